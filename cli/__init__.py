@@ -1,0 +1,75 @@
+"""The `shuangsheng` command. Each subcommand is a module with `add_arguments` and `run`.
+
+Those modules import heavy libraries inside `run`, so that `--help` is quick.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+from .. import __version__
+from ..errors import InputError
+
+__all__ = ["main"]
+
+COMMANDS = {
+    "train": "train a policy by self-play, then measure and export it",
+    "evaluate": "measure agents against each other on duplicate deals",
+    "export": "write a policy as ONNX, TorchScript and an Android library",
+    "bot": "answer the bot protocol on standard input and output",
+    "replay": "show a recorded deal trick by trick",
+    "play": "play at a table in the browser",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def _parse(words: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="shuangsheng", description="Train, benchmark and export bots for Shuangsheng (Tractor).")
+    parser.add_argument("--version", action="version", version=f"shuangsheng {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if words and words[0] == name:
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser.parse_args(words or ["--help"])
+
+
+def _say(kind: str, message: object) -> None:
+    print(f"{kind}: {' '.join(str(message).splitlines())}", file=sys.stderr, flush=True)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")  # a console that lacks a character must not end the run
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+            args = _parse(sys.argv[1:] if argv is None else argv)
+            return args.run(args) or 0
+    except InputError as error:
+        _say("error", error)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # else the flush at exit fails again
+        return 1
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        _say("error", f"{where}{error.strerror or error}; check the path, its permissions and the free space")
+        return 1
+    except KeyboardInterrupt:
+        _say("stopped", "interrupted")
+        return 130

@@ -1,0 +1,128 @@
+"""The order of the cards.
+
+A *card* is an index into `CARD_NAMES`. A *slot* is a card's place once the level and the trump are known:
+
+    0-35   three side suits of twelve, in the order S, H, C, D, each from low to high
+    36-47  the trump suit; in no-trump and before any bid, diamonds, which stay a side suit
+    48-50  the level cards of the three side suits
+    51     the level card of the suit in 36-47
+    52-53  LJ, BJ
+
+A *suit* is 0 to 3 for those runs of twelve, or `TRUMPS`. Suit 3 is empty unless the deal is no-trump.
+"""
+
+import numpy as np
+
+from .bits import Cards, count, highest, lowest
+from .jit import rule
+from .state import NO_TRUMP, Table
+
+SUIT_NAMES = ("S", "H", "C", "D")
+TRUMP_NAMES = (*SUIT_NAMES, "NT")
+RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+CARD_NAMES = (*(suit + rank for suit in SUIT_NAMES for rank in RANK_NAMES), "LJ", "BJ")
+
+SLOTS = 54
+SUITS = 5
+TRUMPS = 4
+SUIT_LENGTH = 12
+FIRST_LEVEL_SLOT, TRUMP_LEVEL_SLOT, LITTLE_JOKER, BIG_JOKER = 48, 51, 52, 53
+SIDE_LEVEL_STEP, TRUMP_LEVEL_STEP = 12, 13
+
+ALL_SLOTS = (1 << SLOTS) - 1
+ONE_SUIT = (1 << SUIT_LENGTH) - 1
+LEVEL_CARDS = 0b1111 << FIRST_LEVEL_SLOT
+JOKERS = 0b11 << LITTLE_JOKER
+
+
+def _cards_in_slot_order(level: int, trump: int) -> list[int]:
+    last = min(trump, 3)
+    suits = [*(suit for suit in range(4) if suit != last), last]
+    plain = [13 * suit + rank for suit in suits for rank in range(13) if rank != level]
+    return [*plain, *(13 * suit + level for suit in suits), LITTLE_JOKER, BIG_JOKER]
+
+
+def _slots_of_ranks(*ranks: str) -> np.ndarray:
+    return np.array(
+        [sum(1 << slot for slot, card in enumerate(cards) if CARD_NAMES[card][1:] in ranks) for cards in CARD_AT[:, 0]]
+    )
+
+
+CARD_AT = np.array([[_cards_in_slot_order(level, trump) for trump in range(5)] for level in range(13)])
+SLOT_OF = np.argsort(CARD_AT).astype(np.int64)  # both are indexed by level, trump, and slot or card
+FIVES, TENS = _slots_of_ranks("5"), _slots_of_ranks("10", "K")
+
+
+@rule
+def suit_of(table: Table, slot: int) -> int:
+    suit = slot // SUIT_LENGTH
+    return TRUMPS if suit == 3 and table.trump != NO_TRUMP else suit
+
+
+@rule
+def suit_slots(table: Table, suit: int) -> int:
+    fourth = ONE_SUIT << (3 * SUIT_LENGTH)
+    if suit == TRUMPS:
+        return LEVEL_CARDS | JOKERS | (0 if table.trump == NO_TRUMP else fourth)
+    return 0 if suit == 3 and table.trump != NO_TRUMP else ONE_SUIT << (suit * SUIT_LENGTH)
+
+
+@rule
+def step_of(table: Table, slot: int) -> int:
+    """A card's height in its suit: 0 to 11, then 12 and 13 for level cards, 14 for LJ and 15 for BJ."""
+    if slot < FIRST_LEVEL_SLOT:
+        return slot % SUIT_LENGTH
+    if slot < TRUMP_LEVEL_SLOT:
+        return TRUMP_LEVEL_STEP if table.trump == NO_TRUMP else SIDE_LEVEL_STEP
+    return TRUMP_LEVEL_STEP + slot - TRUMP_LEVEL_SLOT
+
+
+@rule
+def top_step(table: Table, slots: int) -> int:
+    """The step of the highest of some cards of one suit."""
+    return step_of(table, highest(slots))
+
+
+@rule
+def above(table: Table, suit: int, step: int) -> int:
+    """The slots of a suit that are higher than a step. Step -1 gives them all."""
+    if step < SIDE_LEVEL_STEP:
+        first = min(suit, 3) * SUIT_LENGTH + step + 1
+    elif step == SIDE_LEVEL_STEP and table.trump == NO_TRUMP:
+        first = FIRST_LEVEL_SLOT
+    else:
+        first = TRUMP_LEVEL_SLOT + step - SIDE_LEVEL_STEP
+    return suit_slots(table, suit) & (-1 << first)
+
+
+@rule
+def on_steps(table: Table, suit: int, low: int, high: int) -> int:
+    """The slots of a suit from one step to another, both included."""
+    return above(table, suit, low - 1) & ~above(table, suit, high)
+
+
+@rule
+def points_in(table: Table, cards: Cards) -> int:
+    fives, tens = FIVES[table.level], TENS[table.level]
+    return 5 * (count(cards.one & fives) + count(cards.two & fives)) + 10 * (
+        count(cards.one & tens) + count(cards.two & tens)
+    )
+
+
+@rule
+def trump_named_by(card: int) -> int:
+    """The trump that a bid or a flipped card makes. Jokers follow the four suits, as `NO_TRUMP` does."""
+    return card // 13
+
+
+@rule
+def reslotted(table: Table, cards: Cards, trump: int) -> Cards:
+    """The same cards in the slots that they would have under another trump."""
+    one, two, left = 0, 0, cards.one
+    while left:
+        slot = lowest(left)
+        left &= left - 1
+        moved = SLOT_OF[table.level, trump, CARD_AT[table.level, table.trump, slot]]
+        one |= 1 << moved
+        two |= ((cards.two >> slot) & 1) << moved
+    return Cards(one, two)

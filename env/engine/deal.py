@@ -1,0 +1,131 @@
+"""A deal from the first draw to the last trick: the only rules that read hidden cards."""
+
+import numpy as np
+
+from .bits import Cards, copies, count, load, lowest, minus, plus_card, size, store
+from .cards import CARD_AT, SLOT_OF, points_in, reslotted, suit_of, top_step, trump_named_by
+from .jit import kernel, rule
+from .legal import legal_bids, pick, set_picked
+from .shapes import first_part, parts_above
+from .state import BID, BURY, DRAWN, KITTY, NONE, OVER, PLAY, Deal
+from .table import attacks, cards_held, kitty_multiplier, note_bid, note_flip, note_play, seat_to_play
+
+
+@rule
+def draw(deal: Deal, seat: int, index: int) -> None:
+    table = deal.now.table
+    store(deal.hands[seat], plus_card(load(deal.hands[seat]), SLOT_OF[table.level, table.trump, deal.deck[index]]))
+
+
+@rule
+def sort_hands(deal: Deal, card: int) -> None:
+    """Move the hands into the slots of the trump that a card is about to name."""
+    for seat in range(4):
+        store(deal.hands[seat], reslotted(deal.now.table, load(deal.hands[seat]), trump_named_by(card)))
+
+
+@rule
+def next_bidder(deal: Deal) -> int:
+    """Draw and go round until a seat can bid. If none can, the dealer takes the kitty and is next."""
+    table, seat = deal.now.table, deal.now.seat
+    while table.dealt < DRAWN or deal.chances_left:
+        seat = (seat + 1) % 4
+        if table.dealt < DRAWN:
+            draw(deal, seat, table.dealt)
+            table.dealt += 1
+        else:
+            deal.chances_left -= 1
+        singles, pairs = legal_bids(table, seat, load(deal.hands[seat]))
+        if singles | pairs:
+            return seat
+    if not table.bids:
+        flipped = np.int64(deal.deck[DRAWN])
+        sort_hands(deal, flipped)
+        note_flip(table, flipped)
+    for index in range(DRAWN, DRAWN + KITTY):
+        draw(deal, table.dealer, index)
+    table.phase = BURY
+    return table.dealer
+
+
+@rule
+def bid(deal: Deal, seat: int, move: Cards) -> None:
+    table = deal.now.table
+    if deal.first_deal and (not table.bids or table.last_bidder_deals):
+        table.dealer = seat
+    card = CARD_AT[table.level, table.trump, lowest(move.one)]
+    sort_hands(deal, card)
+    note_bid(table, seat, card, copies(move, lowest(move.one)))
+    deal.chances_left = 4
+
+
+@rule
+def bury(deal: Deal, move: Cards) -> None:
+    table = deal.now.table
+    store(deal.hands[table.dealer], minus(load(deal.hands[table.dealer]), move))
+    store(deal.buried, move)
+    table.leader = table.dealer
+    table.phase = PLAY
+
+
+@rule
+def led(deal: Deal, seat: int, tried: Cards) -> Cards:
+    """The cards that reach the table: the lead itself, or the smallest and lowest beatable part of a throw."""
+    table = deal.now.table
+    suit = suit_of(table, lowest(tried.one))
+    left, chosen = tried, tried
+    while left.one:
+        part = first_part(table, left)
+        left = minus(left, part)
+        # Parts come longest first and then lowest first, so only a shorter one replaces the one chosen.
+        if size(part) < size(chosen):
+            for other in range(4):
+                hand = load(deal.hands[other])
+                if other != seat and parts_above(table, hand, suit, size(part), top_step(table, part.one)):
+                    chosen = part
+    return chosen
+
+
+@rule
+def play(deal: Deal, seat: int, tried: Cards) -> None:
+    table = deal.now.table
+    cards = led(deal, seat, tried) if table.throws and seat == table.leader else tried
+    store(deal.hands[seat], minus(load(deal.hands[seat]), cards))
+    note_play(table, cards, tried)
+    if table.plays % 4 == 0 and not cards_held(table, seat):
+        if attacks(table, table.winner):
+            table.kitty_points = points_in(table, load(deal.buried)) * kitty_multiplier(table)
+            table.points += table.kitty_points
+        table.phase = OVER
+
+
+@rule
+def make_move(deal: Deal, move: Cards) -> None:
+    """Make a legal whole move for the seat to act, and turn to the next seat."""
+    now, table = deal.now, deal.now.table
+    if table.phase == BID:
+        if move.one:
+            bid(deal, now.seat, move)
+        now.seat = next_bidder(deal)
+    elif table.phase == BURY:
+        bury(deal, move)
+    else:
+        play(deal, now.seat, move)
+        now.seat = seat_to_play(table)
+    store(now.hand, load(deal.hands[now.seat]))
+    store(now.buried, load(deal.buried) if now.seat == table.dealer else Cards(0, 0))
+    set_picked(now, Cards(0, 0))
+
+
+@kernel
+def advance(deals: np.ndarray, rows: np.ndarray, actions: np.ndarray, skip_forced: bool) -> None:
+    """Take one allowed action in each of the rows, and then, if asked, every action that is the only one allowed.
+
+    A new deal starts with a pass from the seat before the first; a whole move is its cards as `picked`, and DONE.
+    """
+    for index in range(len(rows)):
+        deal, action = deals[rows[index]], actions[index]
+        while action != NONE:
+            if pick(deal.now, action):
+                make_move(deal, load(deal.now.picked))
+            action = lowest(deal.now.allowed) if skip_forced and count(deal.now.allowed) == 1 else NONE

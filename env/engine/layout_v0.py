@@ -1,0 +1,175 @@
+"""The named parts of observation version 0. A change to this list is a new version beside it.
+
+Seats count from the observer: 0 is itself, 1 the next seat, 2 its partner, 3 the seat before.
+A *chance* runs from 0 to 255. Points are counted in fives.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .cards import SLOTS, SUITS
+from .state import ACTIONS
+
+VERSION = 0
+TOP_CARDS = 8
+
+
+class Part(NamedTuple):
+    name: str
+    rows: int
+    scale: int  # a large but usual value: networks divide by it
+    meaning: str
+
+
+CARD_PARTS = (
+    Part("hand", 1, 2, "own cards, the picked ones included"),
+    Part("picked", 1, 2, "own cards in the half-built move"),
+    Part("buried", 1, 2, "the buried cards, for the dealer"),
+    Part("unseen", 1, 2, "cards not held, buried or played, as far as the observer knows"),
+    Part("played", 4, 2, "each seat's played cards, this trick included"),
+    Part("trick", 4, 2, "each seat's cards in this trick"),
+    Part("known", 4, 2, "each seat's cards shown in a bid, a flip or a failed throw, and not played since"),
+)
+
+TABLE_PARTS = (
+    Part("phase", 4, 1, "one of: bidding, burying, playing, over"),
+    Part("dealer", 4, 1, "the dealer's seat; all 0 while there is none"),
+    Part("attacking", 1, 1, "the observer's team attacks"),
+    Part("no_trump", 1, 1, "the trump is NT"),
+    Part("level_points", 1, 2, "the points of one level card"),
+    Part("first_level", 1, 1, "the level is 2"),
+    Part("to_draw", 1, 50, "cards still to be drawn"),
+    Part("bidder", 4, 1, "the seat of the standing bid"),
+    Part("bid_strength", 1, 2, "the standing bid's strength, 1 to 4"),
+    Part("hand_size", 1, 12, "own cards that are not picked"),
+    Part("points", 1, 12, "the attackers' points"),
+    Part("points_short", 1, 8, "what the attackers lack to 80"),
+    Part("points_to_step", 1, 8, "what the attackers lack to the next change of score"),
+    Part("points_unseen", 1, 16, "points in the unseen cards"),
+    Part("points_buried", 1, 4, "points in the buried cards, for the dealer"),
+    Part("position", 4, 1, "how many seats have played to this trick, while playing"),
+    Part("lead_size", 1, 2, "cards in the lead"),
+    Part("lead_pairs", 1, 1, "pairs in the lead"),
+    Part("lead_longest", 1, 2, "cards in the lead's longest part"),
+    Part("winner", 4, 1, "the seat that wins the trick so far"),
+    Part("ruffed", 1, 1, "the trick has been trumped"),
+    Part("trick_points", 1, 3, "points in this trick"),
+    Part("winner_threats", 3, 255, "chance that seats 1 to 3 can still beat the best play so far"),
+    Part("picked_size", 1, 3, "cards picked"),
+    Part("picked_pairs", 1, 1, "pairs picked"),
+    Part("picked_points", 1, 3, "points picked"),
+    Part("throws", 1, 1, "the option"),
+    Part("open_bidding", 1, 1, "the option"),
+    Part("last_bidder_deals", 1, 1, "the option `first_dealer` is `last`"),
+)
+
+SETTING_PARTS = (
+    Part("level", 1, 12, "0 for level 2, up to 12 for A"),
+    Part("attackers_level", 1, 13, "in a match, 1 for level 2, up to 13 for A; else 0"),
+    Part("level_tractors", 1, 1, "the option"),
+    Part("force_short_tractor", 1, 1, "the option"),
+    Part("kitty_multiplier", 4, 1, "one of: shape, cards, power, flat"),
+    Part("must_play", 13, 1, "for each level, whether it cannot be skipped"),
+)
+
+SUIT_PARTS = (
+    Part("suit_is_side", 1, 1, "a side suit of this deal"),
+    Part("suit_is_trumps", 1, 1, "the trumps"),
+    Part("suit_is_led", 1, 1, "the suit led to this trick, or picked for the lead"),
+    Part("suit_length", 1, 6, "own cards that are not picked"),
+    Part("suit_is_empty", 1, 1, "a suit of this deal with no such card"),
+    Part("suit_pairs", 1, 2, "pairs among those cards"),
+    Part("suit_points", 1, 4, "points among them"),
+    Part("suit_masters", 1, 2, "those of them that no unseen card beats"),
+    Part("suit_unseen", 1, 12, "unseen cards"),
+    Part("suit_unseen_pairs", 1, 5, "unseen pairs"),
+    Part("suit_unseen_points", 1, 6, "unseen points"),
+    Part("suit_void", 4, 1, "each seat has shown that it has none"),
+    Part("suit_no_pairs", 4, 1, "each seat has shown that it has no pair"),
+    Part("suit_leads", 4, 2, "how often each seat led the suit"),
+    Part("suit_discards", 4, 3, "each seat's cards of the suit that went to tricks of other suits"),
+    Part("suit_void_chance", 3, 255, "chance that seats 1 to 3 have none"),
+    Part("suit_expected", 3, 48, "expected cards of seats 1 to 3, in eighths"),
+    Part("suit_top_own", TOP_CARDS, 2, "own unpicked copies of the highest cards still in play, highest first"),
+    Part("suit_top_unseen", TOP_CARDS, 2, "unseen copies of the same cards"),
+)
+
+ACTION_PARTS = (
+    Part("action_suit", 1, 4, "the card's suit, 0 to 4; for DONE the picked cards' suit, or else 4"),
+    Part("action_is_done", 1, 1, "the action is DONE"),
+    Part("action_is_trump", 1, 1, "the card is a trump"),
+    Part("action_step", 1, 8, "the card's step in its suit, 0 to 15"),
+    Part("action_points", 1, 2, "the card's points"),
+    Part("action_paired", 1, 1, "the hand holds both copies"),
+    Part("action_ends_pair", 1, 1, "the other copy is picked"),
+    Part("action_twin_unseen", 1, 1, "the other copy is unseen"),
+    Part("action_tractor", 1, 2, "pairs in the longest own tractor through the card"),
+    Part("action_is_master", 1, 1, "no unseen card of the suit is higher"),
+    Part("action_unseen_above", 1, 8, "higher unseen cards of the suit"),
+    Part("action_unseen_pairs_above", 1, 4, "higher unseen pairs of the suit"),
+    Part("action_own_above", 1, 4, "higher own unpicked cards of the suit"),
+    Part("action_own_below", 1, 4, "lower own unpicked cards of the suit"),
+    Part("action_takes_lead", 1, 1, "following: the move can go on to be the best play so far"),
+    Part("action_cheaper_winners", 1, 2, "following: lower allowed cards of which that is true too"),
+    Part("action_threats", 3, 255, "chance that seats 1 to 3 can beat the best play after the move"),
+    Part("action_win_chance", 1, 255, "chance that the team takes the trick after the move"),
+    Part("action_win_gain", 1, 128, "how far that is above the lowest among the allowed actions"),
+    Part("action_stake", 1, 64, "that gain times the trick's points with the card, plus 5, in sixteenths of five"),
+    Part("action_fail_chance", 1, 255, "leading: chance that the move fails as a throw"),
+    Part(
+        "action_long_win_chance", 1, 255, "leading: the chance of the trick if the card's whole pair or tractor goes in"
+    ),
+    Part("action_long_fail_chance", 1, 255, "leading: the chance that this longer move fails as a throw"),
+    Part("action_bid_trumps", 1, 8, "bidding: own trumps under the card's trump; for a pass, under the standing one"),
+    Part("action_bid_pairs", 1, 2, "bidding: pairs among those trumps"),
+    Part("action_bid_surplus", 1, 16, "bidding: how far those trumps exceed an average hand's, in quarters"),
+)
+
+# Each group is one block of rows of the same width.
+GROUPS = {
+    "cards": (CARD_PARTS, SLOTS),
+    "table": (TABLE_PARTS, 1),
+    "settings": (SETTING_PARTS, 1),
+    "suits": (SUIT_PARTS, SUITS),
+    "actions": (ACTION_PARTS, ACTIONS),
+}
+
+
+def _shape(rows: int, width: int) -> tuple[int, ...]:
+    return tuple(length for length in (rows, width) if length > 1)
+
+
+OBSERVATION = np.dtype(
+    [(part.name, np.uint8, _shape(part.rows, width)) for parts, width in GROUPS.values() for part in parts]
+)
+SIZE = OBSERVATION.itemsize
+
+
+def offset_of(name: str) -> int:
+    """Where a part starts in the flat observation."""
+    assert OBSERVATION.fields is not None
+    return OBSERVATION.fields[name][1]
+
+
+def group_slice(group: str) -> slice:
+    """Where a group lies in the flat observation."""
+    parts, width = GROUPS[group]
+    start = offset_of(parts[0].name)
+    return slice(start, start + width * sum(part.rows for part in parts))
+
+
+def describe() -> list[dict[str, object]]:
+    """Every part's name, group, offset, shape, scale and meaning."""
+    return [
+        {
+            "name": part.name,
+            "group": group,
+            "offset": offset_of(part.name),
+            "shape": list(_shape(part.rows, width)),
+            "scale": part.scale,
+            "meaning": part.meaning,
+        }
+        for group, (parts, width) in GROUPS.items()
+        for part in parts
+    ]

@@ -1,0 +1,186 @@
+"""Pairs, tractors and throws. `pairs` is always a set of slots of one suit, each held twice."""
+
+from .bits import Cards, count, highest, lowest, minus, size, within
+from .cards import (
+    FIRST_LEVEL_SLOT,
+    LEVEL_CARDS,
+    ONE_SUIT,
+    SUIT_LENGTH,
+    TRUMPS,
+    above,
+    on_steps,
+    step_of,
+    suit_of,
+    suit_slots,
+    top_step,
+)
+from .jit import rule
+from .state import Table
+
+RUFF = 32  # what trumping a side suit adds to a play's strength
+LENGTH_BITS = 4
+LENGTH_MASK = (1 << LENGTH_BITS) - 1
+
+
+@rule
+def joinable(table: Table, pairs: int) -> int:
+    """The pairs that may be part of a tractor."""
+    return pairs if table.level_tractors else pairs & ~LEVEL_CARDS
+
+
+@rule
+def ladder(table: Table, pairs: int) -> int:
+    """A bit for each step that has a joinable pair."""
+    steps = (pairs | pairs >> SUIT_LENGTH | pairs >> 2 * SUIT_LENGTH | pairs >> 3 * SUIT_LENGTH) & ONE_SUIT
+    high = joinable(table, pairs) & (-1 << FIRST_LEVEL_SLOT)
+    if high:
+        steps = (pairs >> 3 * SUIT_LENGTH) & ONE_SUIT
+    while high:
+        steps |= 1 << step_of(table, lowest(high))
+        high &= high - 1
+    return steps
+
+
+@rule
+def tractor_tops(table: Table, pairs: int, length: int) -> int:
+    """A bit for each step on which a tractor of `length` pairs, two or more, can end."""
+    tops = ladder(table, pairs)
+    for _ in range(length - 1):
+        tops &= tops << 1
+    return tops
+
+
+@rule
+def tractor_at(table: Table, pairs: int, top: int, length: int) -> int:
+    """The tractor that ends on a step. Of equal level pairs it takes the first."""
+    suit, tractor = suit_of(table, lowest(pairs)), 0
+    for step in range(top - length + 1, top + 1):
+        tractor |= 1 << lowest(pairs & on_steps(table, suit, step, step))
+    return tractor
+
+
+@rule
+def stretch_around(table: Table, pairs: int, slot: int) -> int:
+    """The pairs that can be in one tractor with the pair in a slot, that pair included."""
+    if not joinable(table, 1 << slot):
+        return 1 << slot
+    steps, step = ladder(table, pairs), step_of(table, slot)
+    low, high = highest(~steps & ((1 << step) - 1)) + 1, lowest(~steps & (-1 << step)) - 1
+    return joinable(table, pairs) & on_steps(table, suit_of(table, slot), low, high)
+
+
+@rule
+def first_part(table: Table, cards: Cards) -> Cards:
+    """The longest part of some cards of one suit; of equally long ones, the lowest."""
+    if not cards.two:
+        return Cards(cards.one & -cards.one, 0)
+    tops, length = ladder(table, cards.two), 1
+    while tops & (tops << 1):
+        tops &= tops << 1
+        length += 1
+    pairs = tractor_at(table, cards.two, lowest(tops), length) if length > 1 else cards.two & -cards.two
+    return Cards(pairs, pairs)
+
+
+@rule
+def tractor_lengths(table: Table, cards: Cards) -> int:
+    """The lengths in pairs of the cards' tractors, `LENGTH_BITS` each, the longest in the lowest bits."""
+    lengths, shift = 0, 0
+    while count(cards.two) > 1:
+        part = first_part(table, cards)
+        if count(part.two) < 2:
+            break
+        lengths |= count(part.two) << shift
+        shift += LENGTH_BITS
+        cards = minus(cards, part)
+    return lengths
+
+
+@rule
+def parts_above(table: Table, cards: Cards, suit: int, part_size: int, step: int) -> int:
+    """How many single cards, pairs or tractors of a size, higher than a step, the cards hold in a suit."""
+    if part_size > 2:
+        return count(tractor_tops(table, cards.two & suit_slots(table, suit), part_size // 2) >> (step + 1))
+    higher = within(cards, above(table, suit, step))
+    return size(higher) if part_size == 1 else count(higher.two)
+
+
+@rule
+def fit_value(length: int) -> int:
+    """Sums of these compare as sorted lists of lengths do, since a play has fewer than 8 tractors."""
+    return 1 << (3 * length)
+
+
+@rule
+def best_fits(table: Table, pairs: int, rooms: int, allow_short: bool) -> tuple[int, list[int]]:
+    """The best fit of the pairs inside led tractors of the lengths `rooms`, and the sets of pairs that reach it."""
+    suit = suit_of(table, lowest(pairs))
+    best, layouts = 0, [0]
+    # Each search state: pairs not yet looked at, room left, pairs laid, their fit, and the tractor being built.
+    stack = [(joinable(table, pairs), rooms, 0, 0, 0)]
+    while stack:
+        free, rooms, laid, fit, tractor = stack.pop()
+        if not tractor:
+            if free and rooms:
+                start = free & -free
+                stack.append((free ^ start, rooms, laid, fit, 0))
+                stack.append((free ^ start, rooms, laid, fit, start))
+            elif fit >= best:
+                if fit > best:
+                    best = fit
+                    layouts.clear()
+                layouts.append(laid)
+            continue
+        length, shift, sizes_tried = count(tractor), 0, 0
+        while rooms >> shift:
+            room = (rooms >> shift) & LENGTH_MASK
+            if length > 1 and (room == length or (allow_short and room > length)) and not (sizes_tried >> room) & 1:
+                stack.append((free, rooms - (length << shift), laid | tractor, fit + fit_value(length), 0))
+            sizes_tried |= 1 << room
+            shift += LENGTH_BITS
+        step = top_step(table, tractor) + 1
+        following = free & on_steps(table, suit, step, step) if highest(sizes_tried) > length else 0
+        while following:
+            pair = following & -following
+            following ^= pair
+            stack.append((free ^ pair, rooms, laid, fit, tractor | pair))
+    return best, layouts
+
+
+@rule
+def matching_top(table: Table, cards: Cards) -> int:
+    """The highest step that the longest part can have when cards of one suit take the lead's shape; else -1."""
+    if count(cards.two) < table.lead_pairs:
+        return -1
+    if table.lead_longest <= 2:
+        return top_step(table, cards.two if table.lead_pairs else cards.one)
+    length, others = table.lead_longest // 2, table.lead_tractors >> LENGTH_BITS
+    whole, rooms = 0, others
+    while rooms:
+        whole += fit_value(rooms & LENGTH_MASK)
+        rooms >>= LENGTH_BITS
+    tops = tractor_tops(table, cards.two, length)
+    while tops:
+        top = highest(tops)
+        tops ^= 1 << top
+        if (
+            not others
+            or best_fits(table, cards.two ^ tractor_at(table, cards.two, top, length), others, False)[0] == whole
+        ):
+            return top
+    return -1
+
+
+@rule
+def strength_at(table: Table, suit: int, top: int) -> int:
+    """The strength of a play in the lead's shape, from its suit and its top step. 0 does not contend."""
+    if top < 0 or suit not in (table.lead_suit, TRUMPS):
+        return 0
+    return top + 1 + (0 if suit == table.lead_suit else RUFF)
+
+
+@rule
+def strength(table: Table, play: Cards) -> int:
+    """What a play is worth in the present trick."""
+    suit = suit_of(table, lowest(play.one))
+    return 0 if play.one & ~suit_slots(table, suit) else strength_at(table, suit, matching_top(table, play))

@@ -1,0 +1,64 @@
+"""What Python asks of the rules about arrays of `SIGHT`."""
+
+import numpy as np
+
+from .bits import Cards, has, load
+from .cards import suit_slots
+from .jit import kernel
+from .legal import is_legal, pick, set_picked
+from .shapes import first_part
+from .state import ACTIONS, NONE
+from .table import kitty_multiplier, note_bid, note_flip, note_play
+
+
+@kernel
+def begin_moves(sights: np.ndarray) -> None:
+    """Put back the picked cards, and work out what the seat may start a move with."""
+    for sight in sights:
+        set_picked(sight, Cards(0, 0))
+
+
+@kernel
+def pick_cards(sights: np.ndarray, actions: np.ndarray, whole: np.ndarray) -> None:
+    """Take one action in each sight, and mark the moves that are now whole."""
+    for index in range(len(sights)):
+        action = actions[index]
+        if not 0 <= action < ACTIONS or not has(sights[index].allowed, action):
+            raise ValueError("an agent chose an action that its mask does not allow")
+        whole[index] = pick(sights[index], action)
+
+
+@kernel
+def check_moves(sights: np.ndarray, moves: np.ndarray, legal: np.ndarray) -> None:
+    for index in range(len(sights)):
+        legal[index] = is_legal(sights[index], load(moves[index]))
+
+
+@kernel
+def replay_bid(sights: np.ndarray, seat: int, card: int, cards: int) -> None:
+    """Enter a bid in the first sight's table; with no seat, the flipped card."""
+    if seat == NONE:
+        note_flip(sights[0].table, card)
+    else:
+        note_bid(sights[0].table, seat, card, cards)
+
+
+@kernel
+def replay_play(sights: np.ndarray, one: int, two: int, tried_one: int, tried_two: int) -> None:
+    note_play(sights[0].table, Cards(one, two), Cards(tried_one, tried_two))
+
+
+@kernel
+def longest_part(sights: np.ndarray, one: int, two: int) -> tuple[int, int]:
+    part = first_part(sights[0].table, Cards(one, two))
+    return part.one, part.two
+
+
+@kernel
+def last_multiplier(sights: np.ndarray) -> int:
+    return kitty_multiplier(sights[0].table)
+
+
+@kernel
+def slots_of_suit(sights: np.ndarray, suit: int) -> int:
+    return suit_slots(sights[0].table, suit)

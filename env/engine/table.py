@@ -1,0 +1,146 @@
+"""What happens in the open: bids, plays and tricks. Nothing here reads a hidden card."""
+
+import numpy as np
+
+from .bits import Cards, count, either, load, lowest, minus, plus, size, store, within
+from .cards import CARD_AT, SLOT_OF, SUITS, points_in, reslotted, suit_of, suit_slots, trump_named_by
+from .jit import rule
+from .legal import bid_strength
+from .shapes import first_part, strength, tractor_lengths
+from .state import BID, BURY, BY_CARDS, HAND, KITTY, NONE, POWER, SHAPE, Table
+
+
+@rule
+def attacks(table: Table, seat: int) -> bool:
+    return table.dealer != NONE and (seat - table.dealer) % 2 == 1
+
+
+@rule
+def cards_held(table: Table, seat: int) -> int:
+    if table.phase == BID:
+        return (table.dealt + 3 - (seat - table.first) % 4) // 4
+    if table.phase == BURY and seat == table.dealer:
+        return HAND + KITTY
+    return HAND - size(load(table.played[seat]))
+
+
+@rule
+def kitty_multiplier(table: Table) -> int:
+    """What the buried points are multiplied by, if the present lead is the last."""
+    cards = table.lead_longest
+    if table.kitty_multiplier == SHAPE:
+        return min(2 * cards, 8)
+    if table.kitty_multiplier == BY_CARDS:
+        return 2 * cards
+    return min(1 << cards, 64) if table.kitty_multiplier == POWER else 2
+
+
+@rule
+def show(table: Table, seat: int, cards: Cards) -> None:
+    store(table.known[seat], either(load(table.known[seat]), cards))
+
+
+@rule
+def name_trump(table: Table, seat: int, card: int, cards: int) -> None:
+    """A card that the seat holds, once or twice, sets the trump."""
+    trump = trump_named_by(card)
+    for each in range(4):
+        store(table.known[each], reslotted(table, load(table.known[each]), trump))
+    table.trump = trump
+    bit = 1 << SLOT_OF[table.level, trump, card]
+    show(table, seat, Cards(bit, bit if cards == 2 else 0))
+
+
+@rule
+def note_bid(table: Table, seat: int, card: int, cards: int) -> None:
+    name_trump(table, seat, card, cards)
+    table.bidder = seat
+    table.bid_strength = bid_strength(SLOT_OF[table.level, table.trump, card], cards)
+    table.bid_seats[table.bids] = seat
+    table.bid_cards[table.bids] = card
+    table.bid_sizes[table.bids] = cards
+    table.bid_dealt[table.bids] = table.dealt
+    table.bids += 1
+
+
+@rule
+def note_flip(table: Table, card: int) -> None:
+    """Nobody bid, so the kitty's first card is shown."""
+    table.flipped = card
+    table.dealer = table.first
+    name_trump(table, table.dealer, card, 1)
+
+
+@rule
+def note_lead(table: Table, lead: Cards) -> None:
+    table.lead_suit = suit_of(table, lowest(lead.one))
+    table.lead_size = size(lead)
+    table.lead_pairs = count(lead.two)
+    table.lead_longest = size(first_part(table, lead))
+    table.lead_tractors = tractor_lengths(table, lead)
+    table.leads[table.leader, table.lead_suit] += 1
+
+
+@rule
+def note_follow(table: Table, seat: int, play: Cards) -> None:
+    """Remember what a follower's cards give away."""
+    slots = suit_slots(table, table.lead_suit)
+    if count(play.two & slots) < table.lead_pairs:
+        table.no_pairs[seat, table.lead_suit] = 1
+    if play.one & ~slots:
+        table.void[seat, table.lead_suit] = 1
+        # A dealer may have buried a card that it once showed.
+        store(table.known[seat], within(load(table.known[seat]), ~slots))
+        for suit in range(SUITS):
+            table.discards[seat, suit] += size(within(play, suit_slots(table, suit) & ~slots))
+
+
+@rule
+def log_play(table: Table, seat: int, play: Cards) -> None:
+    end = np.int64(table.play_ends[table.plays - 1]) if table.plays else 0
+    while play.one:
+        slot = lowest(play.one)
+        play = minus(play, Cards(1 << slot, 0))
+        table.play_cards[end] = CARD_AT[table.level, table.trump, slot]
+        end += 1
+    table.play_seats[table.plays] = seat
+    table.play_ends[table.plays] = end
+    table.plays += 1
+
+
+@rule
+def note_play(table: Table, play: Cards, tried: Cards) -> None:
+    """The seat in turn plays. `tried` is more than `play` after a failed throw."""
+    seat = seat_to_play(table)
+    if size(tried) > size(play):
+        store(table.failed_throws[table.plays // 4], tried)
+        show(table, seat, tried)
+    store(table.known[seat], minus(load(table.known[seat]), play))
+    store(table.played[seat], plus(load(table.played[seat]), play))
+    store(table.trick[seat], play)
+    if seat == table.leader:
+        note_lead(table, play)
+    else:
+        note_follow(table, seat, play)
+    worth = strength(table, play)
+    if worth > table.winning_strength:
+        table.winner, table.winning_strength = seat, worth
+    table.trick_points += points_in(table, play)
+    log_play(table, seat, play)
+    if table.plays % 4 == 0:
+        gather_trick(table)
+
+
+@rule
+def gather_trick(table: Table) -> None:
+    if attacks(table, table.winner):
+        table.points += table.trick_points
+    table.leader = table.winner
+    table.trick_points = table.winning_strength = 0
+    for seat in range(4):
+        store(table.trick[seat], Cards(0, 0))
+
+
+@rule
+def seat_to_play(table: Table) -> int:
+    return (table.leader + table.plays) % 4

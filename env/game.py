@@ -1,0 +1,136 @@
+"""One deal, in card names: what the AEC environment, replays and the browser table are built on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .engine.cards import CARD_NAMES
+from .engine.deal import advance
+from .engine.sights import last_multiplier
+from .engine.state import ACTIONS, DEAL, DONE, DRAWN, NONE, OVER
+from .full_state import full_states
+from .moves import check_action, checked_move
+from .names import Slots
+from .rules import Rules, RulesLike, seat_scores
+from .setups import Setup, blank_deal, pack, start
+from .views import view_of
+
+PHASES = ("bid", "bury", "play", "over")
+_ONLY_ROW = np.zeros(1, np.int64)
+
+
+class Game:
+    """A deal in progress. It asks for every card, and for a bid whenever a seat has a legal one."""
+
+    def __init__(self, rules: RulesLike, setup: Setup) -> None:
+        self.rules, self.setup = Rules.load(rules), setup
+        self._hold(start(blank_deal(self.rules).copy(), pack([setup]), skip_forced=False))
+
+    def _hold(self, deals: np.ndarray) -> None:
+        self._deals, self._sights = deals, deals["now"]
+        self._deal, self._now = deals[0], self._sights[0]
+        self._table = self._now["table"]
+
+    def __getstate__(self) -> tuple[Rules, Setup, bytes]:
+        return self.rules, self.setup, self._deals.tobytes()
+
+    def __setstate__(self, state: tuple[Rules, Setup, bytes]) -> None:
+        self.rules, self.setup, raw = state
+        self._hold(np.frombuffer(raw, DEAL).copy())
+
+    @property
+    def seat(self) -> int:
+        """The seat to act."""
+        return int(self._now["seat"])
+
+    @property
+    def phase(self) -> str:
+        """One of "bid", "bury", "play" and "over"."""
+        return PHASES[self._table["phase"]]
+
+    @property
+    def over(self) -> bool:
+        return int(self._table["phase"]) == OVER
+
+    @property
+    def dealer(self) -> int | None:
+        return None if self._table["dealer"] == NONE else int(self._table["dealer"])
+
+    @property
+    def points(self) -> int:
+        """The attackers' points; once the deal is over, with the kitty's."""
+        return int(self._table["points"])
+
+    @property
+    def kitty_points(self) -> int:
+        """What the attackers scored from the kitty, after multiplying."""
+        return int(self._table["kitty_points"])
+
+    @property
+    def kitty_multiplier(self) -> int:
+        """The multiplier that the latest lead sets."""
+        return last_multiplier(self._sights)
+
+    @property
+    def winner(self) -> int | None:
+        """The seat that wins the present trick so far; between tricks, the winner of the last."""
+        return int(self._table["winner"]) if self._table["plays"] else None
+
+    @property
+    def scores(self) -> list[int]:
+        """Each seat's score; zeros until the deal is over."""
+        return seat_scores(self._table["points"], self._table["dealer"]).tolist() if self.over else [0] * 4
+
+    @property
+    def picked(self) -> list[str]:
+        """The half-built move of the seat to act."""
+        return self.slots.names(self._now["picked"])
+
+    @property
+    def slots(self) -> Slots:
+        return Slots(self._table)
+
+    def hand(self, seat: int) -> list[str]:
+        """A seat's cards: the side suits and then the trumps, each from low to high."""
+        return self.slots.names(self._deal["hands"][seat])
+
+    @property
+    def kitty(self) -> list[str]:
+        """The last 8 cards of the deck while bidding, none while the dealer holds them, and then the buried cards."""
+        if self.phase == "bid":
+            return [CARD_NAMES[card] for card in self._deal["deck"][DRAWN:]]
+        return self.slots.names(self._deal["buried"])
+
+    def sight(self, seat: int | None = None) -> np.ndarray:
+        """What a seat knows, for an agent: a new array of one record. The default is the seat to act."""
+        sights = np.frombuffer(bytearray(self._now.data), self._sights.dtype)
+        if seat is not None and seat != self.seat:
+            sight = sights[0]
+            sight["seat"], sight["hand"] = seat, self._deal["hands"][seat]
+            sight["buried"] = self._deal["buried"] if seat == self.dealer else 0
+            sight["picked"] = sight["allowed"] = 0
+        return sights
+
+    def view(self, seat: int | None = None) -> dict[str, Any]:
+        """The same as a view of docs/protocol.md. Its `ask` is None when it is not the seat's turn."""
+        return view_of(self.sight(seat)[0])
+
+    def state(self) -> np.ndarray:
+        """The full state, for a critic."""
+        return full_states(self._deals)[0]
+
+    def step(self, action: int) -> None:
+        """Take one action. An illegal one raises `ValueError` and changes nothing."""
+        if isinstance(action, np.integer) or (isinstance(action, np.ndarray) and action.size == 1):
+            action = action.item()
+        if type(action) is not int or not 0 <= action < ACTIONS or not int(self._now["allowed"]) >> action & 1:
+            check_action(self._now, action)
+        advance(self._deals, _ONLY_ROW, np.array([action], np.int64), False)
+
+    def play(self, cards: Sequence[str]) -> None:
+        """Make a whole move in place of any half-built one. No cards pass a bid."""
+        self._now["picked"] = checked_move(self._sights, cards)
+        advance(self._deals, _ONLY_ROW, np.array([DONE], np.int64), False)

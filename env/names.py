@@ -1,0 +1,69 @@
+"""Between card names and the engine's slots."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError, quoted
+from .engine.cards import CARD_AT, CARD_NAMES, SLOT_OF
+from .engine.state import ACTIONS, DONE
+
+CARD_INDEX = {name: card for card, name in enumerate(CARD_NAMES)}
+MAX_CARDS = 108
+
+
+def card_index(name: object) -> int:
+    """The index in `CARD_NAMES` of a card's name, in any letter case."""
+    if isinstance(name, str) and (card := CARD_INDEX.get(name.strip().upper())) is not None:
+        return card
+    raise InputError(f"unknown card {quoted(name)}; write suit then rank, as in S2, H10, CK, DA, or LJ or BJ")
+
+
+def card_indices(names: Any, what: str = "cards") -> list[int]:
+    if not isinstance(names, list | tuple | np.ndarray) or len(names) > MAX_CARDS:
+        raise InputError(f"{what} must be a list of at most {MAX_CARDS} card names, not {quoted(names)}")
+    return [card_index(name) for name in names]
+
+
+def whole_number(value: object, what: str, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not low <= int(value) <= high:
+        raise InputError(f"{what} must be a whole number from {low} to {high}, not {quoted(value)}")
+    return int(value)
+
+
+class Slots:
+    """The slots under one table's level and trump. They change when a bid changes the trump."""
+
+    def __init__(self, table: np.void) -> None:
+        level, trump = table["level"], table["trump"]
+        self.card_at: list[int] = CARD_AT[level, trump].tolist()
+        self.slot_of: list[int] = SLOT_OF[level, trump].tolist()
+
+    def action_name(self, action: int) -> str:
+        action = whole_number(action, "an action", 0, ACTIONS - 1)
+        return "DONE" if action == DONE else CARD_NAMES[self.card_at[action]]
+
+    def action_for(self, name: str) -> int:
+        return DONE if isinstance(name, str) and name.strip().upper() == "DONE" else self.slot_of[card_index(name)]
+
+    def names(self, cards: Iterable[int]) -> list[str]:
+        """The names in a `CARDS` field, from the lowest slot to the highest."""
+        one, two = map(int, cards)
+        names = []
+        while one:
+            bit = one & -one
+            one ^= bit
+            names += [CARD_NAMES[self.card_at[bit.bit_length() - 1]]] * (2 if two & bit else 1)
+        return names
+
+    def pack(self, names: Sequence[str], what: str = "cards") -> tuple[int, int]:
+        """The value of a `CARDS` field that holds the named cards."""
+        one = two = 0
+        for card in card_indices(names, what):
+            bit = 1 << self.slot_of[card]
+            if two & bit:
+                raise InputError(f"{what} has three copies of {CARD_NAMES[card]}, and the game has two")
+            two |= one & bit
+            one |= bit
+        return one, two

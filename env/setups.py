@@ -1,0 +1,135 @@
+"""How a deal starts: the deck, the level and who draws first."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from .engine.cards import CARD_NAMES, RANK_NAMES
+from .engine.deal import advance
+from .engine.state import DEAL, DONE, NO_TRUMP, NONE
+from .names import CARD_INDEX, card_indices, whole_number
+from .rules import Rules, rank_name, write_rules
+
+PACK = np.repeat(np.arange(len(CARD_NAMES), dtype=np.uint8), 2)
+SETUP = np.dtype(
+    [("deck", np.uint8, PACK.shape), *((name, np.int8) for name in ("level", "first", "dealer", "attackers_level"))]
+)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Everything that decides a deal but the players' moves."""
+
+    deck: tuple[str, ...]  # 108 card names in drawing order, the kitty last
+    level: str
+    first: int  # the seat that draws first
+    dealer: int | None  # the same seat, or None in a match's first deal
+    attackers_level: str | None = None  # in a match
+
+    def __post_init__(self) -> None:
+        cards = card_indices(self.deck, "the deck")
+        if len(cards) != len(PACK):
+            raise InputError(f"the deck has {len(cards)} cards; give 108, two of each")
+        card, copies = Counter(cards).most_common(1)[0]
+        if copies > 2:
+            raise InputError(f"the deck has {copies} copies of {CARD_NAMES[card]}; give two of each card")
+        clean: dict[str, Any] = {
+            "deck": tuple(CARD_NAMES[card] for card in cards),
+            "level": rank_name(self.level, "level"),
+            "first": whole_number(self.first, "first", 0, 3),
+        }
+        if self.dealer is not None:
+            clean["dealer"] = whole_number(self.dealer, "dealer", 0, 3)
+            if self.dealer != self.first:
+                raise InputError("the dealer draws first: make dealer equal to first, or None for a first deal")
+        if self.attackers_level is not None:
+            clean["attackers_level"] = rank_name(self.attackers_level, "attackers_level")
+        for name, value in clean.items():
+            object.__setattr__(self, name, value)
+
+    @staticmethod
+    def shuffled(rng: np.random.Generator, options: Mapping[str, Any] | None = None) -> Setup:
+        """A random deal, at a random level; at level 2 it is a first deal. `options` fixes any of the fields."""
+        options = options or {}
+        drawn = unpack(shuffled(rng, 1)[0])
+        given = {name: value for name, value in options.items() if value is not None}
+        level = rank_name(given.get("level", drawn.level), "level")
+        first = given.get("first", whole_number(given.get("dealer", drawn.first), "dealer", 0, 3))
+        dealer = options.get("dealer", None if level == "2" else first)
+        return Setup(given.get("deck", drawn.deck), level, first, dealer, given.get("attackers_level"))
+
+
+def shuffled(rng: np.random.Generator, count: int) -> np.ndarray:
+    """`count` random deals, as an array of `SETUP`."""
+    setups = np.empty(count, SETUP)
+    setups["deck"] = rng.permuted(np.tile(PACK, (count, 1)), axis=1)
+    setups["level"] = rng.integers(len(RANK_NAMES), size=count)
+    setups["first"] = rng.integers(4, size=count)
+    setups["dealer"] = np.where(setups["level"] == 0, NONE, setups["first"])
+    setups["attackers_level"] = NONE
+    return setups
+
+
+def pack(setups: Sequence[Setup]) -> np.ndarray:
+    rows = [
+        (
+            [CARD_INDEX[name] for name in setup.deck],
+            RANK_NAMES.index(setup.level),
+            setup.first,
+            NONE if setup.dealer is None else setup.dealer,
+            NONE if setup.attackers_level is None else RANK_NAMES.index(setup.attackers_level),
+        )
+        for setup in setups
+    ]
+    return np.array(rows, SETUP)
+
+
+def unpack(row: np.void) -> Setup:
+    return Setup(
+        tuple(CARD_NAMES[card] for card in row["deck"].tolist()),
+        RANK_NAMES[row["level"]],
+        int(row["first"]),
+        None if row["dealer"] == NONE else int(row["dealer"]),
+        None if row["attackers_level"] == NONE else RANK_NAMES[row["attackers_level"]],
+    )
+
+
+@cache
+def blank_deal(rules: Rules) -> np.ndarray:
+    """One deal under the rules, before its setup is known. Callers copy it."""
+    deals = np.zeros(1, DEAL)
+    table = deals["now"]["table"]
+    write_rules(table, rules)
+    table["trump"] = NO_TRUMP
+    table["flipped"] = table["bidder"] = NONE
+    deals["chances_left"] = 4
+    deals.flags.writeable = False
+    return deals
+
+
+def start(deals: np.ndarray, setups: np.ndarray, skip_forced: bool) -> np.ndarray:
+    """Give blank deals their setups, and draw up to the first decision. Returns `deals`."""
+    table = deals["now"]["table"]
+    for name in ("level", "first", "dealer", "attackers_level"):
+        table[name] = setups[name]
+    deals["deck"] = setups["deck"]
+    deals["first_deal"] = setups["dealer"] == NONE
+    deals["now"]["seat"] = (setups["first"] + 3) % 4
+    advance(deals, np.arange(len(deals), dtype=np.int64), np.full(len(deals), DONE, np.int64), skip_forced)
+    return deals
+
+
+def setup_of(deal: np.void) -> Setup:
+    """The setup that one of the engine's deals started from."""
+    table = deal["now"]["table"]
+    dealer = NONE if deal["first_deal"] else table["first"]
+    return unpack(
+        np.array([(deal["deck"], table["level"], table["first"], dealer, table["attackers_level"])], SETUP)[0]
+    )

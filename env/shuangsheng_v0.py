@@ -1,0 +1,184 @@
+"""双升 (Tractor) as a PettingZoo AEC environment. docs/environment.md is the full manual.
+
+| | |
+| --- | --- |
+| agents | `player_0` to `player_3`; 0 and 2 are one team |
+| actions | `Discrete(55)`: 0 to 53 add one card to the move, 54 is `DONE`. One agent often acts several times in a row |
+| observation | `{"observation": uint8[size], "action_mask": int8[55]}`; `observation_parts` names the values |
+| rewards | at the end only. A deal: each seat's score. A match: +1 or -1, and 0 if it is cut off at `max_deals` |
+| illegal action | raises `ValueError` with the reason, and changes nothing |
+
+`reset(options=...)` takes `deck`, `level`, `first` and `dealer`, each of them optional.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from gymnasium import logger, spaces
+from pettingzoo import AECEnv
+
+from ..errors import InputError, unknown
+from .batch import EPISODES
+from .engine.layout_v0 import OBSERVATION, SIZE
+from .engine.observe_v0 import observe
+from .engine.state import ACTIONS
+from .full_state import STATE_SIZE
+from .game import Game
+from .match import MAX_DEALS, Match
+from .names import whole_number
+from .rules import Rules, RulesLike
+from .setups import Setup
+
+__all__ = ["env", "observation_parts", "raw_env"]
+
+AGENTS = [f"player_{seat}" for seat in range(4)]
+SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}
+
+
+def observation_parts(observation: np.ndarray) -> dict[str, np.ndarray]:
+    """The named parts of one observation, or of a batch of them."""
+    named = np.ascontiguousarray(observation, np.uint8).view(OBSERVATION)[..., 0]
+    return {name: named[name] for name in OBSERVATION.names or ()}
+
+
+class raw_env(AECEnv):
+    """The game. It checks its own actions and call order, so it needs none of PettingZoo's slow wrappers."""
+
+    metadata: dict[str, Any] = {
+        "name": "shuangsheng_v0",
+        "render_modes": ["ansi", "human", "rgb_array"],
+        "render_fps": 2,
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self,
+        rules: RulesLike = "app",
+        episode: str = "deal",
+        render_mode: str | None = None,
+        max_deals: int = MAX_DEALS,
+    ) -> None:
+        super().__init__()
+        if episode not in EPISODES:
+            raise unknown("episode", episode, EPISODES)
+        if render_mode is not None and render_mode not in self.metadata["render_modes"]:
+            raise unknown("render_mode", render_mode, self.metadata["render_modes"])
+        self.rules, self.episode, self.render_mode = Rules.load(rules), episode, render_mode
+        self.max_deals = whole_number(max_deals, "max_deals", 1, 2**31)
+        self.possible_agents = list(AGENTS)
+        self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in AGENTS}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, 255, (SIZE,), np.uint8), action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8)
+            )
+            for agent in AGENTS
+        }
+        self.state_space = spaces.Box(0, 255, (STATE_SIZE,), np.uint8)
+        self.match: Match | None = None
+        self._game: Game | None = None
+        self._rng = np.random.default_rng()
+
+    @property
+    def game(self) -> Game:
+        """The deal being played, hidden cards included."""
+        if self._game is None:
+            raise InputError("the environment has no deal yet; call reset() first")
+        return self._game
+
+    def observation_space(self, agent: str) -> spaces.Space:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space:
+        return self.action_spaces[agent]
+
+    def action_name(self, action: int) -> str:
+        """What an action means now, such as "S10" or "DONE". A bid that changes the trump changes it."""
+        return self.game.slots.action_name(action)
+
+    def action_for(self, name: str) -> int:
+        """The action that a card's name, or "DONE", has now."""
+        return self.game.slots.action_for(name)
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        rng = self._rng if seed is None else np.random.default_rng(seed)
+        if self.episode == "deal":
+            setup = Setup.shuffled(rng, options)
+        else:
+            setup = Setup.shuffled(rng, {"level": "2", **(options or {})})
+            setup = replace(setup, attackers_level=setup.attackers_level or setup.level)
+            self.match = Match.starting_with(self.rules, setup)
+        self._rng, self._game = rng, Game(self.rules, setup)
+        self.agents = list(AGENTS)
+        self.agent_selection = AGENTS[self._game.seat]
+        self.rewards = dict.fromkeys(AGENTS, 0)
+        self._cumulative_rewards = dict.fromkeys(AGENTS, 0)
+        self.terminations = dict.fromkeys(AGENTS, False)
+        self.truncations = dict.fromkeys(AGENTS, False)
+        self.infos = {agent: {} for agent in AGENTS}
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, np.ndarray]:
+        if agent not in SEATS:
+            raise unknown("agent", agent, AGENTS)
+        observations, masks = observe(self.game.sight(SEATS[agent]))
+        return {"observation": observations[0], "action_mask": masks[0]}
+
+    def state(self) -> np.ndarray:
+        return self.game.state()
+
+    def step(self, action: Any) -> None:
+        game = self.game
+        if not self.agents:
+            raise InputError("the episode is over; call reset()")
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        game.step(action)
+        if self.render_mode == "human" and not game.picked:
+            self.render()
+        if game.over:
+            self._end_deal(game)
+        self.agent_selection = AGENTS[self.game.seat]
+
+    def _end_deal(self, game: Game) -> None:
+        rewards, ended = game.scores, self.terminations
+        if (match := self.match) is not None:
+            assert game.dealer is not None
+            match.record(game.dealer, game.points)
+            if match.winner is None and match.deals < self.max_deals:
+                self._game = Game(self.rules, match.next_setup(self._rng))
+                return
+            rewards, ended = match.rewards(), self.truncations if match.winner is None else self.terminations
+        ended.update(dict.fromkeys(AGENTS, True))
+        self.rewards = dict(zip(AGENTS, rewards, strict=True))
+        self._accumulate_rewards()
+
+    def render(self) -> str | np.ndarray | None:
+        if self.render_mode is None:
+            logger.warn("render() does nothing, since the environment was made with no render_mode")
+            return None
+        if self.render_mode == "rgb_array":
+            from .picture import table_picture
+
+            return table_picture(self.game, self.match)
+        from .text import table_text
+
+        text = table_text(self.game, self.match)
+        if self.render_mode == "ansi":
+            return text
+        print(text)
+        return None
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+
+def env(
+    rules: RulesLike = "app", episode: str = "deal", render_mode: str | None = None, max_deals: int = MAX_DEALS
+) -> raw_env:
+    """Make the environment. `rules` is a preset's name, a `Rules` or a TOML file; `episode` is "deal" or "match"."""
+    return raw_env(rules, episode, render_mode, max_deals)

@@ -1,0 +1,211 @@
+"""From a view of docs/protocol.md to the engine's sight, refusing any view that no deal could give."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError, quoted, unknown
+from .engine.cards import RANK_NAMES, TRUMP_NAMES
+from .engine.observe_v0 import observe
+from .engine.sights import begin_moves, longest_part, replay_bid, replay_play, slots_of_suit
+from .engine.state import BID, DONE, DRAWN, HAND, KITTY, MAX_BIDS, NONE, PLAY
+from .moves import are_legal, checked_move, pick_names
+from .names import Slots, card_index, card_indices, whole_number
+from .rules import Rules, rank_name
+from .setups import blank_deal
+from .views import ASKS, PROTOCOL_VERSION
+
+Move = tuple[int, int]
+
+
+def encode(view: Mapping[str, Any], picked: Sequence[str] = ()) -> dict[str, np.ndarray]:
+    """The observation and action mask for a view and a half-built move, as `env.observe` gives them."""
+    observations, masks = observe(sight_of(view, picked))
+    return {"observation": observations[0], "action_mask": masks[0]}
+
+
+def sight_of(view: Mapping[str, Any], picked: Sequence[str] = ()) -> np.ndarray:
+    """An array of one `SIGHT` for the view. Raises `InputError` if the view is malformed or impossible."""
+    if not isinstance(view, Mapping):
+        raise InputError(f"a view is a JSON object, not {quoted(view)}")
+    if (version := view.get("version", PROTOCOL_VERSION)) != PROTOCOL_VERSION:
+        raise InputError(f"the view has protocol version {quoted(version)}; this program speaks {PROTOCOL_VERSION}")
+    sight = _ViewReader(view).read()
+    pick_names(sight, picked)
+    return sight
+
+
+def _field(fields: Any, name: str, what: str = "the view") -> Any:
+    if not isinstance(fields, Mapping) or name not in fields:
+        raise InputError(f'{what} has no "{name}"')
+    return fields[name]
+
+
+def _entries(view: Mapping[str, Any], name: str, most: int) -> Sequence[Any]:
+    entries = view.get(name, [])
+    if not isinstance(entries, list | tuple) or len(entries) > most:
+        raise InputError(f'"{name}" must be a list of at most {most} entries')
+    return entries
+
+
+def _size(move: Move) -> int:
+    return move[0].bit_count() + move[1].bit_count()
+
+
+def _holds(cards: Move, part: Move) -> bool:
+    return not (part[0] & ~cards[0] or part[1] & ~cards[1])
+
+
+class _ViewReader:
+    """Replays a view's public history through the engine."""
+
+    def __init__(self, view: Mapping[str, Any]) -> None:
+        self.view, self.rules = view, Rules.in_view(view)
+        self.sights = blank_deal(self.rules)["now"].copy()
+        self.sight = self.sights[0]
+        self.table = self.sight["table"]
+
+    def read(self) -> np.ndarray:
+        view, table = self.view, self.table
+        if (ask := _field(view, "ask")) not in ASKS:
+            raise unknown("ask", ask, ASKS)
+        phase = ASKS.index(ask)
+        seat = whole_number(_field(view, "seat"), "seat", 0, 3)
+        dealt = whole_number(_field(view, "dealt"), f'"dealt" when asked to {ask}', 1 if phase == BID else DRAWN, DRAWN)
+        table["level"] = RANK_NAMES.index(rank_name(_field(view, "level"), "level"))
+        other = view.get("attackers_level")
+        table["attackers_level"] = NONE if other is None else RANK_NAMES.index(rank_name(other, "attackers_level"))
+        table["first"] = whole_number(_field(view, "first"), "first", 0, 3)
+        self._replay_bids(dealt)
+        table["dealt"] = dealt
+        self._settle_trump_and_dealer(phase)
+        table["phase"], table["leader"] = phase, max(0, table["dealer"]) if phase == PLAY else 0
+        self.slots = Slots(table)
+        self._replay_plays(phase)
+        self._take_seat(seat, phase)
+        self._check_cards(seat)
+        begin_moves(self.sights)
+        if self.sight["allowed"] == 1 << DONE:
+            raise InputError(f"seat {seat} is asked to bid, but has no legal bid")
+        return self.sights
+
+    def _drawer(self, dealt: int) -> int:
+        return int(self.table["first"] + dealt - 1) % 4
+
+    def _check_as_move(self, seat: int, cards: Sequence[str], what: str) -> None:
+        """Hold a past bid or lead against the rules, as if the seat held just those cards."""
+        self.sight["seat"] = seat
+        self.sight["hand"] = Slots(self.table).pack(cards, what)
+        try:
+            checked_move(self.sights, cards)
+        except InputError as error:
+            raise InputError(f"{what} is not legal: {error}") from None
+
+    def _replay_bids(self, dealt: int) -> None:
+        for number, bid in enumerate(_entries(self.view, "bids", MAX_BIDS), 1):
+            what = f"bid {number}"
+            seat = whole_number(_field(bid, "seat", what), f"the seat of {what}", 0, 3)
+            earliest = max(1, int(self.table["dealt"]))
+            when = whole_number(_field(bid, "dealt", what), f'"dealt" of {what}', earliest, dealt)
+            if when < DRAWN and seat != self._drawer(when):
+                raise InputError(f"{what} is out of turn: card {when} went to seat {self._drawer(when)}")
+            if not (cards := card_indices(_field(bid, "cards", what), what)):
+                raise InputError(f"{what} has no cards; a pass is not listed")
+            self._check_as_move(seat, bid["cards"], what)
+            self.table["dealt"] = when
+            replay_bid(self.sights, seat, cards[0], len(cards))
+
+    def _settle_trump_and_dealer(self, phase: int) -> None:
+        view, table = self.view, self.table
+        flipped, must_flip = view.get("flipped"), phase != BID and not table["bids"]
+        if must_flip != (flipped is not None):
+            raise InputError('"flipped" is a card once the bidding has ended with no bid, and null otherwise')
+        if must_flip:
+            replay_bid(self.sights, NONE, card_index(flipped), 1)
+        trump = TRUMP_NAMES[table["trump"]] if must_flip or table["bids"] else None
+        if view.get("trump") != trump:
+            raise InputError(f"trump is {quoted(view.get('trump'))}, but the bids and the flipped card make it {trump}")
+        dealers: list[int | None] = [int(table["first"])]
+        if table["bids"]:
+            dealers.append(int(table["bidder"] if table["last_bidder_deals"] else table["bid_seats"][0]))
+        elif phase == BID:
+            dealers.append(None)
+        dealer = None if view.get("dealer") is None else whole_number(view["dealer"], "dealer", 0, 3)
+        if dealer not in dealers:
+            raise InputError(
+                f"the dealer is {dealer}, but it must be the seat that drew first or a first deal's bidder"
+            )
+        table["dealer"] = NONE if dealer is None else dealer
+
+    def _replay_plays(self, phase: int) -> None:
+        table, held = self.table, [HAND] * 4
+        for index, play in enumerate(_entries(self.view, "plays", DRAWN - 1 if phase == PLAY else 0)):
+            what, seat = f"play {index + 1}", int(table["leader"] + index) % 4
+            if whole_number(_field(play, "seat", what), f"the seat of {what}", 0, 3) != seat:
+                raise InputError(f"{what} is out of turn: seat {seat} was to play")
+            tried = move = self.slots.pack(_field(play, "cards", what), what)
+            if index % 4 == 0:
+                tried = self._checked_lead(seat, play, move, what)
+            elif _size(move) != table["lead_size"]:
+                raise InputError(f"{what} has {_size(move)} cards, but {table['lead_size']} were led")
+            if _size(tried) > held[seat]:
+                raise InputError(f"{what} has more cards than seat {seat} had left")
+            if move[0] & int(table["played"][seat, 1]) or move[1] & int(table["played"][seat, 0]):
+                raise InputError(f"{what} has a third copy of a card, and the game has two")
+            self._check_voids(seat, move[0], what)
+            held[seat] -= _size(move)
+            replay_play(self.sights, *move, *tried)
+
+    def _checked_lead(self, seat: int, play: Mapping[str, Any], move: Move, what: str) -> Move:
+        """The cards that the leader tried."""
+        shown = play.get("shown") or play["cards"]
+        tried = self.slots.pack(shown, what)
+        self.sight["hand"] = tried
+        if not are_legal(self.sights, np.array([tried]))[0]:
+            self._check_as_move(seat, shown, what)
+        if tried != move and not (move[0] and _holds(tried, move) and longest_part(self.sights, *move) == move):
+            raise InputError(f'{what} is a failed throw, so its "cards" must be one part of "shown"')
+        if tried != move and not self.rules.throws:
+            raise InputError(f"{what} is a failed throw, but throws are off")
+        return tried
+
+    def _check_voids(self, seat: int, slots: int, what: str) -> None:
+        for suit, void in enumerate(self.table["void"][seat].tolist()):
+            if void and slots & slots_of_suit(self.sights, suit):
+                raise InputError(f"{what} has a card of a suit that seat {seat} did not follow earlier")
+
+    def _take_seat(self, seat: int, phase: int) -> None:
+        table, sight = self.table, self.sight
+        if phase == BID:
+            turn = seat if table["dealt"] == DRAWN else self._drawer(table["dealt"])
+            size = (table["dealt"] + 3 - (seat - table["first"]) % 4) // 4
+        elif phase == PLAY:
+            turn = (table["leader"] + table["plays"]) % 4
+            size = HAND - _size(tuple(table["played"][seat].tolist()))
+        else:
+            turn, size = table["dealer"], HAND + KITTY
+        if seat != turn:
+            raise InputError(f"seat {seat} is asked out of turn: seat {turn} is to {ASKS[phase]}")
+        hand = self.slots.pack(_field(self.view, "hand"), "the hand")
+        buried = self.slots.pack(self.view.get("buried", []), '"buried"')
+        if not size:
+            raise InputError(f"seat {seat} has played all its cards: the deal is over")
+        if _size(hand) != size:
+            raise InputError(f"the hand has {_size(hand)} cards, but seat {seat} must hold {size} here")
+        if _size(buried) != (wanted := KITTY if phase == PLAY and seat == table["dealer"] else 0):
+            raise InputError(f'"buried" has {_size(buried)} cards, but seat {seat} must see {wanted} here')
+        self._check_voids(seat, hand[0], "the hand")
+        sight["seat"], sight["hand"], sight["buried"] = seat, hand, buried
+
+    def _check_cards(self, seat: int) -> None:
+        """No card is in three places, and the seat still has what it showed."""
+        table, sight = self.table, self.sight
+        others = np.delete(table["known"], seat, axis=0)
+        fields = np.vstack([sight["hand"], sight["buried"], table["known"][seat], table["played"], others])
+        copies = (fields[:, :, None] >> np.arange(DONE) & 1).sum(axis=1)
+        own, shown, elsewhere = copies[:2].sum(axis=0), copies[2], copies[3:].sum(axis=0)
+        for slot in np.flatnonzero(own + elsewhere > 2):
+            raise InputError(f"the view has three copies of {self.slots.action_name(slot)}, and the game has two")
+        for slot in np.flatnonzero(shown > own):
+            raise InputError(f"seat {seat} showed {self.slots.action_name(slot)}, but neither holds nor played it")

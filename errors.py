@@ -1,0 +1,26 @@
+"""The error for bad input, which the command line prints as one line."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable
+
+__all__ = ["InputError"]
+
+
+class InputError(ValueError):
+    """Something that a user gave cannot be used. The message names the cause and the cure."""
+
+
+def quoted(value: object) -> str:
+    """A user's value for a message: on one line, and short."""
+    shortener = reprlib.Repr()
+    shortener.maxstring = shortener.maxother = 80
+    return shortener.repr(value)
+
+
+def unknown(kind: str, name: object, allowed: Iterable[str]) -> InputError:
+    """The error for a name that is not among the allowed ones."""
+    allowed = list(allowed)
+    close = difflib.get_close_matches(str(name)[:80], allowed, n=1)
+    guess = f' (did you mean "{close[0]}"?)' if close else ""
+    return InputError(f"unknown {kind} {quoted(name)}{guess}; allowed: {', '.join(allowed)}")
