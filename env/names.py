@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, quoted
-from .engine.cards import CARD_AT, CARD_NAMES, SLOT_OF
-from .engine.state import ACTIONS, DONE
+from .engine.cards import CARD_AT, CARD_NAMES, SLOT_OF, SUIT_LENGTH, TRUMPS
+from .engine.state import ACTIONS, DONE, NO_TRUMP
 
 CARD_INDEX = {name: card for card, name in enumerate(CARD_NAMES)}
 MAX_CARDS = 108
@@ -39,6 +39,7 @@ class Slots:
         level, trump = table["level"], table["trump"]
         self.card_at: list[int] = CARD_AT[level, trump].tolist()
         self.slot_of: list[int] = SLOT_OF[level, trump].tolist()
+        self._no_trump = trump == NO_TRUMP
 
     def action_name(self, action: int) -> str:
         action = whole_number(action, "an action", 0, ACTIONS - 1)
@@ -46,6 +47,12 @@ class Slots:
 
     def action_for(self, name: str) -> int:
         return DONE if isinstance(name, str) and name.strip().upper() == "DONE" else self.slot_of[card_index(name)]
+
+    def suit_of(self, name: str) -> str:
+        """The suit that a card belongs to in this deal: its printed one, or T for trumps."""
+        card = card_index(name)
+        block = self.slot_of[card] // SUIT_LENGTH
+        return "T" if block == TRUMPS or (block == 3 and not self._no_trump) else CARD_NAMES[card][0]
 
     def names(self, cards: Iterable[int]) -> list[str]:
         """The names in a `CARDS` field, from the lowest slot to the highest."""
