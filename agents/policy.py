@@ -8,9 +8,8 @@ import numpy as np
 
 from ..env.deals import take
 from ..env.engine.observe_v0 import observe
-from ..env.engine.state import DONE
 from ..env.rules import Rules
-from .base import Agent
+from .base import Agent, bit_rows
 
 Logits = Callable[[np.ndarray, np.ndarray], np.ndarray]  # observations and masks to float32[n, 55]
 
@@ -23,13 +22,16 @@ class PolicyAgent(Agent):
         self.logits = logits
         self.temperature = 0.0
 
-    def actions(self, sights: np.ndarray) -> np.ndarray:
+    def scores(self, sights: np.ndarray) -> np.ndarray:
+        """The logits, `float64[n, 55]`, with -inf where an action is not allowed. A forced action needs no network."""
         allowed = sights["allowed"]
-        actions = np.log2(allowed & -allowed).round().astype(np.int64).clip(0, DONE)
+        scores = np.where(bit_rows(allowed), 0.0, -np.inf)
         if len(open_rows := np.flatnonzero(allowed & (allowed - 1))):
-            observations, masks = observe(take(sights, open_rows))
-            logits = np.nan_to_num(self.logits(observations, masks))
-            if self.temperature:
-                logits = logits + self.temperature * self.rng.gumbel(size=logits.shape)
-            actions[open_rows] = np.where(masks, logits, -np.inf).argmax(axis=1)
-        return actions
+            scores[open_rows] += np.nan_to_num(self.logits(*observe(take(sights, open_rows))))
+        return scores
+
+    def actions(self, sights: np.ndarray) -> np.ndarray:
+        scores = self.scores(sights)
+        if self.temperature:
+            scores += self.temperature * self.rng.gumbel(size=scores.shape)
+        return scores.argmax(axis=1)

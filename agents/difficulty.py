@@ -1,0 +1,62 @@
+"""Weaker players from the one policy. `Difficulty.java` in the export has the same definition."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..env.deals import take
+from ..errors import InputError, unknown
+from .base import Agent
+from .policy import PolicyAgent
+
+
+class Level(NamedTuple):
+    counts_cards: bool  # remembers the cards of earlier tricks
+    reads_players: bool  # remembers what each seat showed, led, discarded and ran out of
+    temperature: float
+    plausible: float  # an action whose logit is further than this below the best is never taken
+
+
+LEVELS = {
+    "easy": Level(counts_cards=False, reads_players=False, temperature=2.0, plausible=4.0),
+    "normal": Level(counts_cards=True, reads_players=False, temperature=1.0, plausible=2.0),
+    "hard": Level(counts_cards=True, reads_players=True, temperature=0.0, plausible=0.0),
+}
+
+
+def level_name(level: str) -> str:
+    """A key of `LEVELS`, from a name in any letter case."""
+    if (name := level.strip().lower()) not in LEVELS:
+        raise unknown("difficulty", level, LEVELS)
+    return name
+
+
+def at_level(agent: Agent, level: str) -> PolicyAgent:
+    """A new agent that plays the agent's policy at a level of `LEVELS`."""
+    if not isinstance(agent, PolicyAgent):
+        raise InputError(f"{agent.name} has no difficulty levels; use a trained policy, as in best@easy")
+    return _LevelAgent(agent, LEVELS[level_name(level)])
+
+
+def remembered(sights: np.ndarray, level: Level) -> np.ndarray:
+    """Copies of the sights without what a player of the level forgets. The allowed actions stay the same."""
+    sights = take(sights, np.arange(len(sights)))
+    table = sights["table"]
+    if not level.counts_cards:
+        table["played"] = table["trick"]
+    if not level.reads_players:
+        for memory in ("known", "void", "no_pairs", "leads", "discards"):
+            table[memory] = 0
+    return sights
+
+
+class _LevelAgent(PolicyAgent):
+    def __init__(self, agent: PolicyAgent, level: Level) -> None:
+        super().__init__(agent.name, agent.version, agent.logits, agent.trained_rules)
+        self.level, self.temperature = level, level.temperature
+
+    def scores(self, sights: np.ndarray) -> np.ndarray:
+        scores = super().scores(remembered(sights, self.level))
+        return np.where(scores >= scores.max(axis=1, keepdims=True) - self.level.plausible, scores, -np.inf)
