@@ -1,0 +1,125 @@
+"""One export: make every file, check them, and only then put them in the folder."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import __version__
+from ..agents.checkpoint import Checkpoint, load_checkpoint
+from ..agents.difficulty import LEVELS
+from ..agents.loading import checkpoint_path
+from ..agents.network import MASKED
+from ..agents.policy import PolicyAgent
+from ..env.engine import layout_v0
+from ..env.engine.observe_v0 import observe
+from ..env.engine.state import ACTIONS
+from ..env.rules import PRESETS
+from ..errors import InputError, quoted
+from . import folder, graphs
+from .checks import agreement, checked_agreement
+from .golden import golden_vectors
+from .positions import EVERY_OPTION, sample_sights
+from .weights import rounded, weights_asset
+
+FORMAT_VERSION = 1
+JAVA = Path(__file__).parent / "android"
+WEIGHTS_FILE = "android/assets/shuangsheng.weights"
+GOLDEN_FILE = "android/test-data/shuangsheng-golden.jsonl"
+CHECKED_POSITIONS = 2000
+ACTION_MEANINGS = (
+    (0, 35, "add a card of the three side suits: twelve each, in the order S, H, C, D, low to high without the level"),
+    (36, 47, "add a card of the trump suit, low to high; in no-trump and before any bid, diamonds, a side suit"),
+    (48, 50, "add the level card of one of the three side suits"),
+    (51, 51, "add the level card of the suit in 36 to 47"),
+    (52, 52, "add LJ"),
+    (53, 53, "add BJ"),
+    (54, 54, "DONE: end the move; with no card, pass. A move also ends when nothing else is allowed"),
+)
+
+
+def export_policy(
+    agent_name: str | os.PathLike[str], out: str | os.PathLike[str], *, int8: bool = False, force: bool = False
+) -> dict[str, Any]:
+    """Export `best`, a checkpoint file or a run folder into the folder `out`, and return the manifest.
+
+    `int8` stores the ONNX and Java weights in a byte each. An earlier export is replaced; a file that someone else
+    wrote or edited is replaced only with `force`.
+    """
+    checkpoint, out = _checkpoint(os.fspath(agent_name).strip()), Path(out).expanduser()
+    files = {f"android/{path.relative_to(JAVA).as_posix()}": path.read_bytes() for path in _library_files()}
+    names = [*files, WEIGHTS_FILE, GOLDEN_FILE, "policy.onnx", "policy.pt", folder.MANIFEST]
+    folder.check_free(out, names, force)
+
+    network = checkpoint.network
+    shipped = rounded(network) if int8 else network
+    player = PolicyAgent("policy", checkpoint.checksum, shipped.numpy_logits)
+    about = {
+        "format": FORMAT_VERSION,
+        "observation": layout_v0.VERSION,
+        "rules": [rules.to_dict() for rules in checkpoint.rules],
+        "checkpoint": checkpoint.checksum,
+        "weights": "int8" if int8 else "float32",
+    }
+    files["policy.onnx"] = graphs.onnx_bytes(network, about, int8)
+    files["policy.pt"] = graphs.torchscript_bytes(network)
+    files[WEIGHTS_FILE] = weights_asset(network, checkpoint.checksum, int8)
+
+    sights = sample_sights(player, [*checkpoint.rules, *PRESETS.values(), *EVERY_OPTION[::7]], 40, seed=0)
+    files[GOLDEN_FILE] = golden_vectors(player, sights, files[WEIGHTS_FILE])
+    choices = np.flatnonzero(sights["allowed"] & (sights["allowed"] - 1))
+    inputs = observe(sights[np.random.default_rng(0).permutation(choices)[:CHECKED_POSITIONS]])
+    as_trained, as_shipped = network.numpy_logits(*inputs), shipped.numpy_logits(*inputs)
+    checks = {
+        "positions": len(as_trained),
+        "policy.onnx": checked_agreement("policy.onnx", graphs.run_onnx(files["policy.onnx"], *inputs), as_shipped),
+        "policy.pt": checked_agreement("policy.pt", graphs.run_torchscript(files["policy.pt"], *inputs), as_trained),
+    }
+    if int8:
+        checks["int8_against_float"] = agreement(as_shipped, as_trained)
+
+    manifest = _manifest(checkpoint, about, checks, files)
+    files[folder.MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
+    folder.install(out, files, force)
+    return manifest
+
+
+def _checkpoint(name: str) -> Checkpoint:
+    cure = "give best, a checkpoint file or a run folder"
+    if not os.path.exists(name) and "@" in name:
+        raise InputError(f"cannot export {quoted(name)}: one export holds every difficulty; leave out the @ part")
+    word = name.lower()
+    if word in ("random", "heuristic") or word.endswith(".onnx") or word.startswith(("cmd:", "py:", "android:")):
+        raise InputError(f"cannot export {quoted(name)}, which is not a PyTorch policy; {cure}")
+    return load_checkpoint(checkpoint_path(name))
+
+
+def _library_files() -> list[Path]:
+    return sorted(path for path in JAVA.rglob("*") if path.suffix in (".java", ".md"))
+
+
+def _manifest(
+    checkpoint: Checkpoint, about: dict[str, Any], checks: dict[str, Any], files: dict[str, bytes]
+) -> dict[str, Any]:
+    return {
+        **about,
+        "package": __version__,
+        "training": {name: checkpoint.info[name] for name in ("steps", "seconds") if name in checkpoint.info},
+        "parameters": sum(weight.numel() for weight in checkpoint.network.parameters()),
+        "made_with": graphs.VERSIONS,
+        "inputs": {
+            "observation": {"type": "uint8", "shape": ["batch", layout_v0.SIZE]},
+            "action_mask": {"type": "int8", "shape": ["batch", ACTIONS]},
+        },
+        "outputs": {"logits": {"type": "float32", "shape": ["batch", ACTIONS], "not_allowed": MASKED}},
+        "actions": [{"first": first, "last": last, "meaning": meaning} for first, last, meaning in ACTION_MEANINGS],
+        "observation_layout": layout_v0.describe(),
+        "difficulty": {name: level._asdict() for name, level in LEVELS.items()},
+        "checks": checks,
+        "files": {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())},
+    }

@@ -1,0 +1,90 @@
+"""Golden vectors: views with what a port must make of them. The Android guide describes the format."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..agents.policy import PolicyAgent
+from ..env.deals import take
+from ..env.engine import layout_v0
+from ..env.engine.observe_v0 import observe
+from ..env.engine.sights import pick_cards
+from ..env.engine.state import PLAY
+from ..env.names import Slots
+from ..env.views import view_of
+from .checks import TOLERANCE, logit_scale
+from .weights import asset_checksum
+
+FORMAT_VERSION = 1
+VECTORS = 200
+
+
+def golden_vectors(agent: PolicyAgent, sights: np.ndarray, asset: bytes, count: int = VECTORS) -> bytes:
+    """The file, from up to `count` of the sights: of every kind, and none whose move hangs on a tie."""
+    candidates = take(sights, _varied(sights)[: 4 * count])
+    chosen = take(candidates, np.flatnonzero(~_has_tie(agent, candidates))[:count])
+    header = {
+        "format": FORMAT_VERSION,
+        "observation": layout_v0.VERSION,
+        "weights": asset_checksum(asset),
+        "vectors": len(chosen),
+    }
+    return b"".join(json_line(line) for line in (header, *vectors(agent, chosen)))
+
+
+def vectors(agent: PolicyAgent, sights: np.ndarray) -> Iterator[dict[str, Any]]:
+    observations, masks = observe(sights)
+    logits, moves = agent.logits(observations, masks), agent.moves(sights)
+    for row, sight in enumerate(sights):
+        slots = Slots(sight["table"])
+        yield {
+            "view": view_of(sight),
+            "picked": slots.names(sight["picked"]),
+            "observation": observations[row].tobytes().hex(),
+            "mask": masks[row].tobytes().hex(),
+            "logits": [float(f"{logit:.7g}") for logit in logits[row][masks[row] == 1]],
+            "action": int(logits[row].argmax()),
+            "move": slots.names(moves[row]),
+        }
+
+
+def json_line(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode() + b"\n"
+
+
+def _varied(sights: np.ndarray) -> np.ndarray:
+    """All rows, in an order that takes one of each kind of position before it takes a second."""
+    table = sights["table"]
+    following = (table["phase"] == PLAY) & (table["plays"] % 4 > 0)
+    traits = [
+        table["phase"],
+        sights["picked"][:, 0] > 0,
+        table["throws"],
+        table["flipped"] >= 0,
+        following * np.minimum(table["lead_longest"], 4),
+        following * (table["lead_size"] > table["lead_longest"]),
+        sights["allowed"] & (sights["allowed"] - 1) > 0,
+    ]
+    order = np.random.default_rng(0).permutation(len(sights))
+    kinds = np.unique(np.stack(traits, axis=1)[order], axis=0, return_inverse=True)[1].ravel()
+    turns = np.empty(len(order), np.int64)
+    for kind in np.unique(kinds):
+        turns[kinds == kind] = np.arange((kinds == kind).sum())
+    return order[np.argsort(turns, kind="stable")]
+
+
+def _has_tie(agent: PolicyAgent, sights: np.ndarray) -> np.ndarray:
+    """Whether rounding could change any action on the way to each move."""
+    tied, rows = np.zeros(len(sights), np.bool_), np.arange(len(sights))
+    sights = take(sights, rows)
+    while len(rows):
+        scores, whole = agent.scores(sights), np.empty(len(rows), np.bool_)
+        second, best = np.sort(scores, axis=1)[:, -2:].T
+        tied[rows] |= best - second <= 2 * TOLERANCE * logit_scale(scores)[:, 0]
+        pick_cards(sights, scores.argmax(axis=1), whole)
+        rows, sights = rows[~whole], take(sights, np.flatnonzero(~whole))
+    return tied

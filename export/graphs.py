@@ -1,0 +1,124 @@
+"""The network as an ONNX file and as a TorchScript file."""
+
+from __future__ import annotations
+
+import io
+import json
+import logging
+import warnings
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxruntime
+import torch
+from onnx import helper, numpy_helper
+
+from ..agents.checkpoint import METADATA_KEY
+from ..agents.network import PolicyNetwork
+from ..env.engine.layout_v0 import SIZE
+from ..env.engine.state import ACTIONS
+from ..errors import InputError
+from .weights import linear_layers, quantized
+
+OPSET = 18
+IR_VERSION = 8  # old runtimes refuse a newer one, whatever the graph holds
+VERSIONS = {"torch": str(torch.__version__), "onnx": onnx.__version__, "opset": OPSET, "ir_version": IR_VERSION}
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The exporters warn about their own insides, and about TorchScript's age: nothing that a user can act on."""
+    log = logging.getLogger("torch.onnx")
+    before = log.level
+    log.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    finally:
+        log.setLevel(before)
+
+
+def _example() -> tuple[torch.Tensor, torch.Tensor]:
+    """Two rows, since one would fix the batch size."""
+    return torch.zeros(2, SIZE, dtype=torch.uint8), torch.ones(2, ACTIONS, dtype=torch.int8)
+
+
+def onnx_bytes(network: PolicyNetwork, about: Mapping[str, Any], int8: bool) -> bytes:
+    with _quietly():
+        program = torch.onnx.export(
+            network,
+            _example(),
+            input_names=["observation", "action_mask"],
+            output_names=["logits"],
+            opset_version=OPSET,
+            dynamic_shapes=({0: "batch"}, {0: "batch"}),
+            external_data=False,
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    if (opsets := {each.domain: each.version for each in model.opset_import}) != {"": OPSET}:
+        raise InputError(f"torch wrote the ONNX opsets {opsets}, not {OPSET}; upgrade torch and onnxscript")
+    graph = model.graph
+    # The exporter's notes name the source files of this machine.
+    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+        part.ClearField("metadata_props")
+        part.ClearField("doc_string")
+    if int8:
+        _store_as_int8(graph, network)
+    model.ir_version = IR_VERSION
+    helper.set_model_props(model, {METADATA_KEY: json.dumps(about)})
+    onnx.checker.check_model(model, full_check=True)
+    return model.SerializeToString()
+
+
+def _store_as_int8(graph: onnx.GraphProto, network: PolicyNetwork) -> None:
+    """Store the Java asset's bytes, which a runtime turns into floats once, as it loads the file.
+
+    Quantized arithmetic would gain little at this size, and would make a move depend on the rest of the batch.
+    """
+    weights = [layer.weight.detach().numpy() for layer in linear_layers(network)]
+    nodes = []
+    for stored in list(graph.initializer):
+        # The exporter renames and transposes some weights, so they are found by value.
+        values, name = numpy_helper.to_array(stored), stored.name
+        if any(np.array_equal(values, weight) for weight in weights):
+            steps, scales = quantized(values)
+        elif any(np.array_equal(values.T, weight) for weight in weights):
+            steps, scales = (part.T for part in quantized(values.T))
+        else:
+            continue
+        stored.CopyFrom(numpy_helper.from_array(steps, f"{name}.int8"))
+        graph.initializer.append(numpy_helper.from_array(scales, f"{name}.scales"))
+        nodes.append(helper.make_node("Cast", [f"{name}.int8"], [f"{name}.steps"], to=onnx.TensorProto.FLOAT))
+        nodes.append(helper.make_node("Mul", [f"{name}.steps", f"{name}.scales"], [name]))
+    for node in reversed(nodes):
+        graph.node.insert(0, node)
+
+
+def run_onnx(model: bytes, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return session.run(["logits"], {"observation": observations, "action_mask": masks})[0]
+
+
+def torchscript_bytes(network: PolicyNetwork) -> bytes:
+    saved, stripped = io.BytesIO(), io.BytesIO()
+    with _quietly():
+        torch.jit.save(torch.jit.trace(network, _example()), saved)
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(stripped, "w") as target:
+        for name in source.namelist():
+            if not name.endswith(".debug_pkl"):  # those name the source files of this machine
+                target.writestr(zipfile.ZipInfo(name), source.read(name))
+    return stripped.getvalue()
+
+
+def run_torchscript(model: bytes, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    with _quietly(), torch.no_grad():
+        return torch.jit.load(io.BytesIO(model))(torch.from_numpy(observations), torch.from_numpy(masks)).numpy()
