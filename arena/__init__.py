@@ -1,0 +1,6 @@
+"""Judging agents: duplicate deals, intervals, tournaments and game records."""
+
+from .duplicate import Duel, duel
+from .records import Record, read_records, record_line
+
+__all__ = ["Duel", "Record", "duel", "read_records", "record_line"]

@@ -1,0 +1,47 @@
+"""The legal moves of a view, for people who write bots."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..env.deals import take
+from ..env.engine.sights import pick_cards
+from ..env.engine.state import BURY, DONE, KITTY, PLAY
+from ..env.moves import checked_move
+from ..env.names import Slots
+from ..env.view_reader import sight_of
+
+
+def check_move(view: Mapping[str, Any], cards: Sequence[str]) -> None:
+    """Raise `IllegalMove`, with the reason, unless the cards are a legal answer to the view."""
+    checked_move(sight_of(view), cards)
+
+
+def legal_moves(view: Mapping[str, Any]) -> Iterator[list[str]]:
+    """Every legal answer to the view, once each, low cards first. A pass is `[]`.
+
+    Moves are made as they are asked for, since burying or following a throw can have millions.
+    """
+    sight = sight_of(view)
+    table = sight[0]["table"]
+    following = table["phase"] == PLAY and table["plays"] % 4
+    size = KITTY if table["phase"] == BURY else int(table["lead_size"]) if following else 0
+    return map(Slots(table).names, _completions(sight, 0, size))
+
+
+def _completions(sight: np.ndarray, lowest: int, missing: int) -> Iterator[np.ndarray]:
+    """The moves that add no card below slot `lowest` to those picked. At least `missing` cards must be added."""
+    now = sight[0]
+    allowed, paired = int(now["allowed"]), int(now["hand"][1]) & ~int(now["picked"][0])
+    if allowed >> DONE:
+        yield now["picked"]
+    cards = allowed & ((1 << DONE) - (1 << lowest))
+    slots = [slot for slot in range(lowest, cards.bit_length()) if cards >> slot & 1]
+    # Adding a card skips those below it for good, so enough must be left from it up.
+    slots = [slot for slot in slots if (cards >> slot).bit_count() + ((cards & paired) >> slot).bit_count() >= missing]
+    if slots:
+        longer = take(sight, np.zeros(len(slots), np.int64))
+        pick_cards(longer, np.array(slots, np.int64), np.empty(len(slots), np.bool_))
+        for index, slot in enumerate(slots):
+            yield from _completions(longer[index : index + 1], slot, missing - 1)

@@ -1,0 +1,174 @@
+"""Other people's bots, `cmd:COMMAND` and `py:module:name`. Each runs in a process of its own and is given views."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+import json
+import os
+import shlex
+import shutil
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from ..env.moves import checked_move
+from ..env.views import view_of
+from ..errors import InputError, quoted
+from .base import Agent
+from .process import LineProcess, Misbehaved, TimedOut
+
+MOVE_SECONDS = 10.0
+START_SECONDS = 15.0  # more, for a process's first answer
+IMPORT_SECONDS = 120.0
+MAX_HASHED_BYTES = 1 << 28
+
+
+class BotError(InputError):
+    """An outside bot gave no legal move. The message has its name, the reason and the view."""
+
+
+@dataclass
+class Patience:
+    """How long a bot may take. All processes of one bot share it."""
+
+    move: float = MOVE_SECONDS
+    start: float = START_SECONDS
+    slowest_start: float = 0.0  # seen so far
+
+
+class OutsideAgent(Agent):
+    """A program that speaks docs/protocol.md. It starts when first asked, and again after any fault."""
+
+    def __init__(self, name: str, version: str, command: str | Sequence[str]) -> None:
+        super().__init__(name, version)
+        self.command = command
+        self.patience = Patience()
+        self.show_stderr = False
+        self._process: LineProcess | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_process": None}
+
+    def twin(self) -> Self:
+        """The same bot, with a process of its own."""
+        return copy.copy(self)
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            process.close()
+
+    def moves(self, sights: np.ndarray) -> np.ndarray:
+        return np.array([self._move(sight) for sight in sights[:, None]], np.int64).reshape(-1, 2)
+
+    def _move(self, sight: np.ndarray) -> tuple[int, int]:
+        view = json.dumps(view_of(sight[0]), separators=(",", ":"))
+        try:
+            answer = _parsed(self._ask(view.encode() + b"\n"))
+        except Misbehaved as fault:
+            self._kill()  # whatever it says next would be taken for the answer to another view
+            reason = str(fault)
+        except BaseException:
+            self._kill()
+            raise
+        else:
+            try:
+                if "cards" in answer:
+                    return checked_move(sight, answer["cards"])
+                reason = f"answered with the error {str(answer['error'])[:600]!r}"
+            except InputError as error:
+                reason = f"made an illegal move: {error}"
+        raise BotError(f"{self.name} {reason}; it was given the view {view}")
+
+    def _start(self) -> LineProcess:
+        try:
+            return LineProcess(self.command, self.show_stderr)
+        except OSError as error:
+            raise InputError(f"cannot start {self.name}: {error.strerror}; check the command") from None
+
+    def _kill(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            process.kill()
+
+    def _ask(self, line: bytes) -> bytes:
+        patience, starting, began = self.patience, self._process is None, time.monotonic()
+        self._process = self._process or self._start()
+        try:
+            answer = self._process.ask(line, patience.move + starting * patience.start)
+        except TimedOut:
+            # A bot that keeps hanging must not be granted the whole start-up time over and over.
+            patience.start = min(patience.start, 3 * patience.slowest_start)
+            raise Misbehaved(f"gave no answer within {patience.move:g} s (does it flush its output?)") from None
+        if starting:
+            patience.slowest_start = max(patience.slowest_start, time.monotonic() - began)
+        return answer
+
+
+def _parsed(line: bytes) -> dict[str, Any]:
+    try:
+        answer = json.loads(line.decode("utf-8-sig", errors="replace"))
+    except (ValueError, RecursionError):
+        answer = None
+    if not isinstance(answer, dict) or not answer.keys() & {"cards", "error"}:
+        raise Misbehaved(f'answered {quoted(line.decode(errors="replace"))}, which is not JSON like {{"cards": []}}')
+    return answer
+
+
+def command_agent(name: str, command: str) -> OutsideAgent:
+    """`cmd:COMMAND`. No shell reads the command. Its version is a checksum of its words and of the files they name."""
+    windows = sys.platform == "win32"
+    try:
+        words = [word.strip('"') if windows else word for word in shlex.split(command, posix=not windows)]
+    except ValueError as error:
+        raise InputError(f"cannot read the command {quoted(command)}: {error}; check its quotes") from None
+    if not words:
+        raise InputError('cmd: needs a command, as in "cmd:python my_bot.py"')
+    words = [os.path.expanduser(word) for word in words]
+    if not (program := shutil.which(words[0])):
+        cure = "name the program that runs it, as in cmd:python my_bot.py" if os.path.isfile(words[0]) else "check it"
+        raise InputError(f"cannot start {name}: {quoted(words[0])} is not a program here or on the PATH; {cure}")
+    digest = hashlib.sha256(json.dumps(words).encode())
+    for word in words:
+        if os.path.isfile(word) and os.access(word, os.R_OK) and os.path.getsize(word) <= MAX_HASHED_BYTES:
+            digest.update(Path(word).read_bytes())
+    return OutsideAgent(name, digest.hexdigest()[:12], [program, *words[1:]])
+
+
+class PythonAgent(OutsideAgent):
+    """`py:module:name`. A process of its own keeps hidden cards out of its reach, and lets a hang be stopped."""
+
+    def __init__(self, name: str, target: str) -> None:
+        module, _, function = (part.strip() for part in target.rpartition(":"))
+        if not module or not function:
+            raise InputError(f"{quoted(name)} names no function; write py:module:name, as in py:my_bot:choose")
+        places = [os.getcwd(), *sys.path]
+        if module.endswith(".py"):
+            path = Path(os.path.expanduser(module)).absolute()
+            module, places = path.stem, [str(path.parent), *places]
+        host = str(Path(__file__).with_name("python_host.py"))
+        super().__init__(name, "", [sys.executable, "-P", host, module, function, *places])
+        try:
+            self._process = self._start()
+        except Misbehaved as fault:
+            raise InputError(f"{name} {fault}; check the module and the name") from None
+
+    def _start(self) -> LineProcess:
+        process = super()._start()
+        try:
+            loaded = json.loads(process.ask(b"", IMPORT_SECONDS))
+            if "error" in loaded:
+                raise Misbehaved(f"cannot be loaded: {loaded['error']}")
+        except BaseException as error:
+            process.kill()
+            if isinstance(error, TimedOut):
+                raise Misbehaved(f"took over {IMPORT_SECONDS:g} s to import") from None
+            raise
+        self.version = loaded["version"]
+        return process

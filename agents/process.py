@@ -1,0 +1,137 @@
+"""A child process that answers each line with a line, and that can be trusted with nothing."""
+
+from __future__ import annotations
+
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import weakref
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import IO
+
+import psutil
+
+MAX_ANSWER_BYTES = 1 << 16
+KEPT_STDERR_BYTES = 2000
+GRACE_SECONDS = 1.0  # to exit by itself, once its input has ended
+
+
+class Misbehaved(Exception):
+    """The process gave no usable line. The message reads on from its name."""
+
+
+class TimedOut(Misbehaved):
+    pass
+
+
+def descendants(pid: int) -> list[psutil.Process]:
+    try:
+        return psutil.Process(pid).children(recursive=True)
+    except psutil.Error:
+        return []
+
+
+def kill_all(processes: Sequence[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+class LineProcess:
+    """Pipes are served by threads, since a process may block either of them and Windows cannot poll one."""
+
+    def __init__(self, command: str | Sequence[str], show_stderr: bool = False) -> None:
+        # In a group of its own, Ctrl-C does not reach it, and all that it starts can be ended together.
+        self._child = child = subprocess.Popen(
+            command,
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if show_stderr else subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._questions: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._stderr = bytearray()
+        self.kill = weakref.finalize(self, _kill, child, self._questions)  # also if nobody closes it
+        pipes = child.stdin, child.stdout
+        threading.Thread(target=_converse, args=(*pipes, self._questions, self._answers), daemon=True).start()
+        self._listener = threading.Thread(target=_keep_tail, args=(child.stderr, self._stderr), daemon=True)
+        self._listener.start()
+
+    def ask(self, question: bytes, seconds: float) -> bytes:
+        """Send the bytes, and return the one line that comes back."""
+        self._questions.put(question)
+        try:
+            answer = self._answers.get(timeout=seconds)
+        except queue.Empty:
+            raise (TimedOut() if self._child.poll() is None else Misbehaved(self._ending())) from None
+        if len(answer) > MAX_ANSWER_BYTES:
+            raise Misbehaved(f"flooded its output with over {MAX_ANSWER_BYTES // 1024} KB for one answer")
+        if not answer.strip():
+            raise Misbehaved(self._ending())
+        if b"\n" in answer.strip():
+            start = answer.strip()[:80].decode(errors="replace")
+            raise Misbehaved(f"flooded its output with several lines for one view, starting {start!r}")
+        return answer.strip()
+
+    def _ending(self) -> str:
+        try:
+            ending = f"exited with status {self._child.wait(GRACE_SECONDS)}"
+        except subprocess.TimeoutExpired:
+            return "closed its output without answering"
+        self._listener.join(GRACE_SECONDS)
+        said = bytes(self._stderr).decode(errors="replace").strip().splitlines()
+        return f"{ending} without answering" + (f", after saying {said[-1][:300]!r}" if said else "")
+
+    def close(self) -> None:
+        """End its input, give it a moment to exit, and end whatever is left of it."""
+        started = descendants(self._child.pid) if self._child.returncode is None else []
+        try:
+            self._questions.put(None)
+            with suppress(subprocess.TimeoutExpired):
+                self._child.wait(GRACE_SECONDS)
+        finally:
+            self.kill()
+            kill_all(started)
+
+
+def _kill(child: subprocess.Popen[bytes], questions: queue.SimpleQueue[bytes | None]) -> None:
+    started = descendants(child.pid) if child.returncode is None else []
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(child.pid, signal.SIGKILL)
+    child.kill()
+    kill_all(started)
+    child.wait()
+    questions.put(None)
+
+
+def _converse(
+    stdin: IO[bytes], stdout: IO[bytes], questions: queue.SimpleQueue[bytes | None], answers: queue.SimpleQueue[bytes]
+) -> None:
+    with stdout, stdin:
+        while (question := questions.get()) is not None:
+            with suppress(OSError):  # it has gone, which reading will show
+                while question:
+                    question = question[stdin.write(question) :]
+            answer = bytearray()
+            while b"\n" not in answer.lstrip() and len(answer) <= MAX_ANSWER_BYTES:
+                if not (piece := stdout.read(MAX_ANSWER_BYTES)):
+                    break
+                answer += piece
+            answers.put(bytes(answer))
+        stdin.close()
+        stdout.read(MAX_ANSWER_BYTES)  # a word of farewell must not meet a closed pipe
+
+
+def _keep_tail(stderr: IO[bytes] | None, tail: bytearray) -> None:
+    if stderr is not None:
+        with stderr:
+            while piece := stderr.read(1 << 16):
+                tail[:] = (tail + piece)[-KEPT_STDERR_BYTES:]

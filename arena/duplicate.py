@@ -1,0 +1,143 @@
+"""Duplicate play: each deck twice, with the teams swapped, so that the luck of the cards cancels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..agents import Agent, load_agent
+from ..env.deals import Deals
+from ..env.engine.cards import RANK_NAMES
+from ..env.engine.state import NONE
+from ..env.match import MAX_DEALS, Match
+from ..env.names import whole_number
+from ..env.rules import Rules, RulesLike
+from ..env.setups import shuffled
+from .referee import Referee, Team
+from .tally import Tally
+
+MAX_COUNT = 10_000_000  # deals or matches between two teams
+MAX_SEED = 2**63
+BLOCK = 250  # decks shuffled by one generator; changing it changes every seed's decks
+DECKS, MATCH_DECKS, AGENTS = range(0xD0E1, 0xD0E4)  # keep these random streams apart from each other and from training
+
+
+def stream(seed: int, purpose: int, *place: int) -> np.random.SeedSequence:
+    return np.random.SeedSequence(seed, spawn_key=(purpose, *place))
+
+
+def decks(seed: int, span: range) -> np.ndarray:
+    """The setups with these numbers. A deck depends on the seed and its number alone."""
+    blocks = range(span.start // BLOCK, (span.stop - 1) // BLOCK + 1)
+    setups = np.concatenate([shuffled(np.random.default_rng(stream(seed, DECKS, block)), BLOCK) for block in blocks])
+    return setups[span.start % BLOCK :][: len(span)]
+
+
+def spans(units: int, largest: int, growing: bool = False) -> Iterator[range]:
+    """The batches that units are played in. Growing ones start small, so that an early stop still has results."""
+    start = 0
+    while start < units:
+        size = min(largest, max(1, start // 4)) if growing else largest
+        yield range(start, min(units, start + size))
+        start += size
+
+
+def play_decks(referee: Referee, seed: int, span: range) -> Tally:
+    """Play the decks of a span both ways.
+
+    Each way is a batch of its own. An agent that meets itself then sees the very same batches twice, so even
+    rounding that depends on a batch's size cannot make the two plays differ.
+    """
+    tally, setups, rows = Tally.empty(len(span)), decks(seed, span), np.arange(len(span))
+    ways = []
+    for side in range(2):
+        referee.seed(stream(seed, AGENTS, span.start, side))
+        ways.append(deals := referee.play(setups, side, tally))
+        scores = tally.count(deals, rows, side)
+        tally.units["wins"] += scores > 0
+        tally.units["score"] += scores
+    tally.alike = _alike(*ways)
+    for row, number in enumerate(span):
+        for side, deals in enumerate(ways):
+            referee.record(deals.records[row], side, deck_number=number + 1)
+    return tally
+
+
+def play_matches(referee: Referee, seed: int, span: range, max_deals: int = MAX_DEALS) -> Tally:
+    """Play pairs of whole matches. Both matches of a pair draw the same decks in the same order."""
+    tally, histories = Tally.empty(len(span)), []
+    for side in range(2):
+        referee.seed(stream(seed, AGENTS, span.start, side))
+        shufflers = [np.random.default_rng(stream(seed, MATCH_DECKS, number)) for number in span]
+        matches = [Match(referee.rules) for _ in span]
+        played: list[list[tuple[Deals, int]]] = [[] for _ in span]
+        while rows := [row for row, match in enumerate(matches) if match.winner is None and match.deals < max_deals]:
+            deals = referee.play(
+                np.concatenate([_next_setup(matches[row], shufflers[row]) for row in rows]), side, tally
+            )
+            tally.count(deals, np.array(rows), side)
+            for index, row in enumerate(rows):
+                matches[row].record(int(deals.table["dealer"][index]), int(deals.table["points"][index]))
+                played[row].append((deals, index))
+        rewards = np.array([match.rewards()[side] for match in matches])
+        tally.units["wins"] += (rewards + 1) / 2
+        tally.units["score"] += rewards
+        tally.cut_off += int((rewards == 0).sum())
+        histories.append([[_course(deals)[index].tobytes() for deals, index in match] for match in played])
+        for number, match in zip(span, played, strict=True):
+            for deals, index in match:
+                referee.record(deals.records[index], side, match_number=2 * number + side + 1)
+    tally.alike = histories[0] == histories[1]
+    return tally
+
+
+def _next_setup(match: Match, rng: np.random.Generator) -> np.ndarray:
+    setup, defenders = shuffled(rng, 1), (match.dealer or 0) % 2
+    setup["level"] = RANK_NAMES.index(match.levels[defenders])
+    setup["attackers_level"] = RANK_NAMES.index(match.levels[1 - defenders])
+    setup["dealer"] = NONE if match.dealer is None else match.dealer
+    if match.dealer is not None:
+        setup["first"] = match.dealer
+    return setup
+
+
+def _course(deals: Deals) -> np.ndarray:
+    """For each deal, its cards in the order played, and then its dealer and points."""
+    return np.column_stack([deals.table["play_cards"], deals.table["dealer"], deals.table["points"]])
+
+
+def _alike(one_way: Deals, other_way: Deals) -> bool:
+    return np.array_equal(_course(one_way), _course(other_way))
+
+
+@dataclass(frozen=True)
+class Duel:
+    """The first agent's result. A `_ci` is the half-width of a 95% interval over decks."""
+
+    deals: int
+    win_rate: float
+    win_rate_ci: float
+    score: float
+    score_ci: float
+
+
+def duel(first: Agent | str, second: Agent | str, rules: RulesLike = "app", deals: int = 1000, seed: int = 0) -> Duel:
+    """Play two agents against each other in this process. An odd number of deals is rounded up.
+
+    It restarts both agents' random numbers from the seed.
+    """
+    units = (whole_number(deals, "deals", 1, MAX_COUNT) + 1) // 2
+    seed, rules = whole_number(seed, "seed", 0, MAX_SEED), Rules.load(rules)
+    with ExitStack() as stack:
+        agents = [
+            each if isinstance(each, Agent) else stack.enter_context(load_agent(each)) for each in (first, second)
+        ]
+        for agent in agents:
+            agent.expect_rules(rules)
+        referee = Referee([Team(agent, agent) for agent in agents], rules)
+        tally = Tally.joined([play_decks(referee, seed, span) for span in spans(units, BLOCK)])
+    win_rate, score = tally.estimates()
+    return Duel(tally.deals, *win_rate, *score)

@@ -1,0 +1,81 @@
+"""95% intervals and verdicts.
+
+The two plays of a deck share their luck, so the *deck* is the unit of every sample here: its value is the mean
+of its two plays. With whole matches, the unit is a pair of matches on the same decks.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+RISK = 0.05
+SMALLEST_EDGE = 0.005  # in win rate; smaller ones count as this when more deals are advised
+SURE_TO_SHOW = 2.0  # (2.8 / 1.96) ** 2: this many times the break-even sample shows an edge four times in five
+
+
+class Estimate(NamedTuple):
+    mean: float
+    ci: float  # half the interval's width
+
+
+class Scale(NamedTuple):
+    """What a deck's value is measured in."""
+
+    loss: float
+    win: float
+    widest: float  # no interval needs a larger half-width
+    prior: float  # the sum of squares of about 100 decks; `anytime` is tightest from there to 100 times as many
+
+
+WIN_RATE = Scale(0.0, 1.0, 1.0, 10.0)
+SCORE = Scale(-1.0, 1.0, math.inf, 100.0)
+
+
+def critical_value(units: int) -> float:
+    return float(stdtrit(max(1, units - 1), 1 - RISK / 2))
+
+
+def fixed(values: np.ndarray, scale: Scale) -> Estimate:
+    """Student's interval, for a sample whose size was chosen beforehand.
+
+    One imagined win and one imagined loss add to the spread, so that a short or one-sided run never claims ±0.
+    """
+    count, mean = len(values), float(values.mean())
+    squares = float(((values - mean) ** 2).sum()) + (scale.loss - mean) ** 2 + (scale.win - mean) ** 2
+    return Estimate(mean, min(scale.widest, critical_value(count) * math.sqrt(squares / count / max(1, count - 1))))
+
+
+def anytime(values: np.ndarray, scale: Scale, risk: float = RISK) -> Estimate:
+    """An interval that may be looked at after every deck: Robbins' normal-mixture boundary.
+
+    Between equal agents a deck's value is symmetric about even. With squares taken about even, the mixture is then
+    a supermartingale, and the chance that the interval *ever* leaves out even is at most `risk`.
+    """
+    squares = scale.prior + float(((values - (scale.loss + scale.win) / 2) ** 2).sum())
+    boundary = math.sqrt(squares * math.log(squares / scale.prior / risk**2))
+    return Estimate(float(values.mean()), min(scale.widest, boundary / len(values)))
+
+
+def share(wins: np.ndarray, tries: np.ndarray) -> Estimate | None:
+    """Wins out of tries, where each deck gives any number of tries. None if there were none."""
+    if not (total := int(tries.sum())):
+        return None
+    mean = int(wins.sum()) / total
+    squares = float(((wins - mean * tries) ** 2).sum()) + mean**2 + (1 - mean) ** 2
+    return Estimate(mean, min(1.0, critical_value(len(tries)) * math.sqrt(squares) / total))
+
+
+def leader(win_rate: Estimate) -> int | None:
+    """0 or 1 if the first or the second side is shown to be stronger."""
+    return None if abs(win_rate.mean - 0.5) <= win_rate.ci else int(win_rate.mean < 0.5)
+
+
+def more_needed(win_rate: Estimate, played: int) -> int:
+    """About how many more deals would decide, if the edge seen so far is the true one."""
+    edge = max(abs(win_rate.mean - 0.5), SMALLEST_EDGE)
+    more = max(played * (SURE_TO_SHOW * (win_rate.ci / edge) ** 2 - 1), played)
+    return int(float(f"{more:.2g}"))

@@ -1,0 +1,226 @@
+"""Game records: JSON Lines, one finished deal a line. docs/records.md describes the format."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..env.engine.cards import CARD_NAMES, TRUMP_NAMES
+from ..env.engine.state import DRAWN, MAX_BIDS
+from ..env.game import Game
+from ..env.names import Slots, card_indices, whole_number
+from ..env.rules import Rules, read_options
+from ..env.setups import Setup, setup_of
+from ..env.views import bids_of, plays_of
+from ..errors import InputError, quoted
+from ..files import encoding_of
+
+FORMAT = "shuangsheng-deal"
+VERSION = 1
+MAX_LINE = 1 << 20  # characters; a deal takes about 3,000
+Source = str | os.PathLike[str] | bytes
+
+
+class CutOffWarning(UserWarning):
+    """A record file ends in the middle of a line."""
+
+
+class Move(NamedTuple):
+    """One whole move. Passes are not recorded."""
+
+    phase: str  # "bid", "bury" or "play"
+    seat: int | None  # None for burying, which falls to the dealer
+    cards: list[str]  # of a failed throw, the whole attempt
+    led: list[str] | None = None  # of a failed throw, the part that was led
+    dealt: int = DRAWN  # cards drawn when the move was made
+
+
+@dataclass(frozen=True)
+class Record:
+    """One recorded deal. Its moves are held against the rules when it is replayed."""
+
+    rules: Rules
+    setup: Setup
+    players: tuple[str, ...]  # by seat
+    moves: tuple[Move, ...]
+    points: int | None  # the attackers', as recorded
+    where: str  # the file and line, for messages
+
+    def replay(self) -> Iterator[tuple[Game, Move]]:
+        """Each move, with the game just before it. It is one `Game` throughout, and is over when the loop ends.
+
+        Raises `InputError`, naming the line, at an illegal move or a result that the moves do not give.
+        """
+        game = Game(self.rules, self.setup)
+        try:
+            for move in self.moves:
+                _pass_until(game, move)
+                yield game, move._replace(seat=game.seat)
+                _make(game, move)
+            if not game.over:
+                raise InputError("the plays end before the deal does")
+            if self.points not in (None, game.points):
+                raise InputError(f'"points" is {self.points}, but the moves give {game.points}')
+        except InputError as error:
+            raise InputError(f"{self.where}: {error}") from None
+
+    def finished(self) -> Game:
+        """The game after the last move."""
+        return [game for game, _ in self.replay()][-1]
+
+
+def record_line(deal: Game | np.void, players: Sequence[str], **notes: Any) -> str:
+    """A finished `Game`, or one of the engine's deals, as a line with its newline. `notes` are further JSON fields."""
+    if isinstance(deal, Game):
+        setup, table, buried = deal.setup, deal.sight()[0]["table"], deal.kitty
+    else:
+        table = deal["now"]["table"]
+        setup, buried = setup_of(deal), Slots(table).names(deal["buried"])
+    if not table["plays"] or table["play_ends"][table["plays"] - 1] != DRAWN:
+        raise InputError("only a finished deal can be recorded")
+    fields = {
+        "format": FORMAT,
+        "version": VERSION,
+        "players": list(players),
+        **notes,
+        "rules": read_options(table),
+        "level": setup.level,
+        "attackers_level": setup.attackers_level,
+        "first": setup.first,
+        "first_deal": setup.dealer is None,
+        "dealer": int(table["dealer"]),
+        "trump": TRUMP_NAMES[table["trump"]],
+        "points": int(table["points"]),
+        "deck": setup.deck,
+        "bids": bids_of(table),
+        "buried": buried,
+        "plays": plays_of(table),
+    }
+    return json.dumps(fields, separators=(",", ":")) + "\n"
+
+
+def read_records(source: Source, skip: int = 0) -> Iterator[Record]:
+    """The deals in a file, or in its bytes, one at a time, after the first `skip`.
+
+    A cut-off last line is left out with a `CutOffWarning`.
+    """
+    name = "the record" if isinstance(source, bytes) else os.fspath(source)
+    lines, deals = _lines(source, name), 0
+    for number, line in lines:
+        where = f"{name}, line {number}"
+        deals += 1
+        if deals <= skip:
+            continue
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            if deals > 1 and line.startswith("{") and next(lines, None) is None:
+                warnings.warn(f"{where} is cut off, and was left out", CutOffWarning, stacklevel=2)
+                return
+            reason = getattr(error, "msg", "too deep or too long")
+            raise InputError(f"{where} is cut off or not JSON ({reason}); a record has one deal a line") from None
+        try:
+            record = _record(fields, where)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
+        yield record
+    if not deals:
+        raise InputError(f"{name} holds no deals; give a file from `shuangsheng evaluate --record`")
+
+
+def count_records(source: Source) -> int:
+    """How many lines are not blank."""
+    return sum(1 for _ in _lines(source, "the record" if isinstance(source, bytes) else os.fspath(source)))
+
+
+def _lines(source: Source, name: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
+    try:
+        with io.BufferedReader(io.BytesIO(source) if isinstance(source, bytes) else io.FileIO(source)) as raw:
+            # Only a player's name or a cut can hold a byte that is not text, and neither need stop the reading.
+            text = io.TextIOWrapper(raw, encoding_of(raw.peek(2)), errors="replace")
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
+                if len(line) == MAX_LINE:
+                    raise InputError(f"{name}, line {number} is longer than the limit of 1 MB; is it a game record?")
+                if line := line.strip().lstrip("\ufeff"):  # files that were joined keep each one's BOM
+                    yield number, line
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}; check the path") from None
+
+
+def _field(fields: Any, name: str, what: str = "the deal") -> Any:
+    if not isinstance(fields, Mapping) or name not in fields:
+        raise InputError(f'{what} has no "{name}"')
+    return fields[name]
+
+
+def _cards(fields: Any, name: str, what: str) -> list[str]:
+    if not (cards := card_indices(_field(fields, name, what), f'"{name}" of {what}')):
+        raise InputError(f'"{name}" of {what} is empty')
+    return [CARD_NAMES[card] for card in cards]
+
+
+def _listed(fields: Mapping[str, Any], kind: str, most: int) -> Iterator[tuple[Any, int, str]]:
+    """Each bid or play, with its seat and its name for messages."""
+    entries = _field(fields, f"{kind}s")
+    if not isinstance(entries, list) or len(entries) > most:
+        raise InputError(f'"{kind}s" must be a list of at most {most} entries')
+    for number, entry in enumerate(entries, 1):
+        what = f"{kind} {number}"
+        yield entry, whole_number(_field(entry, "seat", what), f"the seat of {what}", 0, 3), what
+
+
+def _moves(fields: Mapping[str, Any]) -> Iterator[Move]:
+    for bid, seat, what in _listed(fields, "bid", MAX_BIDS):
+        dealt = whole_number(_field(bid, "dealt", what), f'"dealt" of {what}', 1, DRAWN)
+        yield Move("bid", seat, _cards(bid, "cards", what), dealt=dealt)
+    yield Move("bury", None, _cards(fields, "buried", "the deal"))
+    for play, seat, what in _listed(fields, "play", DRAWN):
+        cards = _cards(play, "cards", what)
+        yield Move("play", seat, _cards(play, "shown", what), cards) if play.get("shown") else Move("play", seat, cards)
+
+
+def _record(fields: Any, where: str) -> Record:
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise InputError("not a recorded deal; give a file from `shuangsheng evaluate --record`")
+    if (version := _field(fields, "version")) != VERSION:
+        raise InputError(f"record version {quoted(version)} is not the {VERSION} that this release reads; upgrade it")
+    players = fields.get("players", [f"player_{seat}" for seat in range(4)])
+    if not isinstance(players, list) or len(players) != 4 or not all(isinstance(name, str) for name in players):
+        raise InputError('"players" must be a list of four names')
+    if not isinstance(first_deal := fields.get("first_deal", False), bool):
+        raise InputError(f'"first_deal" must be true or false, not {quoted(first_deal)}')
+    deck, level, first = (_field(fields, name) for name in ("deck", "level", "first"))
+    setup = Setup(deck, level, first, None if first_deal else first, fields.get("attackers_level"))
+    points = None if fields.get("points") is None else whole_number(fields["points"], '"points"', 0, 10_000)
+    return Record(Rules.in_view(fields), setup, tuple(players), tuple(_moves(fields)), points, where)
+
+
+def _pass_until(game: Game, move: Move) -> None:
+    """Pass for the seats that could have bid, up to the move's turn."""
+    turn = ("bid", move.seat, move.dealt)
+    while game.phase == "bid" and (move.phase, game.seat, game.sight()[0]["table"]["dealt"]) != turn:
+        game.play([])
+    if game.over:
+        raise InputError("the plays go on after the deal is over")
+    if game.phase != move.phase:
+        cards = " ".join(move.cards)
+        raise InputError(f"seat {move.seat} cannot bid {cards} after card {move.dealt}: it has no turn or no bid there")
+    if move.seat not in (None, game.seat):
+        raise InputError(f"seat {move.seat} plays {' '.join(move.cards)} out of turn: seat {game.seat} was to play")
+
+
+def _make(game: Game, move: Move) -> None:
+    game.play(move.cards)
+    if move.phase == "play" and (move.led or (game.rules.throws and len(move.cards) > 1)):
+        led = plays_of(game.sight()[0]["table"])[-1]["cards"]
+        if sorted(led) != sorted(move.led or move.cards):
+            recorded = " ".join(move.led or move.cards)
+            raise InputError(f"the throw {' '.join(move.cards)} leads {' '.join(led)}, but the record has {recorded}")
