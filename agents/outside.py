@@ -88,7 +88,7 @@ class OutsideAgent(Agent):
 
     def _start(self) -> LineProcess:
         try:
-            return LineProcess(self.command, self.show_stderr)
+            return LineProcess(self.command)
         except OSError as error:
             raise InputError(f"cannot start {self.name}: {error.strerror}; check the command") from None
 
@@ -101,7 +101,7 @@ class OutsideAgent(Agent):
         patience, starting, began = self.patience, self._process is None, time.monotonic()
         self._process = self._process or self._start()
         try:
-            answer = self._process.ask(line, patience.move + starting * patience.start)
+            answer = self._process.ask(line, patience.move + starting * patience.start, self.show_stderr)
         except TimedOut:
             # A bot that keeps hanging must not be granted the whole start-up time over and over.
             patience.start = min(patience.start, 3 * patience.slowest_start)

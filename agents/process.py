@@ -11,13 +11,16 @@ import threading
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import IO
+from typing import IO, Any
 
 import psutil
 
 MAX_ANSWER_BYTES = 1 << 16
 KEPT_STDERR_BYTES = 2000
 GRACE_SECONDS = 1.0  # to exit by itself, once its input has ended
+# A bot that uses this package compiles it on its first run ever, and says so. That is not thinking time.
+COMPILE_NOTICE = b"shuangsheng: compiling"
+COMPILE_SECONDS = 180.0
 
 
 class Misbehaved(Exception):
@@ -44,31 +47,30 @@ def kill_all(processes: Sequence[psutil.Process]) -> None:
 class LineProcess:
     """Pipes are served by threads, since a process may block either of them and Windows cannot poll one."""
 
-    def __init__(self, command: str | Sequence[str], show_stderr: bool = False) -> None:
+    def __init__(self, command: str | Sequence[str]) -> None:
         # In a group of its own, Ctrl-C does not reach it, and all that it starts can be ended together.
         self._child = child = subprocess.Popen(
             command,
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=None if show_stderr else subprocess.PIPE,
+            stderr=subprocess.PIPE,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._questions: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._stderr = bytearray()
+        self._stderr = _Stderr(child.stderr)
         self.kill = weakref.finalize(self, _kill, child, self._questions)  # also if nobody closes it
         pipes = child.stdin, child.stdout
         threading.Thread(target=_converse, args=(*pipes, self._questions, self._answers), daemon=True).start()
-        self._listener = threading.Thread(target=_keep_tail, args=(child.stderr, self._stderr), daemon=True)
-        self._listener.start()
 
-    def ask(self, question: bytes, seconds: float) -> bytes:
+    def ask(self, question: bytes, seconds: float, show_stderr: bool = False) -> bytes:
         """Send the bytes, and return the one line that comes back."""
+        self._stderr.show = show_stderr
         self._questions.put(question)
         try:
-            answer = self._answers.get(timeout=seconds)
+            answer = self._next_answer(seconds)
         except queue.Empty:
             raise (TimedOut() if self._child.poll() is None else Misbehaved(self._ending())) from None
         if len(answer) > MAX_ANSWER_BYTES:
@@ -80,13 +82,18 @@ class LineProcess:
             raise Misbehaved(f"flooded its output with several lines for one view, starting {start!r}")
         return answer.strip()
 
+    def _next_answer(self, seconds: float) -> bytes:
+        with suppress(queue.Empty):
+            return self._answers.get(timeout=seconds)
+        return self._answers.get(timeout=COMPILE_SECONDS if self._stderr.compiles else 0)
+
     def _ending(self) -> str:
         try:
             ending = f"exited with status {self._child.wait(GRACE_SECONDS)}"
         except subprocess.TimeoutExpired:
             return "closed its output without answering"
-        self._listener.join(GRACE_SECONDS)
-        said = bytes(self._stderr).decode(errors="replace").strip().splitlines()
+        self._stderr.join(GRACE_SECONDS)
+        said = self._stderr.tail.decode(errors="replace").strip().splitlines()
         return f"{ending} without answering" + (f", after saying {said[-1][:300]!r}" if said else "")
 
     def close(self) -> None:
@@ -130,8 +137,20 @@ def _converse(
         stdout.read(MAX_ANSWER_BYTES)  # a word of farewell must not meet a closed pipe
 
 
-def _keep_tail(stderr: IO[bytes] | None, tail: bytearray) -> None:
-    if stderr is not None:
-        with stderr:
-            while piece := stderr.read(1 << 16):
-                tail[:] = (tail + piece)[-KEPT_STDERR_BYTES:]
+class _Stderr(threading.Thread):
+    """Drains a process's standard error, and keeps its last words."""
+
+    def __init__(self, pipe: Any) -> None:
+        super().__init__(daemon=True)
+        self.pipe, self.show = pipe, False
+        self.tail, self.compiles = b"", False
+        self.start()
+
+    def run(self) -> None:
+        with self.pipe:
+            while piece := self.pipe.read(1 << 16):
+                self.compiles = self.compiles or COMPILE_NOTICE in piece
+                self.tail = (self.tail + piece)[-KEPT_STDERR_BYTES:]
+                with suppress(OSError):
+                    while self.show and piece:
+                        piece = piece[os.write(2, piece) :]

@@ -21,7 +21,7 @@ TOTALS = np.dtype(
     [
         (name, np.float64)
         for name in (
-            *("points", "kitties", "kitty_points", "bids", "trumps_named", "leads", "failed_throws"),
+            *("points", "kitties", "kitty_points", "bids", "trumps_named", "failed_throws"),
             *("moves", "seconds", "replaced"),
         )
     ]
@@ -64,7 +64,6 @@ class Tally:
         units["broke"][rows] += ~defending & (scores > 0)
         was_bid = np.arange(MAX_BIDS) < table["bids"][:, None]
         leaders = table["play_seats"][:, ::4]
-        was_led = 4 * np.arange(leaders.shape[1]) < table["plays"][:, None]
         for team, totals in enumerate(self.totals):
             parity = (side + team) % 2
             attacking = table["dealer"] % 2 != parity
@@ -73,7 +72,6 @@ class Tally:
             totals["kitty_points"] += table["kitty_points"][attacking].sum()
             totals["bids"] += (was_bid & (table["bid_seats"] % 2 == parity)).sum()
             totals["trumps_named"] += ((table["bids"] > 0) & (table["bidder"] % 2 == parity)).sum()
-            totals["leads"] += (was_led & (leaders % 2 == parity)).sum()
             totals["failed_throws"] += ((table["failed_throws"][:, :, 0] != 0) & (leaders % 2 == parity)).sum()
         return scores
 

@@ -1,0 +1,98 @@
+"""What a tournament is to play, and the loaded agents that play a piece of it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from ..agents import Agent, load_agent
+from ..agents.outside import MOVE_SECONDS, OutsideAgent
+from ..env.match import MAX_DEALS
+from ..env.rules import Rules
+from .duplicate import BLOCK, play_decks, play_matches, spans
+from .entrants import Entrant
+from .intervals import RISK
+from .referee import Referee, Team
+from .tally import Tally
+
+MATCH_PAIRS = 50  # played side by side
+OUTSIDE_SHARE = 10  # outside bots gain nothing from a large batch, so theirs are this many times smaller
+
+
+@dataclass(frozen=True)
+class Plan:
+    entrants: list[Entrant]
+    pairs: list[tuple[int, int]]  # of indices into `entrants`
+    rules: Rules
+    units: int  # decks, or pairs of matches, for each pair of entrants
+    seed: int = 0
+    matches: bool = False
+    max_deals: int = MAX_DEALS  # of one match
+    until_decided: bool = False
+    record: bool = False
+    isolate: bool = False
+    replace_faults: bool = False
+    move_timeout: float = MOVE_SECONDS
+    show_stderr: bool = False
+
+    @property
+    def anytime_risk(self) -> float | None:
+        """Each pair's share of the risk that any false winner is named, if results are looked at as they come."""
+        return RISK / len(self.pairs) if self.until_decided else None
+
+
+class Task(NamedTuple):
+    """A piece of work whose result does not depend on which process does it, or when."""
+
+    pair: tuple[int, int]
+    span: range
+
+
+class Played(NamedTuple):
+    tally: Tally
+    records: str
+
+
+class Players:
+    """The plan's agents, each loaded once."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.agents: dict[str, Agent] = {}
+        with ExitStack() as stack:
+            for name in dict.fromkeys(name for entrant in plan.entrants for name in entrant.members):
+                self.agents[name] = agent = stack.enter_context(load_agent(name))
+                if isinstance(agent, OutsideAgent):
+                    agent.patience.move = plan.move_timeout
+                    agent.show_stderr = plan.show_stderr
+            if torch := sys.modules.get("torch"):
+                # More threads would fight the other workers, and could round sums differently.
+                stack.callback(torch.set_num_threads, torch.get_num_threads())
+                torch.set_num_threads(1)
+            self.close = stack.pop_all().close
+        self.versions = {name: agent.version for name, agent in self.agents.items()}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def spans(self) -> Iterator[range]:
+        outside = any(isinstance(agent, OutsideAgent) for agent in self.agents.values())
+        largest = MATCH_PAIRS if self.plan.matches else BLOCK
+        return spans(self.plan.units, largest // OUTSIDE_SHARE if outside else largest, growing=outside)
+
+    def play(self, task: Task) -> Played:
+        plan = self.plan
+        members = (plan.entrants[index].members for index in task.pair)
+        teams = [Team(self.agents[names[0]], self.agents[names[-1]]) for names in members]
+        referee = Referee(teams, plan.rules, plan.isolate, plan.replace_faults, [] if plan.record else None)
+        if plan.matches:
+            tally = play_matches(referee, plan.seed, task.span, plan.max_deals)
+        else:
+            tally = play_decks(referee, plan.seed, task.span)
+        return Played(tally, "".join(referee.lines or ()))

@@ -1,0 +1,49 @@
+"""Ctrl-C and SIGTERM, both as `KeyboardInterrupt`, and held back where a step must not be cut in two."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+STOPPING = (signal.SIGINT, signal.SIGTERM)
+
+
+@contextmanager
+def handled(handler: Any, numbers: tuple[signal.Signals, ...] = STOPPING) -> Iterator[None]:
+    is_main = threading.current_thread() is threading.main_thread()  # no other may set a handler
+    before = {number: signal.signal(number, handler) for number in numbers if is_main}
+    try:
+        yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """The first signal raises `KeyboardInterrupt`. Later ones are ignored, so that cleaning up can finish."""
+    caught: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        caught.append(number)
+        if len(caught) == 1:
+            raise KeyboardInterrupt
+
+    try:
+        with handled(interrupt):
+            yield
+    except Exception as error:
+        if caught:  # compiled code may wrap the interrupt in an error of its own
+            raise KeyboardInterrupt from error
+        raise
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """A signal takes effect when the block ends."""
+    caught: list[int] = []
+    with handled(lambda number, _: caught.append(number)):
+        yield
+    if caught:
+        signal.raise_signal(caught[0])

@@ -1,0 +1,106 @@
+"""A tournament's results as JSON values. Every report is made from these; docs/benchmarking.md lists the fields."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from .. import __version__
+from .intervals import Estimate, leader, more_needed, share
+from .plan import Plan
+from .ratings import ratings
+from .tally import TOTALS, Tally
+from .tournament import Outcome
+
+VERSION = 1
+Summary = dict[str, Any]
+
+
+def summarise(outcome: Outcome) -> Summary:
+    """With two teams, the fields of their one pair stand at the top level too."""
+    plan, tallies, stop = outcome.plan, outcome.tallies(), outcome.stopped_by
+    pairs = [_pair(plan, pair, tally) for pair, tally in zip(plan.pairs, tallies, strict=True)]
+    rated = ratings(len(plan.entrants), plan.pairs, [tally.wins for tally in tallies])
+    agents = [
+        {
+            "name": entrant.name,
+            "version": " + ".join(outcome.versions[name] for name in entrant.members),
+            **_estimate("rating", rated[index], digits=1),
+            **_details(
+                [(tally, pair.index(index)) for pair, tally in zip(plan.pairs, tallies, strict=True) if index in pair]
+            ),
+            "training_seconds": entrant.seconds,
+        }
+        for index, entrant in enumerate(plan.entrants)
+    ]
+    return {
+        "version": VERSION,
+        **(pairs[0] if len(pairs) == 1 else {}),
+        "package": __version__,
+        "rules": plan.rules.to_dict(),
+        "seed": plan.seed,
+        "episode": "match" if plan.matches else "deal",
+        "until_decided": plan.until_decided,
+        "isolate": plan.isolate,
+        "stopped": None if stop is None else str(stop) or "interrupted",
+        "first_fault": next((tally.fault for tally in tallies if tally.fault), None),
+        "agents": agents,
+        "pairs": pairs,
+    }
+
+
+def _estimate(name: str, estimate: Estimate | None, digits: int = 4) -> Summary:
+    values = (None, None) if estimate is None else (round(value, digits) + 0.0 for value in estimate)  # never -0.0
+    return dict(zip((name, f"{name}_ci"), values, strict=True))
+
+
+def _pair(plan: Plan, pair: tuple[int, int], tally: Tally) -> Summary:
+    names = [plan.entrants[index].name for index in pair]
+    win_rate, score = tally.estimates(plan.anytime_risk)
+    ahead, played, kind = leader(win_rate), 2 * len(tally.units), "matches" if plan.matches else "deals"
+    more = more_needed(win_rate, played) if ahead is None and not tally.alike else None
+    if ahead is not None:
+        verdict = f"{names[ahead]} is stronger"
+    elif tally.alike:
+        verdict = f"no difference: both played all {played:,} {kind} the same way"
+    else:
+        verdict = f"too close to call: about {more:,} more {kind}"
+    return {
+        "first": names[0],
+        "second": names[1],
+        "deals": tally.deals,
+        **({"matches": played, "matches_cut_off": tally.cut_off} if plan.matches else {}),
+        **_estimate("win_rate", win_rate),
+        **_estimate("score", score),
+        "verdict": verdict,
+        "stronger": None if ahead is None else names[ahead],
+        "more_needed": more,
+        "first_replaced_moves": int(tally.totals["replaced"][0]),
+        "second_replaced_moves": int(tally.totals["replaced"][1]),
+    }
+
+
+def _details(meetings: list[tuple[Tally, int]]) -> Summary:
+    """Why a team won, over all its meetings: each is a tally and which of its two teams this is."""
+    defended, held, attacked, broke = np.sum([tally.roles(team) for tally, team in meetings], axis=0)
+    totals = {name: sum(float(tally.totals[name][team]) for tally, team in meetings) for name in TOTALS.names or ()}
+    attacks, deals = int(attacked.sum()), int(attacked.sum() + defended.sum())
+
+    def per(name: str, count: float, factor: float = 1.0) -> float | None:
+        return round(factor * totals[name] / count, 4) if count else None
+
+    return {
+        "deals": deals,
+        "deals_defending": deals - attacks,
+        **_estimate("defending_win_rate", share(held, defended)),
+        **_estimate("attacking_win_rate", share(broke, attacked)),
+        "points_per_attack": per("points", attacks),
+        "kitty_capture_rate": per("kitties", attacks),
+        "kitty_points_per_attack": per("kitty_points", attacks),
+        "bids_per_deal": per("bids", deals),
+        "trump_named_rate": per("trumps_named", deals),
+        "failed_throws_per_deal": per("failed_throws", deals),
+        "ms_per_move": per("seconds", totals["moves"], 1000),
+        "replaced_moves": int(totals["replaced"]),
+    }

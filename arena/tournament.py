@@ -1,0 +1,70 @@
+"""A round robin on shared decks, played in rounds: in each, every pair of teams plays the same batch."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import TextIO
+
+from ..errors import InputError
+from .intervals import leader
+from .plan import Plan, Players, Task
+from .signals import interruptible, uninterrupted
+from .tally import Tally
+from .workers import results
+
+ALIKE_UNITS = 250  # two teams that play this many the same way are taken to be one
+LOOK_GROWTH = 1.02  # between two looks at the results
+
+
+@dataclass
+class Outcome:
+    """The rounds that were finished."""
+
+    plan: Plan
+    versions: dict[str, str]  # by agent
+    rounds: list[list[Tally]] = field(default_factory=list)
+    stopped_by: InputError | KeyboardInterrupt | None = None
+
+    def tallies(self) -> list[Tally]:
+        """One for each of the plan's pairs."""
+        return [Tally.joined(parts) for parts in zip(*self.rounds, strict=True)]
+
+
+def play_tournament(
+    players: Players,
+    workers: int | None = None,
+    records: TextIO | None = None,
+    progress: Callable[[int], object] = lambda played: None,
+) -> Outcome:
+    """Play the plan. A bot's fault or an interrupt ends it early, and is noted in the outcome."""
+    plan, outcome = players.plan, Outcome(players.plan, players.versions)
+    tasks = (Task(pair, span) for span in players.spans() for pair in plan.pairs)
+    units = looked_at = 0
+    try:
+        with interruptible(), closing(results(players, tasks, workers)) as stream:
+            while True:
+                this_round = []
+                for played in itertools.islice(stream, len(plan.pairs)):
+                    this_round.append(played)
+                    progress(2 * len(played.tally.units))
+                if not this_round:
+                    break
+                with uninterrupted():  # the record and the results hold the same deals
+                    outcome.rounds.append([played.tally for played in this_round])
+                    if records is not None:
+                        records.writelines(played.records for played in this_round)
+                units += len(this_round[0].tally.units)
+                if plan.until_decided and units >= LOOK_GROWTH * looked_at:
+                    looked_at = units
+                    if all(_decided(tally, plan.anytime_risk) for tally in outcome.tallies()):
+                        break
+    except (InputError, KeyboardInterrupt) as stop:
+        outcome.stopped_by = stop
+    return outcome
+
+
+def _decided(tally: Tally, risk: float | None) -> bool:
+    return len(tally.units) >= ALIKE_UNITS if tally.alike else leader(tally.estimates(risk)[0]) is not None

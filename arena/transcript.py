@@ -1,0 +1,76 @@
+"""A recorded deal in words, trick by trick."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..env.engine.state import DRAWN
+from ..env.game import Game
+from ..env.moves import SUIT_WORDS
+from .records import Move, Record
+from .tables import printable
+
+
+def transcript(record: Record) -> Iterator[str]:
+    """The lines, each made once its move has proved legal."""
+    setup = record.setup
+    attackers = f" (the attackers are at {setup.attackers_level})" if setup.attackers_level else ""
+    yield f"Level {setup.level}{attackers}, rules {record.rules}; seat {setup.first} draws first"
+    yield from (f"  seat {seat}: {printable(name)}" for seat, name in enumerate(record.players))
+    yield "\nBidding"
+    trick: list[Move] = []
+    tricks = points = 0
+    for game, move in _made(record):
+        if move.phase == "bid":
+            when = "the last card" if move.dealt == DRAWN else f"card {move.dealt}"
+            yield f"  seat {move.seat} bids {' '.join(move.cards)} after {when}"
+        elif move.phase == "bury":
+            yield from _opening(game)
+        elif len(trick := [*trick, move]) == 4:
+            tricks, gained = tricks + 1, game.points - game.kitty_points - points
+            points += gained
+            yield f"\nTrick {tricks}"
+            yield from (_play(each, game) for each in trick)
+            if gained:
+                yield f"  the attackers take {gained} points, and have {points}"
+            trick = []
+        if game.over:
+            yield from _ending(game)
+
+
+def _made(record: Record) -> Iterator[tuple[Game, Move]]:
+    """Each move, with the game after it."""
+    steps = record.replay()
+    game, previous = next(steps)
+    for _, move in steps:
+        yield game, previous
+        previous = move
+    yield game, previous
+
+
+def _opening(game: Game) -> Iterator[str]:
+    view = game.view()
+    if view["flipped"]:
+        yield f"  nobody bids, and the kitty shows {view['flipped']}"
+    yield f"  trump: {SUIT_WORDS.get(view['trump'], 'none')}; seat {game.dealer} is the dealer"
+    yield f"  the kitty was {' '.join(game.setup.deck[DRAWN:])}"
+    yield f"  the dealer buries {' '.join(game.kitty)}"
+    yield "\nHands, trumps last"
+    yield from (f"  seat {seat}: {' '.join(game.hand(seat))}" for seat in range(4))
+
+
+def _play(move: Move, game: Game) -> str:
+    role = "attacks" if ((move.seat or 0) - (game.dealer or 0)) % 2 else "defends"
+    failed = f"  (the throw {' '.join(move.cards)} failed)" if move.led else ""
+    wins = "  <- wins" if move.seat == game.winner else ""
+    return f"  seat {move.seat} ({role}): {' '.join(move.led or move.cards)}{failed}{wins}"
+
+
+def _ending(game: Game) -> Iterator[str]:
+    score = game.scores[game.dealer or 0]
+    yield "\nResult"
+    if game.kitty_points:
+        buried = game.kitty_points // game.kitty_multiplier
+        yield f"  the attackers take the kitty: {buried} points x {game.kitty_multiplier} = {game.kitty_points}"
+    side, team = ("defenders", (game.dealer or 0) % 2) if score > 0 else ("attackers", 1 - (game.dealer or 0) % 2)
+    yield f"  the attackers have {game.points} points: the {side}, seats {team} and {team + 2}, score {abs(score):+}"

@@ -1,0 +1,178 @@
+"""`shuangsheng evaluate`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+import warnings
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..files import replacing, write_whole
+
+if TYPE_CHECKING:
+    from ..arena.plan import Plan
+    from ..arena.tournament import Outcome
+
+DEALS = 2000
+MOST_DEALS_TO_DECIDE = 200_000
+MAX_TIMEOUT = 86_400
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "agents",
+        nargs="+",
+        metavar="AGENT",
+        help="two or more of: random, heuristic, best, best@easy, best@0.5, a checkpoint, a run folder, "
+        'RUN/checkpoints, an .onnx file, android:DIR, "cmd:COMMAND", py:module:name, or a mixed team "A + B"',
+    )
+    add = parser.add_argument_group("what to play").add_argument
+    add("--deals", type=int, metavar="N", help=f"deals for each pair of agents, two to a deck (default: {DEALS})")
+    add("--matches", type=int, metavar="N", help="whole matches, from 2 to past A, in place of single deals")
+    add("--max-deals", type=int, metavar="N", help="where a match is cut off (default: 200)")
+    add(
+        "--until-decided",
+        action="store_true",
+        help=f"stop once every pair has a winner; --deals (default: {MOST_DEALS_TO_DECIDE}) or --matches is the most",
+    )
+    add("--rules", default="app", metavar="R", help="app, common or a TOML file (default: app)")
+    add("--seed", type=int, default=0, metavar="S", help="chooses the decks (default: 0)")
+    add("--workers", type=int, metavar="N", help="processes; results do not depend on it (default: all cores)")
+    add = parser.add_argument_group("reports").add_argument
+    add("--json", action="store_true", help="print one JSON object in place of the tables")
+    add("--csv", type=_path, metavar="FILE", help="write a row for each pair of agents")
+    add("--html", type=_path, metavar="FILE", help="write one page with charts")
+    add("--record", type=_path, metavar="FILE", help="write every deal, for `shuangsheng replay`")
+    add("--overwrite", action="store_true", help="replace those files if they exist")
+    add = parser.add_argument_group("outside bots (cmd: and py:)").add_argument
+    add("--move-timeout", type=float, metavar="SECONDS", help="the longest that a move may take (default: 10)")
+    add(
+        "--on-error",
+        type=str.lower,
+        choices=("stop", "random"),
+        default="stop",
+        help="when a bot fails: stop with the results so far (the default), or make a random move for it",
+    )
+    add("--isolate", action="store_true", help="start a process for each seat of each deal, so that none can remember")
+    add("--show-stderr", action="store_true", help="show what bots write to standard error")
+
+
+def run(args: argparse.Namespace) -> None:
+    _check_outputs([path for path in (args.csv, args.html, args.record) if path], args.overwrite)
+    outcome = _play(_plan(args), args.workers, args.record)
+    _report(outcome, args)
+    if outcome.stopped_by:
+        raise outcome.stopped_by
+
+
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))
+
+
+def _check_outputs(paths: list[Path], overwrite: bool) -> None:
+    """Refuse now what would otherwise fail after all the deals."""
+    if len({os.path.realpath(path) for path in paths}) < len(paths):
+        raise InputError("--csv, --html and --record name the same file; give each its own")
+    for path in paths:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is a folder or a device; give the name of a file")
+        if path.exists() and not overwrite:
+            raise InputError(f"{path} exists; give another name, or add --overwrite")
+        try:
+            tempfile.TemporaryFile(dir=path.parent).close()
+        except OSError as error:
+            raise InputError(
+                f"cannot write into {path.parent}: {error.strerror}; give a folder that exists and is writable"
+            ) from None
+
+
+def _plan(args: argparse.Namespace) -> Plan:
+    from ..agents.outside import MOVE_SECONDS
+    from ..arena.duplicate import MAX_COUNT, MAX_SEED
+    from ..arena.entrants import entrants_named, pairings
+    from ..arena.plan import Plan
+    from ..arena.workers import MAX_WORKERS
+    from ..env.match import MAX_DEALS
+    from ..env.names import whole_number
+    from ..env.rules import Rules
+
+    matches = args.matches is not None
+    if matches and args.deals is not None:
+        raise InputError("--deals and --matches do not go together; give one")
+    if args.max_deals is not None and not matches:
+        raise InputError("--max-deals cuts off whole matches; add --matches N, or use --deals")
+    deals = (MOST_DEALS_TO_DECIDE if args.until_decided else DEALS) if args.deals is None else args.deals
+    count = whole_number(*((args.matches, "--matches") if matches else (deals, "--deals")), 1, MAX_COUNT)
+    if args.workers is not None:
+        whole_number(args.workers, "--workers", 1, MAX_WORKERS)
+    if args.move_timeout is not None and not 0 < args.move_timeout <= MAX_TIMEOUT:
+        raise InputError(f"--move-timeout must be above 0 and at most {MAX_TIMEOUT} seconds, not {args.move_timeout:g}")
+    rules, entrants = Rules.load(args.rules), entrants_named(args.agents)
+    return Plan(
+        entrants,
+        pairings(entrants),
+        rules,
+        units=(count + 1) // 2,
+        seed=whole_number(args.seed, "--seed", 0, MAX_SEED),
+        matches=matches,
+        max_deals=MAX_DEALS if args.max_deals is None else whole_number(args.max_deals, "--max-deals", 1, 1000),
+        until_decided=args.until_decided,
+        record=args.record is not None,
+        isolate=args.isolate,
+        replace_faults=args.on_error == "random",
+        move_timeout=args.move_timeout or MOVE_SECONDS,
+        show_stderr=args.show_stderr,
+    )
+
+
+def _play(plan: Plan, workers: int | None, record: Path | None) -> Outcome:
+    """Raises what stopped the play if nothing was finished, and then leaves any earlier record as it was."""
+    from tqdm import tqdm
+
+    from ..arena.plan import Players
+    from ..arena.signals import interruptible
+    from ..arena.tournament import play_tournament
+
+    with interruptible(), ExitStack() as stack:
+        players = stack.enter_context(Players(plan))
+        for agent in players.agents.values():
+            agent.expect_rules(plan.rules)
+        records = None
+        if record:
+            temporary = stack.enter_context(replacing(record))
+            records = stack.enter_context(temporary.open("w", encoding="utf-8", newline="\n"))
+        bar = tqdm(
+            total=None if plan.until_decided else 2 * plan.units * len(plan.pairs),
+            unit=" matches" if plan.matches else " deals",
+            file=sys.stderr,
+            leave=False,
+            disable=None,  # unless it is a terminal
+        )
+        outcome = play_tournament(players, workers, records, stack.enter_context(bar).update)
+        if outcome.stopped_by and not outcome.rounds:
+            raise outcome.stopped_by
+    return outcome
+
+
+def _report(outcome: Outcome, args: argparse.Namespace) -> None:
+    from ..arena.summary import summarise
+    from ..arena.tables import as_csv, as_text
+
+    summary = summarise(outcome)
+    if summary["first_fault"]:
+        warnings.warn(f"moves were replaced by random ones, the first because {summary['first_fault']}", stacklevel=1)
+    try:
+        print(json.dumps(summary) if args.json else as_text(summary), flush=True)
+    finally:  # a closed pipe must not cost the files
+        if args.csv:
+            write_whole(args.csv, as_csv(summary))
+        if args.html:
+            from ..arena.page import as_html
+
+            write_whole(args.html, as_html(summary))
