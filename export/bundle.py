@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
+from ..agents.android import WEIGHTS
 from ..agents.checkpoint import Checkpoint, load_checkpoint
 from ..agents.difficulty import LEVELS
 from ..agents.loading import checkpoint_path
@@ -29,7 +30,7 @@ from .weights import rounded, weights_asset
 
 FORMAT_VERSION = 1
 JAVA = Path(__file__).parent / "android"
-WEIGHTS_FILE = "android/assets/shuangsheng.weights"
+WEIGHTS_FILE = f"android/{WEIGHTS}"
 GOLDEN_FILE = "android/test-data/shuangsheng-golden.jsonl"
 CHECKED_POSITIONS = 2000
 ACTION_MEANINGS = (

@@ -1,0 +1,88 @@
+"""`android:DIR`: an export's Java library, compiled and played in a JVM, so that the code that ships is measured."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import weakref
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..env.rules import Rules
+from ..errors import InputError, quoted
+from .difficulty import level_name
+from .outside import OutsideAgent
+
+WEIGHTS = "assets/shuangsheng.weights"  # inside an export's android/ folder
+LIGHT_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # starts sooner, and keeps to one core
+TOOL_SECONDS = 300
+
+
+def jdk_tool(name: str) -> str:
+    """The path of `javac` or one of its neighbours, all from one JDK."""
+    home = os.environ.get("JAVA_HOME")
+    javac = (home and shutil.which("javac", path=os.path.join(home, "bin"))) or shutil.which("javac")
+    if not javac or not (tool := shutil.which(name, path=os.path.dirname(os.path.realpath(javac)))):
+        raise InputError(f"android:DIR needs a JDK, and {name} was not found; install one, or set JAVA_HOME")
+    return tool
+
+
+def compile_java(sources: Sequence[Path], classes: Path, options: Sequence[str] = ()) -> None:
+    command = [jdk_tool("javac"), *(f"-J{flag}" for flag in LIGHT_JVM), "-encoding", "UTF-8", "-proc:none", *options]
+    _run([*command, "-d", str(classes), *(str(path.absolute()) for path in sources)], "the Java code does not compile")
+
+
+def _run(command: Sequence[str], failure: str) -> None:
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=TOOL_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise InputError(f"{failure}: {command[0]} took over {TOOL_SECONDS} s; check the JDK") from None
+    if done.returncode:
+        lines = (done.stderr + done.stdout).strip().splitlines() or [f"status {done.returncode}"]
+        cause = next((line for line in lines if "error:" in line), lines[0]).removeprefix("error: ")
+        raise InputError(f"{failure}: {cause}; check the folder, or export again")
+
+
+class _Build:
+    """A temporary folder that lasts as long as any agent that uses it."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="shuangsheng-java-"))
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
+class AndroidAgent(OutsideAgent):
+    """`folder` is an export, or its android/ folder. The version is a checksum of the sources and the weights."""
+
+    def __init__(self, name: str, folder: Path, level: str = "hard") -> None:
+        library = folder / "android" if (folder / "android" / WEIGHTS).is_file() else folder
+        sources = sorted(path for part in ("src", "test") for path in library.glob(f"{part}/shuangsheng/[!.]*.java"))
+        if not sources or not (library / WEIGHTS).is_file():
+            lacking = WEIGHTS if sources else "Java library"
+            raise InputError(f"{quoted(str(folder))} holds no {lacking}; give the folder of `shuangsheng export`")
+        self._build = _Build()
+        classes = self._build.path
+        weights = Path(shutil.copyfile(library / WEIGHTS, classes / "weights"))  # a new export must not change a run
+        compile_java(sources, classes)
+        command = [jdk_tool("java"), *LIGHT_JVM, "-cp", str(classes), "shuangsheng.ProtocolBot", str(weights)]
+        _run(command, f"{name} cannot start")
+        digest = hashlib.sha256(b"".join(path.read_bytes() for path in (*sources, weights)))
+        super().__init__(name, digest.hexdigest()[:12], [*command, level_name(level)])
+        self.trained_rules = _trained_rules(library.absolute().parent / "manifest.json")
+
+    def _ask(self, line: bytes) -> bytes:
+        return super()._ask(b'{"seed":%d,' % self.rng.integers(2**63) + line.removeprefix(b"{"))
+
+
+def _trained_rules(manifest: Path) -> tuple[Rules, ...]:
+    """No rules if the folder was copied away from its manifest."""
+    try:
+        return tuple(Rules(**options) for options in json.loads(manifest.read_bytes())["rules"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return ()

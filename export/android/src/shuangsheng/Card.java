@@ -1,0 +1,57 @@
+package shuangsheng;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** A card, written suit then rank. The game has two of each, and they are interchangeable. */
+public enum Card {
+    S2, S3, S4, S5, S6, S7, S8, S9, S10, SJ, SQ, SK, SA,
+    H2, H3, H4, H5, H6, H7, H8, H9, H10, HJ, HQ, HK, HA,
+    C2, C3, C4, C5, C6, C7, C8, C9, C10, CJ, CQ, CK, CA,
+    D2, D3, D4, D5, D6, D7, D8, D9, D10, DJ, DQ, DK, DA,
+    /** The little joker. */
+    LJ,
+    /** The big joker. */
+    BJ;
+
+    static final int RANKS = 13;
+
+    /**
+     * The card with a name such as "S10", in any letter case.
+     *
+     * @throws IllegalArgumentException if there is no such card
+     */
+    public static Card of(String name) {
+        try {
+            return valueOf(String.valueOf(name).trim().toUpperCase(Locale.US));
+        } catch (IllegalArgumentException unknown) {
+            throw new IllegalArgumentException(
+                    "unknown card \"" + name + "\"; write suit then rank, as in S2, H10, CK, DA, or LJ or BJ");
+        }
+    }
+
+    /** The cards in a text such as "S3 S3 BJ". */
+    public static List<Card> list(String names) {
+        List<Card> cards = new ArrayList<>();
+        for (String name : names.split("\\s+")) {
+            if (!name.isEmpty()) {
+                cards.add(of(name));
+            }
+        }
+        return cards;
+    }
+
+    /** The trump that this card makes when it is bid or flipped. */
+    Trump trumpNamed() {
+        return Trump.values()[ordinal() / RANKS];
+    }
+
+    int points() {
+        int rank = ordinal() % RANKS;
+        if (rank == Rank.FIVE.ordinal()) {
+            return 5;
+        }
+        return rank == Rank.TEN.ordinal() || rank == Rank.KING.ordinal() ? 10 : 0;
+    }
+}

@@ -1,0 +1,72 @@
+package shuangsheng;
+
+/** Up to two copies of each card, as bits in the slots of an {@link Order}. Immutable. */
+final class Cards {
+    static final Cards NONE = new Cards(0, 0);
+
+    /** The cards held at least once. */
+    final long one;
+    /** The cards held twice: the pairs. */
+    final long two;
+
+    Cards(long one, long two) {
+        this.one = one;
+        this.two = two;
+    }
+
+    static Cards pairs(long slots) {
+        return new Cards(slots, slots);
+    }
+
+    boolean isEmpty() {
+        return one == 0;
+    }
+
+    int size() {
+        return Long.bitCount(one) + Long.bitCount(two);
+    }
+
+    int pairCount() {
+        return Long.bitCount(two);
+    }
+
+    int copies(int slot) {
+        return (int) ((one >>> slot & 1) + (two >>> slot & 1));
+    }
+
+    boolean holds(Cards part) {
+        return part.minus(this).isEmpty();
+    }
+
+    Cards within(long slots) {
+        return new Cards(one & slots, two & slots);
+    }
+
+    Cards plus(int slot) {
+        return plus(new Cards(Bits.of(slot), 0));
+    }
+
+    Cards plus(Cards more) {
+        return new Cards(one | more.one, two | more.two | (one & more.one));
+    }
+
+    Cards minus(Cards gone) {
+        return new Cards((one & ~gone.one) | (two & ~gone.two), two & ~gone.one);
+    }
+
+    /** The fewest cards that hold both sets. */
+    Cards or(Cards others) {
+        return new Cards(one | others.one, two | others.two);
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Cards && one == ((Cards) other).one && two == ((Cards) other).two;
+    }
+
+    @Override
+    public int hashCode() {
+        long both = 31 * one + two;
+        return (int) (both ^ both >>> 32);
+    }
+}

@@ -1,0 +1,117 @@
+package shuangsheng;
+
+/**
+ * Which actions a seat may take, as a bit for each. A move is built one card at a time: actions 0 to 53 add the card
+ * in that slot, and {@link #DONE} ends the move. An action is allowed if it leads to some legal move.
+ */
+final class Legal {
+    static final int DONE = 54;
+    static final int ACTIONS = 55;
+    static final long MAY_END = 1L << DONE;
+
+    /** The pairs that beat a standing bid, by its strength less one. */
+    private static final long[] STRONGER = {Order.LEVEL_CARDS | Order.JOKERS, Order.JOKERS, 1L << Order.BIG_JOKER, 0};
+
+    private Legal() {}
+
+    static long actions(Sight sight, Cards picked) {
+        Table table = sight.table;
+        if (table.phase == View.Ask.BID) {
+            return bidding(table, sight.seat, sight.hand, picked);
+        }
+        if (table.phase == View.Ask.BURY) {
+            return picked.size() == Table.KITTY ? MAY_END : sight.hand.minus(picked).one;
+        }
+        return table.isFollowing() ? following(table, sight.hand, picked) : leading(table, sight.hand, picked);
+    }
+
+    /** Whether the seat may make this whole move. */
+    static boolean isMove(Sight sight, Cards move) {
+        Cards picked = Cards.NONE;
+        while (!picked.equals(move)) {
+            int next = Bits.lowest(move.minus(picked).one);
+            if (!Bits.has(actions(sight, picked), next)) {
+                return false;
+            }
+            picked = picked.plus(next);
+        }
+        return Bits.has(actions(sight, picked), DONE);
+    }
+
+    private static long bidding(Table table, int seat, Cards hand, Cards picked) {
+        boolean open = table.rules.openBidding;
+        long singles = 0;
+        long pairs = hand.two & (Order.LEVEL_CARDS | Order.JOKERS);
+        if (table.bids == 0) {
+            singles = hand.one & Order.LEVEL_CARDS;
+            pairs = open ? pairs : 0;
+        } else if (table.bidder == seat) {
+            pairs &= open && table.bidStrength == 1 ? Bits.of(table.order.slotOf(table.bidCard)) : 0;
+        } else {
+            pairs &= STRONGER[table.bidStrength - 1];
+        }
+        if (picked.isEmpty()) {
+            return singles | pairs | MAY_END;
+        }
+        return picked.two != 0 ? MAY_END : (picked.one & pairs) | ((picked.one & singles) != 0 ? MAY_END : 0);
+    }
+
+    private static long leading(Table table, Cards hand, Cards picked) {
+        if (picked.isEmpty()) {
+            return hand.one;
+        }
+        Order order = table.order;
+        int slot = Bits.lowest(picked.one);
+        int suit = order.suitOf(slot);
+        long left = hand.minus(picked).one & order.slots(suit);
+        if (table.rules.throwsAllowed) {
+            return left | MAY_END;
+        }
+        if (!Bits.has(hand.two, slot)) {
+            return MAY_END;
+        }
+        long stretch = table.shapes.stretchAround(hand.two & order.slots(suit), slot);
+        // A tractor has one pair a step, so a picked level card shuts out its equals.
+        if ((picked.one & Order.LEVEL_CARDS) != 0) {
+            int shared = order.bottomStep(picked.one & Order.LEVEL_CARDS);
+            stretch &= picked.one | ~order.onSteps(suit, shared, shared);
+        }
+        int steps = order.topStep(picked.one) - order.stepOf(slot) + 1;
+        return (left & stretch) | (picked.size() == 1 || picked.pairCount() == steps ? MAY_END : 0);
+    }
+
+    private static long following(Table table, Cards hand, Cards picked) {
+        if (picked.size() == table.leadSize) {
+            return MAY_END;
+        }
+        Cards held = hand.within(table.order.slots(table.leadSuit));
+        if (held.size() <= table.leadSize) {
+            Cards missing = held.minus(picked);
+            return picked.size() + missing.size() < table.leadSize ? hand.minus(picked).one : missing.one;
+        }
+        int pairsOwed = Math.min(table.leadPairs, held.pairCount());
+        if (table.leadTractors.length == 0 || table.shapes.tractorTops(held.two, 2) == 0) {
+            return filling(held, picked, table.leadSize, 0, pairsOwed);
+        }
+        long allowed = 0;
+        Fit fit = new Fit(table.shapes, held.two, table.leadTractors, table.rules.forceShortTractor);
+        for (long tractors : fit.layouts) {
+            allowed |= filling(held, picked, table.leadSize, tractors, pairsOwed);
+        }
+        return allowed;
+    }
+
+    /** The cards that can join a play of {@code length} held cards, with these tractors and so many pairs in all. */
+    private static long filling(Cards held, Cards picked, int length, long tractors, int pairsOwed) {
+        Cards missing = Cards.pairs(tractors).minus(picked);
+        long otherPairs = held.two & ~tractors;
+        long begun = otherPairs & picked.one & ~picked.two;
+        int wanted = Math.max(0, pairsOwed - Bits.count(tractors) - Bits.count(otherPairs & picked.two));
+        int notBegun = Math.max(0, wanted - Bits.count(begun));
+        int spare = length - picked.size() - missing.size() - wanted - notBegun;
+        if (spare != 0) {
+            return spare > 0 ? held.minus(picked).one : 0;
+        }
+        return missing.one | (wanted > 0 ? begun : 0) | (notBegun > 0 ? otherPairs & ~picked.one : 0);
+    }
+}

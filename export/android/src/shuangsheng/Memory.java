@@ -1,0 +1,28 @@
+package shuangsheng;
+
+/** What a careful player remembers of each seat. The second index is a suit of {@link Order}. */
+final class Memory {
+    /** The present trick included. */
+    Cards[] played = Table.noCards();
+    /** Shown in a bid, a flip or a failed throw, and not played since. */
+    Cards[] known = Table.noCards();
+    boolean[][] isVoid = new boolean[4][Order.SUITS];
+    boolean[][] hasNoPairs = new boolean[4][Order.SUITS];
+    int[][] leads = new int[4][Order.SUITS];
+    /** Cards of the suit that went to tricks of other suits. */
+    int[][] discards = new int[4][Order.SUITS];
+
+    /** What is left of this memory in a player of some difficulty, who still sees the present trick. */
+    Memory keptAt(Difficulty difficulty, Cards[] trick) {
+        Memory kept = new Memory();
+        kept.played = difficulty.countsCards ? played : trick;
+        if (difficulty.readsPlayers) {
+            kept.known = known;
+            kept.isVoid = isVoid;
+            kept.hasNoPairs = hasNoPairs;
+            kept.leads = leads;
+            kept.discards = discards;
+        }
+        return kept;
+    }
+}

@@ -1,0 +1,105 @@
+package shuangsheng;
+
+/** Pairs, tractors and throws. A parameter {@code pairs} is a set of slots of one suit, each held twice. */
+final class Shapes {
+    final Order order;
+    private final boolean levelTractors;
+
+    Shapes(Order order, Rules rules) {
+        this.order = order;
+        levelTractors = rules.levelTractors;
+    }
+
+    /** The pairs that may be part of a tractor. */
+    long joinable(long pairs) {
+        return levelTractors ? pairs : pairs & ~Order.LEVEL_CARDS;
+    }
+
+    /** A bit for each step that has a joinable pair. */
+    long ladder(long pairs) {
+        long steps = 0;
+        for (long left = joinable(pairs); left != 0; left &= left - 1) {
+            steps |= Bits.of(order.bottomStep(left));
+        }
+        return steps;
+    }
+
+    /** A bit for each step on which a tractor of a length, two pairs or more, can end. */
+    long tractorTops(long pairs, int length) {
+        long tops = ladder(pairs);
+        for (int joined = 1; joined < length; joined++) {
+            tops &= tops << 1;
+        }
+        return tops;
+    }
+
+    /** The tractor that ends on a step. Of equal level pairs it takes the first. */
+    long tractorAt(long pairs, int top, int length) {
+        int suit = order.suitOf(Bits.lowest(pairs));
+        long tractor = 0;
+        for (int step = top - length + 1; step <= top; step++) {
+            tractor |= Long.lowestOneBit(pairs & order.onSteps(suit, step, step));
+        }
+        return tractor;
+    }
+
+    /** The pairs that can be in one tractor with the pair in a slot, that pair included. */
+    long stretchAround(long pairs, int slot) {
+        if (joinable(Bits.of(slot)) == 0) {
+            return Bits.of(slot);
+        }
+        long gaps = ~ladder(pairs);
+        int step = order.stepOf(slot);
+        int low = Bits.highest(gaps & ~Bits.from(step)) + 1;
+        int high = Bits.lowest(gaps & Bits.from(step)) - 1;
+        return joinable(pairs) & order.onSteps(order.suitOf(slot), low, high);
+    }
+
+    /** The hand's longest tractor through a card; else its pair; else nothing. */
+    long tractorThrough(Cards hand, int slot) {
+        if (!Bits.has(hand.two, slot)) {
+            return 0;
+        }
+        int suit = order.suitOf(slot);
+        int step = order.stepOf(slot);
+        long others = stretchAround(hand.two & order.slots(suit), slot) & ~order.onSteps(suit, step, step);
+        long stretch = others | Bits.of(slot);
+        return others == 0 ? stretch : tractorAt(stretch, order.topStep(stretch), Bits.count(ladder(stretch)));
+    }
+
+    /** The longest part of some cards of one suit; of equally long ones, the lowest. */
+    Cards firstPart(Cards cards) {
+        if (cards.two == 0) {
+            return new Cards(Long.lowestOneBit(cards.one), 0);
+        }
+        long tops = ladder(cards.two);
+        int length = 1;
+        while ((tops & tops << 1) != 0) {
+            tops &= tops << 1;
+            length++;
+        }
+        return Cards.pairs(length > 1 ? tractorAt(cards.two, Bits.lowest(tops), length) : Long.lowestOneBit(cards.two));
+    }
+
+    /** The lengths in pairs of the cards' tractors, the longest first. */
+    int[] tractorLengths(Cards cards) {
+        Cards part = firstPart(cards);
+        if (part.pairCount() < 2) {
+            return new int[0];
+        }
+        int[] shorter = tractorLengths(cards.minus(part));
+        int[] lengths = new int[1 + shorter.length];
+        lengths[0] = part.pairCount();
+        System.arraycopy(shorter, 0, lengths, 1, shorter.length);
+        return lengths;
+    }
+
+    /** How many single cards, pairs or tractors of a size in cards, higher than a step, there are in a suit. */
+    int partsAbove(Cards cards, int suit, int size, int step) {
+        if (size > 2) {
+            return Bits.count(tractorTops(cards.two & order.slots(suit), size / 2) >>> step + 1);
+        }
+        Cards higher = cards.within(order.above(suit, step));
+        return size == 1 ? higher.size() : higher.pairCount();
+    }
+}

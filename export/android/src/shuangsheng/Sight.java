@@ -1,0 +1,44 @@
+package shuangsheng;
+
+/** The table and one seat's own cards. Seats counted from this one are <i>turns</i>: 1 is next, 2 the partner. */
+final class Sight {
+    final Table table;
+    final Order order;
+    final Memory memory;
+    final int seat;
+    /** With the cards of a half-built move. */
+    final Cards hand;
+    /** None for all but the dealer. */
+    final Cards buried;
+
+    Sight(Table table, Memory memory, int seat, Cards hand, Cards buried) {
+        this.table = table;
+        this.order = table.order;
+        this.memory = memory;
+        this.seat = seat;
+        this.hand = hand;
+        this.buried = buried;
+    }
+
+    Sight asRememberedAt(Difficulty difficulty) {
+        return new Sight(table, memory.keptAt(difficulty, table.trick), seat, hand, buried);
+    }
+
+    int seatAt(int turn) {
+        return (seat + turn) % 4;
+    }
+
+    int turnOf(int other) {
+        return (other - seat + 4) % 4;
+    }
+
+    int cardsHeld(int holder) {
+        if (table.phase == View.Ask.BID) {
+            return (table.dealt + 3 - (holder - table.first + 4) % 4) / 4;
+        }
+        if (table.phase == View.Ask.BURY && holder == table.dealer) {
+            return Table.HAND + Table.KITTY;
+        }
+        return Table.HAND - memory.played[holder].size();
+    }
+}

@@ -1,0 +1,182 @@
+package shuangsheng;
+
+import java.util.Arrays;
+
+/** What happens in the open: bids, plays and tricks. It changes only while {@link ViewReader} replays a view. */
+final class Table {
+    static final int DRAWN = 100;
+    static final int KITTY = 8;
+    static final int HAND = 25;
+    static final int NOBODY = -1;
+    /** What trumping a side suit adds to a play's strength. */
+    static final int RUFF = 32;
+
+    final Rules rules;
+    final Rank level;
+    /** Null outside a match. */
+    final Rank attackersLevel;
+    final int first;
+    final Memory memory = new Memory();
+    /** No-trump's before any bid, too. */
+    Order order;
+    Shapes shapes;
+    View.Ask phase = View.Ask.BID;
+    int dealer = NOBODY;
+    int dealt;
+    int plays;
+    /** The attackers'. */
+    int points;
+
+    // The standing bid.
+    int bids;
+    int bidder = NOBODY;
+    Card bidCard;
+    /** 1 for a level card, 2 for a pair of them, 3 for LJ LJ and 4 for BJ BJ. */
+    int bidStrength;
+
+    // The present trick.
+    Cards[] trick = noCards();
+    int leader;
+    int leadSuit;
+    int leadSize;
+    int leadPairs;
+    /** The cards in the lead's longest part. */
+    int leadLongest;
+    int[] leadTractors;
+    int winner;
+    int winningStrength;
+    int trickPoints;
+
+    Table(Rules rules, Rank level, Rank attackersLevel, int first) {
+        this.rules = rules;
+        this.level = level;
+        this.attackersLevel = attackersLevel;
+        this.first = first;
+        order = new Order(level, Trump.NO_TRUMP);
+        shapes = new Shapes(order, rules);
+    }
+
+    static Cards[] noCards() {
+        return new Cards[] {Cards.NONE, Cards.NONE, Cards.NONE, Cards.NONE};
+    }
+
+    boolean attacks(int seat) {
+        return dealer != NOBODY && (seat + dealer) % 2 == 1;
+    }
+
+    boolean isFollowing() {
+        return plays % 4 != 0;
+    }
+
+    int seatToPlay() {
+        return (leader + plays) % 4;
+    }
+
+    void noteBid(int seat, Card card, int copies) {
+        nameTrump(seat, card, copies);
+        bids++;
+        bidder = seat;
+        bidCard = card;
+        bidStrength = card == Card.BJ ? 4 : card == Card.LJ ? 3 : copies;
+    }
+
+    /** Nobody bid, so the kitty's first card is shown, and goes to the seat that drew first. */
+    void noteFlip(Card card) {
+        nameTrump(first, card, 1);
+    }
+
+    private void nameTrump(int seat, Card card, int copies) {
+        Order before = order;
+        order = new Order(level, card.trumpNamed());
+        shapes = new Shapes(order, rules);
+        for (int each = 0; each < 4; each++) {
+            memory.known[each] = order.pack(before.list(memory.known[each]), "the bidding");
+        }
+        long slot = Bits.of(order.slotOf(card));
+        memory.known[seat] = memory.known[seat].or(new Cards(slot, copies == 2 ? slot : 0));
+    }
+
+    /** The seat in turn plays. {@code tried} is more than {@code play} after a failed throw. */
+    void notePlay(Cards play, Cards tried) {
+        int seat = seatToPlay();
+        memory.known[seat] = memory.known[seat].or(tried).minus(play);
+        memory.played[seat] = memory.played[seat].plus(play);
+        trick[seat] = play;
+        if (isFollowing()) {
+            noteFollow(seat, play);
+        } else {
+            noteLead(play);
+        }
+        int suit = order.suitOf(play);
+        int strength = (play.one & ~order.slots(suit)) != 0 ? 0 : strengthAt(suit, matchingTop(play));
+        if (strength > winningStrength) {
+            winner = seat;
+            winningStrength = strength;
+        }
+        trickPoints += order.points(play);
+        plays++;
+        if (!isFollowing()) {
+            gatherTrick();
+        }
+    }
+
+    private void noteLead(Cards lead) {
+        leadSuit = order.suitOf(lead);
+        leadSize = lead.size();
+        leadPairs = lead.pairCount();
+        leadLongest = shapes.firstPart(lead).size();
+        leadTractors = shapes.tractorLengths(lead);
+        memory.leads[leader][leadSuit]++;
+    }
+
+    /** Remembers what a follower's cards give away. */
+    private void noteFollow(int seat, Cards play) {
+        long led = order.slots(leadSuit);
+        memory.hasNoPairs[seat][leadSuit] |= play.within(led).pairCount() < leadPairs;
+        Cards discarded = play.within(~led);
+        if (!discarded.isEmpty()) {
+            memory.isVoid[seat][leadSuit] = true;
+            // A dealer may have buried a card that it once showed.
+            memory.known[seat] = memory.known[seat].within(~led);
+            for (int suit = 0; suit < Order.SUITS; suit++) {
+                memory.discards[seat][suit] += discarded.within(order.slots(suit)).size();
+            }
+        }
+    }
+
+    private void gatherTrick() {
+        points += attacks(winner) ? trickPoints : 0;
+        leader = winner;
+        trickPoints = 0;
+        winningStrength = 0;
+        trick = noCards();
+    }
+
+    /** The highest step that the longest part can have when cards of one suit take the lead's shape; else -1. */
+    int matchingTop(Cards cards) {
+        if (cards.pairCount() < leadPairs) {
+            return -1;
+        }
+        if (leadLongest <= 2) {
+            return order.topStep(leadPairs > 0 ? cards.two : cards.one);
+        }
+        int length = leadTractors[0];
+        int[] others = Arrays.copyOfRange(leadTractors, 1, leadTractors.length);
+        for (long tops = shapes.tractorTops(cards.two, length); tops != 0; tops ^= Long.highestOneBit(tops)) {
+            int top = Bits.highest(tops);
+            long rest = cards.two ^ shapes.tractorAt(cards.two, top, length);
+            if (others.length == 0 || new Fit(shapes, rest, others, false).isFull()) {
+                return top;
+            }
+        }
+        return -1;
+    }
+
+    /** The strength of a play in the lead's shape, from its suit and its top step. 0 does not contend. */
+    int strengthAt(int suit, int top) {
+        if (top < 0 || suit != leadSuit && suit != Order.TRUMPS) {
+            return 0;
+        }
+        return top + 1 + (suit == leadSuit ? 0 : RUFF);
+    }
+}

@@ -1,0 +1,117 @@
+package shuangsheng;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.zip.CRC32;
+
+/** Reads the weights asset, whose format is in README.md. Nothing is used before the checksum is right. */
+final class WeightsReader {
+    /** "SHSHWGTS". */
+    private static final long MAGIC = 0x5348534857475453L;
+    private static final int FORMAT = 1;
+    private static final String CURE = "; copy the sources and the asset from one export";
+
+    /** The CRC-32 of all that follows the header. */
+    final int checksum;
+
+    private final DataInputStream body;
+    private final boolean int8;
+
+    WeightsReader(InputStream stream) throws IOException {
+        DataInputStream file = new DataInputStream(stream);
+        try {
+            check(file.readLong() == MAGIC, "this is not a file of shuangsheng weights");
+            checkVersion("format", file.readInt(), FORMAT);
+            checkVersion("observation", file.readInt(), Part.VERSION);
+            int length = file.readInt();
+            checksum = file.readInt();
+            body = new DataInputStream(new ByteArrayInputStream(checkedBody(file, length)));
+        } catch (EOFException early) {
+            throw new IOException("the weights are cut off" + CURE);
+        }
+        body.readUTF(); // names the checkpoint
+        int8 = body.readBoolean();
+    }
+
+    private byte[] checkedBody(DataInputStream file, int length) throws IOException {
+        // In pieces, so that a damaged length cannot exhaust the heap.
+        ByteArrayOutputStream pieces = new ByteArrayOutputStream();
+        byte[] piece = new byte[8192];
+        for (int left = length; left > 0; left -= piece.length) {
+            int size = Math.min(left, piece.length);
+            file.readFully(piece, 0, size);
+            pieces.write(piece, 0, size);
+        }
+        byte[] bytes = pieces.toByteArray();
+        CRC32 crc = new CRC32();
+        crc.update(bytes, 0, bytes.length);
+        check((int) crc.getValue() == checksum && file.read() < 0, "the weights are damaged: their checksum is wrong");
+        return bytes;
+    }
+
+    /** A number of things that follow, which the rest of the file must have room for. */
+    int count() throws IOException {
+        int count = body.readInt();
+        checkSizes(0 <= count && count <= body.available());
+        return count;
+    }
+
+    /** What each row of a group of the observation is multiplied by. */
+    float[] scales(Part.Group group) throws IOException {
+        int rows = 0;
+        for (Part part : Part.values()) {
+            rows += part.group == group ? part.rows : 0;
+        }
+        checkSizes(count() == rows);
+        return floats(rows);
+    }
+
+    Layer layer(int inputs) throws IOException {
+        int outputs = count();
+        checkSizes(body.readInt() == inputs && (long) inputs * outputs <= body.available());
+        float[] scales = int8 ? floats(outputs) : null;
+        float[][] weights = new float[inputs][outputs];
+        for (int output = 0; output < outputs; output++) {
+            for (int input = 0; input < inputs; input++) {
+                weights[input][output] = int8 ? body.readByte() * scales[output] : body.readFloat();
+            }
+        }
+        return new Layer(weights, floats(outputs));
+    }
+
+    Layer layer(int inputs, int outputs) throws IOException {
+        Layer layer = layer(inputs);
+        checkSizes(layer.outputs() == outputs);
+        return layer;
+    }
+
+    void end() throws IOException {
+        checkSizes(body.available() == 0);
+    }
+
+    private float[] floats(int count) throws IOException {
+        float[] values = new float[count];
+        for (int index = 0; index < count; index++) {
+            values[index] = body.readFloat();
+        }
+        return values;
+    }
+
+    private static void checkVersion(String kind, int found, int known) throws IOException {
+        check(found == known, "the weights have " + kind + " version " + found + ", and this library reads " + known);
+    }
+
+    private static void checkSizes(boolean fit) throws IOException {
+        check(fit, "the weights are for another network than this library's");
+    }
+
+    private static void check(boolean condition, String cause) throws IOException {
+        if (!condition) {
+            throw new IOException(cause + CURE);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package shuangsheng;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/** Turns a view of the bot protocol into a {@link View}, through the same builder that an app uses. */
+final class JsonViews {
+    private static final List<String> TRUMPS = Arrays.asList("S", "H", "C", "D", "NT");
+
+    private JsonViews() {}
+
+    static View read(Map<?, ?> json) {
+        Object version = json.get("version");
+        Require.that(version == null || version.equals(1L), "the view has protocol version %s, not 1", version);
+        View.Builder view = View.builder(named(View.Ask.values(), json, "ask"), number(json, "seat"))
+                .level(rank(json.get("level"), "level"))
+                .first(number(json, "first"))
+                .dealt(number(json, "dealt"))
+                .hand(cards(json, "hand"))
+                .buried(cards(json, "buried"));
+        if (json.get("rules") != null) {
+            view.rules(rules(Json.as(Map.class, json.get("rules"), "rules")));
+        }
+        if (json.get("attackers_level") != null) {
+            view.attackersLevel(rank(json.get("attackers_level"), "attackers_level"));
+        }
+        if (json.get("dealer") != null) {
+            view.dealer(number(json, "dealer"));
+        }
+        if (json.get("trump") != null) {
+            int trump = TRUMPS.indexOf(json.get("trump"));
+            Require.that(trump >= 0, "unknown trump %s; allowed: %s", json.get("trump"), TRUMPS);
+            view.trump(Trump.values()[trump]);
+        }
+        if (json.get("flipped") != null) {
+            view.flipped(Card.of(String.valueOf(json.get("flipped"))));
+        }
+        for (Object entry : list(json, "bids")) {
+            Map<?, ?> bid = Json.as(Map.class, entry, "a bid");
+            view.addBid(number(bid, "seat"), cards(bid, "cards"), number(bid, "dealt"));
+        }
+        for (Object entry : list(json, "plays")) {
+            Map<?, ?> play = Json.as(Map.class, entry, "a play");
+            if (list(play, "shown").isEmpty()) {
+                view.addPlay(number(play, "seat"), cards(play, "cards"));
+            } else {
+                view.addFailedThrow(number(play, "seat"), cards(play, "cards"), cards(play, "shown"));
+            }
+        }
+        return view.build();
+    }
+
+    private static Rules rules(Map<?, ?> json) {
+        Rules.Builder rules = Rules.APP.toBuilder()
+                .throwsAllowed(flag(json, "throws", Rules.APP.throwsAllowed))
+                .openBidding(flag(json, "open_bidding", Rules.APP.openBidding))
+                .levelTractors(flag(json, "level_tractors", Rules.APP.levelTractors))
+                .forceShortTractor(flag(json, "force_short_tractor", Rules.APP.forceShortTractor));
+        if (json.containsKey("first_dealer")) {
+            rules.firstDealer(named(Rules.FirstDealer.values(), json, "first_dealer"));
+        }
+        if (json.containsKey("kitty_multiplier")) {
+            rules.kittyMultiplier(named(Rules.KittyMultiplier.values(), json, "kitty_multiplier"));
+        }
+        if (json.containsKey("must_play")) {
+            List<Rank> levels = new ArrayList<>();
+            for (Object level : list(json, "must_play")) {
+                levels.add(rank(level, "a level of must_play"));
+            }
+            rules.mustPlay(levels);
+        }
+        return rules.build();
+    }
+
+    static List<Card> cards(Map<?, ?> json, String field) {
+        List<Card> cards = new ArrayList<>();
+        for (Object name : list(json, field)) {
+            cards.add(Card.of(String.valueOf(name)));
+        }
+        return cards;
+    }
+
+    /** The cards as a JSON list. */
+    static String write(List<Card> cards) {
+        List<String> names = new ArrayList<>();
+        for (Card card : cards) {
+            names.add(Json.quote(card.name()));
+        }
+        return names.toString();
+    }
+
+    static List<?> list(Map<?, ?> json, String field) {
+        return json.get(field) == null ? Collections.emptyList() : Json.as(List.class, json.get(field), field);
+    }
+
+    static int number(Map<?, ?> json, String field) {
+        long value = Json.as(Long.class, json.get(field), field);
+        Require.that(value == (int) value, "%s is out of range: %d", field, value);
+        return (int) value;
+    }
+
+    static <T extends Enum<T>> T named(T[] allowed, Map<?, ?> json, String field) {
+        String name = Json.as(String.class, json.get(field), field);
+        for (T value : allowed) {
+            if (value.name().equalsIgnoreCase(name)) {
+                return value;
+            }
+        }
+        throw new IllegalArgumentException("unknown " + field + " " + name + "; allowed: " + Arrays.asList(allowed));
+    }
+
+    private static boolean flag(Map<?, ?> json, String field, boolean otherwise) {
+        return json.containsKey(field) ? Json.as(Boolean.class, json.get(field), field) : otherwise;
+    }
+
+    private static Rank rank(Object value, String what) {
+        return Rank.of(String.valueOf(Require.given(value, what)));
+    }
+}

@@ -1,0 +1,129 @@
+package shuangsheng;
+
+import java.io.BufferedReader;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Checks this library and its weights against the answers that Python gave when they were exported. */
+public final class SelfTest {
+    private static final int FORMAT = 1;
+    /** What another order of float sums may change a logit by, as a share of its size or the best one's. */
+    private static final double TOLERANCE = 1e-4;
+
+    private SelfTest() {}
+
+    /**
+     * Runs every golden vector, closes the stream, and returns how many there were.
+     *
+     * @throws AssertionError at the first difference
+     */
+    public static int run(Bot bot, InputStream golden) throws IOException {
+        Require.given(golden, "the stream of golden vectors");
+        BufferedReader lines = new BufferedReader(new InputStreamReader(golden, "UTF-8"));
+        int count = 0;
+        try {
+            Map<?, ?> header = Json.parseObject(Require.given(nextLine(lines), "the first line"));
+            same("the golden vectors' format", FORMAT, JsonViews.number(header, "format"));
+            same("the observation's version", Part.VERSION, JsonViews.number(header, "observation"));
+            String checksum = String.format(Locale.US, "%08x", bot.network.checksum);
+            same("the checksum of the weights, which must be from the same export,", header.get("weights"), checksum);
+            for (String line = nextLine(lines); line != null; line = nextLine(lines)) {
+                check(bot, Json.parseObject(line), "vector " + (count + 1) + ": ");
+                count++;
+            }
+            same("the number of vectors", JsonViews.number(header, "vectors"), count);
+            return count;
+        } catch (IllegalArgumentException unreadable) {
+            throw new AssertionError("cannot read golden vector " + (count + 1) + ": " + unreadable.getMessage());
+        } finally {
+            lines.close();
+        }
+    }
+
+    /** Arguments: the weights, and the golden vectors. */
+    public static void main(String[] files) throws IOException {
+        try {
+            Require.that(files.length == 2, "give two files: the weights, and the golden vectors");
+            int count = run(Bot.load(new FileInputStream(files[0])), new FileInputStream(files[1]));
+            System.out.println("All " + count + " golden vectors agree.");
+        } catch (AssertionError | IOException | IllegalArgumentException failure) {
+            System.err.println("error: " + failure.getMessage());
+            System.exit(1);
+        }
+    }
+
+    private static String nextLine(BufferedReader lines) throws IOException {
+        String line = lines.readLine();
+        while (line != null && line.trim().isEmpty()) {
+            line = lines.readLine();
+        }
+        return line;
+    }
+
+    private static void check(Bot bot, Map<?, ?> vector, String where) {
+        View view = JsonViews.read(Json.as(Map.class, vector.get("view"), "view"));
+        Sight sight = view.sight;
+        Cards picked = sight.order.pack(JsonViews.cards(vector, "picked"), "picked");
+        long allowed = Legal.actions(sight, picked);
+        byte[] mask = bytes(vector, "mask", Legal.ACTIONS);
+        for (int action = 0; action < Legal.ACTIONS; action++) {
+            same(where + "the mask of action " + action, mask[action] != 0, Bits.has(allowed, action));
+        }
+        Observation observation = new Observation(sight, picked, allowed);
+        checkObservation(bytes(vector, "observation", Part.SIZE), observation.bytes, where);
+        float[] logits = bot.network.logits(observation, allowed);
+        checkLogits(JsonViews.list(vector, "logits"), logits, allowed, where);
+        same(where + "the action", JsonViews.number(vector, "action"), Network.best(logits));
+        List<Card> move = picked.isEmpty()
+                ? bot.choose(view)
+                : sight.order.list(bot.finish(sight, picked, Difficulty.HARD, null));
+        same(where + "the move", JsonViews.cards(vector, "move"), move);
+        same(where + "whether the move is legal", true, view.isLegal(move));
+    }
+
+    private static void checkObservation(byte[] expected, byte[] found, String where) {
+        for (Part part : Part.values()) {
+            int start = part.index(0, 0);
+            for (int index = start; index < part.index(part.rows, 0); index++) {
+                if (expected[index] != found[index]) {
+                    String what = where + "byte " + (index - start) + " of " + part;
+                    same(what, expected[index] & 0xFF, found[index] & 0xFF);
+                }
+            }
+        }
+    }
+
+    private static void checkLogits(List<?> expected, float[] logits, long allowed, String where) {
+        same(where + "the number of logits", expected.size(), Bits.count(allowed));
+        double scale = Math.max(1, Math.abs(logits[Network.best(logits)]));
+        for (Object value : expected) {
+            int action = Bits.lowest(allowed);
+            allowed &= allowed - 1;
+            double logit = Json.as(Number.class, value, "a logit").doubleValue();
+            if (Math.abs(logits[action] - logit) > TOLERANCE * Math.max(scale, Math.abs(logit))) {
+                same(where + "the logit of action " + action, logit, logits[action]);
+            }
+        }
+    }
+
+    private static byte[] bytes(Map<?, ?> vector, String field, int length) {
+        String hex = Json.as(String.class, vector.get(field), field);
+        Require.that(hex.length() == 2 * length, "the %s has %d bytes, not %d", field, hex.length() / 2, length);
+        byte[] bytes = new byte[length];
+        for (int index = 0; index < length; index++) {
+            bytes[index] = (byte) Integer.parseInt(hex.substring(2 * index, 2 * index + 2), 16);
+        }
+        return bytes;
+    }
+
+    private static void same(String what, Object expected, Object found) {
+        if (!found.equals(expected)) {
+            throw new AssertionError(what + " should be " + expected + ", but is " + found);
+        }
+    }
+}
