@@ -6,4 +6,7 @@ __version__ = "0.1.0"
 __all__ = ["__version__"]
 
 if "Shuangsheng-v0" not in gymnasium.registry:
-    gymnasium.register("Shuangsheng-v0", entry_point="shuangsheng.agents.one_seat:OneSeatEnv")
+    # It checks its own calls. Gymnasium's wrappers would hide `action_masks`.
+    gymnasium.register(
+        "Shuangsheng-v0", "shuangsheng.agents.one_seat:OneSeatEnv", order_enforce=False, disable_env_checker=True
+    )

@@ -16,7 +16,7 @@ from .engine.state import ACTIONS
 from .full_state import full_states
 from .match import MAX_DEALS, Match
 from .moves import IllegalMove, check_action
-from .names import whole_number
+from .names import generator, whole_number
 from .rules import Rules, RulesLike
 from .setups import Setup, pack, shuffled
 
@@ -57,7 +57,7 @@ class BatchEnv:
         if not several:
             raise InputError("rules is an empty list; give at least one")
         self._rules = [Rules.load(each) for each in several]
-        self._rng = np.random.default_rng(seed)
+        self._rng = generator(seed)
         self._rows = np.arange(num_deals, dtype=np.int64)
         self._matches: dict[int, Match] = {}
         self._deals: Deals | None = None
@@ -71,10 +71,15 @@ class BatchEnv:
 
     def reset(self, seed: int | None = None, setups: Sequence[Setup] | None = None) -> Step:
         """Start every table anew, with random deals or with one chosen `Setup` each."""
-        if setups is not None and (len(setups) != self.num_deals or self.episode == "match"):
+        if setups is not None and not (
+            self.episode == "deal"
+            and isinstance(setups, Sequence)
+            and len(setups) == self.num_deals
+            and all(isinstance(setup, Setup) for setup in setups)
+        ):
             raise InputError(f'setups needs episode="deal" and one Setup for each of the {self.num_deals} tables')
         if seed is not None:
-            self._rng = np.random.default_rng(seed)
+            self._rng = generator(seed)
         self._matches.clear()
         self._deals = Deals(self._rules, self._next_setups(self._rows) if setups is None else pack(setups))
         return self._outcome()

@@ -22,4 +22,4 @@ def full_states(deals: np.ndarray) -> np.ndarray:
     untouched = SLOT_OF[table["level"][:, None], table["trump"][:, None], deals["deck"][:, DRAWN:]]
     np.add.at(counts[:, 4], (rows, untouched), (table["phase"] == BID)[:, None])
     seat = np.eye(4, dtype=np.uint8)[now["seat"]]
-    return np.concatenate([observe(now.copy())[0], counts.reshape(len(deals), -1), seat], axis=1)
+    return np.concatenate([observe(now)[0], counts.reshape(len(deals), -1), seat], axis=1)

@@ -9,17 +9,19 @@ import numpy as np
 
 from .engine.cards import CARD_NAMES
 from .engine.deal import advance
+from .engine.observe_v0 import observe
 from .engine.sights import last_multiplier
-from .engine.state import ACTIONS, DEAL, DONE, DRAWN, NONE, OVER
+from .engine.state import ACTIONS, DEAL, DONE, DRAWN, NONE, OVER, SIGHT
 from .full_state import full_states
 from .moves import check_action, checked_move
-from .names import Slots
+from .names import Slots, action_number
 from .rules import Rules, RulesLike, seat_scores
 from .setups import Setup, blank_deal, pack, start
 from .views import view_of
 
 PHASES = ("bid", "bury", "play", "over")
 _ONLY_ROW = np.zeros(1, np.int64)
+_AS_ARRAY = [np.array([action], np.int64) for action in range(ACTIONS)]
 
 
 class Game:
@@ -33,6 +35,9 @@ class Game:
         self._deals, self._sights = deals, deals["now"]
         self._deal, self._now = deals[0], self._sights[0]
         self._table = self._now["table"]
+        # Every step reads these, and `item` on a view is ten times as fast as a record's field.
+        self._seat, self._allowed = self._sights["seat"], self._sights["allowed"]
+        self._phase = self._sights["table"]["phase"]
 
     def __getstate__(self) -> tuple[Rules, Setup, bytes]:
         return self.rules, self.setup, self._deals.tobytes()
@@ -44,16 +49,16 @@ class Game:
     @property
     def seat(self) -> int:
         """The seat to act."""
-        return int(self._now["seat"])
+        return self._seat.item()
 
     @property
     def phase(self) -> str:
         """One of "bid", "bury", "play" and "over"."""
-        return PHASES[self._table["phase"]]
+        return PHASES[self._phase.item()]
 
     @property
     def over(self) -> bool:
-        return int(self._table["phase"]) == OVER
+        return self._phase.item() == OVER
 
     @property
     def dealer(self) -> int | None:
@@ -106,7 +111,7 @@ class Game:
 
     def sight(self, seat: int | None = None) -> np.ndarray:
         """What a seat knows, for an agent: a new array of one record. The default is the seat to act."""
-        sights = np.frombuffer(bytearray(self._now.data), self._sights.dtype)
+        sights = np.frombuffer(bytearray(self._sights.tobytes()), SIGHT)
         if seat is not None and seat != self.seat:
             sight = sights[0]
             sight["seat"], sight["hand"] = seat, self._deal["hands"][seat]
@@ -118,19 +123,23 @@ class Game:
         """The same as a view of docs/protocol.md. Its `ask` is None when it is not the seat's turn."""
         return view_of(self.sight(seat)[0])
 
+    def observe(self, seat: int) -> dict[str, np.ndarray]:
+        """A seat's observation and action mask."""
+        observations, masks = observe(self._sights if seat == self.seat else self.sight(seat))
+        return {"observation": observations[0], "action_mask": masks[0]}
+
     def state(self) -> np.ndarray:
         """The full state, for a critic."""
         return full_states(self._deals)[0]
 
-    def step(self, action: int) -> None:
+    def step(self, action: Any) -> None:
         """Take one action. An illegal one raises `ValueError` and changes nothing."""
-        if isinstance(action, np.integer) or (isinstance(action, np.ndarray) and action.size == 1):
-            action = action.item()
-        if type(action) is not int or not 0 <= action < ACTIONS or not int(self._now["allowed"]) >> action & 1:
+        action = action_number(action)
+        if not self._allowed.item() >> action & 1:
             check_action(self._now, action)
-        advance(self._deals, _ONLY_ROW, np.array([action], np.int64), False)
+        advance(self._deals, _ONLY_ROW, _AS_ARRAY[action], False)
 
     def play(self, cards: Sequence[str]) -> None:
         """Make a whole move in place of any half-built one. No cards pass a bid."""
         self._now["picked"] = checked_move(self._sights, cards)
-        advance(self._deals, _ONLY_ROW, np.array([DONE], np.int64), False)
+        advance(self._deals, _ONLY_ROW, _AS_ARRAY[DONE], False)

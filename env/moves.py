@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import InputError
-from .engine.cards import CARD_NAMES, RANK_NAMES, SUIT_LENGTH, TRUMPS
+from .engine.cards import CARD_NAMES, RANK_NAMES
 from .engine.sights import check_moves, pick_cards
-from .engine.state import BID, BURY, DONE, KITTY, NO_TRUMP, OVER
+from .engine.state import BID, BURY, DONE, KITTY, OVER
 from .names import Slots, card_indices
 
 SUIT_WORDS = {"S": "spades", "H": "hearts", "C": "clubs", "D": "diamonds", "T": "trumps"}
@@ -66,8 +66,7 @@ def pick_names(sight: np.ndarray, names: Sequence[str]) -> None:
 
 def suit_letter(table: np.void, slots: Slots, name: str) -> str:
     """The suit that a card belongs to in this deal: its printed one, or T for trumps."""
-    block = slots.action_for(name) // SUIT_LENGTH
-    return "T" if block == TRUMPS or (block == 3 and table["trump"] != NO_TRUMP) else name[0]
+    return slots.suit_of(name)
 
 
 def _refusal(sight: np.void, cards: list[str], whole: bool, doing: str) -> IllegalMove:
@@ -88,7 +87,7 @@ def _refusal(sight: np.void, cards: list[str], whole: bool, doing: str) -> Illeg
         rule, reason = _follow_reason(table, slots, hand, cards, whole)
     elif not cards:
         rule, reason = "lead_empty", "a lead needs at least one card"
-    elif len({suit_letter(table, slots, card) for card in cards}) > 1:
+    elif len({slots.suit_of(card) for card in cards}) > 1:
         rule, reason = "lead_one_suit", "a lead is all of one suit"
     else:
         rule, reason = "lead_shape", "a lead is a single card, a pair or a tractor, since throws are off"
@@ -111,8 +110,8 @@ def _follow_reason(table: np.void, slots: Slots, hand: list[str], cards: list[st
     size = int(table["lead_size"])
     if len(cards) > size or (whole and len(cards) < size):
         return "follow_count", f"{size} {'card was' if size == 1 else 'cards were'} led, and a follower plays as many"
-    suit = suit_letter(table, slots, slots.names(table["trick"][table["leader"]])[0])
-    held = [card for card in hand if suit_letter(table, slots, card) == suit]
+    suit = slots.suit_of(slots.names(table["trick"][table["leader"]])[0])
+    held = [card for card in hand if slots.suit_of(card) == suit]
     if sum(card not in held for card in cards) > max(0, size - len(held)):
         left = (Counter(held) - Counter(cards)).elements()
         return "follow_suit", f"{SUIT_WORDS[suit]} were led and it still holds {' '.join(left)}"

@@ -1,6 +1,7 @@
 """Between card names and the engine's slots."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -21,15 +22,37 @@ def card_index(name: object) -> int:
 
 
 def card_indices(names: Any, what: str = "cards") -> list[int]:
-    if not isinstance(names, list | tuple | np.ndarray) or len(names) > MAX_CARDS:
+    if isinstance(names, np.ndarray):
+        names = names.tolist()
+    if not isinstance(names, list | tuple) or len(names) > MAX_CARDS:
         raise InputError(f"{what} must be a list of at most {MAX_CARDS} card names, not {quoted(names)}")
-    return [card_index(name) for name in names]
+    try:
+        return [CARD_INDEX[name] for name in names]
+    except (KeyError, TypeError):
+        return [card_index(name) for name in names]
 
 
 def whole_number(value: object, what: str, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or not low <= int(value) <= high:
         raise InputError(f"{what} must be a whole number from {low} to {high}, not {quoted(value)}")
     return int(value)
+
+
+def action_number(action: Any) -> int:
+    """An action as an `int`, from one, a NumPy integer, or an array or tensor of one element."""
+    if type(action) is not int and hasattr(action, "item"):
+        with suppress(ValueError, RuntimeError):  # more than one element
+            action = action.item()
+    if type(action) is int and 0 <= action < ACTIONS:
+        return action
+    return whole_number(action, "an action", 0, ACTIONS - 1)
+
+
+def generator(seed: Any) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise InputError(f"a seed is a whole number from 0 up, or None, not {quoted(seed)}") from None
 
 
 class Slots:
@@ -42,7 +65,7 @@ class Slots:
         self._no_trump = trump == NO_TRUMP
 
     def action_name(self, action: int) -> str:
-        action = whole_number(action, "an action", 0, ACTIONS - 1)
+        action = action_number(action)
         return "DONE" if action == DONE else CARD_NAMES[self.card_at[action]]
 
     def action_for(self, name: str) -> int:

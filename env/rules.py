@@ -57,6 +57,13 @@ class Rules:
     kitty_multiplier: str = "shape"
     must_play: tuple[str, ...] = ("5", "10", "K", "A")
 
+    def __new__(cls, *_: Any, **options: Any) -> Rules:
+        names = [field.name for field in fields(cls)]
+        for name in options:
+            if name not in names:
+                raise unknown("option", name, names)
+        return super().__new__(cls)
+
     def __post_init__(self) -> None:
         clean = {
             **{name: _flag(name, getattr(self, name)) for name in FLAGS},
@@ -78,7 +85,7 @@ class Rules:
             return PRESETS[rules.strip().lower()]
         if not isinstance(rules, str | os.PathLike) or not (os.path.exists(rules) or Path(rules).suffix):
             raise unknown("rules", rules, [*PRESETS, "the path of a TOML file"])
-        options = read_toml(Path(rules))
+        options = read_toml(Path(os.path.expanduser(rules)))
         try:
             if (version := options.pop("version", FILE_VERSION)) != FILE_VERSION:
                 raise InputError(f"rules file version {quoted(version)} is not {FILE_VERSION}; upgrade shuangsheng")

@@ -41,7 +41,7 @@ class Setup:
         if copies > 2:
             raise InputError(f"the deck has {copies} copies of {CARD_NAMES[card]}; give two of each card")
         clean: dict[str, Any] = {
-            "deck": tuple(CARD_NAMES[card] for card in cards),
+            "deck": tuple([CARD_NAMES[card] for card in cards]),
             "level": rank_name(self.level, "level"),
             "first": whole_number(self.first, "first", 0, 3),
         }
@@ -58,12 +58,14 @@ class Setup:
     def shuffled(rng: np.random.Generator, options: Mapping[str, Any] | None = None) -> Setup:
         """A random deal, at a random level; at level 2 it is a first deal. `options` fixes any of the fields."""
         options = options or {}
-        drawn = unpack(shuffled(rng, 1)[0])
+        # All three are always drawn, so that fixing one leaves the others as the seed has them.
+        deck, rank, seat = rng.permutation(PACK).tolist(), rng.integers(len(RANK_NAMES)), rng.integers(4)
         given = {name: value for name, value in options.items() if value is not None}
-        level = rank_name(given.get("level", drawn.level), "level")
-        first = given.get("first", whole_number(given.get("dealer", drawn.first), "dealer", 0, 3))
+        level = rank_name(given.get("level", RANK_NAMES[rank]), "level")
+        first = given.get("first", whole_number(given.get("dealer", seat), "dealer", 0, 3))
         dealer = options.get("dealer", None if level == "2" else first)
-        return Setup(given.get("deck", drawn.deck), level, first, dealer, given.get("attackers_level"))
+        cards = given.get("deck", [CARD_NAMES[card] for card in deck])
+        return Setup(cards, level, first, dealer, given.get("attackers_level"))
 
 
 def shuffled(rng: np.random.Generator, count: int) -> np.ndarray:

@@ -8,27 +8,29 @@
 | rewards | at the end only. A deal: each seat's score. A match: +1 or -1, and 0 if it is cut off at `max_deals` |
 | illegal action | raises `ValueError` with the reason, and changes nothing |
 
-`reset(options=...)` takes `deck`, `level`, `first` and `dealer`, each of them optional.
+`reset(options=...)` takes `deck`, `level`, `first`, `dealer` and `attackers_level`, each of them optional.
 """
 
 from __future__ import annotations
 
-from dataclasses import replace
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 from gymnasium import logger, spaces
 from pettingzoo import AECEnv
+from pettingzoo.utils.env import AECIterable
 
-from ..errors import InputError, unknown
+from ..errors import InputError, quoted, unknown
 from .batch import EPISODES
 from .engine.layout_v0 import OBSERVATION, SIZE
-from .engine.observe_v0 import observe
 from .engine.state import ACTIONS
 from .full_state import STATE_SIZE
 from .game import Game
 from .match import MAX_DEALS, Match
-from .names import whole_number
+from .names import generator, whole_number
 from .rules import Rules, RulesLike
 from .setups import Setup
 
@@ -36,12 +38,28 @@ __all__ = ["env", "observation_parts", "raw_env"]
 
 AGENTS = [f"player_{seat}" for seat in range(4)]
 SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}
+RESET_OPTIONS = tuple(field.name for field in fields(Setup))
+NOT_RESET = "the environment has no deal yet; call reset() first"
 
 
 def observation_parts(observation: np.ndarray) -> dict[str, np.ndarray]:
     """The named parts of one observation, or of a batch of them."""
+    if np.shape(observation)[-1:] != (SIZE,):
+        raise InputError(f"an observation is an array of {SIZE} values, not one of shape {np.shape(observation)}")
     named = np.ascontiguousarray(observation, np.uint8).view(OBSERVATION)[..., 0]
     return {name: named[name] for name in OBSERVATION.names or ()}
+
+
+def _checked_options(options: Any) -> Mapping[str, Any]:
+    if options is None:
+        return {}
+    if not isinstance(options, Mapping):
+        raise InputError(f"options must be a dict with any of {', '.join(RESET_OPTIONS)}, not {quoted(options)}")
+    for name in options:
+        # Wrappers may pass options of their own, as PettingZoo's api_test passes "options", so this only warns.
+        if name not in (*RESET_OPTIONS, "options"):
+            warnings.warn(f"reset ignores an {unknown('option', name, RESET_OPTIONS)}", stacklevel=3)
+    return options
 
 
 class raw_env(AECEnv):
@@ -70,7 +88,7 @@ class raw_env(AECEnv):
         self.max_deals = whole_number(max_deals, "max_deals", 1, 2**31)
         self.possible_agents = list(AGENTS)
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in AGENTS}
-        self.observation_spaces = {
+        self.observation_spaces: dict[str, Any] = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, 255, (SIZE,), np.uint8), action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8)
             )
@@ -78,6 +96,8 @@ class raw_env(AECEnv):
         }
         self.state_space = spaces.Box(0, 255, (STATE_SIZE,), np.uint8)
         self.match: Match | None = None
+        self.agents: list[str] = []
+        self.agent_selection = AGENTS[0]
         self._game: Game | None = None
         self._rng = np.random.default_rng()
 
@@ -85,7 +105,7 @@ class raw_env(AECEnv):
     def game(self) -> Game:
         """The deal being played, hidden cards included."""
         if self._game is None:
-            raise InputError("the environment has no deal yet; call reset() first")
+            raise InputError(NOT_RESET)
         return self._game
 
     def observation_space(self, agent: str) -> spaces.Space:
@@ -103,11 +123,12 @@ class raw_env(AECEnv):
         return self.game.slots.action_for(name)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        rng = self._rng if seed is None else np.random.default_rng(seed)
+        rng = self._rng if seed is None else generator(seed)
+        options = _checked_options(options)
         if self.episode == "deal":
             setup = Setup.shuffled(rng, options)
         else:
-            setup = Setup.shuffled(rng, {"level": "2", **(options or {})})
+            setup = Setup.shuffled(rng, {**options, "level": options.get("level") or "2"})
             setup = replace(setup, attackers_level=setup.attackers_level or setup.level)
             self.match = Match.starting_with(self.rules, setup)
         self._rng, self._game = rng, Game(self.rules, setup)
@@ -117,15 +138,19 @@ class raw_env(AECEnv):
         self._cumulative_rewards = dict.fromkeys(AGENTS, 0)
         self.terminations = dict.fromkeys(AGENTS, False)
         self.truncations = dict.fromkeys(AGENTS, False)
-        self.infos = {agent: {} for agent in AGENTS}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
         if self.render_mode == "human":
             self.render()
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
         if agent not in SEATS:
             raise unknown("agent", agent, AGENTS)
-        observations, masks = observe(self.game.sight(SEATS[agent]))
-        return {"observation": observations[0], "action_mask": masks[0]}
+        return self.game.observe(SEATS[agent])
+
+    def agent_iter(self, max_iter: int = 2**63) -> AECIterable:
+        if self._game is None:
+            raise InputError(NOT_RESET)
+        return super().agent_iter(max_iter)
 
     def state(self) -> np.ndarray:
         return self.game.state()
@@ -138,6 +163,14 @@ class raw_env(AECEnv):
             self._was_dead_step(action)
             return
         game.step(action)
+        self._move_on(game)
+
+    def play(self, cards: Sequence[str]) -> None:
+        """Make the selected agent's whole move at once, in place of any half-built one. No cards pass a bid."""
+        self.game.play(cards)
+        self._move_on(self.game)
+
+    def _move_on(self, game: Game) -> None:
         if self.render_mode == "human" and not game.picked:
             self.render()
         if game.over:

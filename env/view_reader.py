@@ -110,6 +110,8 @@ class _ViewReader:
             when = whole_number(_field(bid, "dealt", what), f'"dealt" of {what}', earliest, dealt)
             if when < DRAWN and seat != self._drawer(when):
                 raise InputError(f"{what} is out of turn: card {when} went to seat {self._drawer(when)}")
+            if when < DRAWN and when == self.table["dealt"]:
+                raise InputError(f"{what} is a second bid on card {when}, and a seat has one chance for each card")
             if not (cards := card_indices(_field(bid, "cards", what), what)):
                 raise InputError(f"{what} has no cards; a pass is not listed")
             self._check_as_move(seat, bid["cards"], what)
@@ -153,7 +155,7 @@ class _ViewReader:
                 raise InputError(f"{what} has more cards than seat {seat} had left")
             if move[0] & int(table["played"][seat, 1]) or move[1] & int(table["played"][seat, 0]):
                 raise InputError(f"{what} has a third copy of a card, and the game has two")
-            self._check_voids(seat, move[0], what)
+            self._check_earlier_follows(seat, tried, what)
             held[seat] -= _size(move)
             replay_play(self.sights, *move, *tried)
 
@@ -170,10 +172,13 @@ class _ViewReader:
             raise InputError(f"{what} is a failed throw, but throws are off")
         return tried
 
-    def _check_voids(self, seat: int, slots: int, what: str) -> None:
+    def _check_earlier_follows(self, seat: int, cards: Move, what: str) -> None:
         for suit, void in enumerate(self.table["void"][seat].tolist()):
-            if void and slots & slots_of_suit(self.sights, suit):
+            if void and cards[0] & slots_of_suit(self.sights, suit):
                 raise InputError(f"{what} has a card of a suit that seat {seat} did not follow earlier")
+        for suit, no_pairs in enumerate(self.table["no_pairs"][seat].tolist() if cards[1] else ()):
+            if no_pairs and cards[1] & slots_of_suit(self.sights, suit):
+                raise InputError(f"{what} has a pair that seat {seat} owed to an earlier trick")
 
     def _take_seat(self, seat: int, phase: int) -> None:
         table, sight = self.table, self.sight
@@ -195,7 +200,7 @@ class _ViewReader:
             raise InputError(f"the hand has {_size(hand)} cards, but seat {seat} must hold {size} here")
         if _size(buried) != (wanted := KITTY if phase == PLAY and seat == table["dealer"] else 0):
             raise InputError(f'"buried" has {_size(buried)} cards, but seat {seat} must see {wanted} here')
-        self._check_voids(seat, hand[0], "the hand")
+        self._check_earlier_follows(seat, hand, "the hand")
         sight["seat"], sight["hand"], sight["buried"] = seat, hand, buried
 
     def _check_cards(self, seat: int) -> None:
@@ -205,7 +210,7 @@ class _ViewReader:
         fields = np.vstack([sight["hand"], sight["buried"], table["known"][seat], table["played"], others])
         copies = (fields[:, :, None] >> np.arange(DONE) & 1).sum(axis=1)
         own, shown, elsewhere = copies[:2].sum(axis=0), copies[2], copies[3:].sum(axis=0)
-        for slot in np.flatnonzero(own + elsewhere > 2):
+        for slot in np.flatnonzero(own + elsewhere > 2).tolist():
             raise InputError(f"the view has three copies of {self.slots.action_name(slot)}, and the game has two")
-        for slot in np.flatnonzero(shown > own):
+        for slot in np.flatnonzero(shown > own).tolist():
             raise InputError(f"seat {seat} showed {self.slots.action_name(slot)}, but neither holds nor played it")

@@ -1,5 +1,7 @@
 """A deal from the first draw to the last trick: the only rules that read hidden cards."""
 
+from typing import Any
+
 import numpy as np
 
 from .bits import Cards, copies, count, load, lowest, minus, plus_card, size, store
@@ -39,7 +41,7 @@ def next_bidder(deal: Deal) -> int:
         if singles | pairs:
             return seat
     if not table.bids:
-        flipped = np.int64(deal.deck[DRAWN])
+        flipped: Any = np.int64(deal.deck[DRAWN])
         sort_hands(deal, flipped)
         note_flip(table, flipped)
     for index in range(DRAWN, DRAWN + KITTY):

@@ -22,6 +22,11 @@ def rule(function: Function) -> Function:
     return cast(Function, register_jitable(error_model="numpy")(function))
 
 
+def inlined_rule(function: Function) -> Function:
+    """A rule of the innermost loops, copied into each caller: faster to run, and slower to compile."""
+    return cast(Function, register_jitable(error_model="numpy", forceinline=True)(function))
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and cache it on disk.
 

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .bits import Cards, copies, count, either, has, highest, load, lowest, minus, plus_card, size, within
+from .bits import Cards, copies, count, either, has, highest, load, lowest, minus, plus_card, size, within, write_copies
 from .cards import (
     ALL_SLOTS,
     FIRST_LEVEL_SLOT,
@@ -22,10 +22,10 @@ from .cards import (
     suit_slots,
     top_step,
 )
-from .jit import kernel, rule
+from .jit import inlined_rule, kernel, rule
 from .layout_v0 import OBSERVATION, SIZE, TOP_CARDS
-from .odds import ODDS, Odds, chance_to_win, count_cards
-from .outlook import Threats, chance_to_fail, follow_threats, lead_threats, reachable_strength, tractor_through
+from .odds import ODDS, Odds, Threats, chance_to_win, count_cards
+from .outlook import chance_to_fail, follow_threats, lead_threats, reachable_strength, tractor_through
 from .shapes import RUFF, tractor_at
 from .state import ACTIONS, BID, DONE, DRAWN, NO_TRUMP, NONE, PLAY, Sight
 from .table import attacks
@@ -37,19 +37,19 @@ def observe(sights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The observations and action masks of an array of sights."""
     observations = np.empty((len(sights), SIZE), np.uint8)
     masks = np.empty((len(sights), ACTIONS), np.int8)
-    _observe(sights, np.empty(1, ODDS), observations, observations.view(OBSERVATION), masks)
+    _observe(sights, observations, masks)
     return observations, masks
 
 
 @kernel
-def _observe(sights: np.ndarray, scratch: np.ndarray, flat: np.ndarray, named: np.ndarray, masks: np.ndarray) -> None:
-    odds = scratch[0]
+def _observe(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray) -> None:
+    scratch, named = np.empty(1, ODDS), flat.view(OBSERVATION)
     for index in range(len(sights)):
-        sight, out = sights[index], named[index, 0]
+        sight, odds, out = sights[index], scratch[0], named[index, 0]
         for byte in range(SIZE):
             flat[index, byte] = 0
-        for action in range(ACTIONS):
-            masks[index, action] = (sight.allowed >> action) & 1
+        write_copies(masks[index], sight.allowed, 0)
+        masks[index, DONE] = has(sight.allowed, DONE)
         count_cards(sight, odds)
         write_cards(sight, odds, out)
         write_table(sight, odds, out)
@@ -65,11 +65,7 @@ def chance_byte(chance: float) -> int:
 
 @rule
 def write_counts(row: np.ndarray, cards: Cards) -> None:
-    left = cards.one
-    while left:
-        slot = lowest(left)
-        left &= left - 1
-        row[slot] = 1 + ((cards.two >> slot) & 1)
+    write_copies(row, cards.one, cards.two)
 
 
 @rule
@@ -115,10 +111,6 @@ def write_table(sight: Sight, odds: Odds, out: Observation) -> None:
         out.winner[(table.winner - sight.seat) % 4] = 1
         out.ruffed = table.winning_strength > RUFF
         out.trick_points = table.trick_points // 5
-        if sight.allowed:
-            can_beat = follow_threats(sight, odds, table.winning_strength)
-            for turn in range(3):
-                out.winner_threats[turn] = chance_byte(can_beat[turn])
     out.picked_size = size(picked)
     out.picked_pairs = count(picked.two)
     out.picked_points = points_in(table, picked) // 5
@@ -173,9 +165,9 @@ def write_suits(sight: Sight, odds: Odds, out: Observation) -> None:
             out.suit_void_chance[turn - 1, suit] = chance_byte(odds.void[turn, suit])
             out.suit_expected[turn - 1, suit] = min(255, int(8 * expected + 0.5))
         in_play = own.one | unseen.one
-        for rank in range(min(TOP_CARDS, count(in_play))):
-            slot = highest(in_play)
-            in_play ^= 1 << slot
+        for rank in range(TOP_CARDS):
+            slot = highest(in_play) & 63  # once none is left, a slot that no card has
+            in_play &= ~(1 << slot)
             out.suit_top_own[rank, suit] = copies(own, slot)
             out.suit_top_unseen[rank, suit] = copies(unseen, slot)
 
@@ -185,6 +177,9 @@ def write_actions(sight: Sight, odds: Odds, out: Observation) -> None:
     """Only allowed actions are described; the other columns stay 0."""
     table, picked = sight.table, load(sight.picked)
     left, winners, worst = sight.allowed, 0, 255
+    standing = follow_threats(sight, odds, table.winning_strength) if left and table.plays % 4 else (0.0, 0.0, 0.0)
+    for turn in range(3):
+        out.winner_threats[turn] = chance_byte(standing[turn])
     while left:
         action = lowest(left)
         left &= left - 1
@@ -200,7 +195,7 @@ def write_actions(sight: Sight, odds: Odds, out: Observation) -> None:
         elif table.plays % 4:
             reach = reachable_strength(table, load(sight.hand), chosen)
             takes_lead = reach > table.winning_strength
-            can_beat = follow_threats(sight, odds, max(reach, table.winning_strength))
+            can_beat = follow_threats(sight, odds, reach) if takes_lead else standing
             write_threats(out, action, takes_lead or (table.winner - sight.seat) % 2 == 0, can_beat)
             if takes_lead:
                 out.action_takes_lead[action] = 1
@@ -219,7 +214,7 @@ def write_actions(sight: Sight, odds: Odds, out: Observation) -> None:
         out.action_stake[action] = min(255, gain * stake // 16)
 
 
-@rule
+@inlined_rule
 def write_card(sight: Sight, odds: Odds, out: Observation, slot: int) -> None:
     table, hand, unseen = sight.table, load(sight.hand), load(odds.unseen)
     suit, step = suit_of(table, slot), step_of(table, slot)
@@ -246,7 +241,7 @@ def write_threats(out: Observation, action: int, ahead: bool, can_beat: Threats)
     out.action_win_chance[action] = chance_byte(chance_to_win(ahead, can_beat))
 
 
-@rule
+@inlined_rule
 def write_lead(sight: Sight, odds: Odds, out: Observation, action: int, chosen: Cards) -> None:
     table, hand = sight.table, load(sight.hand)
     if not table.throws and count(chosen.one) > 1:

@@ -10,12 +10,13 @@ import numpy as np
 
 from .bits import Cards, load, minus, size, store, within
 from .cards import ALL_SLOTS, SUITS, TRUMPS, suit_slots
-from .jit import rule
+from .jit import inlined_rule, rule
 from .shapes import RUFF, parts_above
 from .state import CARDS, INT, SEATS_CARDS, Sight
 from .table import cards_held
 
 Odds: TypeAlias = Any
+Threats: TypeAlias = tuple[float, float, float]  # a chance for each of turns 1, 2 and 3
 KITTY_AND_DECK = 0  # takes the observer's own place among the turns
 BALANCING_ROUNDS = 3
 
@@ -27,21 +28,23 @@ ODDS = np.dtype(
         ("hidden_count", INT, (SUITS,)),
         ("room", np.float64, (4,)),  # how many hidden cards each turn holds
         ("weight", np.float64, (4,)),
+        ("may_hold", np.float64, (4, SUITS)),  # 0 where a turn has shown that it has no card of a suit, else 1
         ("share", np.float64, (4, SUITS)),  # the chance that a turn holds a given hidden card of a suit
         ("void", np.float64, (4, SUITS)),  # the chance that it holds no card of the suit
+        ("ruff_single", np.float64, (3,)),  # the chance that each of turns 1 to 3 holds a trump
     ],
     align=True,
 )
 
 
-@rule
+@inlined_rule
 def power(base: float, exponent: int) -> float:
+    """For an exponent below 64. It has no branch, since the processor could not predict one."""
     result = 1.0
-    while exponent:
-        if exponent & 1:
-            result *= base
+    for place in range(6):
+        bit = float((exponent >> place) & 1)
+        result *= bit * base + (1 - bit)
         base *= base
-        exponent >>= 1
     return result
 
 
@@ -67,10 +70,11 @@ def count_cards(sight: Sight, odds: Odds) -> None:
     for suit in range(SUITS):
         odds.hidden_count[suit] = size(within(hidden, suit_slots(table, suit)))
     share_out(sight, odds)
-    for turn in range(1, 4):
-        for suit in range(SUITS):
-            shown = odds.known[turn, 0] & suit_slots(table, suit)
-            odds.void[turn, suit] = 0.0 if shown else power(1 - odds.share[turn, suit], odds.hidden_count[suit])
+    for suit in range(SUITS):
+        slots, cards = suit_slots(table, suit), odds.hidden_count[suit]
+        for turn in range(1, 4):
+            odds.void[turn, suit] = (odds.known[turn, 0] & slots == 0) * power(1 - odds.share[turn, suit], cards)
+    odds.ruff_single[0], odds.ruff_single[1], odds.ruff_single[2] = chances_of_part(sight, odds, TRUMPS, 1, -1)
 
 
 @rule
@@ -78,12 +82,13 @@ def share_out(sight: Sight, odds: Odds) -> None:
     """Spread each suit over those who may hold it, so that every hand comes to about its size."""
     for turn in range(4):
         odds.weight[turn] = odds.room[turn]
+        for suit in range(SUITS):
+            odds.may_hold[turn, suit] = 1 - (turn != KITTY_AND_DECK) * sight.table.void[(sight.seat + turn) % 4, suit]
     for _ in range(BALANCING_ROUNDS):
         for suit in range(SUITS):
             total = 0.0
             for turn in range(4):
-                void = turn != KITTY_AND_DECK and sight.table.void[(sight.seat + turn) % 4, suit] != 0
-                odds.share[turn, suit] = 0.0 if void else odds.weight[turn]
+                odds.share[turn, suit] = odds.may_hold[turn, suit] * odds.weight[turn]
                 total += odds.share[turn, suit]
             scale = 1 / total if total > 0 else 0.0
             for turn in range(4):
@@ -96,48 +101,56 @@ def share_out(sight: Sight, odds: Odds) -> None:
                 odds.weight[turn] *= odds.room[turn] / expected
 
 
-@rule
+@inlined_rule
 def chance_of_part(sight: Sight, odds: Odds, turn: int, suit: int, part_size: int, step: int) -> float:
     """The chance that a turn holds a single card, pair or tractor of a size, in a suit and above a step."""
-    table = sight.table
-    if part_size > 1 and table.no_pairs[(sight.seat + turn) % 4, suit]:
-        return 0.0
-    if odds.known[turn, 0] and parts_above(table, load(odds.known[turn]), suit, part_size, step):
-        return 1.0
+    table, share = sight.table, odds.share[turn, suit]
     parts = parts_above(table, load(odds.hidden), suit, part_size, step)
-    return 1 - power(1 - power(odds.share[turn, suit], part_size), parts)
+    chance = 1 - power(1 - (share if part_size == 1 else power(share, part_size)), parts)
+    if odds.known[turn, 0] and parts_above(table, load(odds.known[turn]), suit, part_size, step):
+        chance = 1.0
+    return chance if part_size == 1 else chance * (1 - table.no_pairs[(sight.seat + turn) % 4, suit])
 
 
 @rule
-def chance_to_beat(sight: Sight, odds: Odds, turn: int, suit: int, longest: int, is_throw: bool, best: int) -> float:
-    """The chance that a turn can beat the strength `best`, on a lead in `suit` with a longest part of that size."""
-    if best > RUFF:
-        return odds.void[turn, suit] * chance_of_part(sight, odds, turn, TRUMPS, longest, best - RUFF - 1)
-    # Nobody can beat a throw in its own suit, or it would have failed.
-    chance = 0.0 if is_throw else chance_of_part(sight, odds, turn, suit, longest, best - 1)
-    if suit != TRUMPS:
-        chance += odds.void[turn, suit] * chance_of_part(sight, odds, turn, TRUMPS, longest, -1)
-    return min(1.0, chance)
+def chances_of_part(sight: Sight, odds: Odds, suit: int, part_size: int, step: int) -> Threats:
+    """`chance_of_part` for turns 1, 2 and 3, which share most of the work."""
+    return (
+        chance_of_part(sight, odds, 1, suit, part_size, step),
+        chance_of_part(sight, odds, 2, suit, part_size, step),
+        chance_of_part(sight, odds, 3, suit, part_size, step),
+    )
 
 
 @rule
-def threats(sight: Sight, odds: Odds, suit: int, longest: int, is_throw: bool, best: int) -> tuple[float, float, float]:
-    """`chance_to_beat` for turns 1, 2 and 3; 0 for those who have played to the trick."""
+def threats(sight: Sight, odds: Odds, suit: int, longest: int, is_throw: bool, best: int) -> Threats:
+    """The chance that each turn can beat the strength `best`; 0 for those who have played to the trick.
+
+    The lead is in `suit`, and its longest part has `longest` cards.
+    """
     behind = 3 - sight.table.plays % 4
-    after, partner, before = 0.0, 0.0, 0.0
-    for turn in range(1, behind + 1):
-        chance = chance_to_beat(sight, odds, turn, suit, longest, is_throw, best)
-        if turn == 1:
-            after = chance
-        elif turn == 2:
-            partner = chance
-        else:
-            before = chance
-    return after, partner, before
+    higher = ruff = (0.0, 0.0, 0.0)
+    if not behind:
+        return higher
+    if best > RUFF:
+        ruff = chances_of_part(sight, odds, TRUMPS, longest, best - RUFF - 1)
+    else:
+        # Nobody can beat a throw in its own suit, or it would have failed.
+        if not is_throw:
+            higher = chances_of_part(sight, odds, suit, longest, best - 1)
+        if suit != TRUMPS:
+            ruff = odds.ruff_single[0], odds.ruff_single[1], odds.ruff_single[2]
+            if longest > 1:
+                ruff = chances_of_part(sight, odds, TRUMPS, longest, -1)
+    return (
+        min(1.0, higher[0] + odds.void[1, suit] * ruff[0]),
+        min(1.0, higher[1] + odds.void[2, suit] * ruff[1]) * (behind > 1),
+        min(1.0, higher[2] + odds.void[3, suit] * ruff[2]) * (behind > 2),
+    )
 
 
 @rule
-def chance_to_win(ahead: bool, can_beat: tuple[float, float, float]) -> float:
+def chance_to_win(ahead: bool, can_beat: Threats) -> float:
     """The chance that the team takes the trick. The factors allow for seats that could win and do not."""
     ours = 1 - 0.9 * can_beat[0] if ahead else 0.0
     ours += (1 - ours) * can_beat[1] * (0.5 if ahead else 0.85)

@@ -2,15 +2,13 @@
 
 from .bits import Cards, count, has, lowest, minus, size, within
 from .cards import on_steps, step_of, suit_of, suit_slots, top_step
-from .jit import rule
-from .odds import Odds, chance_of_part, threats
+from .jit import inlined_rule, rule
+from .odds import Odds, Threats, chances_of_part, threats
 from .shapes import first_part, ladder, matching_top, strength_at, stretch_around, tractor_at, tractor_tops
 from .state import Sight, Table
 
-Threats = tuple[float, float, float]
 
-
-@rule
+@inlined_rule
 def tractor_through(table: Table, hand: Cards, slot: int) -> int:
     """The hand's longest tractor through a card; else its pair; else nothing."""
     if not has(hand.two, slot):
@@ -75,6 +73,6 @@ def chance_to_fail(sight: Sight, odds: Odds, lead: Cards) -> float:
         # Of parts of one size, the lowest comes first and is the one at risk.
         if size(part) < longer:
             longer = size(part)
-            for turn in range(1, 4):
-                stands *= 1 - chance_of_part(sight, odds, turn, suit, longer, top_step(table, part.one))
+            for chance in chances_of_part(sight, odds, suit, longer, top_step(table, part.one)):
+                stands *= 1 - chance
     return 1 - stands

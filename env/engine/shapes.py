@@ -14,7 +14,7 @@ from .cards import (
     suit_slots,
     top_step,
 )
-from .jit import rule
+from .jit import inlined_rule, rule
 from .state import Table
 
 RUFF = 32  # what trumping a side suit adds to a play's strength
@@ -96,7 +96,7 @@ def tractor_lengths(table: Table, cards: Cards) -> int:
     return lengths
 
 
-@rule
+@inlined_rule
 def parts_above(table: Table, cards: Cards, suit: int, part_size: int, step: int) -> int:
     """How many single cards, pairs or tractors of a size, higher than a step, the cards hold in a suit."""
     if part_size > 2:

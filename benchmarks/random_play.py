@@ -1,0 +1,89 @@
+"""Random legal play with observations, in this game and its peers, and how the speed scripts time it.
+
+Each player is an endless iterator that plays a little and yields how many decisions that took. Dealing and
+picking the random action count towards the time everywhere; chance events are never counted as decisions.
+"""
+
+import random
+import statistics
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from shuangsheng.agents.base import random_actions
+from shuangsheng.env import BatchEnv
+
+Player = Iterator[int]
+
+
+def batch_play(deals: int, rules: str = "app") -> Player:
+    batch, rng = BatchEnv(deals, rules, seed=0), np.random.default_rng(0)
+    step = batch.reset()
+    while True:
+        step = batch.step(random_actions(step.action_mask, rng))
+        yield deals
+
+
+def aec_play(env: Any) -> Player:
+    rng = random.Random(0)
+    env.reset(seed=0)
+    while True:
+        decisions = 0
+        for _ in env.agent_iter():
+            observation, _, terminated, truncated, _ = env.last()
+            if terminated or truncated:
+                env.step(None)
+            else:
+                env.step(rng.choice(observation["action_mask"].nonzero()[0].tolist()))
+                decisions += 1
+        env.reset()
+        yield decisions
+
+
+def open_spiel_play() -> Player:
+    import pyspiel
+
+    game, rng = pyspiel.load_game("dou_dizhu"), random.Random(0)
+    while True:
+        state, decisions = game.new_initial_state(), 0
+        while not state.is_terminal():
+            if not state.is_chance_node():
+                state.observation_tensor()
+                decisions += 1
+            state.apply_action(rng.choice(state.legal_actions()))
+        yield decisions
+
+
+def rlcard_play() -> Player:
+    import rlcard
+
+    env, rng = rlcard.make("doudizhu", config={"seed": 0}), random.Random(0)
+    while True:
+        state, decisions = env.reset()[0], 0
+        while not env.is_over():
+            state = env.step(rng.choice(list(state["legal_actions"])))[0]
+            decisions += 1
+        yield decisions
+
+
+def rate(player: Player, seconds: float) -> float:
+    """Decisions a second of this process's CPU time."""
+    started, decisions = time.process_time(), 0
+    while (spent := time.process_time() - started) < seconds:
+        decisions += next(player)
+    return decisions / spent
+
+
+def race(players: dict[str, Player], seconds: float, rounds: int = 5) -> dict[str, float]:
+    """Print and return each player's median rate. They take turns, so that a busy machine slows all alike."""
+    for player in players.values():
+        next(player)  # imports and compiling
+    rates: dict[str, list[float]] = {name: [] for name in players}
+    for _ in range(rounds):
+        for name, player in players.items():
+            rates[name].append(rate(player, seconds / rounds))
+    for name, each in rates.items():
+        print(f"{name:28} {statistics.median(each):11,.0f} steps/s  (from {min(each):,.0f} to {max(each):,.0f})")
+    return {name: statistics.median(each) for name, each in rates.items()}
