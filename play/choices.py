@@ -1,0 +1,68 @@
+"""What the page asks about the person's move: which cards fit, and what the policy would do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..agents.base import Agent, RandomAgent
+from ..agents.hints import best_moves
+from ..agents.policy import PolicyAgent
+from ..env.engine.state import DONE
+from ..env.game import Game
+from ..env.moves import are_legal, pick_names
+from ..env.names import Slots
+from ..env.setups import Setup
+from .scenes import Json, game_scene, sorter_for
+
+HINTS = 3
+
+
+def move_of(agent: Agent, game: Game) -> list[str]:
+    """An agent's whole move for the seat to act."""
+    return game.slots.names(agent.moves(game.sight())[0])
+
+
+def options(game: Game, picked: Sequence[str]) -> Json:
+    """The cards that can join the picked ones, and whether those are a whole move. Raises `IllegalMove` if none is."""
+    sight = game.sight()
+    pick_names(sight, picked)
+    allowed = int(sight[0]["allowed"])
+    return {"allowed": game.slots.names((allowed & ~(1 << DONE), 0)), "whole": bool(allowed >> DONE)}
+
+
+def forced_move(game: Game) -> list[str]:
+    """The cards that can be played at all, if together they are the only legal move; else none."""
+    allowed = options(game, [])["allowed"]
+    cards = [card for card in game.hand(game.seat) if card in allowed]
+    following = len(game.view()["plays"]) % 4 > 0
+    return cards if (following or len(cards) == 1) and _legal(game, [cards]) else []
+
+
+def legal_bids(game: Game) -> list[list[str]]:
+    cards = sorter_for(game).names(options(game, [])["allowed"])
+    return _legal(game, [[card] * copies for card in cards for copies in (1, 2)])
+
+
+def hints(advisor: PolicyAgent, game: Game) -> list[Json]:
+    sorter = sorter_for(game)
+    return [
+        {"cards": sorter.names(cards), "chance": chance} for cards, chance in best_moves(advisor, game.sight(), HINTS)
+    ]
+
+
+def warm_up(advisor: PolicyAgent) -> None:
+    """Go through a deal, so that compiled code is loaded now and not at the person's first click."""
+    game = Game("app", Setup.shuffled(np.random.default_rng(0)))
+    hints(advisor, game)
+    player = RandomAgent()
+    while not game.over:
+        game.play(move_of(player, game))
+    game_scene(game, [])
+
+
+def _legal(game: Game, moves: list[list[str]]) -> list[list[str]]:
+    sight = game.sight()
+    slots = Slots(sight[0]["table"])
+    return [move for move in moves if are_legal(sight, np.array([slots.pack(move)]))[0]]

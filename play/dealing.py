@@ -1,0 +1,90 @@
+"""The cards arriving one by one, with no sign of who could have bid.
+
+`Game` runs ahead to the next seat that can bid, so where it stops is a secret. Here time is counted in *chances*,
+which go round the table whether or not a seat can use them: one with each of the 100 cards, and then until four in a
+row bring no bid. The bots' bids are worked out ahead, as if the person always passed, and each is shown when its
+chance comes. So no bot thinks while the cards arrive, and the time that a card takes says nothing.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+
+from ..env.engine.state import DRAWN
+from ..env.game import Game
+from ..env.setups import Setup
+
+PERSON = 0  # the seat of whoever sits at the page
+BEAT = 0.08  # seconds; working ahead lasts a whole number of beats, which hides how often the bots were asked
+
+Decide = Callable[[Game], Sequence[str]]  # a bot's move for the seat to act
+
+
+def drawn_by(setup: Setup, seat: int, dealt: int) -> list[str]:
+    """A seat's cards among the first `dealt` of the deck."""
+    return list(setup.deck[(seat - setup.first) % 4 : dealt : 4])
+
+
+@dataclass(frozen=True)
+class Dealing:
+    """The bidding, at one of the person's chances."""
+
+    chance: int
+    bids: dict[int, Game]  # by chance: the game just after each bid, past or to come
+    openings: dict[int, Game]  # by chance: the game wherever the person can bid
+    outcome: Game  # once the bidding is over, if the person passes from here on
+
+    @staticmethod
+    def begin(game: Game, decide: Decide) -> Dealing:
+        return _run_ahead(game, decide, 0, {}, (PERSON - game.setup.first) % 4 + 1)
+
+    @property
+    def dealt(self) -> int:
+        return min(self.chance, DRAWN)
+
+    @property
+    def standing(self) -> Game | None:
+        """The game just after the latest bid that has been shown."""
+        shown = self._bids_shown
+        return shown[max(shown)] if shown else None
+
+    @property
+    def opening(self) -> Game | None:
+        """The game with the person to act, if the person can bid now."""
+        return self.openings.get(self.chance)
+
+    @property
+    def last_call(self) -> bool:
+        """Whether the person gets no further chance unless somebody bids."""
+        return self.chance > max([DRAWN, *self._bids_shown])
+
+    @property
+    def _bids_shown(self) -> dict[int, Game]:
+        return {chance: game for chance, game in self.bids.items() if chance <= self.chance}
+
+    def passed(self) -> Dealing | None:
+        """The person's next chance; None if the bidding ends before it."""
+        chance = self.chance + 4
+        return replace(self, chance=chance) if chance <= max([DRAWN, *self.bids]) + 4 else None
+
+    def after_bid(self, game: Game, decide: Decide) -> Dealing:
+        """The same moment once the person has bid. `game` is a copy of `opening` with that bid made."""
+        return _run_ahead(game, decide, self.chance, {**self._bids_shown, self.chance: copy(game)}, self.chance)
+
+
+def _run_ahead(game: Game, decide: Decide, chance: int, bids: dict[int, Game], shown: int) -> Dealing:
+    began, openings = time.monotonic(), {}
+    while game.phase == "bid":
+        chance = max(chance + 1, game.view()["dealt"])
+        chance += (game.seat - (game.setup.first + chance - 1)) % 4
+        if game.seat == PERSON:
+            openings[chance] = copy(game)
+        cards = [] if game.seat == PERSON else decide(game)
+        game.play(cards)
+        if cards:
+            bids[chance] = copy(game)
+    time.sleep((began - time.monotonic()) % BEAT)
+    return Dealing(shown, bids, openings, game)

@@ -1,0 +1,47 @@
+"""The agents that the page may choose from. Only the command line adds to them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Self
+
+import numpy as np
+
+from ..agents.base import Agent
+from ..agents.loading import load_agent
+from ..agents.policy import PolicyAgent
+from ..errors import InputError
+
+BUILT_IN = ("best", "best@normal", "best@easy", "heuristic", "random")
+
+
+class Lineup:
+    """Loads each agent when it is first wanted, and closes them all at the end."""
+
+    def __init__(self, given: Sequence[str] = (), seed: int | None = None) -> None:
+        self.names = list(dict.fromkeys([*BUILT_IN, *(name.strip() for name in given)]))
+        self._rng = np.random.default_rng(None if seed is None else [seed, 1])  # apart from the decks' stream
+        self._loaded: dict[str, Agent] = {}
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def agent(self, name: str) -> Agent:
+        """One of `names`, or another name from the command line."""
+        if (name := name.strip()) not in self._loaded:
+            agent = self._loaded[name] = self._stack.enter_context(load_agent(name))
+            agent.seed(int(self._rng.integers(2**63)))
+            if "torch" in sys.modules:
+                sys.modules["torch"].set_num_threads(1)  # one position at a time: more threads only spin
+        return self._loaded[name]
+
+    def advisor(self, name: str) -> PolicyAgent:
+        if not isinstance(agent := self.agent(name), PolicyAgent):
+            raise InputError(f"--advisor {name} gives no chances; name a policy: best, a checkpoint or an .onnx file")
+        return agent

@@ -1,0 +1,118 @@
+"""A deal as the page draws it. A scene is made of views, so it holds only the cards of the seats that it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from ..env.engine.cards import FIVES, RANK_NAMES, TENS, TRUMP_NAMES
+from ..env.engine.state import DRAWN
+from ..env.game import Game
+from ..env.moves import suit_letter
+from ..env.names import Slots
+from ..env.rules import Rules
+from ..env.setups import Setup, blank_deal
+from .dealing import PERSON, Dealing, drawn_by
+
+Json = dict[str, Any]
+
+# From left to right after the trumps, so that red and black take turns.
+SUIT_ORDERS = {"S": "THCD", "H": "TSDC", "C": "THSD", "D": "TSHC", "NT": "TSHCD"}
+
+
+class Sorter:
+    """Sorts cards as a player holds them: trumps first, and each suit from high to low."""
+
+    def __init__(self, level: str, trump: str | None) -> None:
+        self._order = SUIT_ORDERS[trump or "NT"]
+        self._table = blank_deal(Rules()).copy()[0]["now"]["table"]
+        self._table["level"], self._table["trump"] = RANK_NAMES.index(level), TRUMP_NAMES.index(trump or "NT")
+        self._slots = Slots(self._table)
+
+    def suit(self, name: str) -> str:
+        return suit_letter(self._table, self._slots, name)
+
+    def names(self, names: Sequence[str]) -> list[str]:
+        return sorted(names, key=lambda name: (self._order.index(self.suit(name)), -self._slots.action_for(name)))
+
+    def hand(self, names: Sequence[str]) -> list[Json]:
+        return [{"name": name, "suit": self.suit(name)} for name in self.names(names)]
+
+
+def sorter_for(game: Game) -> Sorter:
+    return Sorter(game.setup.level, game.view()["trump"])
+
+
+def dealing_scene(setup: Setup, dealing: Dealing) -> Json:
+    """What the person sees while the cards arrive."""
+    view: Json = {"trump": None, "dealer": setup.dealer, "bids": [], "flipped": None}
+    if dealing.standing:
+        # That game may have run on, but no further than the next bid or the burying: these three are as they were.
+        view |= {name: dealing.standing.view()[name] for name in ("trump", "dealer", "bids")}
+    hands = [drawn_by(setup, seat, dealing.dealt) for seat in range(4)]
+    sorter = Sorter(setup.level, view["trump"])
+    return {
+        **_blank_scene(setup, view),
+        "dealt": dealing.dealt,
+        "counts": [len(hand) for hand in hands],
+        "hands": [sorter.hand(hand) if seat == PERSON else None for seat, hand in enumerate(hands)],
+    }
+
+
+def game_scene(game: Game, seats: Collection[int]) -> Json:
+    """A game with the hands of some seats face up. While they bid, it gives away who can: that is for replays only."""
+    view, sorter = game.view(), sorter_for(game)
+    plays = [
+        {**play, **{part: sorter.names(play[part]) for part in ("cards", "shown") if part in play}}
+        for play in view["plays"]
+    ]
+    done = len(plays) - len(plays) % 4
+    scene = {
+        **_blank_scene(game.setup, view),
+        "phase": game.phase,
+        "dealt": view["dealt"],
+        "turn": None if game.over else game.seat,
+        "counts": [len(game.hand(seat)) for seat in range(4)],
+        "hands": [sorter.hand(game.hand(seat)) if seat in seats else None for seat in range(4)],
+        "points": game.points,
+    }
+    if plays:
+        scene["trick"] = {"plays": plays[done:] or plays[-4:], "winner": game.winner}
+    if done:
+        winner = plays[done]["seat"] if plays[done:] else game.winner
+        scene["last_trick"] = {"plays": plays[done - 4 : done], "winner": winner}
+    if game.phase == "bury" and game.dealer in seats:
+        scene["taken"] = sorter.names(game.setup.deck[DRAWN:])
+    elif game.over or (game.phase == "play" and game.dealer in seats):
+        scene["kitty"] = sorter.names(game.kitty)
+    if game.over:
+        scene["result"] = _result(game)
+    return scene
+
+
+def _result(game: Game) -> Json:
+    level = RANK_NAMES.index(game.setup.level)
+    fives, tens = (
+        sum((cards & int(worth[level])).bit_count() for cards in game.slots.pack(game.kitty)) for worth in (FIVES, TENS)
+    )
+    return {
+        "scores": game.scores,
+        "buried_points": 5 * fives + 10 * tens,
+        "multiplier": game.kitty_multiplier,
+        "captured": (game.winner or 0) % 2 != (game.dealer or 0) % 2,
+    }
+
+
+def _blank_scene(setup: Setup, view: Json) -> Json:
+    return {
+        **{name: view[name] for name in ("trump", "dealer", "bids", "flipped")},
+        "phase": "bid",
+        "level": setup.level,
+        "turn": None,
+        "points": 0,
+        "trick": None,  # between tricks, the one just finished
+        "last_trick": None,
+        "taken": [],  # the kitty, while the dealer holds it
+        "kitty": [],
+        "result": None,
+    }

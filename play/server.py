@@ -1,0 +1,32 @@
+"""Listening on loopback."""
+
+from __future__ import annotations
+
+import errno
+import socket
+
+from flask import Flask
+from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
+
+from ..errors import InputError
+
+HOST = "127.0.0.1"
+
+
+class _QuietHandler(WSGIRequestHandler):
+    def log(self, *_: object) -> None:
+        pass
+
+
+def listen(port: int) -> socket.socket:
+    """Take the port. Werkzeug would do it too, but says several lines and exits when it cannot."""
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        problem = "is in use" if error.errno == errno.EADDRINUSE else "may not be used here"
+        raise InputError(f"port {port} {problem}; choose another with --port, or any free one with --port 0") from None
+
+
+def server_on(listener: socket.socket, app: Flask) -> BaseWSGIServer:
+    port = listener.getsockname()[1]
+    return make_server(HOST, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno())

@@ -1,0 +1,99 @@
+// The parts that a game and a replay share: the seats, the facts, the last trick, the kitty and the result.
+
+import { chips, fan, pip, suitMark } from "./cards.js";
+import { byId, element, redraw } from "./dom.js";
+import { words } from "./language.js";
+
+const TARGET = 80; // where the points bar is marked
+
+export const agentLabel = (name) => (Object.hasOwn(words.agents, name) ? words.agents[name] : name);
+
+// `cast` names everyone: { seats, teams, players, levels }.
+export function drawBoard(scene, cast) {
+  for (const seat of [0, 1, 2, 3]) drawSeat(scene, cast, seat);
+  drawFacts(scene, cast);
+  redraw(byId("last-trick"), scene.last_trick, () => lastTrick(scene.last_trick, cast));
+  const kitty = scene.result ? [] : scene.kitty;
+  redraw(byId("kitty"), kitty, () => kitty.length > 0 && [element("h2", "", words.kitty), chips(kitty)]);
+  const flipped = scene.trick ? null : scene.flipped;
+  redraw(byId("centre"), flipped, () => flipped && [fan([flipped], "small"), element("p", "", words.flipped)]);
+  byId("felt").dataset.phase = scene.phase;
+}
+
+function drawSeat(scene, cast, seat) {
+  const node = byId(`seat-${seat}`);
+  if (!node.children.length) node.append(...["plate", "held", "played"].map((part) => element("div", part)));
+  const [plate, , played] = node.children;
+  const isDealer = scene.dealer === seat;
+  node.classList.toggle("to-act", scene.turn === seat);
+  redraw(plate, [cast.players[seat], isDealer, scene.counts[seat]], () => [
+    element("b", "", cast.seats[seat]),
+    isDealer && element("span", "badge", words.dealer),
+    cast.players[seat] && element("span", "player", cast.players[seat]),
+    element("span", "count", words.cardsHeld(scene.counts[seat])),
+  ]);
+
+  const bid = scene.trick ? null : scene.bids.findLast((each) => each.seat === seat);
+  const play = bid ?? scene.trick?.plays.find((each) => each.seat === seat);
+  played.classList.toggle("beaten", Boolean(bid) && bid !== scene.bids.at(-1));
+  played.classList.toggle("winning", scene.trick?.winner === seat);
+  played.classList.toggle("finished", scene.trick?.plays.length === 4);
+  redraw(played, [play, scene.counts[seat] * !bid], () => play && [
+    element("div", "laid", fan(play.cards, "medium"), element("span", "badge best", words.winning)),
+    play.shown && element("div", "failed", words.failedThrow, chips(play.shown)),
+  ]);
+}
+
+function drawFacts(scene, cast) {
+  const { trump, level, dealer, points } = scene;
+  redraw(byId("facts"), [trump, level, dealer, points, cast.levels], () => {
+    const meter = element("span", points >= TARGET ? "meter reached" : "meter");
+    meter.style.setProperty("--share", Math.min(1, points / 200));
+    const levels = cast.levels.map((each, team) => {
+      const defends = dealer !== null && dealer % 2 === team;
+      return element("span", defends ? "level defends" : "level", element("small", "", cast.teams[team]), each ?? "–");
+    });
+    const suit = trump && [trump !== "NT" && suitMark(trump), element("span", `suit ${trump}`, words.suits[trump])];
+    return [
+      fact("trump", suit || "–"),
+      fact("dealer", dealer === null ? "–" : cast.seats[dealer]),
+      fact("levels", levels),
+      fact("points", [element("span", "", String(points), element("small", "", ` / ${TARGET}`)), meter]),
+    ];
+  });
+}
+
+const fact = (name, value) => element("div", `fact ${name}`, element("dt", "", words[name]), element("dd", "", value));
+
+function lastTrick(trick, cast) {
+  const rows = (trick?.plays ?? []).map(({ seat, cards, shown }) => {
+    const won = seat === trick.winner;
+    const row = element("li", won ? "won" : "", element("span", "who", cast.seats[seat], won && pip("star")), chips(cards));
+    if (shown) row.append(element("span", "failed", words.failedThrow, chips(shown)));
+    return row;
+  });
+  return [element("h2", "", words.lastTrick), element("ol", "", rows)];
+}
+
+// `lines` follow the kitty. With no `title`, the result is taken away.
+export function drawResult(scene, title, lines = []) {
+  redraw(byId("result"), title && [title, lines, scene.kitty, scene.points], () => {
+    if (!title) return null;
+    const { buried_points: buried, multiplier, captured } = scene.result;
+    return element(
+      "div",
+      "panel",
+      element("h2", "", title),
+      element("p", "", words.attackersTook(scene.points)),
+      fan(scene.kitty, "medium"),
+      element("p", "multiplier", (captured ? words.kittyTaken : words.kittyKept)(buried, multiplier)),
+      lines.map((line) => element("p", "standing", line)),
+    );
+  });
+}
+
+export function drawPrompt(text, isWarning = false) {
+  const node = byId("prompt");
+  if (node.textContent !== text) node.textContent = text;
+  node.classList.toggle("warning", isWarning);
+}

@@ -1,0 +1,89 @@
+// Drawing the game in progress. `game.js` decides what happens.
+
+import { agentLabel, drawBoard, drawPrompt, drawResult } from "./board.js";
+import { chanceText, chip, chips } from "./cards.js";
+import { button, byId, element, redraw } from "./dom.js";
+import { drawHand } from "./hand.js";
+import { words } from "./language.js";
+
+// Each has its own place, so that no button moves from under a finger while the cards arrive.
+export const biddableCards = (level) => [...["S", "H", "C", "D"].map((suit) => suit + level), "LJ", "BJ"];
+
+export function drawGame(now, actions) {
+  const { table, picked, options, hints, notice } = now;
+  const { scene, ask } = table;
+  const players = table.players.map((name, seat) => seat > 0 && agentLabel(name));
+  drawBoard(scene, { seats: words.seats, teams: words.teams, players, levels: table.levels });
+  drawHand(scene.hands[0], {
+    picked,
+    taken: scene.taken,
+    isDim: (name) => Boolean(options) && !options.allowed.includes(name) && !startsAfresh(now, name),
+  });
+  const bids = ask?.bids ?? [];
+  redraw(byId("bids"), [scene.phase, scene.level, bids], () => scene.phase === "bid" && bidButtons(scene, bids, actions));
+  redraw(byId("hints"), hints, () =>
+    hints.map(({ cards, chance }) => button("", () => actions.takeHint(cards), chips(cards), chanceText(chance))),
+  );
+  drawOutcome(table);
+  drawActions(now);
+  if (notice) drawPrompt(notice(), true);
+  else if (table.not_saved) drawPrompt(words.notSaved(table.not_saved), true);
+  else drawPrompt(prompt(now));
+}
+
+// Once a whole play is picked, a card that belongs to another one takes its place.
+export const startsAfresh = ({ table, options }, name) =>
+  table.scene.phase === "play" && options.whole && table.ask.allowed.includes(name);
+
+function bidButtons(scene, bids, actions) {
+  return biddableCards(scene.level).map((name) => {
+    const offered = bids.filter((cards) => cards[0] === name);
+    const buttons = (offered.length ? offered : [[name]]).map((cards) => {
+      const node = button("", () => actions.bid(cards), chip(name), cards.length > 1 && element("small", "", "×2"));
+      node.disabled = !offered.length;
+      return node;
+    });
+    return element("div", "", buttons);
+  });
+}
+
+function drawOutcome({ scene, levels, next_levels: next, winner }) {
+  if (!scene.result) return drawResult(scene, null);
+  const dealTitle = scene.result.scores[0] > 0 ? words.dealWon : words.dealLost;
+  const standing = levels.map((level, team) => {
+    const reached = winner === team ? words.pastAce : next[team];
+    return `${words.teams[team]} ${level}${reached === level ? "" : ` → ${reached}`}`;
+  });
+  drawResult(scene, winner === null ? dealTitle : [words.matchWon, words.matchLost][winner], standing);
+}
+
+function drawActions({ table, picked, options, paused }) {
+  const { phase } = table.scene;
+  const over = phase === "over";
+  const set = (id, shown, enabled, text) => {
+    Object.assign(byId(id), { hidden: !shown, disabled: !enabled }, text && { textContent: text });
+  };
+  const picking = phase === "bury" || phase === "play";
+  const next = table.winner === null ? words.nextDeal : words.newMatch;
+  set("pause", !over, !table.waits, paused && !table.waits ? words.resume : words.pause);
+  set("clear", picking, picked.length > 0);
+  set("hint", !over, table.ask);
+  set("pass", phase === "bid", table.ask);
+  set("review", over, true);
+  set("submit", phase !== "bid", over || picked.length > 0, over ? next : words[phase]);
+  byId("submit").classList.toggle("unready", picked.length > 0 && !options?.whole);
+  byId("dock").classList.toggle("your-turn", table.waits && !over);
+}
+
+function prompt({ table, picked, paused }) {
+  const { scene, ask } = table;
+  if (scene.phase === "over") return table.winner === null ? words.dealOver : words.matchOver;
+  if (paused && !table.waits) return words.paused;
+  if (scene.phase === "bid") {
+    if (table.waits) return words.lastCall;
+    return !ask ? words.dealing(scene.level) : scene.bids.length ? words.canCounter : words.canBid;
+  }
+  if (!ask) return (scene.phase === "bury" ? words.burying : words.thinking)(words.seats[scene.turn]);
+  if (scene.phase === "bury") return words.yourBury(picked.length);
+  return ask.lead ? words.yourFollow(ask.lead.size) : words.yourLead;
+}

@@ -1,0 +1,62 @@
+// The dialog that starts a new match. It picks agents by their place in the server's menu, never by name.
+
+import { get } from "./api.js";
+import { agentLabel } from "./board.js";
+import { byId, element } from "./dom.js";
+import { presentTable, startMatch } from "./game.js";
+import { words } from "./language.js";
+
+const dialog = byId("match-dialog");
+const form = dialog.querySelector("form");
+let menu;
+
+export async function openMatchDialog() {
+  menu ??= await get("menu");
+  const { players, rules } = presentTable() ?? (await get("table"));
+  for (const [field, name] of [[form.partner, players[2]], [form.opponents, players[1]]]) {
+    field.replaceChildren(...menu.agents.map((each, index) => new Option(agentLabel(each), index, false, each === name)));
+  }
+  form.preset.replaceChildren(...[...Object.keys(menu.presets), "custom"].map((name) => new Option(words.presets[name], name)));
+  writeRules(rules);
+  namePreset();
+  dialog.showModal();
+}
+
+function checkbox(name, checked, value = "") {
+  return Object.assign(element("input"), { type: "checkbox", name, checked, value });
+}
+
+function writeRules(rules) {
+  const fields = Object.entries(rules).map(([name, value]) => {
+    const title = element("span", "", words.options[name]);
+    if (typeof value === "boolean") return element("label", "", title, checkbox(name, value));
+    if (Array.isArray(value)) {
+      const ranks = menu.choices[name].map((rank) => element("label", "", checkbox(name, value.includes(rank), rank), rank));
+      return element("fieldset", "", element("legend", "", title), ranks);
+    }
+    const choices = menu.choices[name].map((each) => new Option(words.values[each], each, false, each === value));
+    return element("label", "", title, Object.assign(element("select", "", choices), { name }));
+  });
+  byId("options").replaceChildren(...fields);
+}
+
+function readRules() {
+  const data = new FormData(form);
+  const read = (name, like) => (typeof like === "boolean" ? data.has(name) : Array.isArray(like) ? data.getAll(name) : data.get(name));
+  return Object.fromEntries(Object.entries(menu.presets.app).map(([name, like]) => [name, read(name, like)]));
+}
+
+function namePreset() {
+  const chosen = JSON.stringify(readRules());
+  form.preset.value = Object.keys(menu.presets).find((name) => JSON.stringify(menu.presets[name]) === chosen) ?? "custom";
+}
+
+byId("options").addEventListener("change", namePreset);
+form.preset.addEventListener("change", () => {
+  if (form.preset.value === "custom") form.querySelector("details").open = true;
+  else writeRules(menu.presets[form.preset.value]);
+});
+form.addEventListener("submit", ({ submitter }) => {
+  if (submitter.value !== "start") return;
+  startMatch({ partner: Number(form.partner.value), opponents: Number(form.opponents.value), rules: readRules() });
+});

@@ -1,0 +1,168 @@
+"""A match between the person and three bots. It moves one step when asked, and a step that fails changes nothing."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Sequence
+from copy import copy, deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..agents.base import Agent
+from ..arena.records import record_line
+from ..env.game import Game
+from ..env.match import Match
+from ..env.moves import IllegalMove
+from ..env.rules import Rules
+from ..errors import InputError
+from .choices import forced_move, legal_bids, move_of, options
+from .dealing import PERSON, Dealing
+from .scenes import Json, dealing_scene, game_scene, sorter_for
+from .shelf import Shelf
+
+
+class BotFailure(Exception):
+    """A bot gave no move. The message may quote its hand, so only `name` is for the page."""
+
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+@dataclass(frozen=True)
+class Bots:
+    partner: Agent
+    opponents: Agent
+
+    @property
+    def players(self) -> list[str]:
+        return ["person", self.opponents.name, self.partner.name, self.opponents.name]
+
+    def decide(self, game: Game) -> list[str]:
+        agent = self.opponents if (game.seat - PERSON) % 2 else self.partner
+        try:
+            return move_of(agent, game)
+        except InputError as error:
+            raise BotFailure(agent.name, str(error)) from None
+
+
+class Table:
+    def __init__(self, bots: Bots, rules: Rules, shelf: Shelf, seed: int | None = None) -> None:
+        # One more with each change. It starts anywhere, so that a tab left over from an earlier run is stale too.
+        self.version = secrets.randbits(48)
+        self.shelf = shelf
+        self._decks = np.random.default_rng(seed)
+        self.new_match(bots, rules)
+
+    def new_match(self, bots: Bots, rules: Rules) -> None:
+        for agent in (bots.partner, bots.opponents):
+            agent.expect_rules(rules)
+        self._deal(bots, Match(rules))
+        self._lines: list[str] = []
+        self._record: str | None = None  # the match's id on the shelf
+        self._not_saved: str | None = None
+
+    def next_deal(self) -> None:
+        if not self._is_over or self.match.winner is not None:
+            raise _not_now("start the next deal")
+        self._deal(self.bots, self.match)
+
+    def _deal(self, bots: Bots, match: Match) -> None:
+        decks = deepcopy(self._decks)
+        game = Game(match.rules, match.next_setup(decks))
+        self._dealing: Dealing | None = Dealing.begin(game, bots.decide)
+        self.bots, self.match, self._decks, self._game = bots, match, decks, game
+        self._levels = list(match.levels)  # the match moves on as soon as the deal ends
+        self.version += 1
+
+    @property
+    def _is_over(self) -> bool:
+        return self._dealing is None and self._game.over
+
+    @property
+    def _asked(self) -> Game | None:
+        """The game, if the person can move in it now."""
+        if self._dealing:
+            return self._dealing.opening
+        return self._game if self._game.seat == PERSON and not self._game.over else None
+
+    @property
+    def _waits(self) -> bool:
+        """Whether nothing can happen until the person acts."""
+        return self._is_over or (self._asked is not None and (self._dealing is None or self._dealing.last_call))
+
+    def turn(self) -> Game:
+        """A copy of the game with the person to act."""
+        if self._asked is None:
+            raise _not_now("move")
+        return copy(self._asked)
+
+    def step(self) -> None:
+        """Deal a round of cards, or let one bot move."""
+        if self._waits:
+            raise _not_now("go on without the person's move")
+        if self._dealing:
+            self._pass(self._dealing)
+        else:
+            self._play(self.bots.decide(self._game))
+        self.version += 1
+
+    def move(self, cards: Sequence[str]) -> None:
+        """Make the person's move. No cards pass a bid."""
+        game = self.turn()
+        if not self._dealing:
+            self._play(cards)
+        elif cards:
+            game.play(cards)
+            self._dealing = self._dealing.after_bid(game, self.bots.decide)
+        else:
+            self._pass(self._dealing)
+        self.version += 1
+
+    def _pass(self, dealing: Dealing) -> None:
+        self._dealing, self._game = dealing.passed(), dealing.outcome
+
+    def _play(self, cards: Sequence[str]) -> None:
+        game = self._game
+        game.play(cards)
+        if game.over:
+            self.match.record(game.view()["dealer"], game.points)
+            self._lines.append(record_line(game, self.bots.players))
+            try:
+                self._record, self._not_saved = self.shelf.save(self._record, self._lines), None
+            except OSError as error:  # the match goes on, and the next save writes this deal too
+                self._not_saved = f"{self.shelf.folder}: {error.strerror}"
+
+    def state(self) -> Json:
+        """All that the page is told."""
+        dealing, game = self._dealing, self._game
+        return {
+            "version": self.version,
+            "players": self.bots.players,
+            "rules": self.match.rules.to_dict(),
+            "levels": self._levels,
+            "next_levels": list(self.match.levels),
+            "deals": self.match.deals,
+            "winner": self.match.winner,
+            "scene": dealing_scene(game.setup, dealing) if dealing else game_scene(game, [PERSON]),
+            "ask": self._asked and _question(self._asked),
+            "waits": self._waits,
+            "record": self._record,
+            "not_saved": self._not_saved if self._is_over else None,
+        }
+
+
+def _question(game: Game) -> Json:
+    if game.phase == "bid":
+        return {"bids": legal_bids(game)}
+    question = {"allowed": options(game, [])["allowed"], "forced": forced_move(game), "lead": None}
+    plays = game.view()["plays"]
+    if following := len(plays) % 4:
+        lead = plays[-following]["cards"]
+        question["lead"] = {"size": len(lead), "suit": sorter_for(game).suit(lead[0])}
+    return question
+
+
+def _not_now(what: str) -> IllegalMove:
+    return IllegalMove(f"this is not the time to {what}", "not_now")
