@@ -91,12 +91,12 @@ def export_policy(
 
 
 def _checkpoint(name: str) -> Checkpoint:
-    cure = "give best, a checkpoint file or a run folder"
-    if not os.path.exists(name) and "@" in name:
-        raise InputError(f"cannot export {quoted(name)}: one export holds every difficulty; leave out the @ part")
     word = name.lower()
     if word in ("random", "heuristic") or word.endswith(".onnx") or word.startswith(("cmd:", "py:", "android:")):
+        cure = "give best, a checkpoint file or a run folder"
         raise InputError(f"cannot export {quoted(name)}, which is not a PyTorch policy; {cure}")
+    if "@" in Path(name).name and not os.path.exists(os.path.expanduser(name)):
+        raise InputError(f"cannot export {quoted(name)}: one export holds every difficulty; leave out the @ part")
     return load_checkpoint(checkpoint_path(name))
 
 

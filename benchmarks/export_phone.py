@@ -1,0 +1,64 @@
+"""What the Java library costs an old phone: bytes, time without a JIT compiler, and heap.
+
+python benchmarks/export_phone.py [AGENT] [--deals N]
+"""
+
+import argparse
+import statistics
+import subprocess
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.android import compile_java, jdk_tool
+from shuangsheng.agents.checkpoint import load_checkpoint
+from shuangsheng.agents.loading import checkpoint_path
+from shuangsheng.env import Setup
+from shuangsheng.env.game import Game
+from shuangsheng.export.bundle import JAVA
+from shuangsheng.export.golden import json_line
+from shuangsheng.export.weights import weights_asset
+
+
+def views(name: str, deals: int) -> bytes:
+    """Every view of some self-played deals, under both presets."""
+    agent, rng, lines = load_agent(name), np.random.default_rng(0), []
+    for deal in range(deals):
+        game = Game(("app", "common")[deal % 2], Setup.shuffled(rng))
+        while not game.over:
+            lines.append(json_line(game.view()))
+            game.play(game.slots.names(agent.moves(game.sight())[0]))
+    return b"".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("agent", nargs="?", default="best")
+    parser.add_argument("--deals", type=int, default=10)
+    args = parser.parse_args()
+    checkpoint = load_checkpoint(checkpoint_path(args.agent))
+    with tempfile.TemporaryDirectory() as temporary:
+        classes, weights = Path(temporary), Path(temporary) / "weights"
+        asset = weights.write_bytes(weights_asset(checkpoint.network, checkpoint.checksum, int8=True))
+        compile_java(sorted((JAVA / "src").rglob("*.java")), classes)
+        code = sum(path.stat().st_size for path in classes.rglob("*.class"))
+        compile_java([*JAVA.rglob("*.java"), Path(__file__).parent / "java" / "Timing.java"], classes)
+        command = [jdk_tool("java"), "-Xint", "-Xmx16m", "-XX:+UseSerialGC", "-cp", temporary, "shuangsheng.Timing"]
+        output = subprocess.check_output([*command, str(weights)], input=views(args.agent, args.deals))
+    figures = defaultdict(list)
+    for kind, figure in map(str.split, output.decode().splitlines()):
+        figures[kind].append(float(figure))
+    figures["any move"] = figures["bid"] + figures["bury"] + figures["play"]
+    print(
+        f"added to the app: {(code + asset) / 1e3:.0f} KB ({code / 1e3:.0f} of classes, {asset / 1e3:.0f} of weights)"
+    )
+    print(f"heap in use under -Xmx16m: {figures.pop('heap')[0]:.1f} MB")
+    for kind, times in sorted(figures.items()):
+        print(f"{kind:11} median {statistics.median(times):7.1f} ms, slowest {max(times):7.1f} ms, of {len(times)}")
+
+
+if __name__ == "__main__":
+    main()

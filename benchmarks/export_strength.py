@@ -1,0 +1,34 @@
+"""Each difficulty level against `heuristic`, and int8 weights against float ones, on duplicate deals.
+
+python benchmarks/export_strength.py [AGENT] [--deals N] [--rules R]
+"""
+
+import argparse
+
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.checkpoint import load_checkpoint
+from shuangsheng.agents.difficulty import LEVELS, at_level
+from shuangsheng.agents.loading import checkpoint_path
+from shuangsheng.agents.policy import PolicyAgent
+from shuangsheng.arena import duel
+from shuangsheng.export.weights import rounded
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("agent", nargs="?", default="best")
+    parser.add_argument("--deals", type=int, default=20_000)
+    parser.add_argument("--rules", default="app")
+    args = parser.parse_args()
+    policy, heuristic = load_agent(args.agent), load_agent("heuristic")
+    network = load_checkpoint(checkpoint_path(args.agent)).network
+    pairings = {f"{level} against heuristic": (at_level(policy, level), heuristic) for level in LEVELS}
+    pairings["easy against random"] = at_level(policy, "easy"), load_agent("random")
+    pairings["int8 against float"] = PolicyAgent("int8", policy.version, rounded(network).numpy_logits), policy
+    for title, (first, second) in pairings.items():
+        result = duel(first, second, args.rules, args.deals, 0)
+        print(f"{title:25} wins {result.win_rate:.1%} ± {result.win_rate_ci:.1%} of {result.deals} deals", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,217 @@
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import onnx
+import pytest
+from export_support import ROOT, checkpoint_file, exported, network, sights
+
+from shuangsheng.agents import load_agent
+from shuangsheng.env import Rules
+from shuangsheng.env.engine import layout_v0
+from shuangsheng.env.engine.observe_v0 import observe
+from shuangsheng.errors import InputError
+from shuangsheng.export import folder, graphs
+from shuangsheng.export.bundle import GOLDEN_FILE, WEIGHTS_FILE
+from shuangsheng.export.weights import linear_layers, quantized, rounded
+
+SAMPLE = ROOT / "tests" / "samples" / "export-v1"
+
+
+@pytest.fixture
+def out():
+    return exported()
+
+
+@pytest.fixture
+def earlier(out, tmp_path):
+    return shutil.copytree(out, tmp_path / "my-export")
+
+
+@pytest.fixture
+def export_again(out, monkeypatch, shuangsheng):
+    """The command, without the seconds that the ONNX exporter takes."""
+    monkeypatch.setattr(graphs, "onnx_bytes", lambda *_: (out / "policy.onnx").read_bytes())
+    return lambda *words: shuangsheng("export", checkpoint_file(), "--out", *words)
+
+
+def contents(root):
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("batch", [1, 3000])
+def test_the_onnx_file_gives_the_policys_logits_at_any_batch_size(out, batch):
+    inputs = observe(sights()[::5][:batch].copy())
+    logits, expected = graphs.run_onnx((out / "policy.onnx").read_bytes(), *inputs), network().numpy_logits(*inputs)
+    np.testing.assert_allclose(logits, expected, atol=1e-3)
+    assert (logits.argmax(axis=1) == expected.argmax(axis=1)).mean() >= 0.999
+
+
+def test_an_empty_mask_gives_no_nan(out):
+    inputs = np.full((1, layout_v0.SIZE), 255, np.uint8), np.zeros((1, 55), np.int8)
+    assert (graphs.run_onnx((out / "policy.onnx").read_bytes(), *inputs) == -1e9).all()
+    assert (graphs.run_torchscript((out / "policy.pt").read_bytes(), *inputs) == -1e9).all()
+
+
+def test_the_onnx_file_suits_old_runtimes_and_names_its_rules(out):
+    model = onnx.load(out / "policy.onnx")
+    assert (model.ir_version, [each.version for each in model.opset_import]) == (8, [18])
+    assert load_agent(out / "policy.onnx").trained_rules == (Rules(),)
+
+
+def test_torchscript_runs_without_this_package(out, tmp_path):
+    inputs = observe(sights()[::999].copy())
+    np.savez(tmp_path / "inputs.npz", *inputs)
+    script = (
+        "import sys; sys.modules['shuangsheng'] = None; import numpy, torch;"
+        "inputs = map(torch.from_numpy, numpy.load('inputs.npz').values());"
+        "numpy.save('logits.npy', torch.jit.load(sys.argv[1])(*inputs).detach().numpy())"
+    )
+    subprocess.run([sys.executable, "-c", script, out / "policy.pt"], cwd=tmp_path, check=True)
+    np.testing.assert_allclose(np.load(tmp_path / "logits.npy"), network().numpy_logits(*inputs), atol=1e-3)
+
+
+def test_the_manifest_describes_the_inputs_and_lists_every_file(out):
+    files = contents(out)
+    manifest = json.loads(files.pop("manifest.json"))
+    assert manifest["files"] == {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    assert {"android/README.md", "android/src/shuangsheng/Bot.java", WEIGHTS_FILE, GOLDEN_FILE} < set(files)
+    assert manifest["observation_layout"] == layout_v0.describe()
+    assert [a for each in manifest["actions"] for a in range(each["first"], each["last"] + 1)] == list(range(55))
+    assert (manifest["rules"], manifest["training"]) == ([Rules().to_dict()], {"steps": 7})
+
+
+def test_no_file_holds_a_path_of_this_machine(out):
+    files = contents(out)
+    with zipfile.ZipFile(out / "policy.pt") as archive:
+        files |= {name: archive.read(name) for name in archive.namelist()}
+    for path in (ROOT, out.parent, sys.prefix, "site-packages"):
+        assert [name for name, content in files.items() if os.fsencode(path) in content] == []
+
+
+def test_golden_vectors_hold_every_kind_of_position(out):
+    header, *vectors = map(json.loads, (out / GOLDEN_FILE).read_bytes().splitlines())
+    assert header["vectors"] == len(vectors) == 200
+    kinds = {(each["view"]["ask"], bool(each["picked"]), each["view"]["rules"]["throws"]) for each in vectors}
+    assert len(kinds - {("bid", True, False), ("bid", True, True)}) == 10
+    assert any("shown" in play for each in vectors for play in each["view"]["plays"])
+
+
+def test_int8_files_are_small_and_hold_the_rounded_weights(out):
+    small = exported(int8=True)
+    weights = sum(layer.weight.numel() for layer in linear_layers(network()))
+    for name in ("policy.onnx", WEIGHTS_FILE):
+        assert (out / name).stat().st_size - (small / name).stat().st_size > 2.6 * weights
+    inputs = observe(sights()[::50].copy())
+    logits = graphs.run_onnx((small / "policy.onnx").read_bytes(), *inputs)
+    np.testing.assert_allclose(logits, rounded(network()).numpy_logits(*inputs), atol=1e-3)
+    assert 0 < np.abs(logits - network().numpy_logits(*inputs)).max() < 1
+
+
+def test_rounding_keeps_a_row_of_zeros():
+    steps, scales = quantized(np.array([[0, 0], [-2.54, 1]], np.float32))
+    assert steps.tolist() == [[0, 0], [-127, 50]]
+    np.testing.assert_allclose(steps * scales, [[0, 0], [-2.54, 1]], rtol=1e-6)
+
+
+def test_a_new_export_needs_no_jdk_and_replaces_only_the_earlier_one(earlier, export_again, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    manifest = json.loads((earlier / "manifest.json").read_text())
+    manifest["files"] |= dict.fromkeys(("android/src/Gone.java", "../outside"), hashlib.sha256(b"old").hexdigest())
+    (earlier / "manifest.json").write_text(json.dumps(manifest))
+    for name in ("android/src/Gone.java", "../outside", "android/notes.txt"):
+        (earlier / name).write_bytes(b"old")
+    guide = earlier / "android" / "README.md"
+    guide.write_bytes(guide.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    status, said, _ = export_again(earlier)
+    assert status == 0 and "2000 positions" in said
+    assert not (earlier / "android/src/Gone.java").exists()
+    assert (earlier / "../outside").exists() and (earlier / "android/notes.txt").exists()
+
+
+@pytest.mark.parametrize("name", ["android/src/shuangsheng/Bot.java", "policy.onnx", "manifest.json"])
+def test_a_users_file_is_replaced_only_with_force(earlier, export_again, name):
+    (earlier / name).write_text("{}")
+    before = contents(earlier)
+    status, _, error = export_again(earlier)
+    assert status == 2 and "--force" in error and contents(earlier) == before
+    assert export_again(earlier, "--force")[0] == 0
+    assert (earlier / name).read_bytes() != b"{}"
+
+
+def test_a_file_that_plays_otherwise_is_not_written(earlier, export_again, monkeypatch):
+    wrong = graphs.torchscript_bytes(rounded(network()))
+    monkeypatch.setattr(graphs, "torchscript_bytes", lambda _: wrong)
+    before = contents(earlier)
+    status, _, error = export_again(earlier)
+    assert status == 2 and "policy.pt does not give the policy's logits" in error
+    assert contents(earlier) == before
+
+
+@pytest.mark.parametrize("failure", [OSError, KeyboardInterrupt])
+@pytest.mark.parametrize("failing", [0, 1, 2, 5, 20])
+def test_a_failure_while_writing_leaves_the_earlier_export_whole(earlier, monkeypatch, failure, failing):
+    before, replace, calls = contents(earlier), os.replace, iter(range(1000))
+
+    def flaky(source, target):
+        if next(calls) == failing:
+            raise failure
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", flaky)
+    with pytest.raises(failure):
+        folder.install(earlier, dict.fromkeys(["extra", *before], b"new"), force=False)
+    assert contents(earlier) == before
+
+
+def test_a_file_in_place_of_the_folder_is_refused(tmp_path):
+    (tmp_path / "taken").touch()
+    with pytest.raises(InputError, match="taken is a file"):
+        folder.check_free(tmp_path / "taken" / "export", ["policy.pt"], force=True)
+
+
+@pytest.mark.parametrize(
+    ("agent", "cause"),
+    [
+        ("heuristic", "not a PyTorch policy"),
+        ("policy.onnx", "not a PyTorch policy"),
+        ("cmd:ssh me@there", "not a PyTorch policy"),
+        ("best@easy", "every difficulty"),
+        ("bets", 'did you mean "best"'),
+        ("missing.safetensors", "there is no file"),
+        (__file__, "not a shuangsheng checkpoint"),
+    ],
+)
+def test_what_cannot_be_exported_gets_one_line(shuangsheng, tmp_path, agent, cause):
+    status, _, error = shuangsheng("export", agent, "--out", tmp_path / "out")
+    assert status == 2 and cause in error and error.count("\n") == 1
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
+def test_the_example_in_the_docs_runs(earlier, monkeypatch):
+    monkeypatch.chdir(earlier.parent)
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "export.md").read_text("utf-8"), re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert names["seen"]["action_mask"][names["action"]] == 1
+
+
+def test_the_stored_onnx_file_still_plays_its_golden_moves():
+    agent = load_agent(SAMPLE / "policy.onnx")
+    _, *vectors = map(json.loads, (SAMPLE / "shuangsheng-golden.jsonl").read_bytes().splitlines())
+    whole = [each for each in vectors if not each["picked"]]
+    assert whole and [agent.choose(each["view"]) for each in whole] == [each["move"] for each in whole]
+
+
+def test_the_stored_manifest_is_still_known_as_an_export():
+    folder.check_free(SAMPLE, ["manifest.json", "policy.onnx"], force=False)
+    with pytest.raises(InputError, match="not from an earlier export"):
+        folder.check_free(SAMPLE, ["shuangsheng.weights"], force=False)

@@ -1,0 +1,83 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from export_support import fresh_sights, policy, sights
+
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.difficulty import LEVELS, at_level, remembered
+from shuangsheng.agents.hints import best_moves
+from shuangsheng.agents.policy import PolicyAgent
+from shuangsheng.env.engine.layout_v0 import OBSERVATION
+from shuangsheng.env.engine.observe_v0 import observe
+from shuangsheng.env.engine.state import BURY
+from shuangsheng.env.moves import are_legal, checked_move
+from shuangsheng.env.names import Slots
+from shuangsheng.errors import InputError
+
+
+def test_hints_are_distinct_legal_moves_with_the_likeliest_first():
+    for sight in fresh_sights(100)[:, None]:
+        hints = best_moves(policy(), sight, 3)
+        assert 1 <= len({checked_move(sight, cards) for cards, _ in hints}) == len(hints) <= 3
+        chances = [chance for _, chance in hints]
+        assert chances == sorted(chances, reverse=True) and 0 < sum(chances) <= 1 + 1e-9
+
+
+def test_a_hints_chance_is_how_often_the_policy_makes_the_move_in_any_order():
+    table, agent = sights()["table"], policy()
+    agent.temperature = 1.0
+    on_a_pair = sights()[(table["plays"] % 4 > 0) & (table["lead_size"] == 2) & (sights()["picked"][:, 0] == 0)]
+    sight = next(one for one in on_a_pair[:, None] if int(one["allowed"][0]).bit_count() == 5)
+    made = Counter(tuple(Slots(sight[0]["table"]).names(move)) for move in agent.moves(sight.repeat(4000)))
+    hints = best_moves(agent, sight, 100)
+    assert sum(chance for _, chance in hints) == pytest.approx(1)
+    for cards, chance in hints:
+        assert made[tuple(cards)] / 4000 == pytest.approx(chance, abs=0.03)
+
+
+def test_burying_has_hints_and_a_seat_out_of_turn_has_none():
+    sight = sights()[(sights()["table"]["phase"] == BURY) & (sights()["picked"][:, 0] == 0)][:1]
+    assert [len(cards) for cards, _ in best_moves(policy(), sight, 2)] == [8, 8]
+    sight["allowed"] = 0
+    assert best_moves(policy(), sight, 2) == []
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_moves_legally_and_repeats_with_its_seed(level):
+    agent, positions = at_level(policy(), level), fresh_sights(1000)
+    moves = []
+    for seed in (1, 1, 2):
+        agent.seed(seed)
+        moves.append(agent.moves(positions))
+    assert are_legal(positions, moves[0]).all()
+    assert (moves[0] == moves[1]).all()
+    assert (moves[0] == moves[2]).all() == (moves[0] == policy().moves(positions)).all() == (level == "hard")
+
+
+def test_what_each_level_forgets():
+    positions = fresh_sights(300)
+    before = positions.tobytes()
+    easy, normal, hard = (observe(remembered(positions, level))[0].view(OBSERVATION) for level in LEVELS.values())
+    assert positions.tobytes() == before
+    assert hard.tobytes() == observe(positions.copy())[0].tobytes()
+    assert (easy["played"] == hard["trick"]).all() and (normal["played"] == hard["played"]).all()
+    for part in ("known", "suit_void", "suit_no_pairs", "suit_leads", "suit_discards"):
+        assert hard[part].any() and not normal[part].any() and not easy[part].any()
+
+
+@pytest.mark.parametrize("level", ["easy", "normal"])
+def test_a_weak_level_varies_but_never_takes_an_implausible_action(level):
+    sight = sights()[(sights()["table"]["phase"] == BURY) & (sights()["picked"][:, 0] == 0)][:1]
+    best, plausible, *others = np.flatnonzero(observe(sight)[1][0])
+    logits = np.zeros(55, np.float32)
+    logits[plausible], logits[others] = -LEVELS[level].plausible + 0.1, -LEVELS[level].plausible - 0.1
+    agent = at_level(PolicyAgent("fixed", "1", lambda _, masks: np.tile(logits, (len(masks), 1))), level)
+    assert set(agent.actions(sight.repeat(2000))) == {best, plausible}
+
+
+def test_only_a_policy_has_levels_and_only_three():
+    with pytest.raises(InputError, match="heuristic has no difficulty levels"):
+        at_level(load_agent("heuristic"), "easy")
+    with pytest.raises(InputError, match='did you mean "easy"'):
+        at_level(policy(), "eazy")
