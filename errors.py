@@ -18,9 +18,10 @@ def quoted(value: object) -> str:
     return shortener.repr(value)
 
 
-def unknown(kind: str, name: object, allowed: Iterable[str]) -> InputError:
-    """The error for a name that is not among the allowed ones."""
+def unknown(kind: str, name: object, allowed: Iterable[str], see: str = "") -> InputError:
+    """The error for a name that is not among the allowed ones. `see` stands in for a list that is too long."""
     allowed = list(allowed)
     close = difflib.get_close_matches(str(name)[:80], allowed, n=1)
     guess = f' (did you mean "{close[0]}"?)' if close else ""
-    return InputError(f"unknown {kind} {quoted(name)}{guess}; allowed: {', '.join(allowed)}")
+    cure = f"see `{see}`" if see else f"allowed: {', '.join(allowed)}"
+    return InputError(f"unknown {kind} {quoted(name)}{guess}; {cure}")

@@ -54,7 +54,7 @@ class Trunk(nn.Module):
 
     def forward(self, table: Tensor, suits: Tensor) -> tuple[Tensor, Tensor]:
         """`[n, inputs]` and `[n, 5, inputs]` to the trunk's `[n, width]` and the suits' `[n, 5, suit_width]`."""
-        encoded = torch.relu(self.suit(suits))
+        encoded = self.suit(suits.flatten(0, 1)).relu_().unflatten(0, (-1, SUITS))
         pooled = suits[:, :, :POOLED_ROWS].transpose(1, 2) @ encoded
         trunk = torch.relu(self.entry(torch.cat([table, pooled.flatten(1)], dim=1)))
         for layer in self.layers:
@@ -86,8 +86,8 @@ class PolicyNetwork(nn.Module):
         return self.from_trunk(trunk)[:, None] + self.from_suit(encoded), self.query(trunk)
 
     def _score(self, actions: Tensor, context: Tensor, query: Tensor) -> Tensor:
-        hidden = torch.relu(self.from_action(actions.float() * self.action_scales) + context)
-        return (torch.relu(self.scorer(hidden)) * query).sum(dim=-1)
+        hidden = self.from_action(actions.float() * self.action_scales).add_(context).relu_()
+        return (self.scorer(hidden).relu_() * query).sum(dim=-1)
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
         """Logits `[n, 55]` from `uint8` observations. It scores all actions, so its graph can be exported."""

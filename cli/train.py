@@ -1,0 +1,70 @@
+"""`shuangsheng train`."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..training.config import SETTINGS, config_path, layered, read_settings
+
+DEFAULT_CONFIG = "quick"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", nargs="?", help=f"a TOML file, or a name in configs/ (default: {DEFAULT_CONFIG})")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder (default: runs/CONFIG)")
+    parser.add_argument("--resume", action="store_true", help="go on with the run in that folder")
+    group = parser.add_argument_group("settings", "Each overrides the config's field of the same name.")
+    for name, setting in SETTINGS.items():
+        flag, kind = "--" + name.replace("_", "-"), type(setting.default)
+        options: dict[str, Any] = {"default": argparse.SUPPRESS, "dest": name}
+        if kind is bool:
+            options["action"] = argparse.BooleanOptionalAction
+        else:
+            options["metavar"] = {int: "N", float: "X"}.get(kind, "NAME")
+            options["nargs"] = "+" if kind is tuple else None
+        group.add_argument(flag, help=setting.metadata["help"], **options)
+        if "_" in name:
+            group.add_argument(f"--{name}", help=argparse.SUPPRESS, **options)
+
+
+def run(args: argparse.Namespace) -> int:
+    flags = {name: value for name, value in vars(args).items() if name in SETTINGS}
+    named = args.config if args.config or args.resume else DEFAULT_CONFIG
+    config_file = config_path(named) if named else None
+    if not args.resume:
+        layered(read_settings(config_file) if config_file else {}, flags)  # a typo should not wait for torch to load
+
+    from ..training.folder import RunFolder
+    from ..training.run import Stopped, train
+
+    folder = RunFolder(args.out or Path("runs") / (config_file.stem if config_file else DEFAULT_CONFIG))
+    go_on = f'shuangsheng train --out "{folder.path}" --resume'
+    try:
+        with train(folder, config_file, flags, args.resume) as (plan, summary):
+            if summary is not None:
+                _print_summary(summary, folder.best, folder.curve)
+                if plan.config.export:
+                    from ..export import export_policy
+
+                    export_policy(str(folder.path), folder.export)
+                    print(f"exported and checked: {folder.export} (policy.onnx, policy.pt, manifest.json, android/)")
+    except Stopped as stop:
+        print(f"stopped and saved; go on with: {go_on}", file=sys.stderr)
+        return 128 + stop.signal_number
+    except OSError as error:
+        cure = f"earlier saves are whole; mend that, then run: {go_on}" if folder.last.exists() else "check --out"
+        raise InputError(f"cannot write {error.filename or folder.path}: {error.strerror}; {cure}") from None
+    return 0
+
+
+def _print_summary(summary: dict[str, Any], best: Path, curve: Path) -> None:
+    from ..training.strength import in_words
+
+    print(f"trained on {summary['steps']:,} decisions in {summary['seconds'] / 60:.1f} minutes")
+    print(f"best policy: {best} (step {summary['best']['steps']:,}, checksum {summary['best']['checksum']})")
+    print(f"on fresh duplicate deals under {' and '.join(summary['rules'])}, with 95% intervals:")
+    for opponent, figures in summary["results"].items():
+        print(f"  {in_words(figures, opponent)}, {figures['deals']:,} deals")
+    print(f"learning curve: {curve}")

@@ -1,0 +1,18 @@
+import pytest
+import torch
+
+from shuangsheng.cli import main
+
+torch.set_num_threads(1)
+
+
+@pytest.fixture
+def shuangsheng(capsys):
+    """Runs the command in this process, and gives its exit status, output and error output."""
+
+    def run(*words):
+        capsys.readouterr()
+        status = main([str(word) for word in words])
+        return status, *capsys.readouterr()
+
+    return run

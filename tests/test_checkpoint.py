@@ -1,0 +1,78 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors.torch
+import torch
+
+from shuangsheng.agents import checkpoint as checkpoints
+from shuangsheng.agents.base import random_actions
+from shuangsheng.agents.checkpoint import Checkpoint, load_checkpoint
+from shuangsheng.agents.network import PolicyNetwork, Shape
+from shuangsheng.env import BatchEnv, Rules
+from shuangsheng.errors import InputError
+
+SAMPLE = Path(__file__).parent / "samples" / "run-v1" / "best.safetensors"
+
+
+@pytest.fixture
+def path(tmp_path):
+    Checkpoint(PolicyNetwork(Shape(8, 1, 4, 4)), (Rules(),)).save(tmp_path / "policy.safetensors")
+    return tmp_path / "policy.safetensors"
+
+
+def test_a_stored_checkpoint_of_version_1_opens():
+    summary = json.loads(SAMPLE.with_name("summary.json").read_text())
+    checkpoint = load_checkpoint(SAMPLE)
+    assert checkpoint.checksum == summary["best"]["checksum"]
+    assert checkpoint.rules == (Rules(), Rules.load("common"))
+
+
+def test_scoring_the_allowed_actions_alone_gives_the_same_logits():
+    network, batch, rng = load_checkpoint(SAMPLE).network, BatchEnv(32, "common", 0), np.random.default_rng(0)
+    step = batch.reset()
+    for _ in range(60):
+        dense = network(torch.from_numpy(step.observation), torch.from_numpy(step.action_mask)).detach().numpy()
+        assert np.allclose(network.numpy_logits(step.observation, step.action_mask), dense, atol=1e-5)
+        step = batch.step(random_actions(step.action_mask, rng))
+
+
+@pytest.mark.parametrize("kept", [0, 5, 100, -1])
+def test_a_cut_off_checkpoint_says_so(path, kept):
+    path.write_bytes(path.read_bytes()[:kept])
+    with pytest.raises(InputError, match="cut off"):
+        load_checkpoint(path)
+
+
+def test_a_changed_byte_is_noticed(path):
+    raw = bytearray(path.read_bytes())
+    raw[-3] ^= 1
+    path.write_bytes(raw)
+    with pytest.raises(InputError, match="damaged"):
+        load_checkpoint(path)
+
+
+def test_a_foreign_file_is_refused_and_its_code_does_not_run(path, tmp_path):
+    class RunsCode:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "ran",)
+
+    for write in (
+        lambda: torch.save(RunsCode(), path),
+        lambda: safetensors.torch.save_file({"weight": torch.zeros(2)}, path),
+        lambda: safetensors.torch.save_file({"weight": torch.zeros(2)}, path, {"shuangsheng": "[]"}),
+    ):
+        write()
+        with pytest.raises(InputError, match="not a shuangsheng checkpoint"):
+            load_checkpoint(path)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_newer_format_says_so(path, monkeypatch):
+    checkpoint = load_checkpoint(path)
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoints, "FORMAT_VERSION", 2)
+        checkpoint.save(path)
+    with pytest.raises(InputError, match="format version 2, newer .* upgrade"):
+        load_checkpoint(path)

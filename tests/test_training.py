@@ -1,0 +1,260 @@
+"""Whole runs of `shuangsheng train`, small enough to take a second each."""
+
+import errno
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.checkpoint import load_checkpoint
+from shuangsheng.env import Rules
+from shuangsheng.training import ppo, trainer
+from shuangsheng.training.folder import RunFolder
+
+SAMPLES = Path(__file__).parent / "samples"
+UPDATE = 16 * 16
+TINY = f"""
+steps = {24 * UPDATE}
+tables = 16
+rollout = 16
+minibatch = 128
+width = 8
+suit_width = 4
+card_width = 4
+imitation_steps = {2 * UPDATE}
+opponent = "random"
+opponent_share = 0.25
+partner_share = 0.25
+past_share = 0.25
+pool_every = {3 * UPDATE}
+pool_size = 3
+eval_every = {8 * UPDATE}
+eval_deals = 8
+checkpoint_seconds = 0
+threads = 1
+export = false
+"""
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    (tmp_path / "tiny.toml").write_text(TINY)
+    return tmp_path / "tiny.toml"
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """A run that nothing interrupted."""
+    from shuangsheng.cli import main
+
+    folder = tmp_path_factory.mktemp("finished")
+    (folder / "tiny.toml").write_text(TINY)
+    assert main(["train", str(folder / "tiny.toml"), "--out", str(folder / "run")]) == 0
+    return folder / "run"
+
+
+def same_state(first, second):
+    first, second = (load_checkpoint(folder / "last.safetensors") for folder in (first, second))
+    return (
+        first.checksum == second.checksum
+        and first.extras.keys() == second.extras.keys()
+        and all(torch.equal(first.extras[name], second.extras[name]) for name in first.extras)
+    )
+
+
+def saved_steps(folder):
+    return load_checkpoint(folder / "last.safetensors").info["steps"]
+
+
+def on_update(monkeypatch, number, action):
+    update = trainer.Trainer.update
+
+    def hooked(self):
+        if self.progress.updates + 1 == number:
+            action(self)
+        return update(self)
+
+    monkeypatch.setattr(trainer.Trainer, "update", hooked)
+
+
+def test_a_run_leaves_its_summary_curve_logs_and_checkpoints(finished):
+    summary = json.loads((finished / "summary.json").read_text())
+    assert [point["steps"] for point in summary["curve"]] == [0, 8 * UPDATE, 16 * UPDATE, 24 * UPDATE]
+    assert summary["best"]["checksum"] == load_agent(finished).version
+    assert set(summary["results"]) == {"random", "heuristic"}
+    assert (finished / "curve.png").read_bytes().startswith(b"\x89PNG")
+    assert len(list((finished / "checkpoints").iterdir())) == 4
+    events = EventAccumulator(str(finished / "tensorboard")).Reload()
+    assert len(events.Scalars("loss/value")) == 24
+    assert len(events.Scalars("loss/imitation")) == 2
+    logged = [event.value for event in events.Scalars("strength/win_rate")]
+    assert logged == pytest.approx([point["win_rate"] for point in summary["curve"]])
+    manual = (Path(__file__).parent.parent / "docs" / "training.md").read_text(encoding="utf-8")
+    assert [tag for tag in events.Tags()["scalars"] if f"`{tag}`" not in manual] == []
+
+
+def test_the_main_job_learns_measures_and_exports(shuangsheng, tmp_path):
+    status, out, _ = shuangsheng(
+        *("train", "quick", "--out", tmp_path, "--steps", 100_000, "--imitation-steps", 0, "--eval-deals", 200),
+        *("--tables", 128, "--minibatch", 512, "--threads", 1),
+    )
+    assert status == 0
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert summary["curve"][0]["score"] + 0.7 < summary["curve"][-1]["score"]
+    assert summary["results"]["random"]["win_rate"] > 0.7
+    assert "against heuristic" in out
+    assert {"policy.onnx", "policy.pt", "manifest.json"} <= {path.name for path in (tmp_path / "export").iterdir()}
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_and_the_resumed_run_ends_the_same(shuangsheng, tiny, finished, monkeypatch, number):
+    out = tiny.parent / "run"
+    on_update(monkeypatch, 11, lambda _: signal.raise_signal(number))
+    status, _, err = shuangsheng("train", tiny, "--out", out, "--checkpoint-seconds", 1000)
+    assert (status, saved_steps(out)) == (128 + number, 11 * UPDATE)
+    assert "--resume" in err
+    assert not same_state(out, finished)
+    assert shuangsheng("train", "--out", out, "--resume")[0] == 0
+    assert same_state(out, finished)
+
+
+def test_a_killed_run_resumes_to_the_same_weights(shuangsheng, tiny, finished):
+    out = tiny.parent / "run"
+    command = [sys.executable, "-m", "shuangsheng", "train", tiny, "--out", out]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while not (out / "checkpoints" / f"step-{8 * UPDATE:012d}.safetensors").exists():
+            assert process.poll() is None
+            time.sleep(0.005)
+        process.kill()
+    assert saved_steps(out) < 24 * UPDATE
+    assert shuangsheng("train", tiny, "--out", out, "--resume")[0] == 0
+    assert same_state(out, finished)
+    assert not list(out.rglob("*.tmp"))
+
+
+def test_another_seed_gives_other_weights(shuangsheng, tiny, finished):
+    assert shuangsheng("train", tiny, "--out", tiny.parent / "run", "--seed", 1)[0] == 0
+    assert not same_state(tiny.parent / "run", finished)
+
+
+def test_a_nan_stops_the_run_with_the_last_good_state_whole(shuangsheng, tiny, finished, monkeypatch):
+    out = tiny.parent / "run"
+    with monkeypatch.context() as patch:
+        on_update(
+            patch, 5, lambda run: patch.setattr(ppo, "advantages", lambda rollout, *_: rollout.reward * torch.nan)
+        )
+        status, _, err = shuangsheng("train", tiny, "--out", out)
+    assert (status, saved_steps(out)) == (2, 4 * UPDATE)
+    assert "NaN" in err.splitlines()[-1]
+    assert shuangsheng("train", "--out", out, "--resume")[0] == 0
+    assert same_state(out, finished)
+
+
+def test_a_full_disk_stops_the_run_with_the_last_good_state_whole(shuangsheng, tiny, monkeypatch):
+    def half_written(path, content):
+        with path.open("wb") as file:
+            file.write(content[:100])
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    out = tiny.parent / "run"
+    on_update(monkeypatch, 5, lambda _: monkeypatch.setattr(Path, "write_bytes", half_written))
+    status, _, err = shuangsheng("train", tiny, "--out", out)
+    assert (status, saved_steps(out)) == (2, 4 * UPDATE)
+    assert os.strerror(errno.ENOSPC) in err.splitlines()[-1]
+    assert not list(out.rglob("*.tmp"))
+
+
+def test_a_folder_is_not_overwritten(shuangsheng, tiny, finished):
+    before = (finished / "last.safetensors").read_bytes()
+    status, _, err = shuangsheng("train", tiny, "--out", finished)
+    assert (status, err.count("\n")) == (2, 1)
+    assert "already holds a run" in err
+    assert (finished / "last.safetensors").read_bytes() == before
+    assert "is not empty" in shuangsheng("train", tiny, "--out", tiny.parent, "--resume")[2]
+    assert "is a file" in shuangsheng("train", tiny, "--out", tiny)[2]
+    assert "no run to resume" in shuangsheng("train", "--out", tiny.parent / "nothing", "--resume")[2]
+
+
+def test_two_runs_cannot_share_a_folder(shuangsheng, tiny):
+    first = RunFolder(tiny.parent / "run")
+    first.claim(resume=False)
+    status, _, err = shuangsheng("train", tiny, "--out", first.path, "--resume")
+    first.release()
+    assert status == 2
+    assert "another run is writing" in err
+
+
+def test_resuming_with_another_network_names_the_field(shuangsheng, tiny, finished):
+    before = (finished / "config.toml").read_text()
+    assert "width is 16" in shuangsheng("train", "--out", finished, "--resume", "--width", 16)[2]
+    tiny.write_text(TINY.replace("card_width = 4", "card_width = 6"))
+    assert "card_width is 6" in shuangsheng("train", tiny, "--out", finished, "--resume")[2]
+    assert (finished / "config.toml").read_text() == before
+
+
+def test_resuming_keeps_the_flags_of_the_first_start(shuangsheng, tiny):
+    out = tiny.parent / "run"
+    assert shuangsheng("train", tiny, "--out", out, "--width", 12, "--steps", UPDATE)[0] == 0
+    assert shuangsheng("train", tiny, "--out", out, "--resume")[0] == 0
+    assert saved_steps(out) == UPDATE
+
+
+def test_a_warm_start_takes_the_weights_and_sizes_and_learns_house_rules(shuangsheng, tiny, finished):
+    out, house = tiny.parent / "run", tiny.parent / "house.toml"
+    house.write_text("throws = true")
+    words = ("train", "quick", "--out", out, "--init", finished, "--rules", house, "--no-export", "--threads", 1)
+    assert "width is 64" in shuangsheng(*words, "--width", 64)[2]
+    assert shuangsheng(*words, "--steps", 1, "--tables", 8, "--eval-deals", 4)[0] == 0
+    assert load_agent(out / "checkpoints" / f"step-{0:012d}.safetensors").version == load_agent(finished).version
+    assert "imitation_steps = 0 " in (out / "config.toml").read_text()
+    house.unlink()
+    assert shuangsheng("train", "--out", out, "--resume", "--steps", 1000)[0] == 0
+    assert load_checkpoint(out / "last.safetensors").rules == (Rules(throws=True),)
+
+
+def test_a_stored_run_of_version_1_resumes(shuangsheng, tmp_path):
+    out = shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
+    before = saved_steps(out)
+    assert shuangsheng("train", "--out", out, "--resume", "--steps", 2 * before)[0] == 0
+    assert saved_steps(out) == 2 * before
+    curve = json.loads((out / "summary.json").read_text())["curve"]
+    assert curve[:-1] == json.loads((SAMPLES / "run-v1" / "summary.json").read_text())["curve"]
+
+
+def test_two_processes_train_one_policy_and_resume(tiny):
+    def torchrun(out, *flags):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        launcher = [
+            "-m",
+            "torch.distributed.run",
+            "--nproc-per-node=2",
+            "--master-addr=127.0.0.1",
+            f"--master-port={port}",
+        ]
+        command = [sys.executable, *launcher, "-m", "shuangsheng", "train", tiny, "--out", out, *flags]
+        loopback = {"GLOO_SOCKET_IFNAME": "lo"} if sys.platform == "linux" else {}
+        result = subprocess.run(command, capture_output=True, text=True, timeout=300, env=os.environ | loopback)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    whole, parted = tiny.parent / "whole", tiny.parent / "parted"
+    assert torchrun(whole).count("best policy") == 1
+    state = load_checkpoint(whole / "last.safetensors")
+    assert state.info["progress"]["updates"] == 12
+    assert not torch.equal(*state.extras["deals"])
+    torchrun(parted, "--steps", str(24 * UPDATE), "--minutes", "1e-6")
+    assert saved_steps(parted) == 2 * UPDATE
+    torchrun(parted, "--resume", "--steps", str(24 * UPDATE))
+    assert same_state(whole, parted)

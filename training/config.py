@@ -1,0 +1,180 @@
+"""A run's settings. Each field is also a line of a TOML file and a flag of `shuangsheng train`."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, quoted, unknown
+from ..files import read_toml
+
+FILE_VERSION = 1
+PRESETS = Path(__file__).parent.parent / "configs"
+SHAPE_FIELDS = ("width", "depth", "suit_width", "card_width")
+
+
+def _setting(default: Any, meaning: str, low: float = 0, high: float = 0) -> Any:
+    return field(default=default, metadata={"help": meaning, "range": (low, high)})
+
+
+@dataclass(frozen=True)
+class Config:
+    rules: tuple[Any, ...] = _setting(("app", "common"), "presets or rules files, shared evenly among the deals")
+    seed: int = _setting(0, "decides the first weights, the deals and every choice", 0, 2**62)
+    minutes: float = _setting(60.0, "how long to train; 0 for no limit", 0, 1e6)
+    steps: int = _setting(0, "decisions to play; if set, the schedules follow it and the run is repeatable", 0, 2**62)
+
+    init: str = _setting("", "start from this checkpoint, run folder or `best`, and take its sizes")
+    imitate: str = _setting("heuristic", "the agent to imitate before PPO starts")
+    imitation_steps: int = _setting(
+        500_000, "decisions of imitation; `init` makes it 0 unless it is given too", 0, 2**62
+    )
+
+    width: int = _setting(128, "units in the trunk", 4, 2048)
+    depth: int = _setting(1, "residual layers in the trunk", 0, 16)
+    suit_width: int = _setting(48, "units that describe one suit", 4, 1024)
+    card_width: int = _setting(64, "units in the scorer of one action", 4, 1024)
+
+    opponent: str = _setting("heuristic", "the fixed agent that shares tables with the learner")
+    opponent_share: float = _setting(0.0, "share of tables where that agent is the other team", 0, 1)
+    partner_share: float = _setting(0.0, "share of tables where that agent is one seat of each team", 0, 1)
+    past_share: float = _setting(0.0, "share of tables where an earlier policy is the other team", 0, 1)
+    pool_size: int = _setting(8, "earlier policies kept", 1, 100)
+    pool_every: int = _setting(2_000_000, "decisions between additions to that pool", 1, 2**62)
+
+    tables: int = _setting(512, "deals played side by side, in each process", 2, 65536)
+    rollout: int = _setting(32, "decisions at each table between updates", 2, 1024)
+    minibatch: int = _setting(2048, "decisions in one gradient step, in each process", 2, 2**20)
+    epochs: int = _setting(1, "passes over each rollout", 1, 100)
+    optimizer: str = _setting("soap", "soap or adam")
+    learning_rate: float = _setting(2e-3, "at the start; it falls in a line to `final_learning_rate`", 1e-8, 1)
+    final_learning_rate: float = _setting(1e-4, "at the end", 0, 1)
+    entropy: float = _setting(0.02, "weight of the entropy bonus at the start; it falls in a line", 0, 10)
+    final_entropy: float = _setting(0.005, "at the end", 0, 10)
+    clip: float = _setting(0.2, "PPO's clipping range", 1e-3, 10)
+    gae_lambda: float = _setting(0.8, "how far advantages trust later moves over the critic, for each move", 0, 1)
+    win_bonus: float = _setting(0.5, "added to the winners' score and taken from the losers', in training", 0, 100)
+    point_shaping: float = _setting(1.0, "reward at once for 40 points, which is taken back at the deal's end", 0, 100)
+    critic_sees_all: bool = _setting(True, "give the critic every hand")
+    averaging: float = _setting(0.9, "the saved policy keeps this share of itself at each update", 0, 0.9999)
+
+    eval_opponent: str = _setting("heuristic", "the agent that progress is measured against")
+    eval_every: int = _setting(2_000_000, "decisions between measurements", 1, 2**62)
+    eval_deals: int = _setting(2000, "deals in one measurement; the closing ones have twice as many", 4, 10**7)
+    checkpoint_seconds: float = _setting(60.0, "time between saves of the state that `--resume` reads", 0, 1e6)
+    export: bool = _setting(True, "export the best policy at the end")
+    threads: int = _setting(0, "CPU threads in each process; 0 shares out all cores", 0, 1024)
+    device: str = _setting("cpu", "cpu, cuda, cuda:N or mps")
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            object.__setattr__(self, setting.name, _checked(setting, getattr(self, setting.name)))
+        if not self.minutes and not self.steps:
+            raise InputError("minutes and steps are both 0; set one of them")
+        if self.opponent_share + self.partner_share + self.past_share > 1 + 1e-9:
+            raise InputError("opponent_share, partner_share and past_share add up to more than 1; lower one")
+        if self.tables * self.rollout > MAX_ROLLOUT:
+            raise InputError(f"tables times rollout is over the limit of {MAX_ROLLOUT:,} decisions; lower one")
+        if self.optimizer not in OPTIMIZERS:
+            raise unknown("optimizer", self.optimizer, OPTIMIZERS)
+
+    def to_toml(self) -> str:
+        lines = [f"{s.name} = {_toml(getattr(self, s.name))}  # {s.metadata['help']}" for s in fields(self)]
+        return "\n".join([f"version = {FILE_VERSION}", *lines, ""])
+
+
+MAX_ROLLOUT = 1 << 21
+OPTIMIZERS = ("soap", "adam")
+SETTINGS = {setting.name: setting for setting in fields(Config)}
+
+
+def _checked(setting: Field[Any], value: Any) -> Any:
+    """A value from a file or a flag, as the setting's own type."""
+    name, kind = setting.name, type(setting.default)
+    if kind is tuple:
+        values = tuple(value) if isinstance(value, list | tuple) else (value,)
+        if not values or not all(isinstance(each, str | dict) for each in values):
+            raise InputError(f'{name} is {quoted(value)}; give one or more names, as in ["app", "common"]')
+        return values
+    if kind is str:
+        if not isinstance(value, str):
+            raise InputError(f"{name} is {quoted(value)}; give text in quotes")
+        return value.strip().lower() if name in ("optimizer", "device") else value.strip()
+    if kind is bool:
+        if str(value).strip().lower() not in ("true", "false"):
+            raise InputError(f"{name} is {quoted(value)}; give true or false")
+        return str(value).strip().lower() == "true"
+    low, high = setting.metadata["range"]
+    number = _number(value)
+    if number is None or not low <= number <= high or (kind is int and number != int(number)):
+        limits = f"from {low:g} to {high:g}" if high < 2**62 else f"from {low:g} up"
+        raise InputError(f"{name} is {quoted(value)}; give a {'whole ' if kind is int else ''}number {limits}")
+    return kind(number)
+
+
+def _number(value: Any) -> float | None:
+    if isinstance(value, str):
+        for kind in (int, float):
+            try:
+                return kind(value)
+            except ValueError:
+                continue
+    return value if type(value) in (int, float) else None
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_toml(each)}' for key, each in value.items())} }}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def config_path(name: str) -> Path:
+    """A config's file, from its path or its name in `configs/`."""
+    if os.path.isfile(name):
+        return Path(name)
+    presets = {path.stem: path for path in sorted(PRESETS.glob("*.toml"))}
+    key = name.lower().replace("\\", "/").removeprefix("configs/").removesuffix(".toml")
+    if key in presets:
+        return presets[key]
+    raise unknown("config", name, [*presets, "the path of a TOML file"])
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """The settings that a file names, each one checked. A rules file may lie beside it."""
+    settings = read_toml(path)
+    try:
+        if (version := settings.pop("version", FILE_VERSION)) != FILE_VERSION:
+            raise InputError(f"config version {quoted(version)} is not {FILE_VERSION}; upgrade shuangsheng")
+        for name in settings:
+            if name not in SETTINGS:
+                raise unknown("field", name, SETTINGS, see="shuangsheng train --help")
+        settings = {name: _checked(SETTINGS[name], value) for name, value in settings.items()}
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    if "rules" in settings:
+        settings["rules"] = [_beside(path, each) for each in settings["rules"]]
+    return settings
+
+
+def _beside(config: Path, rules: Any) -> Any:
+    is_file = isinstance(rules, str) and Path(rules).suffix and os.path.isfile(config.parent / rules)
+    return str(config.parent / rules) if is_file else rules
+
+
+def layered(*layers: Mapping[str, Any]) -> Config:
+    """The config in which each layer of settings overrides those before it."""
+    settings: dict[str, Any] = {}
+    for layer in layers:
+        # A budget replaces the earlier one of either kind, and imitation would undo a warm start.
+        if "minutes" in layer or "steps" in layer:
+            settings |= {"minutes": 0, "steps": 0}
+        if layer.get("init"):
+            settings["imitation_steps"] = 0
+        settings |= layer
+    return Config(**settings)

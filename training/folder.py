@@ -1,0 +1,56 @@
+"""A run's folder: what it holds, and who may write to it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import filelock
+
+from ..agents.loading import BEST_FILE
+from ..errors import InputError
+
+LOCK_FILE = ".lock"
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.config = path / "config.toml"
+        self.last = path / "last.safetensors"
+        self.best = path / BEST_FILE
+        self.summary = path / "summary.json"
+        self.curve = path / "curve.png"
+        self.logs = path / "tensorboard"
+        self.export = path / "export"
+        self._lock = filelock.FileLock(path / LOCK_FILE, blocking=False)
+
+    def snapshot(self, steps: int) -> Path:
+        return self.path / "checkpoints" / f"step-{steps:012d}.safetensors"
+
+    def check(self, resume: bool) -> None:
+        """Refuse a folder whose contents a run would overwrite."""
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path} is a file; give --out a folder")
+        if self.config.exists() and (self.last.exists() or self.logs.exists() or self._holds_only(self.config)):
+            if not resume:
+                raise InputError(f"{self.path} already holds a run; add --resume to go on, or choose another --out")
+        elif not self._holds_only():
+            raise InputError(f"{self.path} is not empty and holds no run; give --out a new or empty folder")
+
+    def _holds_only(self, *paths: Path) -> bool:
+        return all(path in paths or path.name.startswith(".") for path in self.path.glob("*"))
+
+    def claim(self, resume: bool) -> None:
+        """Take the folder until `release`. The system frees the lock if the process dies."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire()
+        except filelock.Timeout:
+            raise InputError(f"another run is writing to {self.path}; stop it, or choose another --out") from None
+        self.check(resume)
+        for folder in (self.path, self.snapshot(0).parent):
+            for half_written in folder.glob(".*.*.*.tmp"):
+                half_written.unlink()
+
+    def release(self) -> None:
+        self._lock.release()

@@ -1,0 +1,192 @@
+"""A training run from start to end: the loop, its measurements and its saves."""
+
+from __future__ import annotations
+
+import json
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from ..agents import Agent, load_agent
+from ..agents.checkpoint import load_checkpoint
+from ..agents.policy import PolicyAgent
+from ..errors import InputError
+from ..files import write_whole
+from .folder import RunFolder
+from .monitor import Monitor
+from .plan import FIXED_FOR_A_RUN, Plan, make_plan
+from .ranks import Ranks
+from .strength import CHOOSING_SEED, CLOSING_SEED, curve_picture, in_words, measure
+from .trainer import Trainer
+
+SUMMARY_VERSION = 1
+
+
+class Stopped(Exception):
+    """A signal ended the run, after its state was saved."""
+
+    def __init__(self, signal_number: int) -> None:
+        super().__init__()
+        self.signal_number = signal_number
+
+
+@contextmanager
+def train(
+    folder: RunFolder, config_file: Path | None, flags: dict[str, Any], resume: bool
+) -> Iterator[tuple[Plan, dict[str, Any] | None]]:
+    """Train, and then yield the plan and, on the chief, the summary, while the folder is still locked."""
+    with ExitStack() as stack:
+        stack.callback(folder.release)
+        with Ranks() as ranks:
+            plan = ranks.from_chief(lambda: make_plan(folder, config_file, flags, resume))
+            config = plan.config
+            torch.set_num_threads(config.threads or ranks.threads())
+            trainer = stack.enter_context(closing(Trainer(config, ranks)))
+            if plan.resumed:
+                trainer.resume(plan.resumed)
+            elif plan.init:
+                trainer.start_from(plan.init)
+            opponent = stack.enter_context(load_agent(config.eval_opponent))
+            ranks.from_chief(lambda: folder.claim(resume))
+            ranks.from_chief(lambda: write_whole(folder.config, config.to_toml()))
+            with closing(_Loop(plan, trainer, folder, opponent)) as loop:
+                loop.run()
+        yield plan, _summarise(trainer, folder, opponent) if ranks.is_chief else None
+
+
+class _Loop:
+    def __init__(self, plan: Plan, trainer: Trainer, folder: RunFolder, opponent: Agent) -> None:
+        self.plan, self.trainer, self.folder, self.opponent = plan, trainer, folder, opponent
+        self.config, self.ranks, self.progress = plan.config, trainer.ranks, trainer.progress
+        self.monitor: Monitor | None = None
+        self.best_so_far = -float("inf")
+
+    def close(self) -> None:
+        if self.monitor:
+            self.monitor.close()
+
+    def run(self) -> None:
+        trainer, config, progress, ranks = self.trainer, self.config, self.progress, self.ranks
+        ranks.from_chief(self._open)
+        started = time.monotonic() - progress.seconds
+        saved_at = progress.seconds
+        with _caught_signals() as caught:
+            while trainer.fraction_done < 1 and not (config.minutes and progress.seconds >= 60 * config.minutes):
+                try:
+                    metrics = trainer.update()
+                except FloatingPointError:
+                    raise InputError(
+                        f"a NaN stopped the run at step {progress.steps:,}; the last good state in {self.folder.path} "
+                        "is whole: go on with --resume and a lower --learning-rate"
+                    ) from None
+                # All processes take the chief's clock and anyone's signal, so that they decide alike.
+                clocks, signals = zip(*ranks.gather((time.monotonic() - started, max(caught, default=0))), strict=True)
+                progress.seconds = clocks[0]
+                ranks.from_chief(partial(self._report, metrics))
+                if any(signals) or progress.seconds - saved_at >= config.checkpoint_seconds:
+                    self._save()
+                    saved_at = progress.seconds
+                if any(signals):
+                    raise Stopped(max(signals))
+            ranks.from_chief(self._measure)
+            self._save()
+
+    def _open(self) -> None:
+        self.folder.logs.mkdir(exist_ok=True)
+        self.folder.snapshot(0).parent.mkdir(exist_ok=True)
+        if self.plan.resumed and self.folder.best.exists():
+            best = load_checkpoint(self.folder.best)
+            # A win rate against another opponent or under other rules is no bar for the new ones.
+            if best.info.get("against") == self.opponent.name and best.rules == self.trainer.rules:
+                self.best_so_far = best.info["highest_win_rate"]
+        start = f"resuming at step {self.progress.steps:,}" if self.plan.resumed else "starting"
+        print(f"{start} in {self.folder.path}; to watch: tensorboard --logdir {self.folder.logs}", file=sys.stderr)
+        first = None if self.progress.curve else self._strength()  # compiles before the bar and the clock start
+        self.monitor = Monitor(self.folder.logs, self.progress.steps, self.trainer.fraction_done)
+        if first:
+            self._keep(first)
+
+    def _report(self, metrics: dict[str, float]) -> None:
+        assert self.monitor
+        self.monitor.updated(self.progress, self.trainer.fraction_done, metrics)
+        if self.trainer.just_passed(self.config.eval_every):
+            self._measure()
+
+    def _strength(self) -> dict[str, float]:
+        return measure(self.trainer.agent(), self.opponent, self.trainer.rules, self.config.eval_deals, CHOOSING_SEED)
+
+    def _measure(self) -> None:
+        if self.progress.curve[-1]["steps"] != self.progress.steps:
+            self._keep(self._strength())
+
+    def _keep(self, figures: dict[str, float]) -> None:
+        assert self.monitor
+        progress, rate, margin = self.progress, figures["win_rate"], figures["win_rate_ci"]
+        progress.curve.append({"steps": progress.steps, "seconds": progress.seconds, **figures})
+        self.best_so_far = max(self.best_so_far, rate)
+        snapshot = self.trainer.snapshot(against=self.opponent.name, highest_win_rate=self.best_so_far, **figures)
+        snapshot.save(self.folder.snapshot(progress.steps))
+        # Later policies are stronger on average, so a lucky earlier measurement must lead clearly to stay the best.
+        if is_best := rate >= self.best_so_far - margin:
+            snapshot.save(self.folder.best)
+        logged = {"win_rate": rate, "win_rate_low": rate - margin, "win_rate_high": rate + margin}
+        self.monitor.log(
+            progress.steps, {f"strength/{k}": v for k, v in (logged | {"score": figures["score"]}).items()}
+        )
+        where = f"{progress.seconds / 60:6.1f} min {progress.steps / 1e6:7.1f}M steps"
+        self.monitor.say(f"{where}: {in_words(figures, self.opponent.name)}{' (kept as best)' if is_best else ''}")
+
+    def _save(self) -> None:
+        fixed = {name: getattr(self.config, name) for name in FIXED_FOR_A_RUN}
+        state = self.trainer.whole_state(fixed=fixed, file_settings=self.plan.file_settings)
+        self.ranks.from_chief(lambda: state.save(self.folder.last))
+
+
+@contextmanager
+def _caught_signals() -> Iterator[list[int]]:
+    """Note Ctrl-C and SIGTERM, so that the loop can save first. A second Ctrl-C stops at once."""
+    caught: list[int] = []
+
+    def note(number: int, _: object) -> None:
+        if number == signal.SIGINT and number in caught:
+            raise KeyboardInterrupt
+        caught.append(number)
+
+    may_catch = threading.current_thread() is threading.main_thread()
+    before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM) if may_catch}
+    try:
+        yield caught
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _summarise(trainer: Trainer, folder: RunFolder, opponent: Agent) -> dict[str, Any]:
+    """Measure the best checkpoint on deals that played no part in choosing it."""
+    best, progress = load_checkpoint(folder.best), trainer.progress
+    agent = PolicyAgent("best", best.checksum, best.network.numpy_logits)
+    results = {
+        rival.name: {"version": rival.version}
+        | measure(agent, rival, trainer.rules, 2 * trainer.config.eval_deals, CLOSING_SEED)
+        for rival in {each.name: each for each in (load_agent("random"), load_agent("heuristic"), opponent)}.values()
+    }
+    summary = {
+        "version": SUMMARY_VERSION,
+        "steps": progress.steps,
+        "seconds": progress.seconds,
+        "rules": [str(rules) for rules in trainer.rules],
+        "best": {"steps": best.info["steps"], "checksum": best.checksum},
+        "results": results,
+        "curve": progress.curve,
+    }
+    write_whole(folder.curve, curve_picture(progress.curve, opponent.name))
+    write_whole(folder.summary, json.dumps(summary, indent=1) + "\n")
+    return summary
