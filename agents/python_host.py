@@ -35,7 +35,8 @@ def main() -> None:
         module = importlib.import_module(module_name)
         if not callable(choose := getattr(module, name)):
             raise TypeError(f"{name} is not a function")
-        source = Path(module.__file__).read_bytes() if getattr(module, "__file__", None) else b""  # type: ignore[arg-type]
+        file = getattr(module, "__file__", None)
+        source = Path(file).read_bytes() if file and os.path.isfile(file) else b""
     except Exception as error:
         say(error=described(error))
         return

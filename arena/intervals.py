@@ -45,7 +45,8 @@ def fixed(values: np.ndarray, scale: Scale) -> Estimate:
     One imagined win and one imagined loss add to the spread, so that a short or one-sided run never claims ±0.
     """
     count, mean = len(values), float(values.mean())
-    squares = float(((values - mean) ** 2).sum()) + (scale.loss - mean) ** 2 + (scale.win - mean) ** 2
+    between = min(max(mean, scale.loss), scale.win)
+    squares = float(((values - mean) ** 2).sum()) + (scale.loss - between) ** 2 + (scale.win - between) ** 2
     return Estimate(mean, min(scale.widest, critical_value(count) * math.sqrt(squares / count / max(1, count - 1))))
 
 

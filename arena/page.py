@@ -6,6 +6,7 @@ import io
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import matplotlib
@@ -17,7 +18,7 @@ from .tables import heading, meetings, notes, printable, ranked, tables
 
 BLUE, ORANGE = "#2563a8", "#c8650f"
 LONGEST_LABEL = 36
-STYLE = {
+STYLE: Any = {
     "svg.fonttype": "none",  # the browser draws the text, so names in any script show
     "text.parse_math": False,  # a $ in a name stays a $
     "text.usetex": False,
@@ -53,7 +54,7 @@ def _charts(summary: Summary) -> Iterator[tuple[str, str]]:
 
 def _svg(draw: Callable[[Axes, Summary], None], summary: Summary, height: float) -> str:
     text = io.StringIO()
-    with matplotlib.rc_context({**STYLE, "svg.hashsalt": draw.__name__}), warnings.catch_warnings():  # type: ignore[arg-type]
+    with matplotlib.rc_context(STYLE | {"svg.hashsalt": draw.__name__}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(8, height), layout="constrained")
         draw(figure.subplots(), summary)
@@ -66,11 +67,11 @@ def _label(name: str) -> str:
     return name if len(name) <= LONGEST_LABEL else "…" + name[1 - LONGEST_LABEL :]
 
 
-def _dots(axes: Axes, rows: list[Summary], field: str, factor: float, shift: float = 0.0, **style: str) -> None:
+def _dots(axes: Axes, rows: list[Summary], field: str, factor: float, shift: float = 0.0, **style: Any) -> None:
     """A dot with its interval for each row, from the top down."""
     shown = [(place, row) for place, row in enumerate(rows) if row[field] is not None]
     means, widths = ([factor * row[name] for _, row in shown] for name in (field, f"{field}_ci"))
-    axes.errorbar(means, [place + shift for place, _ in shown], xerr=widths, fmt="o", capsize=3, **style)  # type: ignore[arg-type]
+    axes.errorbar(means, [place + shift for place, _ in shown], xerr=widths, fmt="o", capsize=3, **style)
     axes.set_yticks(range(len(rows)), [_label(row["name"]) for row in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.grid(axis="x", alpha=0.3)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -88,11 +89,8 @@ class Tally:
         """The first team's win rate and mean score. With a risk, the intervals hold under repeated looks."""
         if self.alike:
             return Estimate(0.5, 0.0), Estimate(0.0, 0.0)
-        samples = (self.wins, intervals.WIN_RATE), (self.units["score"] / 2, intervals.SCORE)
-        win_rate, score = (
-            intervals.anytime(*sample, anytime_risk) if anytime_risk else intervals.fixed(*sample) for sample in samples
-        )
-        return win_rate, score
+        interval = partial(intervals.anytime, risk=anytime_risk) if anytime_risk else intervals.fixed
+        return interval(self.wins, intervals.WIN_RATE), interval(self.units["score"] / 2, intervals.SCORE)
 
     def roles(self, team: int) -> np.ndarray:
         """A team's deals defended, those of them won, deals attacked and those of them won: `[4, units]`."""

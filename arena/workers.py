@@ -14,7 +14,7 @@ from typing import Any
 from ..agents.process import GRACE_SECONDS, descendants, kill_all
 from ..errors import InputError
 from .plan import Plan, Played, Players, Task
-from .signals import handled, uninterrupted
+from .signals import handled, interruptible, uninterrupted
 
 MAX_WORKERS = 60  # Windows waits on at most 63 pipes
 TRIAL_SECONDS = 1.0  # played in this process, to see whether workers would pay for their start
@@ -61,7 +61,8 @@ def _from_workers(plan: Plan, versions: dict[str, str], tasks: Iterator[Task], c
                 sent += 1
             if not busy:
                 return
-            for pipe in wait(list(busy), timeout=0.2):  # on Windows, Ctrl-C does not end a wait
+            ready: list[Any] = wait(list(busy), timeout=0.2)  # on Windows, Ctrl-C does not end a wait
+            for pipe in ready:
                 finished[busy[pipe]] = pipe.recv()
                 del busy[pipe]
                 idle.append(pipe)
@@ -94,9 +95,8 @@ def _end(processes: list[Any], pipes: list[Any], at_once: bool) -> None:
 
 def _work(pipe: Any, plan: Plan, versions: dict[str, str]) -> None:
     """Answer tasks until the pipe closes. Whatever ends a worker, it closes its agents first."""
-    signal.signal(signal.SIGINT, lambda *_: None)  # the main process decides; unlike SIG_IGN, bots do not inherit this
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(EOFError, ConnectionError, KeyboardInterrupt, SystemError):
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt), interruptible():
+        signal.signal(signal.SIGINT, lambda *_: None)  # the main process decides; bots would inherit SIG_IGN
         task = pipe.recv()
         try:
             with Players(plan) as players:
@@ -110,4 +110,3 @@ def _work(pipe: Any, plan: Plan, versions: dict[str, str]) -> None:
             pipe.send(error)
             while True:  # stay, so that the main process can tell this from a death
                 pipe.recv()
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)

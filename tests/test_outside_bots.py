@@ -1,0 +1,175 @@
+"""`cmd:` and `py:` bots, well behaved and not."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from shuangsheng.agents import load_agent, process
+from shuangsheng.agents.process import LineProcess
+from shuangsheng.arena import duel, read_records
+from shuangsheng.env import encode
+
+UNRULY = Path(__file__).with_name("unruly_bot.py")
+NEVER = -1
+
+
+class Pen:
+    """Where unruly bots leave their traces."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def bot(self, how, after):
+        return f'cmd:"{sys.executable}" -S "{UNRULY}" {how} {after} "{self.folder}"'
+
+    def views(self):
+        """For each process of a bot, the views that it was given."""
+        texts = [path.read_text() for path in self.folder.iterdir()]
+        return [[json.loads(line) for line in text.splitlines()] for text in texts if text]
+
+    def alive(self):
+        pids = {int(path.name) for path in self.folder.iterdir()}
+        assert pids
+        running = psutil.process_iter(["status"])
+        return [each for each in running if each.pid in pids and each.info["status"] != psutil.STATUS_ZOMBIE]
+
+
+@pytest.fixture
+def pen(tmp_path):
+    (tmp_path / "pen").mkdir()
+    yield (pen := Pen(tmp_path / "pen"))
+    if sys.platform != "win32":  # which cannot trace the children of a process that has died
+        wait_for(lambda: not pen.alive())
+
+
+def wait_for(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.1)
+    pytest.fail("it did not happen")
+
+
+def test_a_program_and_a_function_with_one_strategy_are_exactly_even(pen):
+    result = duel(pen.bot("well", NEVER), f"py:{UNRULY}:talk", deals=4)
+    assert (result.win_rate, result.score, result.score_ci) == (0.5, 0, 0)
+
+
+def test_a_bot_is_given_its_own_seats_views_and_nothing_else(pen, shuangsheng, tmp_path):
+    assert (
+        shuangsheng("evaluate", pen.bot("well", NEVER), "heuristic", "--deals", 2, "--record", tmp_path / "r")[0] == 0
+    )
+    (views,) = pen.views()
+    true_views = [
+        game.view()
+        for record in read_records(tmp_path / "r")
+        for game, move in record.replay()
+        if record.players[move.seat] != "heuristic"
+    ]
+    assert len(views) > 40 and all(view in true_views for view in views if view["ask"] != "bid")
+    assert all(encode(view)["action_mask"].any() for view in views)
+
+
+def test_isolate_gives_each_seat_of_each_play_a_process(pen, shuangsheng):
+    assert shuangsheng("evaluate", pen.bot("well", NEVER), "random", "--deals", 2, "--isolate")[0] == 0
+    assert sorted(list({view["seat"] for view in views}) for views in pen.views()) == [[0], [1], [2], [3]]
+
+
+@pytest.mark.parametrize(
+    ("how", "reason"),
+    [
+        ("crash", "exited with status 1 without answering, after saying 'out of ideas'"),
+        ("hang", "no answer within 2 s"),
+        ("mutter", "no answer within 2 s"),
+        ("flood", "flooded its output"),
+        ("chatter", "flooded its output"),
+        ("rubbish", "answered 'hello', which is not JSON"),
+        ("illegal", "made an illegal move: player_"),
+        ("null", "a list of at most 108 card names"),
+        ("error", "answered with the error 'no idea'"),
+    ],
+)
+def test_a_fault_stops_with_the_name_the_reason_the_view_and_the_results_so_far(
+    pen, shuangsheng, tmp_path, how, reason
+):
+    bot, record = pen.bot(how, 250), tmp_path / "r"
+    status, out, err = shuangsheng("evaluate", "random", bot, "--move-timeout", 2, "--json", "--record", record)
+    line = err.splitlines()[-1]
+    assert status == 2 and line.startswith(f"error: {bot} ") and reason in line and len(err) < 9000
+    assert json.loads(line.partition("given the view ")[2]) == pen.views()[0][-1]
+    result = json.loads(out)
+    assert 0 < result["deals"] == len(list(read_records(record))) < 12 and reason in result["stopped"]
+
+
+@pytest.mark.filterwarnings("always")
+@pytest.mark.parametrize("how", ["crash", "illegal"])
+def test_on_error_random_plays_on_and_shows_the_count(pen, shuangsheng, how):
+    status, out, err = shuangsheng("evaluate", pen.bot(how, 40), "random", "--deals", 4, "--on-error", "random")
+    faults = sum(len(views) > 40 for views in pen.views())
+    header, bots_row, randoms_row = out.split("Result\n")[1].splitlines()[:3]
+    assert status == 0 and out.startswith("4 duplicate deals") and "warning: moves were replaced" in err
+    assert header.endswith("moves replaced") and bots_row.endswith(f" {faults}") and randoms_row.endswith(" 0")
+    assert faults == 1 if how == "illegal" else faults > 1  # only a crash starts it again
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("fail", "ZeroDivisionError: division by zero at unruly_bot.py, line"), ("hang", "no answer")]
+)
+def test_a_function_that_raises_or_hangs_is_named(shuangsheng, name, reason):
+    status, out, err = shuangsheng(
+        "evaluate", f"py:{UNRULY}:{name}", "random", "--move-timeout", 1 if name == "hang" else 60
+    )
+    assert (status, out) == (2, "") and reason in err and "Traceback" not in err
+
+
+def test_a_bots_printing_is_shown_only_when_asked_for(capfd):
+    with load_agent(f"py:{UNRULY}:talk") as bot:
+        for bot.show_stderr in (False, True):
+            duel(bot, "random", deals=2)
+            assert ("thinking aloud" in capfd.readouterr().err) == bot.show_stderr
+
+
+def test_compiling_the_package_does_not_count_as_thinking():
+    assert process.COMPILE_NOTICE in (Path(process.__file__).parent.parent / "env/engine/jit.py").read_bytes()
+    script = (
+        f"import os, time; os.write(2, {process.COMPILE_NOTICE}); print(1); input(); time.sleep(2); print(2); input()"
+    )
+    bot = LineProcess([sys.executable, "-uSc", script])
+    assert (bot.ask(b"", 60), bot.ask(b"\n", 0.5)) == (b"1", b"2")
+    bot.close()
+
+
+def test_a_commands_version_changes_with_its_file(tmp_path):
+    versions = set()
+    for text in ("one", "one", "two"):
+        (tmp_path / "bot.py").write_text(text)
+        versions.add(load_agent(f'cmd:"{sys.executable}" "{tmp_path / "bot.py"}"').version)
+    assert len(versions) == 2
+
+
+def test_a_fault_in_a_worker_stops_the_same_way(pen, shuangsheng):
+    status, out, err = shuangsheng("evaluate", pen.bot("crash", 300), "random", "--workers", 2, "--json")
+    assert status == 2 and "out of ideas" in err and json.loads(out)["deals"] > 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize(("workers", "stop"), [(2, signal.SIGINT), (1, signal.SIGTERM)])
+def test_an_interrupt_prints_the_results_so_far_and_ends_hung_bots(pen, tmp_path, workers, stop):
+    words = pen.bot("hang", 300), "random", "--workers", workers, "--move-timeout", 600, "--record", tmp_path / "r"
+    command = [sys.executable, "-m", "shuangsheng", "evaluate", "--json", *map(str, words)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as run:
+        try:
+            wait_for(lambda: any(path.read_bytes().count(b"\n") > 300 for path in pen.folder.iterdir()))
+        finally:
+            os.killpg(run.pid, stop)  # as a terminal does
+        out, err = run.communicate()
+    result = json.loads(out)
+    assert run.returncode == 130 and b"Traceback" not in err and result["stopped"] == "interrupted"
+    assert result["deals"] == len(list(read_records(tmp_path / "r"))) > 0
