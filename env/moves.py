@@ -64,11 +64,6 @@ def pick_names(sight: np.ndarray, names: Sequence[str]) -> None:
         pick_cards(sight, np.array([slots.slot_of[card]], np.int64), np.empty(1, np.bool_))
 
 
-def suit_letter(table: np.void, slots: Slots, name: str) -> str:
-    """The suit that a card belongs to in this deal: its printed one, or T for trumps."""
-    return slots.suit_of(name)
-
-
 def _refusal(sight: np.void, cards: list[str], whole: bool, doing: str) -> IllegalMove:
     """Words for a refusal that the engine has already decided."""
     table = sight["table"]

@@ -3,7 +3,7 @@
 | | |
 | --- | --- |
 | agents | `player_0` to `player_3`; 0 and 2 are one team |
-| actions | `Discrete(55)`: 0 to 53 add one card to the move, 54 is `DONE`. One agent often acts several times in a row |
+| actions | `Discrete(55)`: 0 to 53 add one card to the move, 54 is `DONE`. An agent often acts many times in a row |
 | observation | `{"observation": uint8[size], "action_mask": int8[55]}`; `observation_parts` names the values |
 | rewards | at the end only. A deal: each seat's score. A match: +1 or -1, and 0 if it is cut off at `max_deals` |
 | illegal action | raises `ValueError` with the reason, and changes nothing |
@@ -25,7 +25,7 @@ from pettingzoo.utils.env import AECIterable
 
 from ..errors import InputError, quoted, unknown
 from .batch import EPISODES
-from .engine.layout_v0 import OBSERVATION, SIZE
+from .engine.layout_v0 import OBSERVATION, SIZE, describe
 from .engine.state import ACTIONS
 from .full_state import STATE_SIZE
 from .game import Game
@@ -34,12 +34,17 @@ from .names import generator, whole_number
 from .rules import Rules, RulesLike
 from .setups import Setup
 
-__all__ = ["env", "observation_parts", "raw_env"]
+__all__ = ["env", "observation_layout", "observation_parts", "raw_env"]
 
 AGENTS = [f"player_{seat}" for seat in range(4)]
 SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}
 RESET_OPTIONS = tuple(field.name for field in fields(Setup))
 NOT_RESET = "the environment has no deal yet; call reset() first"
+
+
+def observation_layout() -> list[dict[str, Any]]:
+    """Each part of the observation, in order: its `name`, `group`, `offset`, `shape`, `scale` and `meaning`."""
+    return describe()
 
 
 def observation_parts(observation: np.ndarray) -> dict[str, np.ndarray]:

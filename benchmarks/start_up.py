@@ -1,0 +1,38 @@
+"""How long a new process takes to print its help, to reach its first observation, and to compile the game."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+FIRST_RESET = "from shuangsheng.env import shuangsheng_v0; env = shuangsheng_v0.env(); env.reset(); env.last()"
+
+
+def seconds(*words: str, **variables: str) -> float:
+    started = time.perf_counter()
+    subprocess.run([sys.executable, *words], check=True, capture_output=True, env={**os.environ, **variables})
+    return time.perf_counter() - started
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--no-compile", action="store_true", help="leave out the start with an empty cache")
+    args = parser.parse_args()
+    starts = {
+        "shuangsheng --help": ("-m", "shuangsheng", "--help"),
+        "import, first reset and observation": ("-c", FIRST_RESET),
+    }
+    for name, words in starts.items():
+        seconds(*words)  # fills the caches
+        print(f"{name}: {statistics.median(seconds(*words) for _ in range(args.runs)):.2f} s")
+    if not args.no_compile:
+        with tempfile.TemporaryDirectory() as empty:
+            print(f"the same, compiling the game: {seconds('-c', FIRST_RESET, NUMBA_CACHE_DIR=empty):.0f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,142 @@
+"""One deal of docs/rules.md from first draw to score. Players see only the views of docs/protocol.md."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+
+from .rules import CARDS, RANKS, Card, Rules, holds, legal_bids, order_for, points, score, trump_of, without
+
+Player = Callable[[dict], list[Card]]
+DRAWN = 100
+KITTY = 8
+
+
+class IllegalMove(Exception):
+    def __init__(self, view: dict, cards: object) -> None:
+        super().__init__(f"seat {view['seat']} may not {view['ask']} {cards} in {view}")
+
+
+@dataclass(frozen=True)
+class Setup:
+    deck: tuple[Card, ...]
+    level: str
+    first: int  # the seat that draws first
+    dealer: int | None  # None in a match's first deal, else the same as `first`
+
+    @classmethod
+    def shuffled(cls, rng: random.Random) -> Setup:
+        """A deal at a random level; those at level 2 are first deals."""
+        level, first = rng.choice(RANKS), rng.randrange(4)
+        return cls(tuple(rng.sample(CARDS * 2, 108)), level, first, None if level == "2" else first)
+
+
+class Deal:
+    def __init__(self, rules: Rules, setup: Setup, players: Sequence[Player]) -> None:
+        self.rules, self.setup, self.players = rules, setup, players
+        self.options = {**asdict(rules), "must_play": list(rules.must_play)}
+        self.hands: list[list[Card]] = [[], [], [], []]
+        self.dealer = setup.dealer
+        self.trump: str | None = None
+        self.flipped: Card | None = None
+        self.dealt = 0
+        self.bids: list[dict] = []
+        self.buried: list[Card] = []
+        self.plays: list[dict] = []
+        self.points = 0
+
+    def run(self) -> list[int]:
+        """Play the deal out and return each seat's score."""
+        self._draw_and_bid()
+        self._bury()
+        self._play_tricks()
+        return [score(self.points) * (-1 if self._attacks(seat) else 1) for seat in range(4)]
+
+    def view(self, seat: int, ask: str) -> dict:
+        return {
+            "version": 1,
+            "ask": ask,
+            "seat": seat,
+            "rules": self.options,
+            "level": self.setup.level,
+            "first": self.setup.first,
+            "dealer": self.dealer,
+            "trump": self.trump,
+            "dealt": self.dealt,
+            "hand": sorted(self.hands[seat], key=CARDS.index),
+            "bids": list(self.bids),
+            "flipped": self.flipped,
+            "buried": self.buried if seat == self.dealer else [],
+            "plays": list(self.plays),
+        }
+
+    def _ask(self, seat: int, ask: str, is_legal: Callable[[list[Card]], bool]) -> list[Card]:
+        view = self.view(seat, ask)
+        cards = self.players[seat](view)
+        if not is_legal(cards):
+            raise IllegalMove(view, cards)
+        return list(cards)
+
+    def _attacks(self, seat: int) -> bool:
+        return (seat - self.dealer) % 2 == 1
+
+    def _draw_and_bid(self) -> None:
+        for index, card in enumerate(self.setup.deck[:DRAWN]):
+            seat = (self.setup.first + index) % 4
+            self.hands[seat].append(card)
+            self.dealt += 1
+            self._offer_bid(seat)
+        seat, quiet = self.setup.first, 0
+        while quiet < 4:
+            quiet = 0 if self._offer_bid(seat) else quiet + 1
+            seat = (seat + 1) % 4
+        if not self.bids:
+            self.flipped = self.setup.deck[DRAWN]
+            self.trump, self.dealer = trump_of(self.flipped), self.setup.first
+
+    def _offer_bid(self, seat: int) -> bool:
+        options = legal_bids(self.rules, self.setup.level, seat, self.hands[seat], self.bids)
+        cards = options and self._ask(seat, "bid", lambda cards: cards == [] or cards in options)
+        if not cards:
+            return False
+        if self.setup.dealer is None and (not self.bids or self.rules.first_dealer == "last"):
+            self.dealer = seat
+        self.bids.append({"seat": seat, "cards": cards, "dealt": self.dealt})
+        self.trump = trump_of(cards[0])
+        return True
+
+    def _bury(self) -> None:
+        hand = self.hands[self.dealer]
+        hand.extend(self.setup.deck[DRAWN:])
+        self.buried = self._ask(self.dealer, "bury", lambda cards: len(cards) == KITTY and holds(hand, cards))
+        self.hands[self.dealer] = without(hand, self.buried)
+
+    def _play_tricks(self) -> None:
+        self.order = order_for(self.rules, self.setup.level, self.trump)
+        leader = self.dealer
+        while self.hands[leader]:
+            lead = self._lead(leader)
+            trick = [lead, *(self._follow((leader + turn) % 4, lead) for turn in (1, 2, 3))]
+            leader = (leader + self.order.winner(trick)) % 4
+            if self._attacks(leader):
+                self.points += sum(map(points, trick))
+        if self._attacks(leader):
+            self.points += points(self.buried) * self.order.kitty_multiplier(lead)
+
+    def _lead(self, seat: int) -> list[Card]:
+        tried = self._ask(seat, "play", lambda cards: self.order.may_lead(self.hands[seat], cards))
+        cards = self.order.led(tried, self.hands[:seat] + self.hands[seat + 1 :])
+        self._put_down(seat, cards)
+        if len(cards) < len(tried):
+            self.plays[-1]["shown"] = tried
+        return cards
+
+    def _follow(self, seat: int, lead: list[Card]) -> list[Card]:
+        cards = self._ask(seat, "play", lambda cards: self.order.may_follow(self.hands[seat], lead, cards))
+        self._put_down(seat, cards)
+        return cards
+
+    def _put_down(self, seat: int, cards: list[Card]) -> None:
+        self.hands[seat] = without(self.hands[seat], cards)
+        self.plays.append({"seat": seat, "cards": cards})

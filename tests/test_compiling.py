@@ -1,0 +1,60 @@
+"""Compiling and caching the engine, tried on a copy of the package with one small function."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import shuangsheng
+
+SCRIPT = """
+import pathlib, sys, platformdirs
+platformdirs.user_cache_path = lambda: pathlib.Path("user_cache").resolve()
+from shuangsheng.env import Rules
+from shuangsheng.env.engine.sights import last_multiplier
+from shuangsheng.env.setups import blank_deal
+print(last_multiplier(blank_deal(Rules(kitty_multiplier="flat"))["now"].copy()), "torch" in sys.modules)
+"""
+NOTICE = "shuangsheng: compiling the game"
+
+
+@pytest.fixture
+def engine(tmp_path):
+    source, package = Path(shuangsheng.__file__).parent, tmp_path / "shuangsheng"
+    shutil.copytree(source / "env", package / "env", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("__init__.py", "errors.py", "files.py"):
+        shutil.copy(source / name, package)
+    return package / "env" / "engine"
+
+
+def start(folder):
+    variables = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    done = subprocess.run([sys.executable, "-c", SCRIPT], cwd=folder, env=variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip(), done.stderr
+
+
+def test_only_the_first_start_compiles_until_a_rule_in_another_file_is_edited(engine, tmp_path):
+    output, notice = start(tmp_path)
+    assert output == "2 False", "the environment does not import torch"
+    assert notice.startswith(NOTICE) and notice.count("\n") == 1
+    assert start(tmp_path) == ("2 False", "")
+    rules = engine / "table.py"
+    rules.write_text(rules.read_text("utf-8").replace("== POWER else 2", "== POWER else 3"), "utf-8")
+    assert start(tmp_path) == ("3 False", notice)
+
+
+def test_a_read_only_install_keeps_its_cache_in_the_users_folder(engine, tmp_path):
+    (engine / "__pycache__").touch()  # a file in the folder's place stops even an administrator
+    assert start(tmp_path)[0] == "2 False"
+    assert list((tmp_path / "user_cache").rglob("*.nbi"))
+
+
+def test_with_nowhere_to_write_it_still_runs_and_says_how_to_keep_the_result(engine, tmp_path):
+    (engine / "__pycache__").touch()
+    (tmp_path / "user_cache").touch()
+    output, notice = start(tmp_path)
+    assert output == "2 False" and "set NUMBA_CACHE_DIR" in notice

@@ -1,0 +1,135 @@
+"""The engine against the plain Python rules in oracle/."""
+
+import hashlib
+import json
+import random
+import runpy
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+from oracle import cases, lockstep, rules
+from oracle.deal import Deal, Setup
+from positions import random_deal
+
+from shuangsheng.agents import load_agent
+from shuangsheng.env import Rules
+from shuangsheng.env.game import Game
+from shuangsheng.env.match import Match, level_after
+
+BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
+
+
+def deals(preset, count):
+    rng = random.Random(preset)
+    for index in range(count):
+        setup = Setup.shuffled(rng)
+        if index % 3 == 0:
+            setup = replace(setup, dealer=setup.first)
+        yield rules.PRESETS.get(preset) or lockstep.any_rules(rng), lockstep.stacked(setup, rng) if index % 2 else setup
+
+
+@pytest.mark.parametrize(("preset", "count"), [("app", 60), ("common", 40), ("any", 80)])
+def test_every_turn_mask_and_reward_is_the_oracles(preset, count):
+    compared = sum(lockstep.check_deal(*deal, random.Random(0)) for deal in deals(preset, count))
+    assert compared >= 108 * count
+
+
+def test_the_lockstep_check_notices_a_changed_rule(monkeypatch):
+    start = lockstep.start
+    monkeypatch.setattr(lockstep, "start", lambda played, setup: start(replace(played, level_tractors=False), setup))
+    with pytest.raises(lockstep.Difference):
+        for deal in deals("app", 200):
+            lockstep.check_deal(*deal, random.Random(0))
+
+
+@pytest.mark.parametrize("case", cases.CASES, ids=lambda case: case.about)
+def test_tricks_that_other_implementations_got_wrong(case):
+    for seat, cards in case.refused.items():
+        assert not cases.put(cases.reach(case, seat), cards.split())
+    assert cases.reach(case, 4).agent_selection == f"player_{case.winner}"
+
+
+def test_every_level_gain_and_must_play_list_advances_as_the_oracle_does():
+    for chosen in product((False, True), repeat=13):
+        must_play = tuple(rank for rank, is_in in zip(rules.RANKS, chosen, strict=True) if is_in)
+        ours, theirs = Rules(must_play=must_play), rules.Rules(must_play=must_play)
+        for level, (gain, defending) in product(
+            rules.RANKS, [(0, False), (1, True), (2, False), (3, True), (13, False)]
+        ):
+            assert level_after(ours, level, gain, defending) == rules.advance(theirs, level, gain, defending)
+
+
+@pytest.mark.parametrize("must_play", [("5", "10", "K", "A"), (), ("2", "J"), rules.RANKS])
+def test_every_result_moves_the_right_team_and_passes_the_deal_on(must_play):
+    ours, theirs = Rules(must_play=must_play), rules.Rules(must_play=must_play)
+    for level, dealer, points in product(rules.RANKS, range(4), [*range(0, 245, 5), *range(280, 640, 40), 5240]):
+        score = rules.score(points)
+        next_dealer = (dealer + (2 if score > 0 else 1)) % 4
+        team, levels = next_dealer % 2, ["3", "3"]
+        levels[team] = level
+        match = Match(ours, list(levels), dealer)
+        match.record(dealer, points)
+        reached = rules.advance(theirs, level, score if score > 0 else -score - 1, score > 0)
+        levels[team] = reached or level
+        assert (match.levels, match.dealer, match.winner) == (levels, next_dealer, None if reached else team)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_heuristic_plays_legally_and_sees_the_oracles_views_under_any_options(seed):
+    """The oracle referees, and raises at an illegal move."""
+    options, setup = random_deal(seed)
+    game, heuristic = Game(options, setup), load_agent("heuristic")
+
+    def player(view):
+        assert unordered(game.view()) == unordered(view)
+        cards = game.slots.names(heuristic.moves(game.sight())[0])
+        game.play(cards)
+        return cards
+
+    referee = Deal(rules.Rules.from_json(options.to_dict()), setup, [player] * 4)
+    assert (referee.run(), referee.points) == (game.scores, game.points)
+
+
+def unordered(value, key=""):
+    if isinstance(value, dict):
+        return {name: unordered(each, name) for name, each in value.items()}
+    if key in ("hand", "buried", "cards", "shown"):
+        return sorted(value)
+    return [unordered(each) for each in value] if isinstance(value, list) else value
+
+
+@pytest.fixture
+def random_deals(monkeypatch):
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    import random_deals
+
+    return random_deals
+
+
+def test_random_deals_under_all_options_have_no_dead_end_and_lose_no_card_or_point(random_deals):
+    finished = random_deals.played_out(3000, np.random.default_rng(0))
+    random_deals.audit(finished)
+    finished.table["points"][7] += 5
+    with pytest.raises(SystemExit, match="in 1 deals .* the points of their tricks"):
+        random_deals.audit(finished)
+
+
+def test_the_yardstick_still_plays_the_moves_that_published_figures_were_measured_against():
+    choose, digest = runpy.run_path(str(BENCHMARKS / "yardstick" / "bot.py"))["choose"], hashlib.sha256()
+    for played, setup in deals("any", 6):
+        referee = Deal(played, setup, [choose] * 4)
+        referee.run()
+        digest.update(json.dumps([referee.bids, referee.buried, referee.plays]).encode())
+    assert digest.hexdigest()[:16] == "f9309dfe54688492"
+
+
+def test_the_yardstick_draws_with_itself_over_the_protocol():
+    bot = f'"{Path(sys.executable).as_posix()}" "{(BENCHMARKS / "yardstick" / "bot.py").as_posix()}"'
+    words = [sys.executable, BENCHMARKS / "yardstick" / "match.py", bot, "yardstick", "--deals", "4"]
+    result = json.loads(subprocess.run(words, capture_output=True, check=True).stdout)
+    assert result == {"deals": 4, "win_rate": 0.5, "win_rate_ci": 0, "score": 0, "score_ci": 0}

@@ -1,0 +1,46 @@
+"""The examples for other libraries' trainers, against the real libraries. Each is skipped where it is not installed."""
+
+import runpy
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from shuangsheng.arena import duel
+from shuangsheng.env import shuangsheng_v0
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.mark.parametrize(
+    ("library", "example"),
+    [("sb3_contrib", "maskable_ppo.py"), ("tianshou", "tianshou_ppo.py"), ("torchrl", "torchrl_ppo.py")],
+)
+def test_an_example_trains_a_policy_that_beats_random(library, example, tmp_path, monkeypatch):
+    pytest.importorskip(library)
+    out = tmp_path / "policy.onnx"
+    monkeypatch.syspath_prepend(EXAMPLES)
+    monkeypatch.setattr(sys, "argv", [example, "--steps", "12000", "--out", str(out)])
+    runpy.run_path(str(EXAMPLES / example), run_name="__main__")
+    result = duel(str(out), "random", "app", 1000, 1)
+    assert result.win_rate - result.win_rate_ci > 0.6
+    with pytest.raises(SystemExit):  # it does not overwrite the file
+        runpy.run_path(str(EXAMPLES / example), run_name="__main__")
+
+
+def test_tianshou_reads_all_four_rewards_at_the_last_step():
+    env = pytest.importorskip("tianshou.env").PettingZooEnv(shuangsheng_v0.env())
+    seen, terminated = env.reset(seed=0)[0], False
+    while not terminated:
+        seen, rewards, terminated, _, _ = env.step(np.argmax(seen["mask"]))
+    assert rewards == env.env.game.scores and all(rewards)
+
+
+def test_torchrl_reads_all_four_rewards_at_the_last_step():
+    env = shuangsheng_v0.env()
+    wrapped = pytest.importorskip("torchrl.envs").PettingZooWrapper(
+        env, use_mask=True, categorical_actions=True, seed=0
+    )
+    last = wrapped.rollout(1000)[-1]["next"]
+    assert [last[agent, "reward"].item() for agent in env.possible_agents] == env.game.scores and env.game.over
