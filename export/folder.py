@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 import shutil
-import tempfile
+import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -35,8 +35,8 @@ def install(out: Path, files: Mapping[str, bytes], force: bool) -> None:
     """Write the files aside, then rename them into place. Any failure puts the earlier files back."""
     check_free(out, files, force)
     outdated = sorted(_earlier_files(out) - set(files))
-    out.mkdir(parents=True, exist_ok=True)
-    aside = Path(tempfile.mkdtemp(prefix=".export-", dir=out))
+    aside = out / f".export-{uuid.uuid4().hex}"
+    aside.mkdir(parents=True)  # not mkdtemp: on Windows, files would take its owner-only rights with them
     renamed: list[tuple[Path, Path]] = []
     try:
         for number, content in enumerate(files.values()):

@@ -66,7 +66,8 @@ def onnx_bytes(network: PolicyNetwork, about: Mapping[str, Any], int8: bool) -> 
         raise InputError(f"torch wrote the ONNX opsets {opsets}, not {OPSET}; upgrade torch and onnxscript")
     graph = model.graph
     # The exporter's notes name the source files of this machine.
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
+    for part in parts:
         part.ClearField("metadata_props")
         part.ClearField("doc_string")
     if int8:

@@ -3,11 +3,12 @@ package shuangsheng;
 import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.InputStreamReader;
-import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -16,12 +17,11 @@ public final class Probe {
     public static void main(String[] words) throws Exception {
         Bot bot = Bot.load(new FileInputStream(words[0]));
         BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
-        PrintStream out = System.out;
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
             try {
-                out.println(answer(bot, Json.parseObject(line)));
+                System.out.println(answer(bot, Json.parseObject(line)));
             } catch (IllegalArgumentException refused) {
-                out.println("{\"error\": " + Json.quote(refused.getMessage()) + "}");
+                System.out.println("{\"error\": " + Json.quote(refused.getMessage()) + "}");
             }
         }
     }
@@ -29,7 +29,8 @@ public final class Probe {
     private static Object answer(Bot bot, Map<?, ?> json) {
         Map<?, ?> fields = (Map<?, ?>) json.get("view");
         View view = JsonViews.read(fields);
-        Difficulty level = json.containsKey("level") ? JsonViews.named(Difficulty.values(), json, "level") : Difficulty.HARD;
+        Difficulty level =
+                json.containsKey("level") ? JsonViews.named(Difficulty.values(), json, "level") : Difficulty.HARD;
         List<Object> answers = new ArrayList<>();
         switch ((String) json.get("probe")) {
             case "decision":
@@ -56,7 +57,7 @@ public final class Probe {
             case "threads":
                 return onThreads(bot, view, level, JsonViews.number(json, "count"));
             case "level":
-                return "[" + level.countsCards + "," + level.readsPlayers + "," + level.temperature + "," + level.plausible + "]";
+                return Arrays.asList(level.countsCards, level.readsPlayers, level.temperature, level.plausible);
             default:
                 throw new AssertionError("unknown probe");
         }
@@ -64,7 +65,7 @@ public final class Probe {
 
     /** As "seeds", but with one bot and one view shared by four threads. */
     private static Object onThreads(Bot bot, View view, Difficulty level, int count) {
-        java.util.concurrent.ForkJoinPool pool = new java.util.concurrent.ForkJoinPool(4);
+        ForkJoinPool pool = new ForkJoinPool(4);
         try {
             return pool.submit(() -> IntStream.range(0, count).parallel()
                     .mapToObj(seed -> JsonViews.write(bot.choose(view, level, seed)))

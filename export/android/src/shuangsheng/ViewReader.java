@@ -36,7 +36,10 @@ final class ViewReader {
         for (View.Event bid : view.bids) {
             String what = "bid " + (table.bids + 1);
             Require.between(0, 3, bid.seat, "the seat of " + what);
-            table.dealt = Require.between(Math.max(1, table.dealt), dealt, bid.dealt, "dealt of " + what);
+            Require.between(Math.max(1, table.dealt), dealt, bid.dealt, "dealt of " + what);
+            Require.that(bid.dealt == Table.DRAWN || bid.dealt > table.dealt,
+                    "%s is a second bid on card %d, and a seat has one chance for each card", what, bid.dealt);
+            table.dealt = bid.dealt;
             Require.that(bid.dealt == Table.DRAWN || bid.seat == drawer(),
                     "%s is out of turn: card %d went to seat %d", what, bid.dealt, drawer());
             Require.that(!bid.cards.isEmpty(), "%s has no cards; a pass is not listed", what);
@@ -99,7 +102,7 @@ final class ViewReader {
                     "%s has more cards than seat %d had left", what, seat);
             Require.that(cards.plus(before).size() == cards.size() + before.size(),
                     "%s has a third copy of a card, and the game has two", what);
-            checkVoids(seat, cards, what);
+            checkEarlierFollows(seat, tried, what);
             table.notePlay(cards, tried);
         }
     }
@@ -116,11 +119,15 @@ final class ViewReader {
         return tried;
     }
 
-    private void checkVoids(int seat, Cards cards, String what) {
+    private void checkEarlierFollows(int seat, Cards cards, String what) {
         for (int suit = 0; suit < Order.SUITS; suit++) {
             if (table.memory.isVoid[seat][suit]) {
                 Require.that(cards.within(table.order.slots(suit)).isEmpty(),
                         "%s has a card of a suit that seat %d did not follow earlier", what, seat);
+            }
+            if (table.memory.hasNoPairs[seat][suit]) {
+                Require.that(cards.within(table.order.slots(suit)).pairCount() == 0,
+                        "%s has a pair that seat %d owed to an earlier trick", what, seat);
             }
         }
     }
@@ -142,7 +149,7 @@ final class ViewReader {
                 "the hand has %d cards, but seat %d must hold %d here", hand.size(), seat, size);
         Require.that(buried.size() == seen,
                 "%d cards are given as buried, but seat %d must see %d here", buried.size(), seat, seen);
-        checkVoids(seat, hand, "the hand");
+        checkEarlierFollows(seat, hand, "the hand");
         return sight;
     }
 
