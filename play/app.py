@@ -73,7 +73,8 @@ class Api:
         chosen = [names[whole_number(body.get(role), role, 0, len(names) - 1)] for role in ("partner", "opponents")]
         if not isinstance(body.get("rules"), dict):  # `Rules.load` would take a string for a path
             raise InputError("rules must be an object of options")
-        self.table.new_match(Bots(*map(self.lineup.agent, chosen)), Rules.load(body["rules"]))
+        rules = Rules.load(body["rules"])
+        self.table.new_match(Bots(*map(self.lineup.agent, chosen)), rules)
         return self.state()
 
     def options(self, body: Json) -> Json:
@@ -109,8 +110,8 @@ class Api:
 
 
 def create_app(table: Table, lineup: Lineup, advisor: PolicyAgent) -> Flask:
-    for suffix, kind in TYPES.items():
-        mimetypes.add_type(kind, suffix)
+    for suffix, media_type in TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     warm_up(advisor)
     app, api, lock = Flask(__name__), Api(table, lineup, advisor), Lock()
     app.json.sort_keys = False  # type: ignore[attr-defined]

@@ -86,5 +86,5 @@ def _run_ahead(game: Game, decide: Decide, chance: int, bids: dict[int, Game], s
         game.play(cards)
         if cards:
             bids[chance] = copy(game)
-    time.sleep((began - time.monotonic()) % BEAT)
+    time.sleep(BEAT - (time.monotonic() - began) % BEAT)
     return Dealing(shown, bids, openings, game)

@@ -8,7 +8,6 @@ from typing import Any
 from ..env.engine.cards import FIVES, RANK_NAMES, TENS, TRUMP_NAMES
 from ..env.engine.state import DRAWN
 from ..env.game import Game
-from ..env.moves import suit_letter
 from ..env.names import Slots
 from ..env.rules import Rules
 from ..env.setups import Setup, blank_deal
@@ -25,18 +24,17 @@ class Sorter:
 
     def __init__(self, level: str, trump: str | None) -> None:
         self._order = SUIT_ORDERS[trump or "NT"]
-        self._table = blank_deal(Rules()).copy()[0]["now"]["table"]
-        self._table["level"], self._table["trump"] = RANK_NAMES.index(level), TRUMP_NAMES.index(trump or "NT")
-        self._slots = Slots(self._table)
-
-    def suit(self, name: str) -> str:
-        return suit_letter(self._table, self._slots, name)
+        table = blank_deal(Rules()).copy()[0]["now"]["table"]
+        table["level"], table["trump"] = RANK_NAMES.index(level), TRUMP_NAMES.index(trump or "NT")
+        self._slots = Slots(table)
 
     def names(self, names: Sequence[str]) -> list[str]:
-        return sorted(names, key=lambda name: (self._order.index(self.suit(name)), -self._slots.action_for(name)))
+        return sorted(
+            names, key=lambda name: (self._order.index(self._slots.suit_of(name)), -self._slots.action_for(name))
+        )
 
     def hand(self, names: Sequence[str]) -> list[Json]:
-        return [{"name": name, "suit": self.suit(name)} for name in self.names(names)]
+        return [{"name": name, "suit": self._slots.suit_of(name)} for name in self.names(names)]
 
 
 def sorter_for(game: Game) -> Sorter:

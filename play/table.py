@@ -18,7 +18,7 @@ from ..env.rules import Rules
 from ..errors import InputError
 from .choices import forced_move, legal_bids, move_of, options
 from .dealing import PERSON, Dealing
-from .scenes import Json, dealing_scene, game_scene, sorter_for
+from .scenes import Json, dealing_scene, game_scene
 from .shelf import Shelf
 
 
@@ -160,7 +160,7 @@ def _question(game: Game) -> Json:
     plays = game.view()["plays"]
     if following := len(plays) % 4:
         lead = plays[-following]["cards"]
-        question["lead"] = {"size": len(lead), "suit": sorter_for(game).suit(lead[0])}
+        question["lead"] = {"size": len(lead), "suit": game.slots.suit_of(lead[0])}
     return question
 
 

@@ -31,6 +31,7 @@ function drawSeat(scene, cast, seat) {
     isDealer && element("span", "badge", words.dealer),
     cast.players[seat] && element("span", "player", cast.players[seat]),
     element("span", "count", words.cardsHeld(scene.counts[seat])),
+    !scene.hands[seat] && element("span", "backs", Array.from({ length: scene.counts[seat] }, () => element("i"))),
   ]);
 
   const bid = scene.trick ? null : scene.bids.findLast((each) => each.seat === seat);

@@ -69,7 +69,7 @@ function drawActions({ table, picked, options, paused }) {
   set("clear", picking, picked.length > 0);
   set("hint", !over, table.ask);
   set("pass", phase === "bid", table.ask);
-  set("review", over, true);
+  set("review", over, !table.not_saved);
   set("submit", phase !== "bid", over || picked.length > 0, over ? next : words[phase]);
   byId("submit").classList.toggle("unready", picked.length > 0 && !options?.whole);
   byId("dock").classList.toggle("your-turn", table.waits && !over);

@@ -4,6 +4,7 @@ import { cardLabel, face, placesOf } from "./cards.js";
 import { byId, element, redraw } from "./dom.js";
 import { words } from "./language.js";
 
+const NARROW_ROW = 11; // the most cards in a row on a phone, where the rows are made even
 const root = byId("hand");
 const placeOf = (target) => [...root.children].indexOf(target?.closest(".card"));
 let focused = 0; // the one card that Tab stops at
@@ -15,6 +16,7 @@ export function drawHand(hand, { picked, isDim, taken }) {
   const fromKitty = placesOf(hand, taken);
   focused = Math.max(0, Math.min(focused, hand.length - 1));
   root.style.setProperty("--count", Math.max(2, hand.length));
+  root.style.setProperty("--per-row", Math.max(2, Math.ceil(hand.length / (Math.ceil(hand.length / NARROW_ROW) || 1))));
   hand.forEach(({ name, suit }, place) => {
     const node = old.get(keys[place]) ?? Object.assign(element("button", "card"), { key: keys[place] });
     if (root.children[place] !== node) root.insertBefore(node, root.children[place] ?? null);

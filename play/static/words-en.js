@@ -8,7 +8,7 @@ export default {
   backToGame: "Back to the game",
   pace: "Pace",
   slow: "Slow",
-  normal: "Normal",
+  normal: "Steady",
   fast: "Fast",
   keys: "← → move · Space picks · Enter plays · Esc clears · H hint · P pause · 1–6 bid",
 
@@ -37,7 +37,7 @@ export default {
   kitty: "Kitty",
   yourHand: "Your hand",
   fromKitty: "from the kitty",
-  winning: "Best",
+  winning: "Top",
   flipped: "Nobody bid: the kitty’s first card names the trump",
   failedThrow: "Throw failed",
   cardsHeld: (number) => count(number, "card"),

@@ -1,0 +1,256 @@
+"""The page, in real Chromium."""
+
+import json
+import os
+import shutil
+from contextlib import ExitStack
+from threading import Thread
+
+import pytest
+from play_support import NeverBids, Sitting, stacked
+
+from shuangsheng.arena import read_records
+from shuangsheng.env.match import Match
+from shuangsheng.play.server import listen, server_on
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+FLAGS += ["--disable-component-update", "--disable-sync"]
+PATIENCE = 120_000  # milliseconds, for a loaded machine
+HURRY = "const wait = setTimeout; window.setTimeout = (task, pause) => wait(task, pause / 100);"
+PICKED = "#hand [aria-pressed=true]"
+# For each card in the hand: whether its rank and suit are uncovered and on the screen, and the box that takes a tap.
+REACH = """cards => cards.map(card => {
+    const hits = box => [0.2, 0.8].every(x => [0.2, 0.8].every(y =>
+        document.elementFromPoint(box.x + x * box.width, box.y + y * box.height)?.closest(".card") === card));
+    const marks = [...card.querySelectorAll(".rank, .corner, .joker")].map(mark => mark.getBoundingClientRect());
+    const box = card.getBoundingClientRect(), face = card.firstChild.getBoundingClientRect();
+    const inside = face.left >= 0 && face.right <= innerWidth && face.bottom <= innerHeight;
+    return [inside && marks.length > 0 && [box, ...marks].every(hits), box.width, box.height];
+})"""
+
+if os.environ.get("CI", "").lower() != "true":
+    pytest.importorskip("playwright")
+    pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
+
+from playwright.sync_api import expect, sync_playwright  # noqa: E402
+
+
+@pytest.fixture(scope="module")
+def browser():
+    assert CHROMIUM, "CI needs chromium on PATH"
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*FLAGS, "--disable-dev-shm-usage"])
+
+
+@pytest.fixture
+def sitting(tmp_path, monkeypatch):
+    """A first deal in which only the person bids, and so deals."""
+    with monkeypatch.context() as patch:
+        patch.setattr(Match, "next_setup", lambda *_: stacked({4: "H2", 8: "SA", 12: "SA"}, dealer=None))
+        return Sitting(tmp_path / "games", bot=NeverBids())
+
+
+@pytest.fixture
+def visit(browser, sitting):
+    """Opens the table in a new browser. Nothing may be logged, but for failed requests that the test expects."""
+    problems = []
+    with ExitStack() as stack:
+        server = server_on(stack.enter_context(listen(0)), sitting.app)
+        Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        stack.callback(server.shutdown)
+        address = f"http://127.0.0.1:{server.port}/"
+
+        def visit(size=(1280, 800), locale="en-GB", status=None, **options):
+            viewport = {"width": size[0], "height": size[1]}
+            context = browser.new_context(viewport=viewport, locale=locale, reduced_motion="reduce", **options)
+            stack.callback(context.close)
+            page = context.new_page()
+            page.set_default_timeout(PATIENCE)
+            page.add_init_script(HURRY)
+            page.on("console", lambda message: f"status of {status}" in message.text or problems.append(message.text))
+            page.on("pageerror", problems.append)
+            page.on("request", lambda request: request.url.startswith(address) or problems.append(request.url))
+            page.goto(address)
+            expect(page.locator("#facts dd")).to_have_count(4)
+            return page
+
+        yield visit
+    assert not problems
+
+
+def to_burying(sitting):
+    sitting.until(lambda state: state["waits"], bids=False)
+    sitting.post("move", cards=["H2"])
+    return sitting.until(lambda state: state["scene"]["phase"] == "bury")
+
+
+def to_following(sitting):
+    """The person's turn to follow, with some card that may not be played."""
+    to_burying(sitting)
+    return sitting.until(
+        lambda state: (
+            (ask := state["ask"])
+            and ask.get("lead")
+            and not ask["forced"]
+            and {card["name"] for card in state["scene"]["hands"][0]} - set(ask["allowed"])
+        )
+    )
+
+
+def click_card(page, card):
+    with page.expect_response("**/api/options") as asked:
+        card.click(force=True)
+    return asked.value.json()
+
+
+def click_a_move(page):
+    """Click cards that are not dimmed until they make a move, and then play it."""
+    picked = page.locator(PICKED).count()
+    whole = picked > 0  # the only legal move is picked already
+    while not whole:
+        whole = click_card(page, page.locator("#hand [aria-pressed=false][aria-disabled=false]").last)["whole"]
+        expect(page.locator(PICKED)).to_have_count(picked := picked + 1)
+    held = page.locator("#hand .card").count()
+    page.click("#submit")
+    expect(page.locator("#hand .card")).to_have_count(held - picked)
+
+
+def test_a_whole_deal_by_clicking_and_then_its_replay(visit, sitting):
+    page = visit()
+    page.click("#bids button:enabled:has([data-card=H2])")
+    expect(page.locator(".fact.trump dd")).to_have_text("Hearts")
+    expect(page.locator("#hand .card")).to_have_count(33)
+    while page.wait_for_selector(".your-turn, #result .panel").get_attribute("id") == "dock":
+        click_a_move(page)
+
+    [record] = read_records(next(sitting.table.shelf.folder.iterdir()))
+    game = record.finished()
+    expect(page.locator("#result")).to_contain_text(f"The attackers took {game.points} points")
+    expect(page.locator("#result .multiplier")).to_contain_text(f"× {game.kitty_multiplier}")
+    shown = page.locator("#result .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
+    assert sorted(shown) == sorted(game.kitty)
+    expect(page.locator("#last-trick li")).to_have_count(4)
+
+    page.click("#review")
+    expect(page.locator("#moves li")).to_have_count(len(record.moves) + 1)
+    page.click("#later")
+    expect(page.locator(".held .card")).to_have_count(108)
+    expect(page.locator(".held .made")).to_have_count(8)
+    expect(page.locator(".held .advised")).to_have_count(8)
+    page.click("#difference")
+    expect(page.locator("#moves [aria-current=true].differs")).to_be_visible()
+    expect(page.locator("#comparison .advised .chance").first).to_contain_text("%")
+    place = page.input_value("#frame")
+    page.reload()
+    expect(page.locator("#frame")).to_have_value(place)
+    page.wait_for_selector("#moves li")
+    page.keyboard.press("End")
+    expect(page.locator("#result .card")).to_have_count(8)
+    page.click("#back")
+    page.click("#submit")
+    expect(page.locator("#result .panel")).to_have_count(0)
+    assert sitting.state["deals"] == 1 and not sitting.state["scene"]["result"]
+
+
+@pytest.mark.parametrize(("size", "locale"), [((1280, 800), "en"), ((390, 844), "en"), ((390, 844), "zh-CN")])
+def test_each_of_33_cards_can_be_read_and_tapped(visit, sitting, size, locale):
+    to_burying(sitting)
+    page = visit(size, locale, has_touch=True)
+    cards = page.locator("#hand .card")
+    reach = cards.evaluate_all(REACH)
+    assert len(reach) == 33 and all(clear and width >= 32 and height >= 44 for clear, width, height in reach)
+    assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == list(size)
+    cards.nth(16).tap()
+    expect(cards.nth(16)).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_dimmed_card_says_why_in_the_browsers_language_or_the_chosen_one(visit, sitting):
+    state = to_following(sitting)
+    page = visit(locale="zh-TW")
+    lit = page.locator("#hand [aria-disabled=false]").evaluate_all("cards => cards.map(card => card.dataset.card)")
+    assert set(lit) == set(state["ask"]["allowed"])
+    click_card(page, page.locator("#hand [aria-disabled=true]").first)
+    expect(page.locator("#prompt.warning")).to_contain_text("首家出")
+    page.click("#language")
+    expect(page.locator("#prompt.warning")).to_contain_text("you must play")
+    page.reload()
+    expect(page.locator("#submit")).to_have_text("Play")
+    expect(page.locator("#hand .card")).to_have_count(state["scene"]["counts"][0])
+    assert sitting.state == state
+    keys = """async name => {
+        const paths = words => Object.entries(words).flatMap(([key, value]) =>
+            typeof value === "object" ? paths(value).map(path => `${key}.${path}`) : [key]);
+        return paths((await import(`/static/words-${name}.js`)).default);
+    }"""
+    assert page.evaluate(keys, "en") == page.evaluate(keys, "zh")
+
+
+def test_the_keyboard_bids_buries_and_plays(visit, sitting):
+    page = visit()
+    expect(page.locator("#prompt")).to_contain_text("Last chance")
+    page.keyboard.press("2")
+    expect(page.locator("#hand .card")).to_have_count(33)
+    for key in ["ArrowRight", "Space", "Enter"]:
+        page.keyboard.press(key)
+    expect(page.locator("#prompt")).to_have_text("Bury exactly 8 cards.")
+    page.keyboard.press("Escape")
+    expect(page.locator(PICKED)).to_have_count(0)
+    for key in [*["ArrowLeft", "Space"] * 8, "Enter"]:
+        page.keyboard.press(key)
+    expect(page.locator("#kitty .chip")).to_have_count(8)
+    page.keyboard.press("h")
+    expect(page.locator("#hints .chance")).to_have_count(3)
+    page.keyboard.press("Enter")
+    expect(page.locator("#last-trick li")).to_have_count(4)
+
+
+def test_a_sweep_picks_cards_and_a_double_click_or_a_stale_tab_moves_nothing_more(visit, sitting):
+    version = to_burying(sitting)["version"]
+    page, stale = visit(), visit(status=409)
+    page.locator("#hand .card").nth(25).drag_to(page.locator("#hand .card").nth(32))
+    expect(page.locator(PICKED)).to_have_count(8)
+    page.dblclick("#submit")
+    expect(page.locator("#prompt")).to_have_text("Your lead.")
+    stale.locator("#hand .card").first.click()
+    expect(stale.locator("#prompt")).to_contain_text("moved on elsewhere")
+    expect(stale.locator("#hand .card")).to_have_count(25)
+    assert sitting.table.version == version + 1
+
+
+def test_a_won_match_leads_to_a_new_one_with_the_chosen_bots_and_rules(visit, sitting):
+    sitting.finish()
+    sitting.table.match.winner = 0
+    page = visit((390, 844))
+    expect(page.locator("#result h2")).to_have_text("You win the match!")
+    page.click("#submit")
+    page.select_option("[name=preset]", "common")
+    page.click("summary")
+    page.uncheck("[name=must_play][value=K]")
+    expect(page.locator("[name=preset]")).to_have_value("custom")
+    page.select_option("[name=partner]", label="Rule-based")
+    page.click("[value=start]")
+    expect(page.locator("#seat-2 .player")).to_have_text("Rule-based")
+    rules = sitting.state["rules"]
+    assert (rules["throws"], rules["kitty_multiplier"], rules["must_play"]) == (True, "cards", ["5", "10", "A"])
+
+
+def test_a_records_text_stays_text_and_a_bad_one_gets_a_message(visit, sitting, tmp_path):
+    sitting.finish()
+    deal, markup = json.loads(next(sitting.table.shelf.folder.iterdir()).read_text()), "<u>bot</u>"
+    page = visit(status=400)
+    page.click("#open-records")
+    expect(page.locator("#saved button")).to_have_count(1)
+    with (tmp_path / "huge.jsonl").open("wb") as huge:
+        huge.truncate(33 << 20)
+    (tmp_path / "broken.jsonl").write_text(json.dumps(deal | {"level": markup}))
+    (tmp_path / "good.jsonl").write_text(f"{json.dumps(deal)}\n{json.dumps(deal | {'players': [markup] * 4})}\n")
+    for name, message in [("huge", "larger than 32 MB"), ("broken", markup)]:
+        page.set_input_files("#record-file", tmp_path / f"{name}.jsonl")
+        expect(page.locator("#record-error")).to_contain_text(message)
+    page.set_input_files("#record-file", tmp_path / "good.jsonl")
+    page.fill("#deal", "2")
+    page.keyboard.press("Enter")
+    expect(page.locator(".plate .player")).to_have_text([markup] * 4)
+    assert page.locator("u").count() == 0

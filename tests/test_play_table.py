@@ -1,0 +1,258 @@
+"""The match that the server runs, and what it tells the page."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from play_support import NeverBids, Sitting, stacked
+
+from shuangsheng.agents.base import RandomAgent
+from shuangsheng.arena import read_records
+from shuangsheng.env import Rules, Setup, moves
+from shuangsheng.env.engine.cards import CARD_NAMES
+from shuangsheng.env.game import Game
+from shuangsheng.env.match import Match
+from shuangsheng.errors import InputError
+from shuangsheng.play import dealing
+from shuangsheng.play.choices import legal_bids
+from shuangsheng.play.scenes import Sorter
+
+BIDDABLE = ["S2", "H2", "C2", "D2", "LJ", "BJ"] * 2
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """A clock that moves only when it is told to."""
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
+    monkeypatch.setattr(dealing, "time", clock)
+    return clock
+
+
+@pytest.fixture
+def deal(monkeypatch):
+    """Fixes the deck of every deal from now on."""
+    return lambda setup: monkeypatch.setattr(Match, "next_setup", lambda *_: setup)
+
+
+def cards_in(text):
+    return set(re.findall(r"\w+", text)) & set(CARD_NAMES)
+
+
+def names(hand):
+    return [card["name"] for card in hand]
+
+
+@pytest.mark.parametrize("rules", ["app", "common"])
+@pytest.mark.parametrize("seed", range(3))
+def test_no_answer_holds_a_card_that_the_person_may_not_see(tmp_path, rules, seed):
+    sitting, answers = Sitting(tmp_path, rules, seed=seed), []
+    for state in sitting.states():
+        if state["ask"]:
+            sitting.post("hints")
+            sitting.post("options", cards=[])
+        sitting.post("step", version=0)
+        sitting.get("records")
+        answers.append((state["scene"], " ".join(sitting.heard)))
+        sitting.heard.clear()
+    game = next(read_records(next(tmp_path.iterdir()))).finished()
+    view, deck = game.view(), game.setup.deck
+    for scene, text in answers[:-1]:
+        seen = {card for place, card in enumerate(deck[: scene["dealt"]]) if (game.setup.first + place) % 4 == 0}
+        seen |= {card for bid in view["bids"] if bid["dealt"] <= scene["dealt"] for card in bid["cards"]}
+        if scene["phase"] != "bid":
+            seen |= {view["flipped"], *(deck[100:] if game.dealer == 0 else [])}
+        played = 100 - sum(scene["counts"]) if scene["phase"] == "play" else 0
+        for play in view["plays"]:
+            if (played := played - len(play["cards"])) >= 0:
+                seen |= set(play.get("shown", play["cards"]))
+        assert cards_in(text) <= seen
+        assert scene["hands"][1:] == [None] * 3
+        assert game.dealer == 0 or scene["kitty"] == scene["taken"] == []
+    assert Counter(answers[-1][0]["kitty"]) == Counter(game.kitty)
+
+
+@pytest.mark.parametrize("rules", ["app", "common"])
+@pytest.mark.parametrize("bids", [False, True])
+def test_nothing_that_is_sent_or_its_pace_shows_which_bot_could_have_bid(tmp_path, deal, clock, rules, bids):
+    class Slow(NeverBids):
+        def moves(self, sights):
+            clock.now += 0.0005
+            return super().moves(sights)
+
+    plain = [card for card in CARD_NAMES if card not in BIDDABLE]
+    own = {4 * place: card for place, card in enumerate([*plain[:10], "S2", *plain[10:24]])}
+    others = [card for card in BIDDABLE if card != "S2"] + ["S2"]
+    courses, asked = [], set()
+    for places in ([*range(100, 108), 97, 98, 99], range(1, 44, 4), range(2, 44, 4), range(59, 100, 4)):
+        deal(stacked(own | dict(zip(places, others, strict=True))))
+        clock.now, bot = 0.0, Slow()
+        sitting = Sitting(tmp_path, rules, bot)
+        sitting.table.version, course = 0, []
+        state = sitting.state
+        while state["scene"]["phase"] == "bid":
+            course.append((sitting.heard[-1], round(clock.now, 6)))
+            state = sitting.post("move", cards=["S2"] * bids) if state["ask"] else sitting.post("step")
+        courses.append((course, state["version"]))
+        asked.add(bot.asked)
+    assert len(asked) > 2, "the decks must differ in who can bid"
+    assert all(course == courses[0] for course in courses) and len(courses[0][0]) > 20
+
+
+def test_no_bot_thinks_while_the_cards_arrive(tmp_path):
+    bot = NeverBids()
+    sitting = Sitting(tmp_path, bot=bot)
+    asked = bot.asked
+    sitting.until(lambda state: state["scene"]["phase"] == "bury", bids=False)
+    assert bot.asked == asked > 0
+
+
+@pytest.mark.parametrize("rules", ["app", "common"])
+def test_the_person_gets_exactly_the_chances_to_bid_that_the_engine_gives(rules):
+    def whim(game):
+        """Late bids, so that many fall in the closing round."""
+        view = game.view()
+        bids = legal_bids(game)
+        return bids[-1] if view["dealt"] >= start and (game.seat + len(view["bids"]) + view["dealt"]) % 3 else []
+
+    closing_bids = 0
+    for seed in range(40):
+        start, setup = (20, 95, 100)[seed % 3], Setup.shuffled(np.random.default_rng(seed))
+        game, expected = Game(rules, setup), []
+        while game.phase == "bid":
+            expected += [game.view()] if game.seat == 0 else []
+            game.play(whim(game))
+        now, offered = dealing.Dealing.begin(Game(rules, setup), whim), []
+        while now:
+            if turn := now.opening:
+                offered.append(turn.view())
+                assert (now.standing.view()["bids"] if now.standing else []) == turn.view()["bids"]
+                assert Counter(dealing.drawn_by(setup, 0, now.dealt)) == Counter(turn.hand(0))
+                if cards := whim(turn):
+                    turn.play(cards)
+                    now = now.after_bid(turn, whim)
+            last, now = now, now.passed()
+        assert offered == expected and last.outcome.view() == game.view()
+        assert last.last_call
+        closing_bids += sum(bid["dealt"] == 100 for bid in game.view()["bids"])
+    assert closing_bids > 10
+
+
+def test_cards_arrive_one_by_one_and_the_last_chance_to_bid_waits(tmp_path, deal):
+    deal(stacked({96: "H2"}))
+    sitting, counts = Sitting(tmp_path, bot=NeverBids()), []
+    while not (state := sitting.state)["waits"]:
+        counts.append(len(state["scene"]["hands"][0]))
+        sitting.post("step")
+    assert counts == list(range(1, 26)) and ["H2"] in state["ask"]["bids"]
+    assert sitting.post("step")["refusal"]["rule"] == "not_now"
+    assert sitting.post("move", cards=["H2"])["scene"]["trump"] == "H"
+
+
+def test_the_flipped_card_stays_hidden_until_the_last_card_is_dealt(tmp_path, deal):
+    deal(stacked(dict(enumerate(["H2", "H2", "S2", "S2", "C2", "C2", "D2", "D2"], 100))))
+    scenes = [state["scene"] for state in Sitting(tmp_path).states()][:27]
+    assert {(scene["phase"], scene["trump"], scene["flipped"]) for scene in scenes[:26]} == {("bid", None, None)}
+    assert (scenes[26]["trump"], scenes[26]["flipped"], len(scenes[26]["hands"][0])) == ("H", "H2", 33)
+
+
+def test_a_hand_has_its_trumps_together_and_colours_in_turn():
+    hand = ["D3", "H7", "SA", "BJ", "C9", "S7", "H2", "HA", "S3", "LJ"]
+    assert Sorter("7", "H").names(hand) == ["BJ", "LJ", "H7", "S7", "HA", "H2", "SA", "S3", "D3", "C9"]
+    assert "".join(card["suit"] for card in Sorter("7", "NT").hand(hand)) == "TTTTSSHHCD"
+
+
+def test_options_hints_and_forced_cards_agree_with_the_rules(tmp_path):
+    sitting, refusals, forced = Sitting(tmp_path, "common"), set(), 0
+    for state in sitting.states():
+        if not (ask := state["ask"]) or "bids" in ask:
+            continue
+        for card in set(names(state["scene"]["hands"][0])) - set(ask["allowed"]):
+            refusals.add(sitting.post("options", cards=[card])["refusal"]["rule"])
+        hints = sitting.post("hints")["hints"]
+        chances = [hint["chance"] for hint in hints]
+        assert 1 <= len(hints) <= 3 and chances == sorted(chances, reverse=True) and sum(chances) <= 1 + 1e-9
+        assert all(sitting.post("options", cards=hint["cards"])["whole"] for hint in hints)
+        if ask["forced"]:
+            forced += 1
+            assert [sorted(hint["cards"]) for hint in hints] == [sorted(ask["forced"])]
+        assert sitting.state == state
+    assert "follow_suit" in refusals and forced
+
+
+def test_a_whole_match_is_played_and_saved_in_the_arenas_format(tmp_path):
+    sitting = Sitting(tmp_path, {"must_play": []}, seed=1)
+    sitting.table.match.levels[:] = ["K", "K"]
+    results = [sitting.finish()]
+    while results[-1]["winner"] is None:
+        assert sitting.post("next-deal")["levels"] == results[-1]["next_levels"]
+        results.append(sitting.finish())
+    assert sitting.post("next-deal")["refusal"]["rule"] == "not_now"
+    [file] = tmp_path.iterdir()
+    games = [record.finished() for record in read_records(file)]
+    assert [game.points for game in games] == [state["scene"]["points"] for state in results]
+    for game, state in zip(games, results, strict=True):
+        result = state["scene"]["result"]
+        assert result["buried_points"] == sum({"5": 5, "10": 10, "K": 10}.get(card[1:], 0) for card in game.kitty)
+        assert game.kitty_points == result["captured"] * result["buried_points"] * result["multiplier"]
+    sitting.post("new-match", partner=4, opponents=4, rules={"preset": "common"})
+    assert sitting.finish()["rules"] == Rules.load("common").to_dict()
+    assert len(list(tmp_path.iterdir())) == 2 and len(list(read_records(file))) == len(games)
+
+
+def test_a_deal_that_cannot_be_saved_is_saved_with_the_next(tmp_path):
+    (tmp_path / "games").write_text("in the way")
+    sitting = Sitting(tmp_path / "games" / "mine")
+    assert "mine" in sitting.finish()["not_saved"]
+    (tmp_path / "games").unlink()
+    sitting.post("next-deal")
+    assert sitting.finish()["not_saved"] is None
+    assert len(list(read_records(next(tmp_path.glob("games/mine/*"))))) == 2
+
+
+def test_a_failing_bot_changes_nothing_and_its_hand_goes_only_to_the_terminal(tmp_path, capsys):
+    class Flaky(RandomAgent):
+        broken = False
+
+        def moves(self, sights):
+            if self.broken:
+                raise InputError("it crashed, holding BJ BJ")
+            return super().moves(sights)
+
+    sitting = Sitting(tmp_path, bot=(bot := Flaky()))
+    before = sitting.until(lambda state: state["scene"]["phase"] == "play" and not state["ask"])
+    bot.broken = True
+    assert sitting.post("step") == {"kind": "bot", "error": "random"}
+    assert sitting.state == before and capsys.readouterr().err == "error: it crashed, holding BJ BJ\n"
+    bot.broken = False
+    assert sitting.finish()["deals"] == 1
+
+
+def test_a_replay_shows_every_hand_and_the_policys_choice_beside_each_move(tmp_path):
+    sitting = Sitting(tmp_path, "common")
+    record = sitting.finish()["record"]
+    saved = json.loads(next(tmp_path.iterdir()).read_text())
+    *frames, end = sitting.get("replay", record=record, deal=1)["frames"]
+    made = [*(bid["cards"] for bid in saved["bids"]), saved["buried"]]
+    made += [play.get("shown", play["cards"]) for play in saved["plays"]]
+    assert [sorted(frame["move"]["cards"]) for frame in frames] == [sorted(cards) for cards in made]
+    for frame in frames:
+        hands, move = frame["scene"]["hands"], frame["move"]
+        assert [len(hand) for hand in hands] == frame["scene"]["counts"]
+        assert Counter(move["policy"]) <= Counter(names(hands[move["seat"]])) >= Counter(move["cards"])
+    assert any(frame["move"]["cards"] != frame["move"]["policy"] for frame in frames)
+    assert end["scene"]["points"] == saved["points"]
+    [hint] = sitting.get("replay/hints", record=record, deal=1, move=len(frames) - 1)["hints"]
+    assert hint == {"cards": frames[-1]["move"]["cards"], "chance": pytest.approx(1)}
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_refusal_has_words_in_each_language(language):
+    source = Path(moves.__file__).read_text(encoding="utf-8")
+    rules = set(re.findall(r'(?:return|rule, reason =) "([a-z_]+)",', source))
+    words = (Path(dealing.__file__).parent / "static" / f"words-{language}.js").read_text(encoding="utf-8")
+    assert len(rules) > 10 and not {rule for rule in rules | {"not_now"} if f"    {rule}: (" not in words}
