@@ -21,7 +21,7 @@ from .tally import Tally
 
 MAX_COUNT = 10_000_000  # deals or matches between two teams
 MAX_SEED = 2**63
-BLOCK = 250  # decks shuffled by one generator; changing it changes every seed's decks
+BLOCK = 500  # decks shuffled together and played side by side; changing it changes every seed's decks
 DECKS, MATCH_DECKS, AGENTS = range(0xD0E1, 0xD0E4)  # keep these random streams apart from each other and from training
 
 

@@ -121,7 +121,7 @@ def read_records(source: Source, skip: int = 0) -> Iterator[Record]:
         try:
             fields = json.loads(line)
         except (ValueError, RecursionError) as error:
-            if deals > 1 and line.startswith("{") and next(lines, None) is None:
+            if deals > 1 and _is_cut_off(error) and next(lines, None) is None:
                 warnings.warn(f"{where} is cut off, and was left out", CutOffWarning, stacklevel=2)
                 return
             reason = getattr(error, "msg", "too deep or too long")
@@ -153,6 +153,13 @@ def _lines(source: Source, name: str) -> Iterator[tuple[int, str]]:
                     yield number, line
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}; check the path") from None
+
+
+def _is_cut_off(error: Exception) -> bool:
+    """Whether a line was a good JSON object as far as it went."""
+    if not isinstance(error, json.JSONDecodeError) or not error.doc.startswith("{") or error.msg == "Extra data":
+        return False
+    return error.msg.startswith("Unterminated") or "}" not in error.doc[error.pos :]
 
 
 def _field(fields: Any, name: str, what: str = "the deal") -> Any:
@@ -190,8 +197,8 @@ def _moves(fields: Mapping[str, Any]) -> Iterator[Move]:
 def _record(fields: Any, where: str) -> Record:
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError("not a recorded deal; give a file from `shuangsheng evaluate --record`")
-    if (version := _field(fields, "version")) != VERSION:
-        raise InputError(f"record version {quoted(version)} is not the {VERSION} that this release reads; upgrade it")
+    if (version := whole_number(_field(fields, "version"), '"version"', 1, 10**6)) != VERSION:
+        raise InputError(f"record version {version} is newer than the {VERSION} that this release reads; upgrade it")
     players = fields.get("players", [f"player_{seat}" for seat in range(4)])
     if not isinstance(players, list) or len(players) != 4 or not all(isinstance(name, str) for name in players):
         raise InputError('"players" must be a list of four names')

@@ -6,6 +6,7 @@ import csv
 import io
 import itertools
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ DETAILS = (  # a heading, a field of an agent, and how it is written
     ("failed throws a deal", "failed_throws_per_deal", ".2f"),
     ("ms a move", "ms_per_move", ".3f"),
 )
-SIDE_BY_SIDE = 6  # with more teams than this, each gets a row of details rather than a column
+SIDE_BY_SIDE = 5  # with more teams than this, each gets a row of details rather than a column
 
 
 class Table(NamedTuple):
@@ -73,10 +74,16 @@ def notes(summary: Summary) -> Iterator[str]:
         yield f"Verdict: {printable(summary['verdict'])}."
         return
     names = [agent["name"] for agent in ranked(summary)]
-    results, round_robin = meetings(summary), 2 * len(summary["pairs"]) == len(names) * (len(names) - 1)
-    for two in itertools.pairwise(names) if round_robin else itertools.combinations(names, 2):
-        if two in results:
-            yield printable(f"{two[0]} against {two[1]}: {results[two]['verdict']}.")
+    results, met_all = meetings(summary), _met_all(summary)
+    best_of_series = next((name for name in names if name not in met_all), None)
+    for two in itertools.pairwise(name for name in names if name in met_all or name == best_of_series):
+        yield printable(f"{two[0]} against {two[1]}: {results[two]['verdict']}.")
+
+
+def _met_all(summary: Summary) -> list[str]:
+    """The names of the teams that met all others, best first. That leaves out a series of checkpoints."""
+    met = Counter(name for name, _ in meetings(summary))
+    return [agent["name"] for agent in ranked(summary) if met[agent["name"]] == len(met) - 1]
 
 
 def _cell(fields: Summary, name: str, style: str) -> str:
@@ -122,10 +129,9 @@ def _ratings_table(summary: Summary) -> Table:
 
 
 def _cross_table(summary: Summary) -> Table:
-    """Only a team that met all the others gets a column, which keeps a series of checkpoints narrow."""
     agents, results = ranked(summary), meetings(summary)
     names = [agent["name"] for agent in agents]
-    columns = [name for name in names if sum((name, other) in results for other in names) == len(names) - 1]
+    columns = _met_all(summary)
     rows = [
         [label, *(_cell(results[name, other], "win_rate", ".1%") if name != other else "-" for other in columns)]
         for label, name in zip(_numbered(agents), names, strict=True)

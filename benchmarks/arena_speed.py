@@ -67,9 +67,7 @@ def main() -> None:
     for way, deals in ((arena, args.deals), (plain, args.plain_deals)):
         win_rate, ci, seconds = way(args.agents, args.rules, deals)
         speeds.append(deals / seconds)
-        print(
-            f"{way.__name__}: {deals:,} deals in {seconds:.1f} s, {speeds[-1]:.0f} a second; won {win_rate:.1%} ± {ci:.1%}"
-        )
+        print(f"{way.__name__}: {deals:,} deals in {seconds:.1f} s, {speeds[-1]:.0f}/s; won {win_rate:.1%} ± {ci:.1%}")
     print(f"the arena is {speeds[0] / speeds[1]:.0f} times as fast")
 
 

@@ -62,9 +62,9 @@ def test_duel_and_the_command_agree_and_the_seed_chooses_the_decks(evaluate):
 
 
 def test_a_deck_depends_on_its_number_alone_and_is_none_that_a_trainer_draws():
-    assert np.array_equal(decks(3, range(600))[240:510], decks(3, range(240, 510)))
-    both = np.concatenate([decks(3, range(500)), shuffled(np.random.default_rng(3), 250)])
-    assert len(np.unique(both["deck"], axis=0)) == 750
+    assert np.array_equal(decks(3, range(1100))[490:1010], decks(3, range(490, 1010)))
+    both = np.concatenate([decks(3, range(500)), shuffled(np.random.default_rng(3), 500)])
+    assert len(np.unique(both["deck"], axis=0)) == 1000
 
 
 def test_every_figure_follows_from_the_replayed_record(evaluate):
@@ -128,9 +128,9 @@ def test_results_and_records_do_not_depend_on_the_number_of_workers(evaluate):
 
 def test_until_decided_stops_at_a_winner_at_a_twin_or_at_the_limit(evaluate):
     clear = evaluate("random", "heuristic", "--until-decided")
-    assert (clear["deals"], clear["stronger"]) == (500, "heuristic")
-    assert clear["win_rate_ci"] > evaluate("random", "heuristic", "--deals", 500)["win_rate_ci"]
-    assert evaluate("heuristic", "heuristic", "--until-decided")["deals"] == 500
+    assert (clear["deals"], clear["stronger"]) == (1000, "heuristic")
+    assert clear["win_rate_ci"] > evaluate("random", "heuristic", "--deals", 1000)["win_rate_ci"]
+    assert evaluate("heuristic", "heuristic", "--until-decided")["deals"] == 1000
     even = evaluate("random", "random", "--until-decided", "--deals", 1200)
     assert even["deals"] == 1200 and re.fullmatch(r"too close to call: about [\d,]+ more deals", even["verdict"])
 

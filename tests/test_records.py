@@ -80,9 +80,10 @@ def test_a_record_as_people_save_it_reads_like_a_clean_one(content):
     assert replayed(content) == POINTS
 
 
-def test_a_cut_off_last_line_is_left_out_with_a_warning():
-    with pytest.warns(CutOffWarning, match="line 2 is cut off"):
-        assert replayed(TEXT[:-700].encode()) == POINTS[:1]
+def test_a_last_line_cut_off_anywhere_is_left_out_with_a_warning():
+    for cut in (*range(1, 450), *range(-60, 0)):
+        with pytest.warns(CutOffWarning, match="line 2 is cut off"):
+            assert [record.points for record in read_records(f"{LINES[0]}\n{LINES[1][:cut]}".encode())] == POINTS[:1]
 
 
 @pytest.mark.parametrize(
@@ -124,8 +125,9 @@ def test_no_value_in_any_field_escapes_as_another_error(field):
         (b"[" * 100_000, "not JSON"),
         (b"x" * 2_000_000, "limit of 1 MB"),
         (f"{LINES[0]}\n{LINES[0][:99]}\n{LINES[1]}".encode(), "line 2 is cut off or not JSON"),
+        (f"{LINES[0]}\n{LINES[1][:-1]},}}".encode(), "line 2 is cut off or not JSON"),
     ],
-    ids=["empty", "other json", "binary", "deep", "long", "cut in the middle"],
+    ids=["empty", "other json", "binary", "deep", "long", "cut in the middle", "whole but broken"],
 )
 def test_other_files_are_refused(content, reason):
     with pytest.raises(InputError, match=reason):
