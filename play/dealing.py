@@ -18,7 +18,7 @@ from ..env.game import Game
 from ..env.setups import Setup
 
 PERSON = 0  # the seat of whoever sits at the page
-BEAT = 0.08  # seconds; working ahead lasts a whole number of beats, which hides how often the bots were asked
+BEAT = 0.06  # seconds; working ahead lasts a whole number of beats, which hides how often the bots were asked
 
 Decide = Callable[[Game], Sequence[str]]  # a bot's move for the seat to act
 

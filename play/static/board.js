@@ -31,7 +31,12 @@ function drawSeat(scene, cast, seat) {
     isDealer && element("span", "badge", words.dealer),
     cast.players[seat] && element("span", "player", cast.players[seat]),
     element("span", "count", words.cardsHeld(scene.counts[seat])),
-    !scene.hands[seat] && element("span", "backs", Array.from({ length: scene.counts[seat] }, () => element("i"))),
+    !scene.hands[seat] &&
+      element(
+        "span",
+        "backs",
+        Array.from({ length: scene.counts[seat] }, () => element("i")),
+      ),
   ]);
 
   const bid = scene.trick ? null : scene.bids.findLast((each) => each.seat === seat);
@@ -39,10 +44,15 @@ function drawSeat(scene, cast, seat) {
   played.classList.toggle("beaten", Boolean(bid) && bid !== scene.bids.at(-1));
   played.classList.toggle("winning", scene.trick?.winner === seat);
   played.classList.toggle("finished", scene.trick?.plays.length === 4);
-  redraw(played, [play, scene.counts[seat] * !bid], () => play && [
-    element("div", "laid", fan(play.cards, "medium"), element("span", "badge best", words.winning)),
-    play.shown && element("div", "failed", words.failedThrow, chips(play.shown)),
-  ]);
+  redraw(
+    played,
+    [play, scene.counts[seat] * !bid],
+    () =>
+      play && [
+        element("div", "laid", fan(play.cards, "medium"), element("span", "badge best", words.winning)),
+        play.shown && element("div", "failed", words.failedThrow, chips(play.shown)),
+      ],
+  );
 }
 
 function drawFacts(scene, cast) {
@@ -69,7 +79,12 @@ const fact = (name, value) => element("div", `fact ${name}`, element("dt", "", w
 function lastTrick(trick, cast) {
   const rows = (trick?.plays ?? []).map(({ seat, cards, shown }) => {
     const won = seat === trick.winner;
-    const row = element("li", won ? "won" : "", element("span", "who", cast.seats[seat], won && pip("star")), chips(cards));
+    const row = element(
+      "li",
+      won ? "won" : "",
+      element("span", "who", cast.seats[seat], won && pip("star")),
+      chips(cards),
+    );
     if (shown) row.append(element("span", "failed", words.failedThrow, chips(shown)));
     return row;
   });

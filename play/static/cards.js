@@ -36,7 +36,12 @@ function labelled(node, name) {
 
 export const card = (name, isTrump) => labelled(element("span", "card", face(name, isTrump)), name);
 
-export const fan = (names, size) => element("div", `cards ${size}`, names.map((name) => card(name)));
+export const fan = (names, size) =>
+  element(
+    "div",
+    `cards ${size}`,
+    names.map((name) => card(name)),
+  );
 
 // A card as a word in a line of text.
 export function chip(name) {

@@ -20,7 +20,11 @@ export function drawGame(now, actions) {
     isDim: (name) => Boolean(options) && !options.allowed.includes(name) && !startsAfresh(now, name),
   });
   const bids = ask?.bids ?? [];
-  redraw(byId("bids"), [scene.phase, scene.level, bids], () => scene.phase === "bid" && bidButtons(scene, bids, actions));
+  redraw(
+    byId("bids"),
+    [scene.phase, scene.level, bids],
+    () => scene.phase === "bid" && bidButtons(scene, bids, actions),
+  );
   redraw(byId("hints"), hints, () =>
     hints.map(({ cards, chance }) => button("", () => actions.takeHint(cards), chips(cards), chanceText(chance))),
   );

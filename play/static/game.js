@@ -61,7 +61,9 @@ function fail(failure) {
 function take(table) {
   pause = pauseAfter(now.table, table);
   const picked = placesOf(table.scene.hands[0], table.ask?.forced ?? []);
-  const options = table.ask?.allowed ? { allowed: picked.length ? [] : table.ask.allowed, whole: picked.length > 0 } : null;
+  const options = table.ask?.allowed
+    ? { allowed: picked.length ? [] : table.ask.allowed, whole: picked.length > 0 }
+    : null;
   Object.assign(now, { table, picked, options, hints: [], notice: null });
 }
 
@@ -70,7 +72,8 @@ function pauseAfter(before, { scene, ask: asked }) {
   if (scene.phase === "bury") return PAUSES.bury;
   if (scene.phase !== "bid") return scene.trick?.plays.length === 4 ? PAUSES.trick : PAUSES.play;
   const known = (before?.ask?.bids ?? []).map(String);
-  const isNews = asked?.bids.some((cards) => !known.includes(String(cards))) || scene.bids.length > before?.scene.bids.length;
+  const isNews =
+    asked?.bids.some((cards) => !known.includes(String(cards))) || scene.bids.length > before?.scene.bids.length;
   return isNews ? PAUSES.newBid / Math.min(1, Math.sqrt(pace())) : asked ? PAUSES.cardWithBid : PAUSES.card;
 }
 
@@ -113,7 +116,8 @@ function sweep(places) {
     if (now.picked.includes(places[0])) return pick(now.picked.filter((each) => !places.includes(each)));
     if (startsAfresh(now, namesAt(places)[0])) await pick([]);
     for (const place of places) {
-      if (!now.picked.includes(place) && now.options.allowed.includes(namesAt([place])[0])) await pick([...now.picked, place]);
+      if (!now.picked.includes(place) && now.options.allowed.includes(namesAt([place])[0]))
+        await pick([...now.picked, place]);
     }
   });
 }
@@ -178,7 +182,8 @@ export function startGame() {
     remember("pace", target.value);
     refreshGame();
   });
-  for (const [id, action] of Object.entries({ pause: togglePause, clear, hint, pass, submit })) onPress(byId(id), action);
+  for (const [id, action] of Object.entries({ pause: togglePause, clear, hint, pass, submit }))
+    onPress(byId(id), action);
   listenToHand({ onTap: tap, onSweep: sweep });
   document.addEventListener("visibilitychange", refreshGame);
   enqueue(async () => take(await get("table")));

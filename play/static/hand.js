@@ -25,7 +25,10 @@ export function drawHand(hand, { picked, isDim, taken }) {
     node.dataset.card = name;
     node.tabIndex = place === focused ? 0 : -1;
     node.classList.toggle("taken", isNew);
-    node.setAttribute("aria-label", [cardLabel(name), suit === "T" && words.trump, isNew && words.fromKitty].filter(Boolean).join(", "));
+    node.setAttribute(
+      "aria-label",
+      [cardLabel(name), suit === "T" && words.trump, isNew && words.fromKitty].filter(Boolean).join(", "),
+    );
     node.setAttribute("aria-pressed", picked.includes(place));
     node.setAttribute("aria-disabled", !picked.includes(place) && isDim(name));
   });

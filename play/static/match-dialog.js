@@ -13,10 +13,17 @@ let menu;
 export async function openMatchDialog() {
   menu ??= await get("menu");
   const { players, rules } = presentTable() ?? (await get("table"));
-  for (const [field, name] of [[form.partner, players[2]], [form.opponents, players[1]]]) {
-    field.replaceChildren(...menu.agents.map((each, index) => new Option(agentLabel(each), index, false, each === name)));
+  for (const [field, name] of [
+    [form.partner, players[2]],
+    [form.opponents, players[1]],
+  ]) {
+    field.replaceChildren(
+      ...menu.agents.map((each, index) => new Option(agentLabel(each), index, false, each === name)),
+    );
   }
-  form.preset.replaceChildren(...[...Object.keys(menu.presets), "custom"].map((name) => new Option(words.presets[name], name)));
+  form.preset.replaceChildren(
+    ...[...Object.keys(menu.presets), "custom"].map((name) => new Option(words.presets[name], name)),
+  );
   writeRules(rules);
   namePreset();
   dialog.showModal();
@@ -31,7 +38,9 @@ function writeRules(rules) {
     const title = element("span", "", words.options[name]);
     if (typeof value === "boolean") return element("label", "", title, checkbox(name, value));
     if (Array.isArray(value)) {
-      const ranks = menu.choices[name].map((rank) => element("label", "", checkbox(name, value.includes(rank), rank), rank));
+      const ranks = menu.choices[name].map((rank) =>
+        element("label", "", checkbox(name, value.includes(rank), rank), rank),
+      );
       return element("fieldset", "", element("legend", "", title), ranks);
     }
     const choices = menu.choices[name].map((each) => new Option(words.values[each], each, false, each === value));
@@ -42,13 +51,15 @@ function writeRules(rules) {
 
 function readRules() {
   const data = new FormData(form);
-  const read = (name, like) => (typeof like === "boolean" ? data.has(name) : Array.isArray(like) ? data.getAll(name) : data.get(name));
+  const read = (name, like) =>
+    typeof like === "boolean" ? data.has(name) : Array.isArray(like) ? data.getAll(name) : data.get(name);
   return Object.fromEntries(Object.entries(menu.presets.app).map(([name, like]) => [name, read(name, like)]));
 }
 
 function namePreset() {
   const chosen = JSON.stringify(readRules());
-  form.preset.value = Object.keys(menu.presets).find((name) => JSON.stringify(menu.presets[name]) === chosen) ?? "custom";
+  form.preset.value =
+    Object.keys(menu.presets).find((name) => JSON.stringify(menu.presets[name]) === chosen) ?? "custom";
 }
 
 byId("options").addEventListener("change", namePreset);

@@ -11,7 +11,13 @@ let megabytes;
 export async function openRecordsDialog(problem = "") {
   const listing = await get("records");
   ({ megabytes } = listing);
-  const rows = listing.records.map(({ id, name }) => element("li", "", button("", () => open(id), name)));
+  const rows = listing.records.map(({ id, name }) =>
+    element(
+      "li",
+      "",
+      button("", () => open(id), name),
+    ),
+  );
   byId("saved").replaceChildren(...(rows.length ? rows : [element("li", "aside", words.noGames)]));
   byId("folder").textContent = words.savedIn(listing.folder);
   byId("record-error").textContent = problem;

@@ -51,7 +51,12 @@ const nextDifference = () => replay.frames.findIndex((each, index) => index > fr
 export function drawReplay() {
   if (document.body.dataset.mode !== "replay") return;
   const { scene, move, hints } = replay.frames[frame];
-  drawBoard(scene, { seats: words.replaySeats, teams: words.replayTeams, players: replay.players, levels: replay.levels });
+  drawBoard(scene, {
+    seats: words.replaySeats,
+    teams: words.replayTeams,
+    players: replay.players,
+    levels: replay.levels,
+  });
   scene.hands.forEach((hand, seat) => drawHeld(hand, seat, move?.seat === seat ? move : null));
   const defended = scene.result?.scores[scene.dealer] > 0;
   drawResult(scene, scene.result && (defended ? words.defendersWin : words.attackersWin));
@@ -87,8 +92,19 @@ function comparison(move, hints) {
   };
   const others = hints.filter(({ cards }) => String(cards) !== String(move.policy)).slice(0, 2);
   return [
-    element("div", "made", element("h2", "", `${words.replaySeats[move.seat]} · ${words[move.ask]}`), option(move.cards)),
-    element("div", "advised", element("h2", "", words.policy), option(move.policy), others.map(({ cards }) => option(cards))),
+    element(
+      "div",
+      "made",
+      element("h2", "", `${words.replaySeats[move.seat]} · ${words[move.ask]}`),
+      option(move.cards),
+    ),
+    element(
+      "div",
+      "advised",
+      element("h2", "", words.policy),
+      option(move.policy),
+      others.map(({ cards }) => option(cards)),
+    ),
   ];
 }
 
@@ -103,7 +119,11 @@ function drawMoves() {
 function moveRow(each, index) {
   const { move, scene } = each;
   const cells = move
-    ? [element("span", "who", words.replaySeats[move.seat]), chips(move.cards), differs(each) ? chips(move.policy) : element("span", "same", words.same)]
+    ? [
+        element("span", "who", words.replaySeats[move.seat]),
+        chips(move.cards),
+        differs(each) ? chips(move.policy) : element("span", "same", words.same),
+      ]
     : [element("span", "who", words.end)];
   const row = element("li", "columns", cells);
   row.classList.toggle("differs", differs(each));

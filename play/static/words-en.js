@@ -32,7 +32,7 @@ export default {
   trump: "Trump",
   levels: "Levels",
   dealer: "Dealer",
-  points: "Attackers’ points",
+  points: "Points taken",
   lastTrick: "Last trick",
   kitty: "Kitty",
   yourHand: "Your hand",
