@@ -87,7 +87,7 @@ class Rules:
             raise unknown("rules", rules, [*PRESETS, "the path of a TOML file"])
         options = read_toml(Path(os.path.expanduser(rules)))
         try:
-            if (version := options.pop("version", FILE_VERSION)) != FILE_VERSION:
+            if str(version := options.pop("version", FILE_VERSION)).strip() != str(FILE_VERSION):
                 raise InputError(f"rules file version {quoted(version)} is not {FILE_VERSION}; upgrade shuangsheng")
             return _from_options(options)
         except InputError as error:

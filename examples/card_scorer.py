@@ -13,20 +13,27 @@ from torch import Tensor, nn
 from shuangsheng.arena import duel
 from shuangsheng.env import shuangsheng_v0
 
-ACTIONS = 55
+ACTIONS, PHASES = 55, 4
+POINTS = {"5": 5, "10": 10, "K": 10}
 LAYOUT = shuangsheng_v0.observation_layout()
 SIZE = sum(math.prod(part["shape"]) for part in LAYOUT)
 
 
 class PointsReward(gymnasium.Wrapper):
-    """Adds each trick's points to the reward. The score alone comes too seldom to learn from in a minute."""
+    """Rewards the points of each trick too. The score alone comes too seldom to learn from in a minute."""
+
+    def lead(self) -> int:
+        """The points in the tricks that the learner's team has won, less the other team's."""
+        game = self.unwrapped.table.game
+        plays = game.view()["plays"]
+        gathered = sum(POINTS.get(card[1:], 0) for play in plays[: len(plays) // 4 * 4] for card in play["cards"])
+        attackers_lead = game.points - (gathered - game.points + game.kitty_points)
+        return attackers_lead if game.dealer in (1, 3) else -attackers_lead  # the learner is seat 0
 
     def step(self, action: int) -> tuple:
-        game = self.unwrapped.table.game
-        before = game.points
-        observation, reward, *rest = super().step(action)
-        attacking = game.dealer in (1, 3)  # the learner is seat 0
-        return observation, reward + (game.points - before) / (10 if attacking else -10), *rest
+        before = self.lead()
+        observation, score, *rest = super().step(action)
+        return observation, score / 4 + (self.lead() - before) / 40, *rest
 
 
 def make_env(others: str) -> gymnasium.Env:
@@ -58,12 +65,14 @@ class CardScorer(nn.Module):
         self.actions, self.table = Group("actions"), Group("table")
         self.from_action = nn.Linear(self.actions.size // ACTIONS, width)
         self.from_table = nn.Linear(self.table.size, width)
-        self.score = nn.Linear(width, 1)
+        self.score = nn.Linear(width, PHASES)  # a card that is good to play is bad to bury
+        nn.init.zeros_(self.score.weight)
 
     def forward(self, observation: Tensor) -> Tensor:
         columns = self.actions(observation).unflatten(-1, (-1, ACTIONS)).transpose(-1, -2)
-        hidden = self.from_action(columns) + self.from_table(self.table(observation)).unsqueeze(-2)
-        return self.score(torch.relu(hidden)).squeeze(-1)
+        table = self.table(observation).unsqueeze(-2)
+        hidden = torch.relu(self.from_action(columns) + self.from_table(table))
+        return (self.score(hidden) * table[..., :PHASES]).sum(dim=-1)  # the table's first part is the phase, one-hot
 
 
 class Critic(nn.Module):
@@ -80,7 +89,7 @@ class Critic(nn.Module):
 
 def arguments(about: str, out: str) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=about)
-    parser.add_argument("--steps", type=int, default=60_000, help="the learner's actions; a deal takes about 30")
+    parser.add_argument("--steps", type=int, default=20_000, help="the learner's actions; a deal takes about 30")
     parser.add_argument("--others", default="random", help="the agent in the other three seats")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=Path(out), help="the ONNX file to write")

@@ -35,7 +35,7 @@ def main() -> None:
     model = MaskablePPO(
         ScorerPolicy,
         envs,
-        learning_rate=3e-3,
+        learning_rate=5e-3,
         n_steps=128,
         batch_size=256,
         n_epochs=2,

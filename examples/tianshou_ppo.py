@@ -45,7 +45,7 @@ def main() -> None:
     algorithm = PPO(
         policy=DiscreteActorPolicy(actor=actor, action_space=envs.action_space[0]),
         critic=BatchCritic(),
-        optim=AdamOptimizerFactory(lr=3e-3),
+        optim=AdamOptimizerFactory(lr=5e-3),
         gamma=1.0,
         gae_lambda=0.5,
         max_grad_norm=0.5,

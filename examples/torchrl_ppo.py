@@ -3,7 +3,6 @@
 import gymnasium
 import torch
 from card_scorer import ACTIONS, CardScorer, Critic, arguments, make_env, save_and_measure
-from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers import TransformObservation
 from tensordict.nn import TensorDictModule
 from torchrl.collectors import Collector
@@ -12,7 +11,7 @@ from torchrl.modules import MaskedCategorical, ProbabilisticActor, ValueOperator
 from torchrl.objectives import ClipPPOLoss
 from torchrl.objectives.value import GAE
 
-TABLES, STEPS_PER_UPDATE, MINIBATCH, EPOCHS = 16, 2048, 256, 2
+STEPS_PER_UPDATE, MINIBATCH, EPOCHS = 2048, 256, 2
 
 
 def with_mask(env: gymnasium.Env) -> gymnasium.Env:
@@ -24,8 +23,7 @@ def with_mask(env: gymnasium.Env) -> gymnasium.Env:
 
 def main() -> None:
     args = arguments(__doc__, "torchrl_ppo.onnx")
-    tables = SyncVectorEnv([lambda: with_mask(make_env(args.others))] * TABLES, autoreset_mode=AutoresetMode.SAME_STEP)
-    env = GymWrapper(tables, categorical_action_encoding=True)
+    env = GymWrapper(with_mask(make_env(args.others)), categorical_action_encoding=True)
     env.set_seed(args.seed)
     scorer = CardScorer()
     actor = ProbabilisticActor(
@@ -37,9 +35,15 @@ def main() -> None:
     critic = ValueOperator(Critic(), in_keys=["observation"])
     advantages = GAE(gamma=1.0, lmbda=0.5, value_network=critic)
     loss = ClipPPOLoss(actor, critic, normalize_advantage=True, entropy_bonus=False)
-    optimizer = torch.optim.Adam(loss.parameters(), lr=3e-3)
+    optimizer = torch.optim.Adam(loss.parameters(), lr=5e-3)
     updates = -(-args.steps // STEPS_PER_UPDATE)
-    collector = Collector(env, actor, frames_per_batch=STEPS_PER_UPDATE, total_frames=updates * STEPS_PER_UPDATE)
+    collector = Collector(
+        env,
+        actor,
+        frames_per_batch=STEPS_PER_UPDATE,
+        total_frames=updates * STEPS_PER_UPDATE,
+        auto_register_policy_transforms=True,
+    )
     for update, rollout in enumerate(collector, 1):
         with torch.no_grad():
             steps = advantages(rollout).reshape(-1)

@@ -45,7 +45,7 @@ def test_rules_survive_json_and_pickle():
         TEXT.replace("\n", "\r\n").encode(),
         TEXT.replace("\n", "  \n\n").encode(),
         TEXT.title().replace("False", "false").encode(),
-        TEXT.replace('["5", "K"]', '["k", 5, 5]').encode(),
+        TEXT.replace('["5", "K"]', '["k", 5, 5]').replace("= 1", '= "1"').encode(),
         TEXT.replace("_", "-").replace("false", '"False"').replace("version = 1", "").encode(),
     ],
     ids=["BOM", "UTF-16", "CRLF", "blank lines", "letter case", "ranks as numbers", "dashes and quoted flags"],

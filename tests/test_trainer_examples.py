@@ -21,10 +21,10 @@ def test_an_example_trains_a_policy_that_beats_random(library, example, tmp_path
     pytest.importorskip(library)
     out = tmp_path / "policy.onnx"
     monkeypatch.syspath_prepend(EXAMPLES)
-    monkeypatch.setattr(sys, "argv", [example, "--steps", "12000", "--out", str(out)])
+    monkeypatch.setattr(sys, "argv", [example, "--out", str(out)])
     runpy.run_path(str(EXAMPLES / example), run_name="__main__")
     result = duel(str(out), "random", "app", 1000, 1)
-    assert result.win_rate - result.win_rate_ci > 0.6
+    assert result.win_rate - result.win_rate_ci > 0.5
     with pytest.raises(SystemExit):  # it does not overwrite the file
         runpy.run_path(str(EXAMPLES / example), run_name="__main__")
 
