@@ -53,8 +53,8 @@ class Config:
     optimizer: str = _setting("soap", "soap or adam")
     learning_rate: float = _setting(2e-3, "at the start; it falls in a line to `final_learning_rate`", 1e-8, 1)
     final_learning_rate: float = _setting(1e-4, "at the end", 0, 1)
-    entropy: float = _setting(0.02, "weight of the entropy bonus at the start; it falls in a line", 0, 10)
-    final_entropy: float = _setting(0.005, "at the end", 0, 10)
+    entropy: float = _setting(0.05, "weight of the entropy bonus at the start; it falls in a line", 0, 10)
+    final_entropy: float = _setting(0.01, "at the end", 0, 10)
     clip: float = _setting(0.2, "PPO's clipping range", 1e-3, 10)
     gae_lambda: float = _setting(0.8, "how far advantages trust later moves over the critic, for each move", 0, 1)
     win_bonus: float = _setting(0.5, "added to the winners' score and taken from the losers', in training", 0, 100)
@@ -94,7 +94,8 @@ SETTINGS = {setting.name: setting for setting in fields(Config)}
 
 def _checked(setting: Field[Any], value: Any) -> Any:
     """A value from a file or a flag, as the setting's own type."""
-    name, kind = setting.name, type(setting.default)
+    name = setting.name
+    kind: type = type(setting.default)
     if kind is tuple:
         values = tuple(value) if isinstance(value, list | tuple) else (value,)
         if not values or not all(isinstance(each, str | dict) for each in values):

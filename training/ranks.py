@@ -73,7 +73,7 @@ def device_named(name: str) -> torch.device:
     kind, _, number = name.partition(":")
     if kind not in ("cpu", "cuda", "mps") or not (number or "0").isdecimal():
         raise InputError(f"device is {quoted(name)}; give cpu, cuda, cuda:N or mps")
-    index = int(number or os.environ.get("LOCAL_RANK", 0))
+    index = int(number or os.environ.get("LOCAL_RANK", "0"))
     if (kind == "cuda" and index >= torch.cuda.device_count()) or (kind == "mps" and not torch.mps.is_available()):
         raise InputError(f"device is {quoted(name)}, which this PyTorch does not find; use --device cpu")
     return torch.device(kind, index) if kind == "cuda" else torch.device(kind)
