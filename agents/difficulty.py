@@ -13,6 +13,11 @@ from .policy import PolicyAgent
 
 
 class Level(NamedTuple):
+    """The last two are shares of the *spread*, from the best allowed action's logit to the worst's.
+
+    In plain logits, a level would hardly weaken a policy that is sure of itself, and would ruin one that is not.
+    """
+
     counts_cards: bool  # remembers the cards of earlier tricks
     reads_players: bool  # remembers what each seat showed, led, discarded and ran out of
     temperature: float
@@ -20,8 +25,8 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "easy": Level(counts_cards=False, reads_players=False, temperature=2.0, plausible=4.0),
-    "normal": Level(counts_cards=True, reads_players=False, temperature=1.0, plausible=2.0),
+    "easy": Level(counts_cards=False, reads_players=False, temperature=0.5, plausible=0.6),
+    "normal": Level(counts_cards=True, reads_players=False, temperature=0.25, plausible=0.4),
     "hard": Level(counts_cards=True, reads_players=True, temperature=0.0, plausible=0.0),
 }
 
@@ -59,4 +64,7 @@ class _LevelAgent(PolicyAgent):
 
     def scores(self, sights: np.ndarray) -> np.ndarray:
         scores = super().scores(remembered(sights, self.level))
-        return np.where(scores >= scores.max(axis=1, keepdims=True) - self.level.plausible, scores, -np.inf)
+        gaps = scores.max(axis=1, keepdims=True) - scores
+        spread = np.where(np.isfinite(gaps), gaps, 0).max(axis=1, keepdims=True)
+        gaps /= np.where(spread > 0, spread, 1)
+        return np.where(gaps <= self.level.plausible, -gaps, -np.inf)

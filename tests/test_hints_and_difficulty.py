@@ -66,12 +66,15 @@ def test_what_each_level_forgets():
         assert hard[part].any() and not normal[part].any() and not easy[part].any()
 
 
+@pytest.mark.parametrize("spread", [0.01, 100])
 @pytest.mark.parametrize("level", ["easy", "normal"])
-def test_a_weak_level_varies_but_never_takes_an_implausible_action(level):
+def test_a_weak_level_varies_but_never_takes_an_implausible_action(level, spread):
     sight = sights()[(sights()["table"]["phase"] == BURY) & (sights()["picked"][:, 0] == 0)][:1]
     best, plausible, *others = np.flatnonzero(observe(sight)[1][0])
     logits = np.zeros(55, np.float32)
     logits[plausible], logits[others] = -LEVELS[level].plausible + 0.1, -LEVELS[level].plausible - 0.1
+    logits[others[0]] = -1
+    logits *= spread
     agent = at_level(PolicyAgent("fixed", "1", lambda _, masks: np.tile(logits, (len(masks), 1))), level)
     assert set(agent.actions(sight.repeat(2000))) == {best, plausible}
 

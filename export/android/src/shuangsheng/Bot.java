@@ -55,9 +55,7 @@ public final class Bot {
     Cards finish(Sight sight, Cards picked, Difficulty difficulty, Random random) {
         for (long allowed = Legal.actions(sight, picked); allowed != Legal.MAY_END; ) {
             float[] logits = network.logits(sight, picked, allowed);
-            int action = difficulty.temperature == 0
-                    ? Network.best(logits)
-                    : draw(Network.chances(logits, difficulty.temperature, difficulty.plausible), random);
+            int action = difficulty == Difficulty.HARD ? Network.best(logits) : draw(logits, difficulty, random);
             if (action == Legal.DONE) {
                 break;
             }
@@ -67,7 +65,11 @@ public final class Bot {
         return picked;
     }
 
-    private static int draw(double[] chances, Random random) {
+    /** One of the plausible actions, the better ones more often. */
+    private static int draw(float[] logits, Difficulty difficulty, Random random) {
+        double spread = Network.spread(logits);
+        double unit = spread > 0 ? spread : 1;
+        double[] chances = Network.chances(logits, difficulty.temperature * unit, difficulty.plausible * unit);
         double left = random.nextDouble();
         int drawn = -1;
         for (int action = 0; action < chances.length && left >= 0; action++) {

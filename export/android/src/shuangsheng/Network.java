@@ -106,6 +106,18 @@ final class Network {
         return best;
     }
 
+    /** How far the worst allowed action's logit is below the best. */
+    static double spread(float[] logits) {
+        double top = logits[best(logits)];
+        double bottom = top;
+        for (float logit : logits) {
+            if (logit > Float.NEGATIVE_INFINITY) {
+                bottom = Math.min(bottom, logit);
+            }
+        }
+        return top - bottom;
+    }
+
     /** Each action's chance at a temperature, among those whose logit is within {@code reach} of the best. */
     static double[] chances(float[] logits, double temperature, double reach) {
         double top = logits[best(logits)];
