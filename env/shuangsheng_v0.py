@@ -129,11 +129,11 @@ class raw_env(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         rng = self._rng if seed is None else generator(seed)
-        options = _checked_options(options)
+        fixed = _checked_options(options)
         if self.episode == "deal":
-            setup = Setup.shuffled(rng, options)
+            setup = Setup.shuffled(rng, fixed)
         else:
-            setup = Setup.shuffled(rng, {**options, "level": options.get("level") or "2"})
+            setup = Setup.shuffled(rng, {**fixed, "level": fixed.get("level") or "2"})
             setup = replace(setup, attackers_level=setup.attackers_level or setup.level)
             self.match = Match.starting_with(self.rules, setup)
         self._rng, self._game = rng, Game(self.rules, setup)
