@@ -1,6 +1,7 @@
 """`shuangsheng train`."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -39,17 +40,14 @@ def run(args: argparse.Namespace) -> int:
     from ..training.folder import RunFolder
     from ..training.run import Stopped, train
 
-    folder = RunFolder(args.out or Path("runs") / (config_file.stem if config_file else DEFAULT_CONFIG))
+    folder = RunFolder(Path(os.path.expanduser(args.out)) if args.out else _default_out(config_file, args.resume))
     go_on = f'shuangsheng train --out "{folder.path}" --resume'
     try:
         with train(folder, config_file, flags, args.resume) as (plan, summary):
             if summary is not None:
                 _print_summary(summary, folder.best, folder.curve)
                 if plan.config.export:
-                    from ..export import export_policy
-
-                    export_policy(str(folder.path), folder.export)
-                    print(f"exported and checked: {folder.export} (policy.onnx, policy.pt, manifest.json, android/)")
+                    _export(folder.path, folder.export)
     except Stopped as stop:
         print(f"stopped and saved; go on with: {go_on}", file=sys.stderr)
         return 128 + stop.signal_number
@@ -57,6 +55,22 @@ def run(args: argparse.Namespace) -> int:
         cure = f"earlier saves are whole; mend that, then run: {go_on}" if folder.last.exists() else "check --out"
         raise InputError(f"cannot write {error.filename or folder.path}: {error.strerror}; {cure}") from None
     return 0
+
+
+def _default_out(config_file: Path | None, resume: bool) -> Path:
+    if resume and config_file and config_file.with_name("last.safetensors").exists():
+        return config_file.parent  # the config of a run stands for that run
+    return Path("runs") / (config_file.stem if config_file else DEFAULT_CONFIG)
+
+
+def _export(run: Path, out: Path) -> None:
+    from ..export import export_policy
+
+    try:
+        export_policy(run.absolute(), out)  # a folder named "best" is not the shipped policy
+    except InputError as error:
+        raise InputError(f'trained, but `shuangsheng export "{run}" --out "{out}"` failed: {error}') from None
+    print(f"exported and checked: {out} (policy.onnx, policy.pt, manifest.json, android/)")
 
 
 def _print_summary(summary: dict[str, Any], best: Path, curve: Path) -> None:

@@ -209,6 +209,63 @@ def test_resuming_keeps_the_flags_of_the_first_start(shuangsheng, tiny):
     assert saved_steps(out) == UPDATE
 
 
+def test_a_run_killed_before_its_first_timed_save_keeps_its_flags(shuangsheng, tiny, monkeypatch):
+    def die(_):
+        raise SystemExit
+
+    out = tiny.parent / "run"
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        on_update(patch, 1, die)
+        shuangsheng("train", tiny, "--out", out, "--checkpoint-seconds", 60, "--rules", "common", "--steps", UPDATE)
+    assert shuangsheng("train", tiny, "--out", out, "--resume")[0] == 0
+    assert load_checkpoint(out / "last.safetensors").rules == (Rules.load("common"),)
+
+
+def test_a_policy_without_its_state_is_not_trained_over(shuangsheng, finished, tmp_path):
+    out = shutil.copytree(finished, tmp_path / "run")
+    (out / "last.safetensors").unlink()
+    assert "--init" in shuangsheng("train", "--out", out, "--resume")[2]
+    shutil.copy(out / "best.safetensors", out / "last.safetensors")
+    assert "--init" in shuangsheng("train", "--out", out, "--resume")[2]
+    assert load_agent(out).version == load_agent(finished).version
+
+
+def test_resuming_follows_edits_to_the_config_and_refuses_a_spent_budget(shuangsheng, finished, tiny):
+    out = shutil.copytree(finished, tiny.parent / "run")
+    assert "give a larger total" in shuangsheng("train", "--out", out, "--resume", "--steps", 100)[2]
+    assert "init is 'best'" in shuangsheng("train", "--out", out, "--resume", "--init", "best")[2]
+    tiny.write_text(TINY.replace("pool_size = 3", "clip = 0.1"))
+    assert shuangsheng("train", tiny, "--out", out, "--resume")[0] == 0
+    assert {"pool_size = 8", "clip = 0.1"} <= {line.split("  #")[0] for line in (out / "config.toml").open()}
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (("--opponent", "best"), "--opponent-share"),
+        (("--init", "best", "--imitate", "random"), "--imitation-steps"),
+        (("--init", "heuristic"), "--imitate"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(shuangsheng, tmp_path, flags, words):
+    status, _, err = shuangsheng("train", "quick", "--out", tmp_path, *flags)
+    assert status == 2
+    assert words in err
+
+
+def test_a_briefly_refused_rename_does_not_end_the_run(shuangsheng, tiny, monkeypatch):
+    refusals, replace = [PermissionError(errno.EACCES, "in use")] * 2, os.replace
+
+    def held_open(source, target):
+        if refusals:
+            raise refusals.pop()
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", held_open)
+    assert shuangsheng("train", tiny, "--out", tiny.parent / "run", "--steps", UPDATE)[0] == 0
+    assert not refusals
+
+
 def test_a_warm_start_takes_the_weights_and_sizes_and_learns_house_rules(shuangsheng, tiny, finished):
     out, house = tiny.parent / "run", tiny.parent / "house.toml"
     house.write_text("throws = true")
@@ -256,5 +313,5 @@ def test_two_processes_train_one_policy_and_resume(tiny):
     assert not torch.equal(*state.extras["deals"])
     torchrun(parted, "--steps", str(24 * UPDATE), "--minutes", "1e-6")
     assert saved_steps(parted) == 2 * UPDATE
-    torchrun(parted, "--resume", "--steps", str(24 * UPDATE))
+    torchrun(parted, "--resume", "--minutes", "0")
     assert same_state(whole, parted)

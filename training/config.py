@@ -52,7 +52,7 @@ class Config:
     epochs: int = _setting(1, "passes over each rollout", 1, 100)
     optimizer: str = _setting("soap", "soap or adam")
     learning_rate: float = _setting(2e-3, "at the start; it falls in a line to `final_learning_rate`", 1e-8, 1)
-    final_learning_rate: float = _setting(1e-4, "at the end", 0, 1)
+    final_learning_rate: float = _setting(1e-4, "at the end, or `learning_rate` if that is lower", 0, 1)
     entropy: float = _setting(0.05, "weight of the entropy bonus at the start; it falls in a line", 0, 10)
     final_entropy: float = _setting(0.01, "at the end", 0, 10)
     clip: float = _setting(0.2, "PPO's clipping range", 1e-3, 10)
@@ -143,6 +143,8 @@ def config_path(name: str) -> Path:
     key = name.lower().replace("\\", "/").removeprefix("configs/").removesuffix(".toml")
     if key in presets:
         return presets[key]
+    if os.path.isdir(name):
+        raise InputError(f"{name} is a folder, not a config; to go on with the run in it, write --out {name} --resume")
     raise unknown("config", name, [*presets, "the path of a TOML file"])
 
 
@@ -165,7 +167,7 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 def _beside(config: Path, rules: Any) -> Any:
     is_file = isinstance(rules, str) and Path(rules).suffix and os.path.isfile(config.parent / rules)
-    return str(config.parent / rules) if is_file else rules
+    return str((config.parent / rules).resolve()) if is_file else rules
 
 
 def layered(*layers: Mapping[str, Any]) -> Config:

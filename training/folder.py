@@ -31,7 +31,12 @@ class RunFolder:
         """Refuse a folder whose contents a run would overwrite."""
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.path} is a file; give --out a folder")
-        if self.config.exists() and (self.last.exists() or self.logs.exists() or self._holds_only(self.config)):
+        if self.best.exists() and not (self.last.exists() and self.config.exists()):
+            lacking = (
+                f"{self.path} holds a policy, but not both of {self.last.name} and {self.config.name} to resume from"
+            )
+            raise InputError(f"{lacking}; go on in a new folder, with --init {self.path} and another --out")
+        if self.config.exists() and (self.last.exists() or self._holds_only(self.config)):
             if not resume:
                 raise InputError(f"{self.path} already holds a run; add --resume to go on, or choose another --out")
         elif not self._holds_only():

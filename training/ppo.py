@@ -57,7 +57,7 @@ class Learner:
     ) -> dict[str, float]:
         """Learn from a rollout, `progress` of the way through the run. Returns the metrics."""
         config = self.config
-        learning_rate = config.learning_rate + progress * (config.final_learning_rate - config.learning_rate)
+        learning_rate = config.learning_rate - progress * max(0, config.learning_rate - config.final_learning_rate)
         entropy_weight = config.entropy + progress * (config.final_entropy - config.entropy)
         self.optimizer.param_groups[0]["lr"] = learning_rate
 

@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -75,6 +76,8 @@ class _Loop:
 
     def run(self) -> None:
         trainer, config, progress, ranks = self.trainer, self.config, self.progress, self.ranks
+        if not self.plan.resumed:
+            self._save()  # so that a folder with a policy in it can always be resumed
         ranks.from_chief(self._open)
         started = time.monotonic() - progress.seconds
         saved_at = progress.seconds
@@ -84,8 +87,8 @@ class _Loop:
                     metrics = trainer.update()
                 except FloatingPointError:
                     raise InputError(
-                        f"a NaN stopped the run at step {progress.steps:,}; the last good state in {self.folder.path} "
-                        "is whole: go on with --resume and a lower --learning-rate"
+                        f"a NaN stopped the run at step {progress.steps:,}, and its saves are whole; lower "
+                        f"--learning-rate and --resume, or if that fails too, start anew with --init {self.folder.path}"
                     ) from None
                 # All processes take the chief's clock and anyone's signal, so that they decide alike.
                 clocks, signals = zip(*ranks.gather((time.monotonic() - started, max(caught, default=0))), strict=True)
@@ -98,18 +101,26 @@ class _Loop:
                     raise Stopped(max(signals))
             ranks.from_chief(self._measure)
             self._save()
+        if ranks.is_chief and progress.steps < config.steps:
+            paused = f"paused by `minutes` at step {progress.steps:,} of {config.steps:,}"
+            warnings.warn(f"{paused}; go on with --resume --minutes 0", stacklevel=1)
+        elif ranks.is_chief and progress.steps <= config.imitation_steps:
+            warnings.warn("the run ended while still imitating; lower --imitation-steps to reach PPO", stacklevel=1)
 
     def _open(self) -> None:
         self.folder.logs.mkdir(exist_ok=True)
         self.folder.snapshot(0).parent.mkdir(exist_ok=True)
-        if self.plan.resumed and self.folder.best.exists():
+        if self.folder.best.exists():
             best = load_checkpoint(self.folder.best)
             # A win rate against another opponent or under other rules is no bar for the new ones.
             if best.info.get("against") == self.opponent.name and best.rules == self.trainer.rules:
                 self.best_so_far = best.info["highest_win_rate"]
+            else:
+                self.progress.curve.clear()
         start = f"resuming at step {self.progress.steps:,}" if self.plan.resumed else "starting"
         print(f"{start} in {self.folder.path}; to watch: tensorboard --logdir {self.folder.logs}", file=sys.stderr)
-        first = None if self.progress.curve else self._strength()  # compiles before the bar and the clock start
+        measured = self.progress.curve and self.folder.best.exists()
+        first = None if measured else self._strength()  # compiles before the bar and the clock start
         self.monitor = Monitor(self.folder.logs, self.progress.steps, self.trainer.fraction_done)
         if first:
             self._keep(first)
