@@ -1,9 +1,14 @@
 """Shuangsheng: environments, training and bots for the card game 双升 (Tractor)."""
 
+import os
+
 import gymnasium
 
 __version__ = "0.1.0"
 __all__ = ["__version__"]
+
+# ONNX Runtime reports its use to its maker unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if "Shuangsheng-v0" not in gymnasium.registry:
     # It checks its own calls. Gymnasium's wrappers would hide `action_masks`.

@@ -21,6 +21,7 @@ from ..agents.checkpoint import load_checkpoint
 from ..agents.policy import PolicyAgent
 from ..errors import InputError
 from ..files import write_whole
+from .config import Config
 from .folder import RunFolder
 from .monitor import Monitor
 from .plan import FIXED_FOR_A_RUN, Plan, make_plan
@@ -60,6 +61,8 @@ def train(
             ranks.from_chief(lambda: write_whole(folder.config, config.to_toml()))
             with closing(_Loop(plan, trainer, folder, opponent)) as loop:
                 loop.run()
+        if ranks.is_chief:
+            _warn_if_unfinished(config, trainer.progress.steps)
         yield plan, _summarise(trainer, folder, opponent) if ranks.is_chief else None
 
 
@@ -101,11 +104,6 @@ class _Loop:
                     raise Stopped(max(signals))
             ranks.from_chief(self._measure)
             self._save()
-        if ranks.is_chief and progress.steps < config.steps:
-            paused = f"paused by `minutes` at step {progress.steps:,} of {config.steps:,}"
-            warnings.warn(f"{paused}; go on with --resume --minutes 0", stacklevel=1)
-        elif ranks.is_chief and progress.steps <= config.imitation_steps:
-            warnings.warn("the run ended while still imitating; lower --imitation-steps to reach PPO", stacklevel=1)
 
     def _open(self) -> None:
         self.folder.logs.mkdir(exist_ok=True)
@@ -178,6 +176,14 @@ def _caught_signals() -> Iterator[list[int]]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def _warn_if_unfinished(config: Config, steps: int) -> None:
+    if steps < config.steps:
+        paused = f"paused by `minutes` at step {steps:,} of {config.steps:,}"
+        warnings.warn(f"{paused}; go on with --resume --minutes 0", stacklevel=1)
+    elif steps <= config.imitation_steps:
+        warnings.warn("the run ended while still imitating; lower --imitation-steps to reach PPO", stacklevel=1)
 
 
 def _summarise(trainer: Trainer, folder: RunFolder, opponent: Agent) -> dict[str, Any]:
