@@ -1,0 +1,39 @@
+"""The README's example runs, and every link between the pages leads somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from shuangsheng.agents.loading import SHIPPED
+from shuangsheng.arena import duel
+
+ROOT = Path(__file__).parents[1]
+READMES = [ROOT / "README.md", ROOT / "README.zh.md"]
+CARD = ROOT / "checkpoints" / "README.md"
+
+
+@pytest.mark.parametrize("page", READMES, ids=lambda page: page.name)
+def test_the_example_plays_a_deal(page):
+    (code,) = re.findall("```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    exec(code, names := {})
+    assert names["terminated"] and names["reward"] != 0
+
+
+@pytest.mark.parametrize("page", [*READMES, CARD, *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("rules", ["app", "common"])
+def test_the_shipped_policy_beats_the_heuristic(rules):
+    result = duel("best", "heuristic", rules, 600, seed=0)
+    assert result.win_rate - result.win_rate_ci > 0.55
+
+
+def test_the_card_describes_the_shipped_weights():
+    from shuangsheng.agents import load_agent
+
+    assert load_agent("best").version in CARD.read_text("utf-8")
+    assert SHIPPED.stat().st_size <= 5_000_000
