@@ -76,8 +76,8 @@ def rate(player: Player, seconds: float) -> float:
     return decisions / spent
 
 
-def race(players: dict[str, Player], seconds: float, rounds: int = 5) -> dict[str, float]:
-    """Print and return each player's median rate. They take turns, so that a busy machine slows all alike."""
+def race(players: dict[str, Player], seconds: float, rounds: int = 50) -> dict[str, float]:
+    """Print and return each player's mean rate. Turns are short, so that a changing CPU speed touches all alike."""
     for player in players.values():
         next(player)  # imports and compiling
     rates: dict[str, list[float]] = {name: [] for name in players}
@@ -85,5 +85,5 @@ def race(players: dict[str, Player], seconds: float, rounds: int = 5) -> dict[st
         for name, player in players.items():
             rates[name].append(rate(player, seconds / rounds))
     for name, each in rates.items():
-        print(f"{name:28} {statistics.median(each):11,.0f} steps/s  (from {min(each):,.0f} to {max(each):,.0f})")
-    return {name: statistics.median(each) for name, each in rates.items()}
+        print(f"{name:28} {statistics.fmean(each):11,.0f} steps/s  (from {min(each):,.0f} to {max(each):,.0f})")
+    return {name: statistics.fmean(each) for name, each in rates.items()}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import gc
 import socket
 
 from flask import Flask
@@ -28,5 +29,6 @@ def listen(port: int) -> socket.socket:
 
 
 def server_on(listener: socket.socket, app: Flask) -> BaseWSGIServer:
+    gc.freeze()  # else a full collection walks all of torch's objects in the middle of a reply
     port = listener.getsockname()[1]
     return make_server(HOST, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno())
