@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..env.deals import take
-from ..env.engine.sights import pick_cards
+from ..env.engine.queries import pick_cards
 from ..env.engine.state import ACTIONS, DONE
 from ..env.names import Slots
 from ..env.rules import Rules

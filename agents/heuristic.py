@@ -26,10 +26,10 @@ from ..env.engine.cards import (
 )
 from ..env.engine.jit import kernel, rule
 from ..env.engine.legal import MAY_END, following, legal_bids
-from ..env.engine.odds import ODDS, Odds, chance_to_win, count_cards
-from ..env.engine.outlook import follow_threats, lead_threats
 from ..env.engine.shapes import first_part, parts_above, strength, tractor_at, tractor_tops
 from ..env.engine.state import BID, BURY, KITTY, NO_TRUMP, Sight
+from ..env.observation.odds import ODDS, Odds, chance_to_win, count_cards
+from ..env.observation.outlook import follow_threats, lead_threats
 from .base import Agent
 
 VERSION = "1"  # raise it with any change to the moves

@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 
 from ..env.deals import take
-from ..env.engine.sights import pick_cards
+from ..env.engine.queries import pick_cards
 from ..env.names import Slots
 from .policy import PolicyAgent
 

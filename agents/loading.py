@@ -10,7 +10,7 @@ from ..errors import InputError, quoted, unknown
 from .base import Agent, RandomAgent
 from .difficulty import LEVELS, at_level, level_name
 from .heuristic import HeuristicAgent
-from .outside import PythonAgent, command_agent
+from .outside.program import PythonAgent, command_agent
 from .policy import PolicyAgent
 
 BEST_FILE = "best.safetensors"
@@ -36,7 +36,7 @@ def load_agent(name: str | os.PathLike[str]) -> Agent:
         case "py:":
             return PythonAgent(name, rest)
         case "android:":
-            from .android import AndroidAgent
+            from .outside.android import AndroidAgent
 
             folder, level = _styled(rest.strip())
             return AndroidAgent(name, Path(os.path.expanduser(folder)), "hard" if level is None else level_name(level))
@@ -85,12 +85,12 @@ def _load_policy(name: str, source: str) -> PolicyAgent:
     path = checkpoint_path(source)
     # Each kind imports a heavy library that the other agents do without.
     if path.suffix.lower() == ".onnx":
-        from .onnx_file import onnx_agent
+        from .models.onnx_file import onnx_agent
 
         return onnx_agent(name, path)
     if path.suffix.lower() == ".py":
         raise InputError(f'{path} is a program; write "cmd:python {path}", or py:{path}:NAME for a function in it')
-    from .checkpoint import load_checkpoint
+    from .models.checkpoint import load_checkpoint
 
     checkpoint = load_checkpoint(path)
     return PolicyAgent(name, checkpoint.checksum, checkpoint.network.numpy_logits, checkpoint.rules)

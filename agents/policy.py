@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..env.deals import take
-from ..env.engine.observe_v0 import observe
+from ..env.observation.observe_v0 import observe
 from ..env.rules import Rules
 from .base import Agent, bit_rows
 

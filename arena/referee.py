@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..agents.base import Agent, RandomAgent
-from ..agents.outside import BotError, OutsideAgent
+from ..agents.outside.program import BotError, OutsideAgent
 from ..env.deals import Deals
 from ..env.rules import Rules
 from .records import record_line

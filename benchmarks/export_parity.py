@@ -15,13 +15,13 @@ from typing import Any
 
 import numpy as np
 
-from shuangsheng.agents.android import LIGHT_JVM, compile_java, jdk_tool
-from shuangsheng.agents.checkpoint import load_checkpoint
 from shuangsheng.agents.difficulty import LEVELS, remembered
 from shuangsheng.agents.loading import checkpoint_path
+from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
-from shuangsheng.env.engine.observe_v0 import observe
 from shuangsheng.env.names import Slots
+from shuangsheng.env.observation.observe_v0 import observe
 from shuangsheng.env.views import view_of
 from shuangsheng.export.bundle import JAVA
 from shuangsheng.export.golden import json_line

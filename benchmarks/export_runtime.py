@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.checkpoint import load_checkpoint
 from shuangsheng.agents.loading import checkpoint_path
-from shuangsheng.env.engine.observe_v0 import observe
+from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.env.observation.observe_v0 import observe
 from shuangsheng.export.checks import checked_agreement
 from shuangsheng.export.graphs import onnx_bytes
 from shuangsheng.export.positions import EVERY_OPTION, sample_sights

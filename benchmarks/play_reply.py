@@ -18,8 +18,8 @@ from shuangsheng.env import Rules
 from shuangsheng.play.app import create_app
 from shuangsheng.play.lineup import Lineup
 from shuangsheng.play.server import HOST, listen, server_on
+from shuangsheng.play.session import Bots, Session
 from shuangsheng.play.shelf import Shelf
-from shuangsheng.play.table import Bots, Table
 
 STEPS = {"bid": "a round of cards, with the bots' bids", "bury": "a bot buries", "play": "a bot plays"}
 
@@ -58,7 +58,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Lineup(seed=0) as lineup, listen(0) as listener:
         bot = lineup.agent(args.agent)
-        table = Table(Bots(bot, bot), Rules.load(args.rules), Shelf(Path(folder)), seed=0)
+        table = Session(Bots(bot, bot), Rules.load(args.rules), Shelf(Path(folder)), seed=0)
         server = server_on(listener, create_app(table, lineup, lineup.advisor("best")))
         Thread(target=server.serve_forever, daemon=True).start()
         cpu = time.process_time()

@@ -12,10 +12,10 @@ from functools import partial
 import numpy as np
 
 from shuangsheng.env import Rules
-from shuangsheng.env.engine.observe_v0 import observe
-from shuangsheng.env.engine.sights import begin_moves, replay_play
+from shuangsheng.env.engine.queries import begin_moves, replay_play
 from shuangsheng.env.engine.state import PLAY
 from shuangsheng.env.names import Slots
+from shuangsheng.env.observation.observe_v0 import observe
 from shuangsheng.env.setups import blank_deal
 
 TRUMP_SLOTS = range(36, 54)

@@ -16,8 +16,8 @@ from ..errors import InputError
 from ..files import replacing, write_whole
 
 if TYPE_CHECKING:
-    from ..arena.plan import Plan
-    from ..arena.tournament import Outcome
+    from ..arena.tournament.rounds import Outcome
+    from ..arena.tournament.schedule import Schedule
 
 DEALS = 2000
 MOST_DEALS_TO_DECIDE = 200_000
@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     _check_outputs([path for path in (args.csv, args.html, args.record) if path], args.overwrite)
-    outcome = _play(_plan(args), args.workers, args.record)
+    outcome = _play(_schedule(args), args.workers, args.record)
     _report(outcome, args)
     if outcome.stopped_by:
         raise outcome.stopped_by
@@ -92,12 +92,12 @@ def _check_outputs(paths: list[Path], overwrite: bool) -> None:
             ) from None
 
 
-def _plan(args: argparse.Namespace) -> Plan:
-    from ..agents.outside import MOVE_SECONDS
+def _schedule(args: argparse.Namespace) -> Schedule:
+    from ..agents.outside.program import MOVE_SECONDS
     from ..arena.duplicate import MAX_COUNT, MAX_SEED
-    from ..arena.entrants import entrants_named, pairings
-    from ..arena.plan import Plan
-    from ..arena.workers import MAX_WORKERS
+    from ..arena.tournament.entrants import entrants_named, pairings
+    from ..arena.tournament.schedule import Schedule
+    from ..arena.tournament.workers import MAX_WORKERS
     from ..env.match import MAX_DEALS
     from ..env.names import whole_number
     from ..env.rules import Rules
@@ -114,7 +114,7 @@ def _plan(args: argparse.Namespace) -> Plan:
     if args.move_timeout is not None and not 0 < args.move_timeout <= MAX_TIMEOUT:
         raise InputError(f"--move-timeout must be above 0 and at most {MAX_TIMEOUT} seconds, not {args.move_timeout:g}")
     rules, entrants = Rules.load(args.rules), entrants_named(args.agents)
-    return Plan(
+    return Schedule(
         entrants,
         pairings(entrants),
         rules,
@@ -131,25 +131,25 @@ def _plan(args: argparse.Namespace) -> Plan:
     )
 
 
-def _play(plan: Plan, workers: int | None, record: Path | None) -> Outcome:
+def _play(schedule: Schedule, workers: int | None, record: Path | None) -> Outcome:
     """Raises what stopped the play if nothing was finished, and then leaves any earlier record as it was."""
     from tqdm import tqdm
 
-    from ..arena.plan import Players
-    from ..arena.signals import interruptible
-    from ..arena.tournament import play_tournament
+    from ..arena.tournament.rounds import play_tournament
+    from ..arena.tournament.schedule import Players
+    from ..signals import interruptible
 
     with interruptible(), ExitStack() as stack:
-        players = stack.enter_context(Players(plan))
+        players = stack.enter_context(Players(schedule))
         for agent in players.agents.values():
-            agent.expect_rules(plan.rules)
+            agent.expect_rules(schedule.rules)
         records = None
         if record:
             temporary = stack.enter_context(replacing(record))
             records = stack.enter_context(temporary.open("w", encoding="utf-8", newline="\n"))
         bar = tqdm(
-            total=None if plan.until_decided else 2 * plan.units * len(plan.pairs),
-            unit=" matches" if plan.matches else " deals",
+            total=None if schedule.until_decided else 2 * schedule.units * len(schedule.pairs),
+            unit=" matches" if schedule.matches else " deals",
             file=sys.stderr,
             leave=False,
             disable=None,  # unless it is a terminal
@@ -161,8 +161,8 @@ def _play(plan: Plan, workers: int | None, record: Path | None) -> Outcome:
 
 
 def _report(outcome: Outcome, args: argparse.Namespace) -> None:
-    from ..arena.summary import summarise
-    from ..arena.tables import as_csv, as_text
+    from ..arena.report.summary import summarise
+    from ..arena.report.text import as_csv, as_text
 
     summary = summarise(outcome)
     if summary["first_fault"]:
@@ -173,6 +173,6 @@ def _report(outcome: Outcome, args: argparse.Namespace) -> None:
         if args.csv:
             write_whole(args.csv, as_csv(summary))
         if args.html:
-            from ..arena.page import as_html
+            from ..arena.report.page import as_html
 
             write_whole(args.html, as_html(summary))

@@ -28,15 +28,15 @@ def run(args: argparse.Namespace) -> None:
 
     import platformdirs
 
-    from ..arena.signals import interruptible
     from ..env.names import whole_number
     from ..env.rules import Rules
     from ..play.app import create_app
     from ..play.lineup import Lineup
     from ..play.review import read_deal
     from ..play.server import HOST, listen, server_on
+    from ..play.session import BotFailure, Bots, Session
     from ..play.shelf import GIVEN, Shelf
-    from ..play.table import BotFailure, Bots, Table
+    from ..signals import interruptible
 
     rules = Rules.load(args.rules)
     seed = None if args.seed is None else whole_number(args.seed, "--seed", 0, 2**63)
@@ -52,10 +52,10 @@ def run(args: argparse.Namespace) -> None:
             read_deal(args.replay, 1)
         bots, advisor = Bots(lineup.agent(args.partner), lineup.agent(args.opponents)), lineup.advisor(args.advisor)
         try:
-            table = Table(bots, rules, Shelf(folder, args.replay), seed)
+            session = Session(bots, rules, Shelf(folder, args.replay), seed)
         except BotFailure as failure:
             raise InputError(str(failure)) from None
-        server = server_on(listener, create_app(table, lineup, advisor))
+        server = server_on(listener, create_app(session, lineup, advisor))
         address = f"http://{HOST}:{server.port}/" + (f"#record={GIVEN}" if args.replay else "")
         print(f"The table is at {address}", flush=True)
         print(f"Finished deals are saved in {folder}. Press Ctrl-C to stop.", file=sys.stderr, flush=True)

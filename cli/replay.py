@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ..arena.records import count_records, read_records
-    from ..arena.transcript import transcript
+    from ..arena.report.transcript import transcript
     from ..env.names import whole_number
 
     if args.check:

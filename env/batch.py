@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from ..errors import InputError, unknown
 from .deals import Deals
 from .engine.deal import advance
-from .engine.observe_v0 import observe
 from .engine.state import ACTIONS
-from .full_state import full_states
 from .match import MAX_DEALS, Match
 from .moves import IllegalMove, check_action
 from .names import generator, whole_number
+from .observation.full_state import full_states
+from .observation.observe_v0 import observe
 from .rules import Rules, RulesLike
 from .setups import Setup, pack, shuffled
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from .engine.cards import CARD_NAMES
 from .engine.deal import advance
-from .engine.observe_v0 import observe
-from .engine.sights import last_multiplier
+from .engine.queries import last_multiplier
 from .engine.state import ACTIONS, DEAL, DONE, DRAWN, NONE, OVER, SIGHT
-from .full_state import full_states
 from .moves import check_action, checked_move
 from .names import Slots, action_number
+from .observation.full_state import full_states
+from .observation.observe_v0 import observe
 from .rules import Rules, RulesLike, seat_scores
 from .setups import Setup, blank_deal, pack, start
 from .views import view_of

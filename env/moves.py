@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import InputError
 from .engine.cards import CARD_NAMES, RANK_NAMES
-from .engine.sights import check_moves, pick_cards
+from .engine.queries import check_moves, pick_cards
 from .engine.state import BID, BURY, DONE, KITTY, OVER
 from .names import Slots, card_indices
 

@@ -25,12 +25,12 @@ from pettingzoo.utils.env import AECIterable
 
 from ..errors import InputError, quoted, unknown
 from .batch import EPISODES
-from .engine.layout_v0 import OBSERVATION, SIZE, describe
 from .engine.state import ACTIONS
-from .full_state import STATE_SIZE
 from .game import Game
 from .match import MAX_DEALS, Match
 from .names import generator, whole_number
+from .observation.full_state import STATE_SIZE
+from .observation.layout_v0 import OBSERVATION, SIZE, describe
 from .rules import Rules, RulesLike
 from .setups import Setup
 
@@ -200,10 +200,10 @@ class raw_env(AECEnv):
             logger.warn("render() does nothing, since the environment was made with no render_mode")
             return None
         if self.render_mode == "rgb_array":
-            from .picture import table_picture
+            from .render.picture import table_picture
 
             return table_picture(self.game, self.match)
-        from .text import table_text
+        from .render.text import table_text
 
         text = table_text(self.game, self.match)
         if self.render_mode == "ansi":

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..errors import InputError, quoted, unknown
 from .engine.cards import RANK_NAMES, TRUMP_NAMES
-from .engine.observe_v0 import observe
-from .engine.sights import begin_moves, longest_part, replay_bid, replay_play, slots_of_suit
+from .engine.queries import begin_moves, longest_part, replay_bid, replay_play, slots_of_suit
 from .engine.state import BID, DONE, DRAWN, HAND, KITTY, MAX_BIDS, NONE, PLAY
 from .moves import are_legal, checked_move, pick_names
 from .names import Slots, card_index, card_indices, whole_number
+from .observation.observe_v0 import observe
 from .rules import Rules, rank_name
 from .setups import blank_deal
 from .views import ASKS, PROTOCOL_VERSION

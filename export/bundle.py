@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
-from ..agents.android import WEIGHTS
-from ..agents.checkpoint import Checkpoint, load_checkpoint
 from ..agents.difficulty import LEVELS
 from ..agents.loading import checkpoint_path
-from ..agents.network import MASKED
+from ..agents.models.checkpoint import Checkpoint, load_checkpoint
+from ..agents.models.suits import MASKED
+from ..agents.outside.android import WEIGHTS
 from ..agents.policy import PolicyAgent
-from ..env.engine import layout_v0
-from ..env.engine.observe_v0 import observe
 from ..env.engine.state import ACTIONS
+from ..env.observation import layout_v0
+from ..env.observation.observe_v0 import observe
 from ..env.rules import PRESETS
 from ..errors import InputError, quoted
 from . import folder, graphs

@@ -10,11 +10,11 @@ import numpy as np
 
 from ..agents.policy import PolicyAgent
 from ..env.deals import take
-from ..env.engine import layout_v0
-from ..env.engine.observe_v0 import observe
-from ..env.engine.sights import pick_cards
+from ..env.engine.queries import pick_cards
 from ..env.engine.state import PLAY
 from ..env.names import Slots
+from ..env.observation import layout_v0
+from ..env.observation.observe_v0 import observe
 from ..env.views import view_of
 from .checks import TOLERANCE, logit_scale
 from .weights import asset_checksum

@@ -17,10 +17,10 @@ import onnxruntime
 import torch
 from onnx import helper, numpy_helper
 
-from ..agents.checkpoint import METADATA_KEY
-from ..agents.network import PolicyNetwork
-from ..env.engine.layout_v0 import SIZE
+from ..agents.models.checkpoint import METADATA_KEY
+from ..agents.models.suits import PolicyNetwork
 from ..env.engine.state import ACTIONS
+from ..env.observation.layout_v0 import SIZE
 from ..errors import InputError
 from .weights import linear_layers, quantized
 

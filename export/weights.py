@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from ..agents.network import PolicyNetwork
-from ..env.engine import layout_v0
+from ..agents.models.suits import PolicyNetwork
+from ..env.observation import layout_v0
 
 MAGIC = b"SHSHWGTS"
 FORMAT_VERSION = 1

@@ -24,7 +24,7 @@ from .choices import hints, options, warm_up
 from .lineup import Lineup
 from .review import LONGEST_NAME, Review, read_deal
 from .scenes import Json
-from .table import BotFailure, Bots, Table
+from .session import BotFailure, Bots, Session
 
 MAX_RECORD_MB = 32
 # Python takes these from the system, and Windows often calls a script plain text, which no browser will run.
@@ -42,12 +42,12 @@ class BadRecord(Exception):
 class Api:
     """One method a route. Those that take a `body` are posted JSON that names the table's present version."""
 
-    def __init__(self, table: Table, lineup: Lineup, advisor: PolicyAgent) -> None:
-        self.table, self.lineup, self.advisor = table, lineup, advisor
+    def __init__(self, session: Session, lineup: Lineup, advisor: PolicyAgent) -> None:
+        self.session, self.lineup, self.advisor = session, lineup, advisor
         self._reviewed: tuple[tuple[str, int], Review] | None = None
 
     def state(self) -> Json:
-        return self.table.state()
+        return self.session.state()
 
     def menu(self) -> Json:
         return {
@@ -57,15 +57,15 @@ class Api:
         }
 
     def step(self, body: Json) -> Json:
-        self.table.step()
+        self.session.step()
         return self.state()
 
     def move(self, body: Json) -> Json:
-        self.table.move(_cards(body))
+        self.session.move(_cards(body))
         return self.state()
 
     def next_deal(self, body: Json) -> Json:
-        self.table.next_deal()
+        self.session.next_deal()
         return self.state()
 
     def new_match(self, body: Json) -> Json:
@@ -74,29 +74,29 @@ class Api:
         if not isinstance(body.get("rules"), dict):  # `Rules.load` would take a string for a path
             raise InputError("rules must be an object of options")
         rules = Rules.load(body["rules"])
-        self.table.new_match(Bots(*map(self.lineup.agent, chosen)), rules)
+        self.session.new_match(Bots(*map(self.lineup.agent, chosen)), rules)
         return self.state()
 
     def options(self, body: Json) -> Json:
-        return options(self.table.turn(), _cards(body))
+        return options(self.session.turn(), _cards(body))
 
     def hints(self, body: Json) -> Json:
-        return {"hints": hints(self.advisor, self.table.turn())}
+        return {"hints": hints(self.advisor, self.session.turn())}
 
     def records(self) -> Json:
-        shelf = self.table.shelf
+        shelf = self.session.shelf
         records = [{"id": record, "name": name} for record, (name, _) in shelf.records().items()]
         return {"records": records, "folder": str(shelf.folder), "megabytes": MAX_RECORD_MB}
 
     def upload(self, content: bytes) -> Json:
         with _opening_a_record():
             read_deal(content, 1)
-        return {"id": self.table.shelf.add(request.args.get("name", "record")[:LONGEST_NAME], content)}
+        return {"id": self.session.shelf.add(request.args.get("name", "record")[:LONGEST_NAME], content)}
 
     def replay(self) -> Json:
         self._reviewed = None  # the file may have changed
         with _opening_a_record():
-            return {"name": self.table.shelf.find(request.args.get("record", ""))[0], **self._review().summary()}
+            return {"name": self.session.shelf.find(request.args.get("record", ""))[0], **self._review().summary()}
 
     def replay_hints(self) -> Json:
         with _opening_a_record():
@@ -105,15 +105,15 @@ class Api:
     def _review(self) -> Review:
         record, deal = place = request.args.get("record", ""), _number("deal", 1)
         if self._reviewed is None or self._reviewed[0] != place:
-            self._reviewed = place, Review(self.table.shelf.find(record)[1], deal, self.advisor)
+            self._reviewed = place, Review(self.session.shelf.find(record)[1], deal, self.advisor)
         return self._reviewed[1]
 
 
-def create_app(table: Table, lineup: Lineup, advisor: PolicyAgent) -> Flask:
+def create_app(session: Session, lineup: Lineup, advisor: PolicyAgent) -> Flask:
     for suffix, media_type in TYPES.items():
         mimetypes.add_type(media_type, suffix)
     warm_up(advisor)
-    app, api, lock = Flask(__name__), Api(table, lineup, advisor), Lock()
+    app, api, lock = Flask(__name__), Api(session, lineup, advisor), Lock()
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(guards.refuse_strangers)
     app.after_request(guards.add_headers)
@@ -126,7 +126,7 @@ def create_app(table: Table, lineup: Lineup, advisor: PolicyAgent) -> Flask:
             sent = [read()] if read else []  # before the lock, so that a slow sender holds nobody up
             with lock:
                 if read is guards.json_body:
-                    _check_version(table, *sent)
+                    _check_version(session, *sent)
                 return method(*sent)
 
         app.add_url_rule(f"/api/{path}", view_func=answer, methods=["POST" if read else "GET"])
@@ -146,9 +146,9 @@ def create_app(table: Table, lineup: Lineup, advisor: PolicyAgent) -> Flask:
     return app
 
 
-def _check_version(table: Table, body: Json) -> None:
-    if whole_number(body.get("version"), "version", 0, 2**53) != table.version:
-        raise Stale(table.state())
+def _check_version(session: Session, body: Json) -> None:
+    if whole_number(body.get("version"), "version", 0, 2**53) != session.version:
+        raise Stale(session.state())
 
 
 def _cards(body: Json) -> list[str]:

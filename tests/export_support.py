@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 import torch
 
-from shuangsheng.agents.android import compile_java, jdk_tool
-from shuangsheng.agents.checkpoint import Checkpoint
-from shuangsheng.agents.network import PolicyNetwork, Shape
+from shuangsheng.agents.models.checkpoint import Checkpoint
+from shuangsheng.agents.models.suits import PolicyNetwork, Shape
+from shuangsheng.agents.outside.android import compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env import Rules
 from shuangsheng.errors import InputError

@@ -10,8 +10,8 @@ from shuangsheng.env.engine.state import BID
 from shuangsheng.play.app import create_app
 from shuangsheng.play.choices import move_of
 from shuangsheng.play.lineup import Lineup
+from shuangsheng.play.session import Bots, Session
 from shuangsheng.play.shelf import Shelf
-from shuangsheng.play.table import Bots, Table
 
 
 def low_card_policy():
@@ -43,7 +43,7 @@ class Sitting:
 
     def __init__(self, folder, rules="app", bot=None, seed=0, lineup=None):
         bot = bot or RandomAgent()
-        self.table = Table(Bots(bot, bot), Rules.load(rules), Shelf(folder), seed)
+        self.table = Session(Bots(bot, bot), Rules.load(rules), Shelf(folder), seed)
         self.app = create_app(self.table, lineup or Lineup(), low_card_policy())
         self.client, self.heard, self.person = self.app.test_client(), [], RandomAgent()
 

@@ -13,8 +13,8 @@ from shuangsheng.agents.base import RulesWarning
 from shuangsheng.agents.loading import SHIPPED
 from shuangsheng.arena import duel
 from shuangsheng.env import Rules, Setup
-from shuangsheng.env.engine.layout_v0 import SIZE
 from shuangsheng.env.game import Game
+from shuangsheng.env.observation.layout_v0 import SIZE
 from shuangsheng.errors import InputError
 
 

@@ -16,9 +16,9 @@ import pytest
 from export_support import PARITY, ROOT, classes, exported, fresh_sights, need_jdk, policy, probe, sights
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.agents.difficulty import LEVELS, at_level
 from shuangsheng.agents.hints import best_moves
+from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.arena import duel
 from shuangsheng.env import IllegalMove, Rules
 from shuangsheng.env.engine.cards import CARD_NAMES, RANK_NAMES

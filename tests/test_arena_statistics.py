@@ -8,7 +8,7 @@ from scipy import stats
 
 from shuangsheng.arena import intervals
 from shuangsheng.arena.intervals import SCORE, WIN_RATE, Estimate
-from shuangsheng.arena.ratings import ratings
+from shuangsheng.arena.report.ratings import ratings
 
 
 def decks(rng, win_rate, size, decisive=0.4):

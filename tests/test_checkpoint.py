@@ -6,10 +6,10 @@ import pytest
 import safetensors.torch
 import torch
 
-from shuangsheng.agents import checkpoint as checkpoints
 from shuangsheng.agents.base import random_actions
-from shuangsheng.agents.checkpoint import Checkpoint, load_checkpoint
-from shuangsheng.agents.network import PolicyNetwork, Shape
+from shuangsheng.agents.models import checkpoint as checkpoints
+from shuangsheng.agents.models.checkpoint import Checkpoint, load_checkpoint
+from shuangsheng.agents.models.suits import PolicyNetwork, Shape
 from shuangsheng.env import BatchEnv, Rules
 from shuangsheng.errors import InputError
 

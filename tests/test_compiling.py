@@ -14,7 +14,7 @@ SCRIPT = """
 import pathlib, sys, platformdirs
 platformdirs.user_cache_path = lambda: pathlib.Path("user_cache").resolve()
 from shuangsheng.env import Rules
-from shuangsheng.env.engine.sights import last_multiplier
+from shuangsheng.env.engine.queries import last_multiplier
 from shuangsheng.env.setups import blank_deal
 print(last_multiplier(blank_deal(Rules(kitty_multiplier="flat"))["now"].copy()), "torch" in sys.modules)
 """

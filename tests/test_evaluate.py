@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from shuangsheng.agents.checkpoint import Checkpoint
-from shuangsheng.agents.network import PolicyNetwork, Shape
+from shuangsheng.agents.models.checkpoint import Checkpoint
+from shuangsheng.agents.models.suits import PolicyNetwork, Shape
 from shuangsheng.arena import duel, read_records
 from shuangsheng.arena.duplicate import decks
-from shuangsheng.arena.entrants import entrants_named
+from shuangsheng.arena.tournament.entrants import entrants_named
 from shuangsheng.cli import main
 from shuangsheng.env import Rules
 from shuangsheng.env.match import Match

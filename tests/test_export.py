@@ -14,8 +14,8 @@ from export_support import ROOT, checkpoint_file, exported, network, sights
 
 from shuangsheng.agents import load_agent
 from shuangsheng.env import Rules
-from shuangsheng.env.engine import layout_v0
-from shuangsheng.env.engine.observe_v0 import observe
+from shuangsheng.env.observation import layout_v0
+from shuangsheng.env.observation.observe_v0 import observe
 from shuangsheng.errors import InputError
 from shuangsheng.export import folder, graphs
 from shuangsheng.export.bundle import GOLDEN_FILE, WEIGHTS_FILE

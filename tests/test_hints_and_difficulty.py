@@ -8,11 +8,11 @@ from shuangsheng.agents import load_agent
 from shuangsheng.agents.difficulty import LEVELS, at_level, remembered
 from shuangsheng.agents.hints import best_moves
 from shuangsheng.agents.policy import PolicyAgent
-from shuangsheng.env.engine.layout_v0 import OBSERVATION
-from shuangsheng.env.engine.observe_v0 import observe
 from shuangsheng.env.engine.state import BURY
 from shuangsheng.env.moves import are_legal, checked_move
 from shuangsheng.env.names import Slots
+from shuangsheng.env.observation.layout_v0 import OBSERVATION
+from shuangsheng.env.observation.observe_v0 import observe
 from shuangsheng.errors import InputError
 
 

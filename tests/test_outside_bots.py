@@ -11,8 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from shuangsheng.agents import load_agent, process
-from shuangsheng.agents.process import LineProcess
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.outside import process
+from shuangsheng.agents.outside.process import LineProcess
 from shuangsheng.arena import duel, read_records
 from shuangsheng.env import encode
 

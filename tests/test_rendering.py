@@ -8,8 +8,8 @@ from positions import drawing, holding, swept, walk
 
 from shuangsheng.env import Rules, shuangsheng_v0
 from shuangsheng.env.match import Match
-from shuangsheng.env.picture import table_picture
-from shuangsheng.env.text import table_text
+from shuangsheng.env.render.picture import table_picture
+from shuangsheng.env.render.text import table_text
 
 
 def test_the_text_while_bidding():

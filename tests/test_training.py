@@ -16,9 +16,10 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.checkpoint import load_checkpoint
+from shuangsheng.agents.models.checkpoint import load_checkpoint
 from shuangsheng.env import Rules
-from shuangsheng.training import ppo, trainer
+from shuangsheng.training import trainer
+from shuangsheng.training.algorithms import ppo
 from shuangsheng.training.folder import RunFolder
 
 SAMPLES = Path(__file__).parent / "samples"

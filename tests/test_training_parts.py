@@ -3,13 +3,13 @@ import pytest
 import torch
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.network import PolicyNetwork, Shape
+from shuangsheng.agents.models.suits import PolicyNetwork, Shape
 from shuangsheng.env import BatchEnv, Rules
 from shuangsheng.errors import InputError
+from shuangsheng.training.algorithms.ppo import advantages
 from shuangsheng.training.config import PRESETS, Config, layered, read_settings
 from shuangsheng.training.critic_inputs import SUIT_INPUTS, critic_inputs
-from shuangsheng.training.ppo import advantages
-from shuangsheng.training.rollout import FIXED, Rollout, Tables, sample
+from shuangsheng.training.rollout import FIXED, Collector, Rollout, sample
 from shuangsheng.training.soap import Soap
 
 
@@ -76,7 +76,7 @@ def test_advantages_turn_sign_with_the_team_and_stop_at_a_deals_end():
 def test_shaped_rewards_add_up_to_the_score_and_the_win_bonus():
     config, rng = Config(tables=32, rollout=200, win_bonus=0.25, opponent_share=0.5), np.random.default_rng(0)
     network = PolicyNetwork(Shape(8, 0, 4, 4))
-    rollout = Tables(config, [Rules()], rng).play(network.numpy_logits, {FIXED: load_agent("heuristic")}, None, rng)
+    rollout = Collector(config, [Rules()], rng).play(network.numpy_logits, {FIXED: load_agent("heuristic")}, None, rng)
     assert rollout.done.any(axis=0).all()
     totals = rollout.reward.cumsum(axis=0)[rollout.done.argmax(axis=0), np.arange(32)]
     assert np.abs(totals) % 1 == pytest.approx(0.25, abs=1e-4)

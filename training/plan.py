@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..agents.checkpoint import Checkpoint, load_checkpoint
 from ..agents.loading import RULE_BOTS, checkpoint_path
+from ..agents.models.checkpoint import Checkpoint, load_checkpoint
 from ..env.rules import PRESETS, Rules
 from ..errors import InputError, quoted
 from .config import SETTINGS, SHAPE_FIELDS, Config, layered, read_settings

@@ -12,9 +12,9 @@ from ..agents.policy import Logits
 from ..env.deals import Deals
 from ..env.engine.cards import SUITS
 from ..env.engine.deal import advance
-from ..env.engine.layout_v0 import SIZE
-from ..env.engine.observe_v0 import observe
 from ..env.engine.state import ACTIONS
+from ..env.observation.layout_v0 import SIZE
+from ..env.observation.observe_v0 import observe
 from ..env.rules import Rules
 from ..env.setups import shuffled
 from .config import Config
@@ -71,7 +71,7 @@ def seating(config: Config) -> np.ndarray:
     return seats
 
 
-class Tables:
+class Collector:
     """The deals that go on from one rollout to the next."""
 
     def __init__(self, config: Config, rules: Sequence[Rules], rng: np.random.Generator) -> None:

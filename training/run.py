@@ -17,7 +17,7 @@ from typing import Any
 import torch
 
 from ..agents import Agent, load_agent
-from ..agents.checkpoint import load_checkpoint
+from ..agents.models.checkpoint import load_checkpoint
 from ..agents.policy import PolicyAgent
 from ..errors import InputError
 from ..files import write_whole

@@ -13,15 +13,15 @@ import torch
 from torch import Tensor, nn
 
 from ..agents import Agent, load_agent
-from ..agents.checkpoint import Checkpoint
-from ..agents.network import PolicyNetwork, Shape
+from ..agents.models.checkpoint import Checkpoint
+from ..agents.models.suits import PolicyNetwork, Shape
 from ..agents.policy import PolicyAgent
 from ..env.engine.state import DEAL
 from ..env.rules import Rules
+from .algorithms.ppo import Learner
 from .config import SHAPE_FIELDS, Config
-from .ppo import Learner
 from .ranks import Ranks, device_named
-from .rollout import FIXED, PAST, Tables
+from .rollout import FIXED, PAST, Collector
 
 STATE_VERSION = 1
 
@@ -44,7 +44,7 @@ class Trainer:
         # A running average of the policy plays better than the policy, whose last steps are mostly noise.
         self.average = copy.deepcopy(self.learner.policy)
         self.pool: list[PolicyNetwork] = []
-        self.tables = Tables(config, self.rules, self._rng())
+        self.collector = Collector(config, self.rules, self._rng())
         self.teacher = load_agent(config.imitate) if config.imitation_steps else None
         self.fixed = load_agent(config.opponent) if config.opponent_share or config.partner_share else None
 
@@ -82,7 +82,7 @@ class Trainer:
             teacher.seed(int(rng.integers(2**62)))
 
         started = time.perf_counter()
-        rollout = self.tables.play(policy.numpy_logits, self._others(rng), teacher, rng)
+        rollout = self.collector.play(policy.numpy_logits, self._others(rng), teacher, rng)
         played = time.perf_counter()
         metrics = self.learner.update(rollout, teacher is not None, self.fraction_done, rng, self.ranks.average)
         elapsed = time.perf_counter() - started
@@ -130,7 +130,7 @@ class Trainer:
             state.extras |= _prefixed(prefix, network.state_dict())
         for index, weight in enumerate(self.learner.parameters):
             state.extras |= _prefixed(f"optimizer.{index}.", self.learner.optimizer.state[weight])
-        deals = self.ranks.gather(self.tables.deals.records.view(np.uint8))
+        deals = self.ranks.gather(self.collector.deals.records.view(np.uint8))
         state.extras["deals"] = torch.from_numpy(np.stack(deals))
         return state
 
@@ -146,7 +146,7 @@ class Trainer:
                 tensor.copy_(state.extras[f"optimizer.{index}.{name}"])
         # With other rules, processes or engine records, the half-played deals are dropped for new ones.
         if state.info["tables"] == self._tables_key():
-            self.tables.deals.records.view(np.uint8)[:] = state.extras["deals"][self.ranks.rank].numpy()
+            self.collector.deals.records.view(np.uint8)[:] = state.extras["deals"][self.ranks.rank].numpy()
 
     def _other_networks(self) -> dict[str, nn.Module]:
         return {"learner.": self.learner.policy} | {f"pool.{index}.": past for index, past in enumerate(self.pool)}

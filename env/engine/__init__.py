@@ -1,1 +1,1 @@
-"""The rules and the observation, as Numba functions over records. Internal: use `shuangsheng.env`."""
+"""The rules, as Numba functions over records. Internal: use `shuangsheng.env`."""

@@ -17,10 +17,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..env.moves import checked_move
-from ..env.views import view_of
-from ..errors import InputError, quoted
-from .base import Agent
+from ...env.moves import checked_move
+from ...env.views import view_of
+from ...errors import InputError, quoted
+from ..base import Agent
 from .process import LineProcess, Misbehaved, TimedOut
 
 MOVE_SECONDS = 10.0

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .engine.cards import SLOT_OF, SLOTS
-from .engine.layout_v0 import SIZE
-from .engine.observe_v0 import observe
-from .engine.state import BID, DRAWN
+from ..engine.cards import SLOT_OF, SLOTS
+from ..engine.state import BID, DRAWN
+from .layout_v0 import SIZE
+from .observe_v0 import observe
 
 # The acting seat's observation; four hands, counted from that seat; the kitty; that seat, one-hot.
 STATE_SIZE = SIZE + 5 * SLOTS + 4

@@ -1,11 +1,11 @@
 """What a move that is still being built can do in the trick."""
 
-from .bits import Cards, count, has, lowest, minus, size, within
-from .cards import on_steps, step_of, suit_of, suit_slots, top_step
-from .jit import inlined_rule, rule
+from ..engine.bits import Cards, count, has, lowest, minus, size, within
+from ..engine.cards import on_steps, step_of, suit_of, suit_slots, top_step
+from ..engine.jit import inlined_rule, rule
+from ..engine.shapes import first_part, ladder, matching_top, strength_at, stretch_around, tractor_at, tractor_tops
+from ..engine.state import Sight, Table
 from .odds import Odds, Threats, chances_of_part, threats
-from .shapes import first_part, ladder, matching_top, strength_at, stretch_around, tractor_at, tractor_tops
-from .state import Sight, Table
 
 
 @inlined_rule

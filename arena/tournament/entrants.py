@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..agents.loading import BEST_FILE, NAMES
-from ..errors import InputError, quoted
+from ...agents.loading import BEST_FILE, NAMES
+from ...errors import InputError, quoted
 
 MAX_PAIRS = 2000
 _PLUS = re.compile(r"""("[^"]*"|(?<!\w)'[^']*')|\s\+\s""")  # a quoted stretch, or a plus outside one
@@ -75,7 +75,7 @@ def _series(name: str) -> list[Entrant]:
 
 
 def _training_seconds(path: str) -> float | None:
-    from ..agents.checkpoint import load_checkpoint  # imports torch
+    from ...agents.models.checkpoint import load_checkpoint  # imports torch
 
     seconds = load_checkpoint(Path(path)).info.get("seconds")
     return float(seconds) if isinstance(seconds, int | float) else None

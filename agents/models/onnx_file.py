@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from ..env.engine import layout_v0
-from ..env.engine.state import ACTIONS
-from ..env.rules import Rules
-from ..errors import InputError, quoted
-from .policy import PolicyAgent
+from ...env.engine.state import ACTIONS
+from ...env.observation import layout_v0
+from ...env.rules import Rules
+from ...errors import InputError, quoted
+from ..policy import PolicyAgent
 
 FORMAT_VERSION = 1
 METADATA_KEY = "shuangsheng"

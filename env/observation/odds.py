@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .bits import Cards, load, minus, size, store, within
-from .cards import ALL_SLOTS, SUITS, TRUMPS, suit_slots
-from .jit import inlined_rule, rule
-from .shapes import RUFF, parts_above
-from .state import CARDS, INT, SEATS_CARDS, Sight
-from .table import cards_held
+from ..engine.bits import Cards, load, minus, size, store, within
+from ..engine.cards import ALL_SLOTS, SUITS, TRUMPS, suit_slots
+from ..engine.jit import inlined_rule, rule
+from ..engine.shapes import RUFF, parts_above
+from ..engine.state import CARDS, INT, SEATS_CARDS, Sight
+from ..engine.table import cards_held
 
 Odds: TypeAlias = Any
 Threats: TypeAlias = tuple[float, float, float]  # a chance for each of turns 1, 2 and 3

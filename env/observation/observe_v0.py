@@ -4,8 +4,22 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .bits import Cards, copies, count, either, has, highest, load, lowest, minus, plus_card, size, within, write_copies
-from .cards import (
+from ..engine.bits import (
+    Cards,
+    copies,
+    count,
+    either,
+    has,
+    highest,
+    load,
+    lowest,
+    minus,
+    plus_card,
+    size,
+    within,
+    write_copies,
+)
+from ..engine.cards import (
     ALL_SLOTS,
     FIRST_LEVEL_SLOT,
     JOKERS,
@@ -22,13 +36,13 @@ from .cards import (
     suit_slots,
     top_step,
 )
-from .jit import inlined_rule, kernel, rule
+from ..engine.jit import inlined_rule, kernel, rule
+from ..engine.shapes import RUFF, tractor_at
+from ..engine.state import ACTIONS, BID, DONE, DRAWN, NO_TRUMP, NONE, PLAY, Sight
+from ..engine.table import attacks
 from .layout_v0 import OBSERVATION, SIZE, TOP_CARDS
 from .odds import ODDS, Odds, Threats, chance_to_win, count_cards
 from .outlook import chance_to_fail, follow_threats, lead_threats, reachable_strength, tractor_through
-from .shapes import RUFF, tractor_at
-from .state import ACTIONS, BID, DONE, DRAWN, NO_TRUMP, NONE, PLAY, Sight
-from .table import attacks
 
 Observation: TypeAlias = Any  # one record of OBSERVATION
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import __version__
-from .intervals import Estimate, leader, more_needed, share
-from .plan import Plan
+from ... import __version__
+from ..intervals import Estimate, leader, more_needed, share
+from ..tally import TOTALS, Tally
+from ..tournament.rounds import Outcome
+from ..tournament.schedule import Schedule
 from .ratings import ratings
-from .tally import TOTALS, Tally
-from .tournament import Outcome
 
 VERSION = 1
 Summary = dict[str, Any]
@@ -19,30 +19,34 @@ Summary = dict[str, Any]
 
 def summarise(outcome: Outcome) -> Summary:
     """With two teams, the fields of their one pair stand at the top level too."""
-    plan, tallies, stop = outcome.plan, outcome.tallies(), outcome.stopped_by
-    pairs = [_pair(plan, pair, tally) for pair, tally in zip(plan.pairs, tallies, strict=True)]
-    rated = ratings(len(plan.entrants), plan.pairs, [tally.wins for tally in tallies])
+    schedule, tallies, stop = outcome.schedule, outcome.tallies(), outcome.stopped_by
+    pairs = [_pair(schedule, pair, tally) for pair, tally in zip(schedule.pairs, tallies, strict=True)]
+    rated = ratings(len(schedule.entrants), schedule.pairs, [tally.wins for tally in tallies])
     agents = [
         {
             "name": entrant.name,
             "version": " + ".join(outcome.versions[name] for name in entrant.members),
             **_estimate("rating", rated[index], digits=1),
             **_details(
-                [(tally, pair.index(index)) for pair, tally in zip(plan.pairs, tallies, strict=True) if index in pair]
+                [
+                    (tally, pair.index(index))
+                    for pair, tally in zip(schedule.pairs, tallies, strict=True)
+                    if index in pair
+                ]
             ),
             "training_seconds": entrant.seconds,
         }
-        for index, entrant in enumerate(plan.entrants)
+        for index, entrant in enumerate(schedule.entrants)
     ]
     return {
         "version": VERSION,
         **(pairs[0] if len(pairs) == 1 else {}),
         "package": __version__,
-        "rules": plan.rules.to_dict(),
-        "seed": plan.seed,
-        "episode": "match" if plan.matches else "deal",
-        "until_decided": plan.until_decided,
-        "isolate": plan.isolate,
+        "rules": schedule.rules.to_dict(),
+        "seed": schedule.seed,
+        "episode": "match" if schedule.matches else "deal",
+        "until_decided": schedule.until_decided,
+        "isolate": schedule.isolate,
         "stopped": None if stop is None else str(stop) or "interrupted",
         "first_fault": next((tally.fault for tally in tallies if tally.fault), None),
         "agents": agents,
@@ -55,10 +59,10 @@ def _estimate(name: str, estimate: Estimate | None, digits: int = 4) -> Summary:
     return dict(zip((name, f"{name}_ci"), values, strict=True))
 
 
-def _pair(plan: Plan, pair: tuple[int, int], tally: Tally) -> Summary:
-    names = [plan.entrants[index].name for index in pair]
-    win_rate, score = tally.estimates(plan.anytime_risk)
-    ahead, played, kind = leader(win_rate), 2 * len(tally.units), "matches" if plan.matches else "deals"
+def _pair(schedule: Schedule, pair: tuple[int, int], tally: Tally) -> Summary:
+    names = [schedule.entrants[index].name for index in pair]
+    win_rate, score = tally.estimates(schedule.anytime_risk)
+    ahead, played, kind = leader(win_rate), 2 * len(tally.units), "matches" if schedule.matches else "deals"
     more = more_needed(win_rate, played) if ahead is None and not tally.alike else None
     if ahead is not None:
         verdict = f"{names[ahead]} is stronger"
@@ -70,7 +74,7 @@ def _pair(plan: Plan, pair: tuple[int, int], tally: Tally) -> Summary:
         "first": names[0],
         "second": names[1],
         "deals": tally.deals,
-        **({"matches": played, "matches_cut_off": tally.cut_off} if plan.matches else {}),
+        **({"matches": played, "matches_cut_off": tally.cut_off} if schedule.matches else {}),
         **_estimate("win_rate", win_rate),
         **_estimate("score", score),
         "verdict": verdict,

@@ -11,10 +11,10 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any
 
-from ..agents.process import GRACE_SECONDS, descendants, kill_all
-from ..errors import InputError
-from .plan import Plan, Played, Players, Task
-from .signals import handled, interruptible, uninterrupted
+from ...agents.outside.process import GRACE_SECONDS, descendants, kill_all
+from ...errors import InputError
+from ...signals import handled, interruptible, uninterrupted
+from .schedule import Played, Players, Schedule, Task
 
 MAX_WORKERS = 60  # Windows waits on at most 63 pipes
 TRIAL_SECONDS = 1.0  # played in this process, to see whether workers would pay for their start
@@ -28,17 +28,17 @@ def usable_cores() -> int:
 
 def results(players: Players, tasks: Iterator[Task], workers: int | None) -> Generator[Played, None, None]:
     """The result of each task. With `workers` None, all cores are used once the job proves long enough."""
-    plan, count = players.plan, min(workers or usable_cores(), MAX_WORKERS)
-    started, left, done = time.monotonic(), plan.units * len(plan.pairs), 0
+    schedule, count = players.schedule, min(workers or usable_cores(), MAX_WORKERS)
+    started, left, done = time.monotonic(), schedule.units * len(schedule.pairs), 0
     for task in tasks:
         yield players.play(task)  # the first is always played here, so that the engine is compiled only once
         left, done, spent = left - len(task.span), done + len(task.span), time.monotonic() - started
         if count > 1 and left and (workers or (spent > TRIAL_SECONDS and spent * left / done > WORTH_WORKERS_SECONDS)):
             players.close()
-            yield from _from_workers(plan, players.versions, tasks, count)
+            yield from _from_workers(schedule, players.versions, tasks, count)
 
 
-def _from_workers(plan: Plan, versions: dict[str, str], tasks: Iterator[Task], count: int) -> Iterator[Played]:
+def _from_workers(schedule: Schedule, versions: dict[str, str], tasks: Iterator[Task], count: int) -> Iterator[Played]:
     context = multiprocessing.get_context("spawn")
     processes: list[Any] = []
     idle: list[Any] = []  # pipes to workers
@@ -50,7 +50,7 @@ def _from_workers(plan: Plan, versions: dict[str, str], tasks: Iterator[Task], c
             while len(busy) < count and sent < given + AHEAD * count and (task := next(tasks, None)):
                 if not idle:
                     ours, theirs = context.Pipe()
-                    process = context.Process(target=_work, args=(theirs, plan, versions), daemon=True)
+                    process = context.Process(target=_work, args=(theirs, schedule, versions), daemon=True)
                     # A worker inherits this, so that Ctrl-C during its imports prints no traceback.
                     with theirs, handled(signal.SIG_IGN, (signal.SIGINT,)):
                         process.start()
@@ -93,13 +93,13 @@ def _end(processes: list[Any], pipes: list[Any], at_once: bool) -> None:
     kill_all(bots)
 
 
-def _work(pipe: Any, plan: Plan, versions: dict[str, str]) -> None:
+def _work(pipe: Any, schedule: Schedule, versions: dict[str, str]) -> None:
     """Answer tasks until the pipe closes. Whatever ends a worker, it closes its agents first."""
     with suppress(EOFError, ConnectionError, KeyboardInterrupt), interruptible():
         signal.signal(signal.SIGINT, lambda *_: None)  # the main process decides; bots would inherit SIG_IGN
         task = pipe.recv()
         try:
-            with Players(plan) as players:
+            with Players(schedule) as players:
                 for name in versions:
                     if players.versions[name] != versions[name]:
                         raise InputError(f"{name} changed while it was being measured; measure a copy of it")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from .intervals import Estimate, critical_value
+from ..intervals import Estimate, critical_value
 
 ELO = 400 / math.log(10)
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .cards import SLOTS, SUITS
-from .state import ACTIONS
+from ..engine.cards import SLOTS, SUITS
+from ..engine.state import ACTIONS
 
 VERSION = 0
 TOP_CARDS = 8

@@ -12,9 +12,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..env.engine import layout_v0 as layout
-from ..env.engine.cards import SUITS, TRUMPS
-from ..env.engine.state import ACTIONS
+from ...env.engine.cards import SUITS, TRUMPS
+from ...env.engine.state import ACTIONS
+from ...env.observation import layout_v0 as layout
 
 MASKED = -1e9  # the logit of an action that is not allowed; finite, so that an empty mask gives no NaN
 

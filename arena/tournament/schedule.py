@@ -8,22 +8,22 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from ..agents import Agent, load_agent
-from ..agents.outside import MOVE_SECONDS, OutsideAgent
-from ..env.match import MAX_DEALS
-from ..env.rules import Rules
-from .duplicate import BLOCK, play_decks, play_matches, spans
+from ...agents import Agent, load_agent
+from ...agents.outside.program import MOVE_SECONDS, OutsideAgent
+from ...env.match import MAX_DEALS
+from ...env.rules import Rules
+from ..duplicate import BLOCK, play_decks, play_matches, spans
+from ..intervals import RISK
+from ..referee import Referee, Team
+from ..tally import Tally
 from .entrants import Entrant
-from .intervals import RISK
-from .referee import Referee, Team
-from .tally import Tally
 
 MATCH_PAIRS = 50  # played side by side
 OUTSIDE_SHARE = 10  # outside bots gain nothing from a large batch, so theirs are this many times smaller
 
 
 @dataclass(frozen=True)
-class Plan:
+class Schedule:
     entrants: list[Entrant]
     pairs: list[tuple[int, int]]  # of indices into `entrants`
     rules: Rules
@@ -57,17 +57,17 @@ class Played(NamedTuple):
 
 
 class Players:
-    """The plan's agents, each loaded once."""
+    """The schedule's agents, each loaded once."""
 
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
         self.agents: dict[str, Agent] = {}
         with ExitStack() as stack:
-            for name in dict.fromkeys(name for entrant in plan.entrants for name in entrant.members):
+            for name in dict.fromkeys(name for entrant in schedule.entrants for name in entrant.members):
                 self.agents[name] = agent = stack.enter_context(load_agent(name))
                 if isinstance(agent, OutsideAgent):
-                    agent.patience.move = plan.move_timeout
-                    agent.show_stderr = plan.show_stderr
+                    agent.patience.move = schedule.move_timeout
+                    agent.show_stderr = schedule.show_stderr
             if torch := sys.modules.get("torch"):
                 # More threads would fight the other workers, and could round sums differently.
                 stack.callback(torch.set_num_threads, torch.get_num_threads())
@@ -83,16 +83,18 @@ class Players:
 
     def spans(self) -> Iterator[range]:
         outside = any(isinstance(agent, OutsideAgent) for agent in self.agents.values())
-        largest = MATCH_PAIRS if self.plan.matches else BLOCK
-        return spans(self.plan.units, largest // OUTSIDE_SHARE if outside else largest, growing=outside)
+        largest = MATCH_PAIRS if self.schedule.matches else BLOCK
+        return spans(self.schedule.units, largest // OUTSIDE_SHARE if outside else largest, growing=outside)
 
     def play(self, task: Task) -> Played:
-        plan = self.plan
-        members = (plan.entrants[index].members for index in task.pair)
+        schedule = self.schedule
+        members = (schedule.entrants[index].members for index in task.pair)
         teams = [Team(self.agents[names[0]], self.agents[names[-1]]) for names in members]
-        referee = Referee(teams, plan.rules, plan.isolate, plan.replace_faults, [] if plan.record else None)
-        if plan.matches:
-            tally = play_matches(referee, plan.seed, task.span, plan.max_deals)
+        referee = Referee(
+            teams, schedule.rules, schedule.isolate, schedule.replace_faults, [] if schedule.record else None
+        )
+        if schedule.matches:
+            tally = play_matches(referee, schedule.seed, task.span, schedule.max_deals)
         else:
-            tally = play_decks(referee, plan.seed, task.span)
+            tally = play_decks(referee, schedule.seed, task.span)
         return Played(tally, "".join(referee.lines or ()))

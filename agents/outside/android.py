@@ -12,10 +12,10 @@ import weakref
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..env.rules import Rules
-from ..errors import InputError, quoted
-from .difficulty import level_name
-from .outside import OutsideAgent
+from ...env.rules import Rules
+from ...errors import InputError, quoted
+from ..difficulty import level_name
+from .program import OutsideAgent
 
 WEIGHTS = "assets/shuangsheng.weights"  # inside an export's android/ folder
 LIGHT_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # starts sooner, and keeps to one core

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..env.rules import Rules
+from ...env.rules import Rules
 from .summary import Summary
 
 DETAILS = (  # a heading, a field of an agent, and how it is written
@@ -27,7 +27,7 @@ DETAILS = (  # a heading, a field of an agent, and how it is written
 SIDE_BY_SIDE = 5  # with more teams than this, each gets a row of details rather than a column
 
 
-class Table(NamedTuple):
+class Grid(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -58,7 +58,7 @@ def meetings(summary: Summary) -> dict[tuple[str, str], Summary]:
     return both
 
 
-def tables(summary: Summary) -> list[Table]:
+def tables(summary: Summary) -> list[Grid]:
     if len(summary["pairs"]) == 1:
         return [_duel_table(summary), _details_table(summary["agents"], numbered=False)]
     return [_ratings_table(summary), _cross_table(summary), _details_table(ranked(summary), numbered=True)]
@@ -93,34 +93,34 @@ def _cell(fields: Summary, name: str, style: str) -> str:
     return f"{fields[name]:{style}}{interval}"
 
 
-def _with_faults(table: Table, agents: list[Summary]) -> Table:
+def _with_faults(table: Grid, agents: list[Summary]) -> Grid:
     if not any(agent["replaced_moves"] for agent in agents):
         return table
     rows = [[*row, f"{agent['replaced_moves']:,}"] for row, agent in zip(table.rows, agents, strict=True)]
-    return Table(table.title, [*table.header, "moves replaced"], rows)
+    return Grid(table.title, [*table.header, "moves replaced"], rows)
 
 
-def _duel_table(summary: Summary) -> Table:
+def _duel_table(summary: Summary) -> Grid:
     agents, results, rows = summary["agents"], meetings(summary), []
     for agent, other in (agents, agents[::-1]):
         result = results[agent["name"], other["name"]]
         cells = _cell(result, "win_rate", ".1%"), _cell(result, "score", "+.3f")
         rows.append([printable(agent["name"]), agent["version"], *cells])
     won = "matches won" if summary["episode"] == "match" else "deals won"
-    return _with_faults(Table("Result", ["agent", "version", won, "score"], rows), agents)
+    return _with_faults(Grid("Result", ["agent", "version", won, "score"], rows), agents)
 
 
 def _numbered(agents: list[Summary]) -> list[str]:
     return [f"{place}. {printable(agent['name'])}" for place, agent in enumerate(agents, 1)]
 
 
-def _ratings_table(summary: Summary) -> Table:
+def _ratings_table(summary: Summary) -> Grid:
     agents = ranked(summary)
     rows = [
         [name, agent["version"], _cell(agent, "rating", "+.0f")]
         for name, agent in zip(_numbered(agents), agents, strict=True)
     ]
-    table = Table("Ratings (Elo scale, average 0)", ["agent", "version", "rating"], rows)
+    table = Grid("Ratings (Elo scale, average 0)", ["agent", "version", "rating"], rows)
     if any(agent["training_seconds"] is not None for agent in agents):
         table.header.append("minutes trained")
         for row, agent in zip(rows, agents, strict=True):
@@ -128,7 +128,7 @@ def _ratings_table(summary: Summary) -> Table:
     return _with_faults(table, agents)
 
 
-def _cross_table(summary: Summary) -> Table:
+def _cross_table(summary: Summary) -> Grid:
     agents, results = ranked(summary), meetings(summary)
     names = [agent["name"] for agent in agents]
     columns = _met_all(summary)
@@ -136,21 +136,21 @@ def _cross_table(summary: Summary) -> Table:
         [label, *(_cell(results[name, other], "win_rate", ".1%") if name != other else "-" for other in columns)]
         for label, name in zip(_numbered(agents), names, strict=True)
     ]
-    return Table("Wins of each row against each column", ["", *(f"{names.index(name) + 1}." for name in columns)], rows)
+    return Grid("Wins of each row against each column", ["", *(f"{names.index(name) + 1}." for name in columns)], rows)
 
 
-def _details_table(agents: list[Summary], numbered: bool) -> Table:
+def _details_table(agents: list[Summary], numbered: bool) -> Grid:
     labels = [f"{place}." if numbered else printable(agent["name"]) for place, agent in enumerate(agents, 1)]
     grid = [["", *labels], *([title, *(_cell(agent, *how) for agent in agents)] for title, *how in DETAILS)]
     header, *rows = grid if len(agents) <= SIDE_BY_SIDE else [list(row) for row in zip(*grid, strict=True)]
-    return Table("Why, deal by deal", header, rows)
+    return Grid("Why, deal by deal", header, rows)
 
 
 def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
-def _aligned(table: Table) -> str:
+def _aligned(table: Grid) -> str:
     grid, lines = [table.header, *table.rows], [table.title]
     widths = [max(map(_width, column)) for column in zip(*grid, strict=True)]
     for row in grid:

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .summary import Summary
-from .tables import heading, meetings, notes, printable, ranked, tables
+from .text import heading, meetings, notes, printable, ranked, tables
 
 BLUE, ORANGE = "#2563a8", "#c8650f"
 LONGEST_LABEL = 36

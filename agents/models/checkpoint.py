@@ -14,12 +14,12 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from .. import __version__
-from ..env.engine import layout_v0
-from ..env.rules import Rules
-from ..errors import InputError, quoted
-from ..files import write_whole
-from .network import PolicyNetwork, Shape
+from ... import __version__
+from ...env.observation import layout_v0
+from ...env.rules import Rules
+from ...errors import InputError, quoted
+from ...files import write_whole
+from .suits import PolicyNetwork, Shape
 
 FORMAT_VERSION = 1
 METADATA_KEY = "shuangsheng"

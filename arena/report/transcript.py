@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..env.engine.state import DRAWN
-from ..env.game import Game
-from ..env.moves import SUIT_WORDS
-from .records import Move, Record
-from .tables import printable
+from ...env.engine.state import DRAWN
+from ...env.game import Game
+from ...env.moves import SUIT_WORDS
+from ..records import Move, Record
+from .text import printable
 
 
 def transcript(record: Record) -> Iterator[str]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from .game import Game
-from .match import Match
+from ..game import Game
+from ..match import Match
 from .scene import scene_of
 
 

@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from .game import Game
-from .match import Match
+from ..game import Game
+from ..match import Match
 from .scene import scene_of
 
 WIDTH, HEIGHT = 1200, 640  # multiples of 16, as video encoders like

@@ -8,11 +8,11 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TextIO
 
-from ..errors import InputError
-from .intervals import leader
-from .plan import Plan, Players, Task
-from .signals import interruptible, uninterrupted
-from .tally import Tally
+from ...errors import InputError
+from ...signals import interruptible, uninterrupted
+from ..intervals import leader
+from ..tally import Tally
+from .schedule import Players, Schedule, Task
 from .workers import results
 
 ALIKE_UNITS = 250  # two teams that play this many the same way are taken to be one
@@ -23,13 +23,13 @@ LOOK_GROWTH = 1.02  # between two looks at the results
 class Outcome:
     """The rounds that were finished."""
 
-    plan: Plan
+    schedule: Schedule
     versions: dict[str, str]  # by agent
     rounds: list[list[Tally]] = field(default_factory=list)
     stopped_by: InputError | KeyboardInterrupt | None = None
 
     def tallies(self) -> list[Tally]:
-        """One for each of the plan's pairs."""
+        """One for each of the schedule's pairs."""
         return [Tally.joined(parts) for parts in zip(*self.rounds, strict=True)]
 
 
@@ -39,15 +39,15 @@ def play_tournament(
     records: TextIO | None = None,
     progress: Callable[[int], object] = lambda played: None,
 ) -> Outcome:
-    """Play the plan. A bot's fault or an interrupt ends it early, and is noted in the outcome."""
-    plan, outcome = players.plan, Outcome(players.plan, players.versions)
-    tasks = (Task(pair, span) for span in players.spans() for pair in plan.pairs)
+    """Play the schedule. A bot's fault or an interrupt ends it early, and is noted in the outcome."""
+    schedule, outcome = players.schedule, Outcome(players.schedule, players.versions)
+    tasks = (Task(pair, span) for span in players.spans() for pair in schedule.pairs)
     units = looked_at = 0
     try:
         with interruptible(), closing(results(players, tasks, workers)) as stream:
             while True:
                 this_round = []
-                for played in itertools.islice(stream, len(plan.pairs)):
+                for played in itertools.islice(stream, len(schedule.pairs)):
                     this_round.append(played)
                     progress(2 * len(played.tally.units))
                 if not this_round:
@@ -57,9 +57,9 @@ def play_tournament(
                     if records is not None:
                         records.writelines(played.records for played in this_round)
                 units += len(this_round[0].tally.units)
-                if plan.until_decided and units >= LOOK_GROWTH * looked_at:
+                if schedule.until_decided and units >= LOOK_GROWTH * looked_at:
                     looked_at = units
-                    if all(_decided(tally, plan.anytime_risk) for tally in outcome.tallies()):
+                    if all(_decided(tally, schedule.anytime_risk) for tally in outcome.tallies()):
                         break
     except (InputError, KeyboardInterrupt) as stop:
         outcome.stopped_by = stop

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..env.deals import take
-from ..env.engine.sights import pick_cards
+from ..env.engine.queries import pick_cards
 from ..env.engine.state import BURY, DONE, KITTY, PLAY
 from ..env.moves import checked_move
 from ..env.names import Slots

@@ -10,11 +10,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..agents.network import MASKED, PolicyNetwork, Shape
-from .config import Config
-from .critic import Critic
-from .rollout import Rollout
-from .soap import Soap
+from ...agents.models.suits import MASKED, PolicyNetwork, Shape
+from ..config import Config
+from ..critic import Critic
+from ..rollout import Rollout
+from ..soap import Soap
 
 MAX_GRADIENT_NORM = 1.0
 

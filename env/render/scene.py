@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from .game import Game
-from .match import Match
+from ..game import Game
+from ..match import Match
 
 TRUMP_WORDS = {None: "not set", "S": "spades", "H": "hearts", "C": "clubs", "D": "diamonds", "NT": "none (NT)"}
 

@@ -47,7 +47,7 @@ class Bots:
             raise BotFailure(agent.name, str(error)) from None
 
 
-class Table:
+class Session:
     def __init__(self, bots: Bots, rules: Rules, shelf: Shelf, seed: int | None = None) -> None:
         # One more with each change. It starts anywhere, so that a tab left over from an earlier run is stale too.
         self.version = secrets.randbits(48)

@@ -1,0 +1,1 @@
+"""Results and recorded deals, in words, tables and pages."""

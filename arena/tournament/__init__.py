@@ -1,0 +1,1 @@
+"""A round robin of duels, on several cores."""
