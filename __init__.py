@@ -1,5 +1,6 @@
 """Shuangsheng: environments, training and bots for the card game 双升 (Tractor)."""
 
+import importlib
 import os
 
 import gymnasium
@@ -15,3 +16,10 @@ if "Shuangsheng-v0" not in gymnasium.registry:
     gymnasium.register(
         "Shuangsheng-v0", "shuangsheng.agents.one_seat:OneSeatEnv", order_enforce=False, disable_env_checker=True
     )
+
+
+def __getattr__(name: str) -> object:
+    """Makes `shuangsheng.training` and its like work after a plain `import shuangsheng`."""
+    if name not in ("agents", "arena", "env", "export", "training"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return importlib.import_module(f".{name}", __name__)

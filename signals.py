@@ -42,6 +42,20 @@ def interruptible() -> Iterator[None]:
 
 
 @contextmanager
+def noted() -> Iterator[list[int]]:
+    """Signals are only listed, so that a loop can save before it stops. A second Ctrl-C stops it at once."""
+    caught: list[int] = []
+
+    def note(number: int, _: object) -> None:
+        if number == signal.SIGINT and number in caught:
+            raise KeyboardInterrupt
+        caught.append(number)
+
+    with handled(note):
+        yield caught
+
+
+@contextmanager
 def uninterrupted() -> Iterator[None]:
     """A signal takes effect when the block ends."""
     caught: list[int] = []

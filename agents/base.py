@@ -1,48 +1,61 @@
-"""What every agent offers. Agents are handed *sights* (`env/engine/state.py`), which hold no hidden card."""
+"""The three bases of agents: for views, for whole moves and for actions.
+
+Inside the package, agents are handed *sights* (`env/engine/state.py`), which hold no hidden card.
+"""
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from ..env.deals import take
-from ..env.engine.queries import pick_cards
-from ..env.engine.state import ACTIONS, DONE
 from ..env.names import Slots
 from ..env.rules import Rules
+from ..env.sights import bit_rows, finished_moves
 from ..env.view_reader import sight_of
+from ..errors import InputError
+
+if TYPE_CHECKING:
+    from .policy import PolicyAgent
 
 
 class RulesWarning(UserWarning):
     """A policy is playing under other rules than it was trained for."""
 
 
+class BotError(InputError):
+    """Somebody's bot gave no legal move. The message has its name, the reason and the view."""
+
+
 class Agent:
-    """A player for any seat of any number of deals. Get one from `load_agent`, and close it when done.
+    """A player for any seat of any number of deals. Subclass it and write `choose`, or get one from `load_agent`."""
 
-    `name`, `version`, `choose`, `seed` and `close` are public. Inside the package, an agent overrides either
-    `actions`, if it thinks card by card, or `moves`, if it thinks in whole moves, and gets the other for free.
-    """
+    # A subclass need not call `__init__`.
+    name = ""
+    version = ""  # a version or checksum, so that a result says what played
+    trained_rules: tuple[Rules, ...] = ()
 
-    def __init__(self, name: str, version: str, trained_rules: Sequence[Rules] = ()) -> None:
-        self.name = name
-        self.version = version  # a version or checksum, so that a result says what played
-        self.trained_rules = tuple(trained_rules)
-        self.rng = np.random.default_rng(0)
-        self._warned = False
+    def __init__(self, name: str = "", version: str = "", trained_rules: Sequence[Rules] = ()) -> None:
+        self.name = name or self.name or type(self).__name__
+        self.version = version or self.version
+        self.trained_rules = tuple(trained_rules or self.trained_rules)
 
     def choose(self, view: Mapping[str, Any]) -> list[str]:
         """The whole move for a view of docs/protocol.md."""
-        sight = sight_of(view)
-        self.expect_rules(Rules.in_view(view))
-        return Slots(sight[0]["table"]).names(self.moves(sight)[0])
+        raise InputError(f"{type(self).__name__} has no choose(self, view); write one that returns a list of cards")
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """Random numbers that follow `seed`."""
+        return np.random.default_rng(0)
 
     def seed(self, seed: int | Sequence[int] | None) -> None:
         """Restart the agent's random numbers."""
-        self.rng = np.random.default_rng(seed)
+        if isinstance(self.rng, np.random.Generator):  # else a subclass has its own use for the name
+            self.rng = np.random.default_rng(seed)
 
     def close(self) -> None:
         """End any process that the agent started."""
@@ -53,6 +66,40 @@ class Agent:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+
+class MoveAgent(Agent):
+    """Answers an array of sights with whole moves. The package seats no other kind, and goes by what it declares."""
+
+    batches = True  # many sights at once cost less than one by one
+    outside = False  # it runs in a process of its own, which may fail
+    _warned = False
+
+    def moves(self, sights: np.ndarray) -> np.ndarray:
+        """The whole move, `int64[n, 2]` as in a `CARDS` field, in each sight. The sights stay as they are."""
+        raise NotImplementedError
+
+    def choose(self, view: Mapping[str, Any]) -> list[str]:
+        sight = sight_of(view)
+        self.expect_rules(Rules.in_view(view))
+        return Slots(sight[0]["table"]).names(self.moves(sight)[0])
+
+    @property
+    def by_action(self) -> ActionAgent | None:
+        """The agent, if it can be asked for one action at a time."""
+        return None
+
+    @property
+    def policy(self) -> PolicyAgent | None:
+        """The policy that scores its actions, if it has one."""
+        return None
+
+    def twin(self) -> Self:
+        """The same player, sharing no memory of play with this one. Only an outside agent needs a copy."""
+        return self
+
+    def supervise(self, move_seconds: float, show_stderr: bool) -> None:
+        """Set how an outside agent's process is watched."""
+
     def expect_rules(self, rules: Rules) -> None:
         """Warn, once, if the agent was trained for other rules."""
         if self.trained_rules and rules not in self.trained_rules and not self._warned:
@@ -61,35 +108,20 @@ class Agent:
             message = f"{self.name} was trained under {trained}, not {rules}; it plays, but perhaps less well"
             warnings.warn(message, RulesWarning, stacklevel=2)
 
+
+class ActionAgent(MoveAgent):
+    """Thinks card by card."""
+
     def actions(self, sights: np.ndarray) -> np.ndarray:
         """The next action, `int64[n]`, in each sight."""
-        wanted = self.wanted_actions(sights)
-        return bit_rows(np.where(wanted, wanted, sights["allowed"])).argmax(axis=1)
-
-    def wanted_actions(self, sights: np.ndarray) -> np.ndarray:
-        """A bit for each allowed action that leads to the agent's move: its cards may come in any order."""
-        (one, two), (picked, picked_twice) = self.moves(sights).T, sights["picked"].T
-        left = (one & ~picked) | (two & ~picked_twice)
-        return np.where(left, left, 1 << DONE) & sights["allowed"]
+        raise NotImplementedError
 
     def moves(self, sights: np.ndarray) -> np.ndarray:
-        """The whole move, `int64[n, 2]` as in a `CARDS` field, in each sight. The sights stay as they are."""
-        moves = np.zeros((len(sights), 2), np.int64)
-        rows = np.arange(len(sights))
-        sights = take(sights, rows)
-        while len(rows):
-            whole = np.empty(len(rows), np.bool_)
-            pick_cards(sights, np.ascontiguousarray(self.actions(sights), np.int64), whole)
-            moves[rows] = sights["picked"]
-            going_on = np.flatnonzero(~whole)
-            rows, sights = rows[going_on], take(sights, going_on)
-        return moves
+        return finished_moves(sights, lambda unfinished, _: self.actions(unfinished))
 
-
-def bit_rows(bits: np.ndarray) -> np.ndarray:
-    """Sets of actions as rows of 55 booleans."""
-    as_bytes = np.ascontiguousarray(bits, "<i8")[:, None].view(np.uint8)
-    return np.unpackbits(as_bytes, axis=1, count=ACTIONS, bitorder="little").view(np.bool_)
+    @property
+    def by_action(self) -> Self:
+        return self
 
 
 def random_actions(masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -97,7 +129,7 @@ def random_actions(masks: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return ((1 + rng.random(masks.shape, np.float32)) * masks).argmax(axis=1)
 
 
-class RandomAgent(Agent):
+class RandomAgent(ActionAgent):
     """Picks each card evenly among those allowed."""
 
     def __init__(self) -> None:

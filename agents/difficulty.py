@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..env.deals import take
+from ..env.sights import take
 from ..errors import InputError, unknown
-from .base import Agent
+from .base import MoveAgent
 from .policy import PolicyAgent
 
 
@@ -38,11 +38,11 @@ def level_name(level: str) -> str:
     return name
 
 
-def at_level(agent: Agent, level: str) -> PolicyAgent:
+def at_level(agent: MoveAgent, level: str) -> PolicyAgent:
     """A new agent that plays the agent's policy at a level of `LEVELS`."""
-    if not isinstance(agent, PolicyAgent):
+    if agent.policy is None:
         raise InputError(f"{agent.name} has no difficulty levels; use a trained policy, as in best@easy")
-    return _LevelAgent(agent, LEVELS[level_name(level)])
+    return _LevelAgent(agent.policy, LEVELS[level_name(level)])
 
 
 def remembered(sights: np.ndarray, level: Level) -> np.ndarray:
@@ -59,7 +59,7 @@ def remembered(sights: np.ndarray, level: Level) -> np.ndarray:
 
 class _LevelAgent(PolicyAgent):
     def __init__(self, agent: PolicyAgent, level: Level) -> None:
-        super().__init__(agent.name, agent.version, agent.logits, agent.trained_rules)
+        super().__init__(agent.name, agent.version, agent.network, agent.trained_rules)
         self.level, self.temperature = level, level.temperature
 
     def scores(self, sights: np.ndarray) -> np.ndarray:

@@ -1,7 +1,4 @@
-"""A card-counting rule bot. It weighs the chance of taking a trick against what the cards are worth keeping.
-
-All compiled code stays in this file, so that Numba's cache notices an edit.
-"""
+"""A card-counting rule bot. It weighs the chance of taking a trick against what the cards are worth keeping."""
 
 import numpy as np
 
@@ -30,7 +27,7 @@ from ..env.engine.shapes import first_part, parts_above, strength, tractor_at, t
 from ..env.engine.state import BID, BURY, KITTY, NO_TRUMP, Sight
 from ..env.observation.odds import ODDS, Odds, chance_to_win, count_cards
 from ..env.observation.outlook import follow_threats, lead_threats
-from .base import Agent
+from .base import MoveAgent
 
 VERSION = "1"  # raise it with any change to the moves
 LEAD_WORTH = 4.0  # of having the lead, in points
@@ -39,7 +36,7 @@ VOID_WORTH = 7.0  # of emptying a side suit when burying
 WORST = -1e9
 
 
-class HeuristicAgent(Agent):
+class HeuristicAgent(MoveAgent):
     def __init__(self) -> None:
         super().__init__("heuristic", VERSION)
 

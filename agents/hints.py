@@ -6,9 +6,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from ..env.deals import take
-from ..env.engine.queries import pick_cards
 from ..env.names import Slots
+from ..env.sights import pick, take
 from .policy import PolicyAgent
 
 BEAM = 32  # half-built moves that are followed at each length
@@ -29,8 +28,8 @@ def best_moves(agent: PolicyAgent, sight: np.ndarray, count: int) -> list[tuple[
         weights = np.exp(scores - scores.max(axis=1, keepdims=True))
         rows, actions = np.nonzero(np.isfinite(scores))
         reached = (chances[:, None] * weights / weights.sum(axis=1, keepdims=True))[rows, actions]
-        longer, whole = take(beam, rows), np.empty(len(rows), np.bool_)
-        pick_cards(longer, np.ascontiguousarray(actions, np.int64), whole)
+        longer = take(beam, rows)
+        whole = pick(longer, actions)
         growing: dict[Move, float] = defaultdict(float)
         row_of: dict[Move, int] = {}
         for row, (one, two) in enumerate(longer["picked"].tolist()):

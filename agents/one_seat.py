@@ -11,8 +11,8 @@
 from __future__ import annotations
 
 import copy
-import os
-from typing import Any, TypeAlias
+from contextlib import ExitStack
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -22,18 +22,16 @@ from ..env.match import MAX_DEALS
 from ..env.names import whole_number
 from ..env.rules import RulesLike
 from ..errors import unknown
-from .base import Agent
-from .loading import load_agent
+from .loading import AgentLike, seated
 
 __all__ = ["OneSeatEnv"]
 
-AgentLike: TypeAlias = Agent | str | os.PathLike[str]
 ILLEGAL_ANSWERS = ("random", "raise")
 
 
 class OneSeatEnv(gymnasium.Env):
-    """`partner` and `opponents` are agents or their names. With `on_illegal="raise"`, an illegal action raises
-    `ValueError` and changes nothing. The other arguments are those of `shuangsheng_v0.env`.
+    """`partner` and `opponents` are agents, their names, or functions of a view. With `on_illegal="raise"`, an
+    illegal action raises `ValueError` and changes nothing. The others are as in `shuangsheng_v0.env`.
     """
 
     metadata = {name: shuangsheng_v0.raw_env.metadata[name] for name in ("render_modes", "render_fps")}
@@ -60,17 +58,13 @@ class OneSeatEnv(gymnasium.Env):
         self._load_agents()
 
     def _load_agents(self) -> None:
-        self._loaded: dict[AgentLike, Agent] = {}  # by name: the ones that `close` closes
-        self._agents: list[Agent] = []  # the partner, then the opponents
-        try:
-            for given in self._given:
-                if not isinstance(given, Agent) and given not in list(self._loaded):
-                    self._loaded[given] = load_agent(given)
-                self._agents.append(given if isinstance(given, Agent) else self._loaded[given])
-                self._agents[-1].expect_rules(self.table.rules)
-        except BaseException:
-            self.close()
-            raise
+        partner, opponents = self._given
+        with ExitStack() as stack:
+            first = seated(partner, stack)
+            self._agents = [first, first if opponents == partner else seated(opponents, stack)]
+            for agent in self._agents:
+                agent.expect_rules(self.table.rules)
+            self._loaded = stack.pop_all()  # those given by name
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -78,6 +72,8 @@ class OneSeatEnv(gymnasium.Env):
         super().reset(seed=seed)
         # The table has a stream of its own, so that a seed gives the same decks however they are played.
         self.table.reset(seed=None if seed is None else int(self.np_random.integers(2**63)), options=options)
+        for index, agent in enumerate(self._agents if seed is not None else ()):
+            agent.seed([seed or 0, index])  # reaches a user's bot, which keeps its own random numbers
         return self._play_up_to_own_turn()
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
@@ -124,14 +120,13 @@ class OneSeatEnv(gymnasium.Env):
 
     def close(self) -> None:
         """Close the agents that were given by name."""
-        while self._loaded:
-            self._loaded.popitem()[1].close()
+        self._loaded.close()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> OneSeatEnv:
         """A copy with the same agents, since search makes many copies. The original closes them."""
         twin = memo[id(self)] = object.__new__(type(self))
         memo.update({id(agent): agent for agent in self._agents})
-        twin.__dict__.update(copy.deepcopy({**self.__dict__, "_loaded": {}}, memo))
+        twin.__dict__.update(copy.deepcopy({**self.__dict__, "_loaded": ExitStack()}, memo))
         return twin
 
     def __getstate__(self) -> dict[str, Any]:

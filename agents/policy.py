@@ -1,33 +1,44 @@
-"""Agents that score the allowed actions from an observation: the PyTorch policy, and an ONNX file."""
+"""Agents that score the allowed actions from an observation: a PyTorch model, or an ONNX file."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Protocol, Self
 
 import numpy as np
 
-from ..env.deals import take
-from ..env.observation.observe_v0 import observe
+from ..env.observation import Encoding
 from ..env.rules import Rules
-from .base import Agent, bit_rows
+from ..env.sights import bit_rows, has_choice, take
+from .base import ActionAgent
 
-Logits = Callable[[np.ndarray, np.ndarray], np.ndarray]  # observations and masks to float32[n, 55]
+
+class Network(Protocol):
+    @property
+    def encoding(self) -> Encoding: ...
+
+    def numpy_logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        """`float32[n, 55]`."""
 
 
-class PolicyAgent(Agent):
+class PolicyAgent(ActionAgent):
     """Picks the likeliest action, or samples at a temperature above 0."""
 
-    def __init__(self, name: str, version: str, logits: Logits, trained_rules: Sequence[Rules] = ()) -> None:
+    def __init__(self, name: str, version: str, network: Network, trained_rules: Sequence[Rules] = ()) -> None:
         super().__init__(name, version, trained_rules)
-        self.logits = logits
+        self.network = network
         self.temperature = 0.0
+
+    @property
+    def policy(self) -> Self:
+        return self
 
     def scores(self, sights: np.ndarray) -> np.ndarray:
         """The logits, `float64[n, 55]`, with -inf where an action is not allowed. A forced action needs no network."""
-        allowed = sights["allowed"]
-        scores = np.where(bit_rows(allowed), 0.0, -np.inf)
-        if len(open_rows := np.flatnonzero(allowed & (allowed - 1))):
-            scores[open_rows] += np.nan_to_num(self.logits(*observe(take(sights, open_rows))))
+        scores = np.where(bit_rows(sights["allowed"]), 0.0, -np.inf)
+        if len(open_rows := np.flatnonzero(has_choice(sights))):
+            inputs = self.network.encoding.observe(take(sights, open_rows))
+            scores[open_rows] += np.nan_to_num(self.network.numpy_logits(*inputs))
         return scores
 
     def actions(self, sights: np.ndarray) -> np.ndarray:

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..env.deals import take
-from ..env.engine.queries import pick_cards
-from ..env.engine.state import BURY, DONE, KITTY, PLAY
 from ..env.moves import checked_move
 from ..env.names import Slots
+from ..env.sights import pick, take
+from ..env.terms import BURY, DONE, KITTY, PLAY
 from ..env.view_reader import sight_of
 
 
@@ -42,6 +41,6 @@ def _completions(sight: np.ndarray, lowest: int, missing: int) -> Iterator[np.nd
     slots = [slot for slot in slots if (cards >> slot).bit_count() + ((cards & paired) >> slot).bit_count() >= missing]
     if slots:
         longer = take(sight, np.zeros(len(slots), np.int64))
-        pick_cards(longer, np.array(slots, np.int64), np.empty(len(slots), np.bool_))
+        pick(longer, slots)
         for index, slot in enumerate(slots):
             yield from _completions(longer[index : index + 1], slot, missing - 1)

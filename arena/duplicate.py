@@ -8,14 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..agents import Agent, load_agent
+from ..agents.loading import AgentLike, seated
 from ..env.deals import Deals
-from ..env.engine.cards import RANK_NAMES
-from ..env.engine.state import NONE
 from ..env.match import MAX_DEALS, Match
 from ..env.names import whole_number
 from ..env.rules import Rules, RulesLike
-from ..env.setups import shuffled
+from ..env.setups import pack, shuffled, unpack
 from .referee import Referee, Team
 from .tally import Tally
 
@@ -74,10 +72,9 @@ def play_matches(referee: Referee, seed: int, span: range, max_deals: int = MAX_
         shufflers = [np.random.default_rng(stream(seed, MATCH_DECKS, number)) for number in span]
         matches = [Match(referee.rules) for _ in span]
         played: list[list[tuple[Deals, int]]] = [[] for _ in span]
-        while rows := [row for row, match in enumerate(matches) if match.winner is None and match.deals < max_deals]:
-            deals = referee.play(
-                np.concatenate([_next_setup(matches[row], shufflers[row]) for row in rows]), side, tally
-            )
+        while rows := [row for row, match in enumerate(matches) if match.goes_on(max_deals)]:
+            setups = [matches[row].dealt_from(unpack(shuffled(shufflers[row], 1)[0])) for row in rows]
+            deals = referee.play(pack(setups), side, tally)
             tally.count(deals, np.array(rows), side)
             for index, row in enumerate(rows):
                 matches[row].record(int(deals.table["dealer"][index]), int(deals.table["points"][index]))
@@ -92,16 +89,6 @@ def play_matches(referee: Referee, seed: int, span: range, max_deals: int = MAX_
                 referee.record(deals.records[index], side, match_number=2 * number + side + 1)
     tally.alike = histories[0] == histories[1]
     return tally
-
-
-def _next_setup(match: Match, rng: np.random.Generator) -> np.ndarray:
-    setup, defenders = shuffled(rng, 1), (match.dealer or 0) % 2
-    setup["level"] = RANK_NAMES.index(match.levels[defenders])
-    setup["attackers_level"] = RANK_NAMES.index(match.levels[1 - defenders])
-    setup["dealer"] = NONE if match.dealer is None else match.dealer
-    if match.dealer is not None:
-        setup["first"] = match.dealer
-    return setup
 
 
 def _course(deals: Deals) -> np.ndarray:
@@ -124,7 +111,7 @@ class Duel:
     score_ci: float
 
 
-def duel(first: Agent | str, second: Agent | str, rules: RulesLike = "app", deals: int = 1000, seed: int = 0) -> Duel:
+def duel(first: AgentLike, second: AgentLike, rules: RulesLike = "app", deals: int = 1000, seed: int = 0) -> Duel:
     """Play two agents against each other in this process. An odd number of deals is rounded up.
 
     It restarts both agents' random numbers from the seed.
@@ -132,9 +119,7 @@ def duel(first: Agent | str, second: Agent | str, rules: RulesLike = "app", deal
     units = (whole_number(deals, "deals", 1, MAX_COUNT) + 1) // 2
     seed, rules = whole_number(seed, "seed", 0, MAX_SEED), Rules.load(rules)
     with ExitStack() as stack:
-        agents = [
-            each if isinstance(each, Agent) else stack.enter_context(load_agent(each)) for each in (first, second)
-        ]
+        agents = [seated(each, stack) for each in (first, second)]
         for agent in agents:
             agent.expect_rules(rules)
         referee = Referee([Team(agent, agent) for agent in agents], rules)

@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..env.engine.cards import CARD_NAMES, TRUMP_NAMES
-from ..env.engine.state import DRAWN, MAX_BIDS
 from ..env.game import Game
 from ..env.names import Slots, card_indices, whole_number
-from ..env.rules import Rules, read_options
+from ..env.rules import OPTIONS, Rules, read_options
 from ..env.setups import Setup, setup_of
+from ..env.terms import CARD_NAMES, DRAWN, MAX_BIDS, TRUMP_NAMES
 from ..env.views import bids_of, plays_of
 from ..errors import InputError, quoted
 from ..files import encoding_of
@@ -33,7 +32,7 @@ class CutOffWarning(UserWarning):
 
 
 class Move(NamedTuple):
-    """One whole move. Passes are not recorded."""
+    """One whole move. Passes are not recorded, and follow from the bids."""
 
     phase: str  # "bid", "bury" or "play"
     seat: int | None  # None for burying, which falls to the dealer
@@ -53,23 +52,34 @@ class Record:
     points: int | None  # the attackers', as recorded
     where: str  # the file and line, for messages
 
+    def turns(self) -> Iterator[tuple[Game, Move]]:
+        """Internal: as `replay`, with the passes of the seats that could have bid."""
+        game = Game(self.rules, self.setup)
+        try:
+            for move in self.moves:
+                while game.phase == "bid" and (move.phase, move.seat, move.dealt) != ("bid", game.seat, game.dealt):
+                    yield game, Move("bid", game.seat, [], dealt=game.dealt)
+                    game.play([])
+                _check_turn(game, move)
+                yield game, move._replace(seat=game.seat)
+                _make(game, move)
+            if not game.over:
+                raise InputError("the plays end before the deal does")
+            if self.points not in (None, game.points, max(0, game.points)):
+                raise InputError(f'"points" is {self.points}, but the moves give {game.points}')
+        except InputError as error:
+            raise InputError(f"{self.where}: {error}") from None
+
     def replay(self) -> Iterator[tuple[Game, Move]]:
         """Each move, with the game just before it. It is one `Game` throughout, and is over when the loop ends.
 
         Raises `InputError`, naming the line, at an illegal move or a result that the moves do not give.
         """
-        game = Game(self.rules, self.setup)
-        try:
-            for move in self.moves:
-                _pass_until(game, move)
-                yield game, move._replace(seat=game.seat)
-                _make(game, move)
-            if not game.over:
-                raise InputError("the plays end before the deal does")
-            if self.points not in (None, game.points):
-                raise InputError(f'"points" is {self.points}, but the moves give {game.points}')
-        except InputError as error:
-            raise InputError(f"{self.where}: {error}") from None
+        return ((game, move) for game, move in self.turns() if move.cards)
+
+    def decisions(self) -> Iterator[tuple[dict[str, Any], list[str]]]:
+        """Every question that the table asked, as a new view, with the cards that answered it. A pass is `[]`."""
+        return ((game.view(), list(move.cards)) for game, move in self.turns())
 
     def finished(self) -> Game:
         """The game after the last move."""
@@ -194,6 +204,15 @@ def _moves(fields: Mapping[str, Any]) -> Iterator[Move]:
         yield Move("play", seat, _cards(play, "shown", what), cards) if play.get("shown") else Move("play", seat, cards)
 
 
+def _rules(fields: Mapping[str, Any]) -> Rules:
+    """A view may hold options that we do not know. A record may not, since its deal would be scored wrongly."""
+    rules = Rules.in_view(fields)
+    for name in fields.get("rules", {}):
+        if name not in OPTIONS:
+            raise InputError(f"the deal was played with the unknown option {quoted(name)}; upgrade shuangsheng")
+    return rules
+
+
 def _record(fields: Any, where: str) -> Record:
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError("not a recorded deal; give a file from `shuangsheng evaluate --record`")
@@ -206,15 +225,11 @@ def _record(fields: Any, where: str) -> Record:
         raise InputError(f'"first_deal" must be true or false, not {quoted(first_deal)}')
     deck, level, first = (_field(fields, name) for name in ("deck", "level", "first"))
     setup = Setup(deck, level, first, None if first_deal else first, fields.get("attackers_level"))
-    points = None if fields.get("points") is None else whole_number(fields["points"], '"points"', 0, 10_000)
-    return Record(Rules.in_view(fields), setup, tuple(players), tuple(_moves(fields)), points, where)
+    points = None if fields.get("points") is None else whole_number(fields["points"], '"points"', -10_000, 10_000)
+    return Record(_rules(fields), setup, tuple(players), tuple(_moves(fields)), points, where)
 
 
-def _pass_until(game: Game, move: Move) -> None:
-    """Pass for the seats that could have bid, up to the move's turn."""
-    turn = ("bid", move.seat, move.dealt)
-    while game.phase == "bid" and (move.phase, game.seat, game.sight()[0]["table"]["dealt"]) != turn:
-        game.play([])
+def _check_turn(game: Game, move: Move) -> None:
     if game.over:
         raise InputError("the plays go on after the deal is over")
     if game.phase != move.phase:

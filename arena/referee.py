@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..agents.base import Agent, RandomAgent
-from ..agents.outside.program import BotError, OutsideAgent
+from ..agents.base import BotError, MoveAgent, RandomAgent
 from ..env.deals import Deals
 from ..env.rules import Rules
 from .records import record_line
@@ -21,8 +20,8 @@ from .tally import Tally
 class Team(NamedTuple):
     """Two partners, who may be one agent."""
 
-    lower: Agent  # at seat 0 or 1
-    upper: Agent  # at seat 2 or 3
+    lower: MoveAgent  # at seat 0 or 1
+    upper: MoveAgent  # at seat 2 or 3
 
 
 @dataclass
@@ -34,9 +33,9 @@ class Referee:
     isolate: bool = False  # a new process for each seat of an outside bot in each deal
     replace_faults: bool = False  # a random move for an outside bot that fails, in place of `BotError`
     lines: list[str] | None = None  # collects the records, if it is a list
-    _stand_in: Agent = field(default_factory=RandomAgent, init=False)
+    _stand_in: MoveAgent = field(default_factory=RandomAgent, init=False)
 
-    def seated(self, side: int) -> list[Agent]:
+    def seated(self, side: int) -> list[MoveAgent]:
         return [self.teams[(seat + side) % 2][seat // 2] for seat in range(4)]
 
     def seed(self, seeds: np.random.SeedSequence) -> None:
@@ -53,28 +52,28 @@ class Referee:
     def play(self, setups: np.ndarray, side: int, tally: Tally) -> Deals:
         """Play deals to their end. The tally gets the moves' times and faults."""
         deals, seated = Deals([self.rules], setups), self.seated(side)
-        if not self.isolate or not any(isinstance(agent, OutsideAgent) for agent in seated):
+        if not self.isolate or not any(agent.outside for agent in seated):
             self._play_rows(deals, np.arange(len(deals)), seated, side, tally)
             return deals
         for row in range(len(deals)):
             with ExitStack() as stack:
-                own = [stack.enter_context(a.twin()) if isinstance(a, OutsideAgent) else a for a in seated]
+                own = [stack.enter_context(a.twin()) if a.outside else a for a in seated]
                 self._play_rows(deals, np.array([row]), own, side, tally)
         return deals
 
-    def _play_rows(self, deals: Deals, rows: np.ndarray, seated: list[Agent], side: int, tally: Tally) -> None:
+    def _play_rows(self, deals: Deals, rows: np.ndarray, seated: list[MoveAgent], side: int, tally: Tally) -> None:
         # Partners that are one agent share a batch, which goes by the lower seat.
         batch_of = np.array([seat % 2 if seated[seat] is seated[seat % 2] else seat for seat in range(4)])
         batches = sorted(set(batch_of.tolist()))
-        while len(rows := rows[~deals.over[rows]]):
+        for going in deals.until_over(rows):
             for seat in batches:
-                asked = rows[(batch_of[deals.now["seat"][rows]] == seat) & ~deals.over[rows]]
+                asked = going[(batch_of[deals.now["seat"][going]] == seat) & ~deals.over[going]]
                 if len(asked):
                     deals.play(asked, self._ask(seated[seat], deals.sights(asked), (seat + side) % 2, tally))
 
-    def _ask(self, agent: Agent, sights: np.ndarray, team: int, tally: Tally) -> np.ndarray:
+    def _ask(self, agent: MoveAgent, sights: np.ndarray, team: int, tally: Tally) -> np.ndarray:
         started = time.perf_counter()
-        if self.replace_faults and isinstance(agent, OutsideAgent):
+        if self.replace_faults and agent.outside:
             moves = np.concatenate([self._or_random(agent, sight, team, tally) for sight in sights[:, None]])
         else:
             moves = agent.moves(sights)
@@ -82,7 +81,7 @@ class Referee:
         tally.totals["moves"][team] += len(sights)
         return moves
 
-    def _or_random(self, agent: Agent, sight: np.ndarray, team: int, tally: Tally) -> np.ndarray:
+    def _or_random(self, agent: MoveAgent, sight: np.ndarray, team: int, tally: Tally) -> np.ndarray:
         try:
             return agent.moves(sight)
         except BotError as error:

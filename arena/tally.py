@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from ..env.deals import Deals
-from ..env.engine.state import MAX_BIDS
+from ..env.terms import MAX_BIDS
 from . import intervals
 from .intervals import Estimate
 

@@ -16,12 +16,12 @@ from typing import Any
 import numpy as np
 
 from shuangsheng.agents.difficulty import LEVELS, remembered
-from shuangsheng.agents.loading import checkpoint_path
 from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env.names import Slots
-from shuangsheng.env.observation.observe_v0 import observe
+from shuangsheng.env.observation import encoding
 from shuangsheng.env.views import view_of
 from shuangsheng.export.bundle import JAVA
 from shuangsheng.export.golden import json_line
@@ -45,8 +45,8 @@ def compare(classes: Path, weights: Path, agent: PolicyAgent, sights: np.ndarray
         {"probe": "decision", "level": level, "view": view_of(one), "picked": Slots(one["table"]).names(one["picked"])}
         for one in sights
     )
-    observations, masks = observe(remembered(sights, LEVELS[level]))
-    actions = agent.logits(observations, masks).argmax(axis=1)
+    observations, masks = encoding(0).observe(remembered(sights, LEVELS[level]))
+    actions = agent.network.numpy_logits(observations, masks).argmax(axis=1)
     same: Counter[str] = Counter()
     for row, answer in enumerate(probe(classes, weights, questions)):
         if "error" in answer:
@@ -63,14 +63,14 @@ def main() -> None:
     parser.add_argument("--decisions", type=int, default=100_000, help="each has two allowed actions or more")
     args = parser.parse_args()
     checkpoint = load_checkpoint(checkpoint_path(args.agent))
-    agent = PolicyAgent(args.agent, checkpoint.checksum, checkpoint.network.numpy_logits)
+    agent = PolicyAgent(args.agent, checkpoint.checksum, checkpoint.network)
     same: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as temporary:
         classes, weights = Path(temporary), Path(temporary) / "weights"
         weights.write_bytes(weights_asset(checkpoint.network, checkpoint.checksum, int8=False))
         compile_java([*JAVA.rglob("*.java"), PROBE], classes)
         for done in range(0, args.decisions, CHUNK):
-            sights = sample_sights(agent, EVERY_OPTION, 2 * len(EVERY_OPTION), seed=done)
+            sights = sample_sights(agent, EVERY_OPTION, len(EVERY_OPTION), seed=done)
             choices = np.random.default_rng(0).permutation(np.flatnonzero(sights["allowed"] & (sights["allowed"] - 1)))
             sights = sights[choices[: min(CHUNK, args.decisions - done)]]
             same += compare(classes, weights, agent, sights) + Counter(decisions=len(sights))

@@ -14,6 +14,7 @@ import numpy as np
 from shuangsheng.agents import load_agent
 from shuangsheng.env import BatchEnv, Step
 from shuangsheng.env.shuangsheng_v0 import observation_parts
+from shuangsheng.env.sights import actions_towards, bit_rows
 from shuangsheng.env.views import view_of
 
 
@@ -49,7 +50,8 @@ def main() -> None:
         step = batch.reset()
         for _ in range(args.steps):
             sights = batch.deals.sights(np.arange(batch.num_deals))
-            actions = agent.actions(sights)
+            wanted = actions_towards(sights, agent.moves(sights))
+            actions = bit_rows(wanted).argmax(axis=1)
             for habit, (possible, happened) in habits(step, actions).items():
                 total = totals.setdefault(habit, np.zeros(2, int))
                 for row in np.flatnonzero(happened)[: max(0, args.show - total[1])]:

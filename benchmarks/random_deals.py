@@ -4,22 +4,17 @@ Half the decks are stacked with pairs and tractors, which shuffled decks seldom 
 """
 
 import argparse
-from itertools import product
 
 import numpy as np
 
-from shuangsheng.agents.base import bit_rows, random_actions
-from shuangsheng.env import Rules
+from shuangsheng.agents.base import random_actions
 from shuangsheng.env.deals import Deals
 from shuangsheng.env.engine.cards import CARD_AT, CARD_NAMES
-from shuangsheng.env.engine.deal import advance
-from shuangsheng.env.rules import FIRST_DEALERS, FLAGS, KITTY_MULTIPLIERS
+from shuangsheng.env.rules import every_combination
 from shuangsheng.env.setups import PACK, shuffled
+from shuangsheng.env.sights import bit_rows
 
-EVERY_RULES = [
-    Rules(**dict(zip(FLAGS, flags, strict=True)), first_dealer=dealer, kitty_multiplier=multiplier)
-    for *flags, dealer, multiplier in product(*[(False, True)] * len(FLAGS), FIRST_DEALERS, KITTY_MULTIPLIERS)
-]
+EVERY_RULES = every_combination()
 POINTS = np.array([{"5": 5, "10": 10, "K": 10}.get(name[1:], 0) for name in CARD_NAMES])
 MOST_ACTIONS = 1000  # above any deal, even one with a failed throw in every trick
 BATCH = 4096
@@ -41,13 +36,13 @@ def played_out(count: int, rng: np.random.Generator) -> Deals:
     setups = shuffled(rng, count)
     stacked = rng.random(count) < 0.5
     setups["deck"][stacked] = stack(setups["deck"][stacked], rng)
-    deals = Deals(EVERY_RULES, setups)
+    deals = Deals(EVERY_RULES, setups, skip_forced=False)
     for _ in range(MOST_ACTIONS):
         if not len(rows := np.flatnonzero(~deals.over)):
             break
         allowed = deals.now["allowed"][rows]
         require(allowed != 0, "the seat to act has an allowed action")
-        advance(deals.records, rows, random_actions(bit_rows(allowed), rng), False)
+        deals.act(rows, random_actions(bit_rows(allowed), rng))
     require(deals.over, "the deal ends")
     return deals
 
@@ -68,6 +63,10 @@ def audit(deals: Deals) -> None:
     winners = np.roll(table["play_seats"][:, ::4], -1, axis=1).astype(int)  # each leads the next trick
     winners[rows[:, 0], table["plays"] // 4 - 1] = table["winner"]
     attackers = (points * ((winners - table["dealer"][:, None]) % 2)).sum(axis=1)
+    led = np.diff(table["play_ends"].astype(int), prepend=0)[:, ::4]
+    taken_back = np.maximum(0, bit_rows(table["failed_throws"]).sum(axis=(2, 3)) - led) * is_trick
+    fines = 10 * np.choose(table["throw_penalty"][:, None], [0, taken_back > 0, taken_back])
+    attackers += (fines * np.where((table["play_seats"][:, ::4] - table["dealer"][:, None]) % 2, -1, 1)).sum(axis=1)
     require(attackers + table["kitty_points"] == table["points"], "the attackers have the points of their tricks")
     require(points.sum(axis=1) + POINTS[kitty].sum(axis=1) == 200, "the tricks and the kitty hold 200 points")
     takes_kitty = ((table["winner"] - table["dealer"]) % 2 == 1) & POINTS[kitty].any(axis=1)

@@ -6,11 +6,13 @@ python benchmarks/recipe.py --seconds 300 "width=256" "width=256 depth=2"
 
 import argparse
 import time
+from contextlib import ExitStack
 
 import torch
 
 from shuangsheng.agents import load_agent
 from shuangsheng.training.config import config_path, layered, read_settings
+from shuangsheng.training.plan import Plan
 from shuangsheng.training.ranks import Ranks
 from shuangsheng.training.strength import in_words, measure
 from shuangsheng.training.trainer import Trainer
@@ -33,8 +35,8 @@ CHANGES = [
 def trained(config: str, change: str, seconds: float) -> Trainer:
     flags = dict(word.split("=") for word in change.split())
     settings = layered(read_settings(config_path(config)), {"minutes": seconds / 60}, flags)
-    Trainer(settings, Ranks()).update()  # loads the compiled code before the clock starts
-    trainer, started = Trainer(settings, Ranks()), time.process_time()
+    Trainer(Plan(settings, {}), Ranks(), ExitStack()).update()  # loads the compiled code before the clock starts
+    trainer, started = Trainer(Plan(settings, {}), Ranks(), ExitStack()), time.process_time()
     while trainer.fraction_done < 1:
         trainer.update()
         trainer.progress.seconds = time.process_time() - started

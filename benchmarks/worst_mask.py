@@ -15,7 +15,7 @@ from shuangsheng.env import Rules
 from shuangsheng.env.engine.queries import begin_moves, replay_play
 from shuangsheng.env.engine.state import PLAY
 from shuangsheng.env.names import Slots
-from shuangsheng.env.observation.observe_v0 import observe
+from shuangsheng.env.observation import encoding
 from shuangsheng.env.setups import blank_deal
 
 TRUMP_SLOTS = range(36, 54)
@@ -54,7 +54,7 @@ def main() -> None:
             slots = Slots(sights[0]["table"])
             cards = [" ".join(slots.names(field)) for field in (sights[0]["table"]["trick"][0], sights[0]["hand"])]
             masks.append((seconds(partial(begin_moves, sights)), *cards))
-            observations.append(seconds(partial(observe, sights)))
+            observations.append(seconds(partial(encoding(0).observe, sights)))
     slowest, lead, hand = max(masks)
     print(f"slowest mask of {len(masks)}: {slowest * 1e3:.3f} ms\n  lead {lead}\n  hand {hand}")
     print(f"slowest observation: {max(observations) * 1e3:.3f} ms")

@@ -20,6 +20,7 @@ __all__ = ["main"]
 
 COMMANDS = {
     "train": "train a policy by self-play, then measure and export it",
+    "compare": "compare training runs, with intervals over seeds",
     "evaluate": "measure agents against each other on duplicate deals",
     "export": "write a policy as ONNX, TorchScript and an Android library",
     "bot": "answer the bot protocol on standard input and output",

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+NO_JAVA = "There is no android/ folder: the Java library is only for our own networks."
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("agent", nargs="?", default="best", help="best (the default), a checkpoint or a run folder")
@@ -22,4 +24,7 @@ def run(args: argparse.Namespace) -> None:
     if args.int8:
         print(f"  {'int8 weights':14} the same action as float weights in {checks['int8_against_float']:.2%}")
     print(f"  {'manifest.json':14} the observation's layout, the actions, the rules and the versions")
-    print(f"  {'android/':14} the Java library and its weights; start with android/README.md")
+    if manifest["android"]:
+        print(f"  {'android/':14} the Java library and its weights; start with android/README.md")
+    else:
+        print(NO_JAVA)

@@ -1,15 +1,13 @@
 """`shuangsheng train`."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..training.config import SETTINGS, config_path, layered, read_settings
-
-DEFAULT_CONFIG = "quick"
+from ..training.config import DEFAULT_CONFIG, SETTINGS, config_path, layered, read_settings
+from .export import NO_JAVA
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,17 +35,18 @@ def run(args: argparse.Namespace) -> int:
     if not args.resume:
         layered(read_settings(config_file) if config_file else {}, flags)  # a typo should not wait for torch to load
 
+    from ..training.api import export_run
     from ..training.folder import RunFolder
-    from ..training.run import Stopped, train
+    from ..training.run import Stopped, finished_run
 
-    folder = RunFolder(Path(os.path.expanduser(args.out)) if args.out else _default_out(config_file, args.resume))
+    folder = RunFolder.chosen(args.out, config_file, args.resume)
     go_on = f'shuangsheng train --out "{folder.path}" --resume'
     try:
-        with train(folder, config_file, flags, args.resume) as (plan, summary):
+        with finished_run(folder, config_file, flags, args.resume, {}) as (plan, summary):
             if summary is not None:
                 _print_summary(summary, folder.best, folder.curve)
                 if plan.config.export:
-                    _export(folder.path, folder.export)
+                    _print_export(export_run(folder), folder.export)
     except Stopped as stop:
         print(f"stopped and saved; go on with: {go_on}", file=sys.stderr)
         return 128 + stop.signal_number
@@ -57,20 +56,11 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _default_out(config_file: Path | None, resume: bool) -> Path:
-    if resume and config_file and config_file.with_name("last.safetensors").exists():
-        return config_file.parent  # the config of a run stands for that run
-    return Path("runs") / (config_file.stem if config_file else DEFAULT_CONFIG)
-
-
-def _export(run: Path, out: Path) -> None:
-    from ..export import export_policy
-
-    try:
-        export_policy(run.absolute(), out)  # a folder named "best" is not the shipped policy
-    except InputError as error:
-        raise InputError(f'trained, but `shuangsheng export "{run}" --out "{out}"` failed: {error}') from None
-    print(f"exported and checked: {out} (policy.onnx, policy.pt, manifest.json, android/)")
+def _print_export(manifest: dict[str, Any], out: Path) -> None:
+    android = ", android/" if manifest["android"] else ""
+    print(f"exported and checked: {out} (policy.onnx, policy.pt, manifest.json{android})")
+    if not android:
+        print(NO_JAVA)
 
 
 def _print_summary(summary: dict[str, Any], best: Path, curve: Path) -> None:

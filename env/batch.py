@@ -10,13 +10,10 @@ from numpy.typing import ArrayLike
 
 from ..errors import InputError, unknown
 from .deals import Deals
-from .engine.deal import advance
-from .engine.state import ACTIONS
 from .match import MAX_DEALS, Match
-from .moves import IllegalMove, check_action
 from .names import generator, whole_number
+from .observation import encoding
 from .observation.full_state import full_states
-from .observation.observe_v0 import observe
 from .rules import Rules, RulesLike
 from .setups import Setup, pack, shuffled
 
@@ -47,12 +44,14 @@ class BatchEnv:
         seed: int | Sequence[int] | None = None,
         episode: str = "deal",
         max_deals: int = MAX_DEALS,
+        observation: int = 0,
     ) -> None:
         if episode not in EPISODES:
             raise unknown("episode", episode, EPISODES)
         self.num_deals = whole_number(num_deals, "num_deals", 1, MAX_BATCH)
         self.episode = episode
         self.max_deals = whole_number(max_deals, "max_deals", 1, 2**31)
+        self._encoding = encoding(observation)
         several = rules if isinstance(rules, Sequence) and not isinstance(rules, str) else [rules]
         if not several:
             raise InputError("rules is an empty list; give at least one")
@@ -86,12 +85,12 @@ class BatchEnv:
 
     def step(self, actions: ArrayLike) -> Step:
         """Take one action at each table. If any is illegal, raise `ValueError` and change nothing."""
-        advance(self.deals.records, self._rows, self._checked(actions), True)
+        self.deals.act(self._rows, self._checked(actions))
         return self._outcome()
 
     def state(self) -> np.ndarray:
         """Each table's full state, all hands included, for a critic."""
-        return full_states(self.deals.records)
+        return full_states(self.deals.records, self._encoding)
 
     def _checked(self, actions: ArrayLike) -> np.ndarray:
         given = np.asarray(actions)
@@ -99,15 +98,7 @@ class BatchEnv:
             raise InputError(
                 f"actions must be {self.num_deals} whole numbers, not {given.dtype} of shape {given.shape}"
             )
-        checked = given.astype(np.int64)
-        in_range = (checked >= 0) & (checked < ACTIONS)
-        legal = in_range & (self.deals.now["allowed"] >> (checked * in_range) & 1 == 1)
-        for row in np.flatnonzero(~legal):
-            try:
-                check_action(self.deals.now[row], given[row].item())
-            except InputError as error:
-                raise IllegalMove(f"deal {row}: {error}", getattr(error, "rule", "")) from None
-        return checked
+        return self.deals.checked(self._rows, given)
 
     def _outcome(self) -> Step:
         deals = self.deals
@@ -121,11 +112,11 @@ class BatchEnv:
                     match = self._matches[row]
                     match.record(int(deals.table["dealer"][row]), int(points[row]))
                     rewards[row] = match.rewards()
-                    done[row] = match.winner is not None or match.deals >= self.max_deals
+                    done[row] = not match.goes_on(self.max_deals)
                     if done[row]:
                         del self._matches[row]
             deals.restart(ended, self._next_setups(ended))
-        return Step(*observe(deals.now), deals.now["seat"].copy(), rewards, done, points)
+        return Step(*self._encoding.observe(deals.now), deals.now["seat"].copy(), rewards, done, points)
 
     def _next_setups(self, rows: np.ndarray) -> np.ndarray:
         if self.episode == "deal":

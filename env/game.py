@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
 
+from .deals import Deals
 from .engine.cards import CARD_NAMES
-from .engine.deal import advance
 from .engine.queries import last_multiplier
-from .engine.state import ACTIONS, DEAL, DONE, DRAWN, NONE, OVER, SIGHT
+from .engine.state import ACTIONS, DONE, DRAWN, NONE, OVER, SIGHT
 from .moves import check_action, checked_move
 from .names import Slots, action_number
+from .observation import encoding
 from .observation.full_state import full_states
-from .observation.observe_v0 import observe
 from .rules import Rules, RulesLike, seat_scores
-from .setups import Setup, blank_deal, pack, start
+from .setups import Setup, pack
 from .views import view_of
 
 PHASES = ("bid", "bury", "play", "over")
@@ -29,22 +30,22 @@ class Game:
 
     def __init__(self, rules: RulesLike, setup: Setup) -> None:
         self.rules, self.setup = Rules.load(rules), setup
-        self._hold(start(blank_deal(self.rules).copy(), pack([setup]), skip_forced=False))
+        self._hold(Deals([self.rules], pack([setup]), skip_forced=False))
 
-    def _hold(self, deals: np.ndarray) -> None:
-        self._deals, self._sights = deals, deals["now"]
-        self._deal, self._now = deals[0], self._sights[0]
+    def _hold(self, deals: Deals) -> None:
+        self._deals, self._sights = deals, deals.now
+        self._deal, self._now = deals.records[0], self._sights[0]
         self._table = self._now["table"]
         # Every step reads these, and `item` on a view is ten times as fast as a record's field.
         self._seat, self._allowed = self._sights["seat"], self._sights["allowed"]
         self._phase = self._sights["table"]["phase"]
 
-    def __getstate__(self) -> tuple[Rules, Setup, bytes]:
-        return self.rules, self.setup, self._deals.tobytes()
+    def __getstate__(self) -> tuple[Rules, Setup, Deals]:
+        return self.rules, self.setup, copy(self._deals)
 
-    def __setstate__(self, state: tuple[Rules, Setup, bytes]) -> None:
-        self.rules, self.setup, raw = state
-        self._hold(np.frombuffer(raw, DEAL).copy())
+    def __setstate__(self, state: tuple[Rules, Setup, Deals]) -> None:
+        self.rules, self.setup, deals = state
+        self._hold(deals)
 
     @property
     def seat(self) -> int:
@@ -63,6 +64,11 @@ class Game:
     @property
     def dealer(self) -> int | None:
         return None if self._table["dealer"] == NONE else int(self._table["dealer"])
+
+    @property
+    def dealt(self) -> int:
+        """Cards drawn so far."""
+        return int(self._table["dealt"])
 
     @property
     def points(self) -> int:
@@ -123,23 +129,23 @@ class Game:
         """The same as a view of docs/protocol.md. Its `ask` is None when it is not the seat's turn."""
         return view_of(self.sight(seat)[0])
 
-    def observe(self, seat: int) -> dict[str, np.ndarray]:
+    def observe(self, seat: int, observation: int = 0) -> dict[str, np.ndarray]:
         """A seat's observation and action mask."""
-        observations, masks = observe(self._sights if seat == self.seat else self.sight(seat))
+        observations, masks = encoding(observation).observe(self._sights if seat == self.seat else self.sight(seat))
         return {"observation": observations[0], "action_mask": masks[0]}
 
-    def state(self) -> np.ndarray:
+    def state(self, observation: int = 0) -> np.ndarray:
         """The full state, for a critic."""
-        return full_states(self._deals)[0]
+        return full_states(self._deals.records, encoding(observation))[0]
 
     def step(self, action: Any) -> None:
         """Take one action. An illegal one raises `ValueError` and changes nothing."""
         action = action_number(action)
         if not self._allowed.item() >> action & 1:
             check_action(self._now, action)
-        advance(self._deals, _ONLY_ROW, _AS_ARRAY[action], False)
+        self._deals.act(_ONLY_ROW, _AS_ARRAY[action])
 
     def play(self, cards: Sequence[str]) -> None:
         """Make a whole move in place of any half-built one. No cards pass a bid."""
         self._now["picked"] = checked_move(self._sights, cards)
-        advance(self._deals, _ONLY_ROW, _AS_ARRAY[DONE], False)
+        self._deals.act(_ONLY_ROW, _AS_ARRAY[DONE])

@@ -43,10 +43,16 @@ class Match:
             raise InputError("a first deal has both teams at one level; give a dealer, or leave out attackers_level")
         return Match(rules, levels[::-1] if (setup.dealer or 0) % 2 else levels, setup.dealer)
 
+    def goes_on(self, max_deals: int) -> bool:
+        return self.winner is None and self.deals < max_deals
+
     def next_setup(self, rng: np.random.Generator) -> Setup:
-        defenders = (self.dealer or 0) % 2
-        fixed = {"level": self.levels[defenders], "attackers_level": self.levels[1 - defenders], "dealer": self.dealer}
-        return Setup.shuffled(rng, fixed)
+        return self.dealt_from(Setup.shuffled(rng))
+
+    def dealt_from(self, shuffled: Setup) -> Setup:
+        """The next deal, with a random setup's deck and, if there is no dealer yet, its first seat."""
+        defenders, first = (self.dealer or 0) % 2, shuffled.first if self.dealer is None else self.dealer
+        return Setup(shuffled.deck, self.levels[defenders], first, self.dealer, self.levels[1 - defenders])
 
     def record(self, dealer: int, points: int) -> None:
         """Enter a finished deal: its dealer, and the attackers' points."""

@@ -10,9 +10,10 @@ import numpy as np
 
 from ..errors import InputError
 from .engine.cards import CARD_NAMES, RANK_NAMES
-from .engine.queries import check_moves, pick_cards
+from .engine.queries import check_moves
 from .engine.state import BID, BURY, DONE, KITTY, OVER
 from .names import Slots, card_indices
+from .sights import pick
 
 SUIT_WORDS = {"S": "spades", "H": "hearts", "C": "clubs", "D": "diamonds", "T": "trumps"}
 VERBS = ("bid", "bury", "play", "play")
@@ -61,7 +62,7 @@ def pick_names(sight: np.ndarray, names: Sequence[str]) -> None:
     slots = Slots(sight[0]["table"])
     for card in card_indices(names, "picked"):
         check_action(sight[0], slots.slot_of[card])
-        pick_cards(sight, np.array([slots.slot_of[card]], np.int64), np.empty(1, np.bool_))
+        pick(sight, [slots.slot_of[card]])
 
 
 def _refusal(sight: np.void, cards: list[str], whole: bool, doing: str) -> IllegalMove:
@@ -96,7 +97,7 @@ def _bid_reason(table: np.void, seat: int) -> tuple[str, str]:
         return "bid_opening", f"the opening bid is one level card (a {level}){pairs}"
     last = table["bids"] - 1
     standing = " ".join([CARD_NAMES[table["bid_cards"][last]]] * int(table["bid_sizes"][last]))
-    if table["bidder"] == seat:
+    if table["bidder"] == seat and not table["self_counter"]:
         return "bid_own", f"its own bid of {standing} stands, and can only be reinforced to that pair"
     return "bid_stronger", f"a counter-bid is a pair of level cards or of jokers that is stronger than {standing}"
 

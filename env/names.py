@@ -32,6 +32,10 @@ def card_indices(names: Any, what: str = "cards") -> list[int]:
         return [card_index(name) for name in names]
 
 
+def points_of(names: Iterable[str]) -> int:
+    return sum({"5": 5, "10": 10, "K": 10}.get(name[1:], 0) for name in names)
+
+
 def whole_number(value: object, what: str, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or not low <= int(value) <= high:
         raise InputError(f"{what} must be a whole number from {low} to {high}, not {quoted(value)}")

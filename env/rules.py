@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -12,12 +13,9 @@ import numpy as np
 
 from ..errors import InputError, quoted, unknown
 from ..files import read_toml
-from .engine.cards import RANK_NAMES
+from .engine.options import OPTIONS, RANK_NAMES, Option, Options, code_of
 
 FILE_VERSION = 1
-FIRST_DEALERS = ("first", "last")
-KITTY_MULTIPLIERS = ("shape", "cards", "power", "flat")
-FLAGS = ("throws", "open_bidding", "level_tractors", "force_short_tractor")
 
 
 def rank_name(value: object, kind: str = "rank") -> str:
@@ -32,47 +30,35 @@ def _one_of(kind: str, value: object, allowed: tuple[str, ...]) -> str:
     raise unknown(kind, value, allowed)
 
 
-def _flag(name: str, value: object) -> bool:
-    return _one_of(f"{name} value", bool(value) if isinstance(value, np.bool_) else value, ("true", "false")) == "true"
-
-
-def _ranks(value: Any) -> tuple[str, ...]:
+def _cleaned(option: Option, value: Any) -> Any:
+    """A value as people write it, in its usual spelling."""
+    name, choices = option.name, tuple(option.choices)
+    if isinstance(option.default, bool):
+        flag = bool(value) if isinstance(value, np.bool_) else value
+        return _one_of(f"{name} value", flag, ("true", "false")) == "true"
+    if isinstance(option.default, str):
+        return _one_of(f"{name} value", value, choices)
     if value is None or (isinstance(value, str) and value.strip().lower() == "none"):
         return ()
     if not isinstance(value, list | tuple | set | frozenset):
-        raise InputError(f'must_play is {quoted(value)}; give a list of ranks, such as [5, 10, "K", "A"] or []')
-    names = {rank_name(rank, "must_play rank") for rank in value}
-    return tuple(rank for rank in RANK_NAMES if rank in names)
+        raise InputError(f'{name} is {quoted(value)}; give a list of ranks, such as [5, 10, "K", "A"] or []')
+    chosen = {_one_of(f"{name} rank", each, choices) for each in value}
+    return tuple(each for each in choices if each in chosen)
 
 
 @dataclass(frozen=True)
-class Rules:
+class Rules(Options):
     """House rules. The defaults are the `app` preset; docs/rules.md explains each option."""
 
-    throws: bool = False
-    open_bidding: bool = False
-    first_dealer: str = "first"
-    level_tractors: bool = True
-    force_short_tractor: bool = True
-    kitty_multiplier: str = "shape"
-    must_play: tuple[str, ...] = ("5", "10", "K", "A")
-
     def __new__(cls, *_: Any, **options: Any) -> Rules:
-        names = [field.name for field in fields(cls)]
         for name in options:
-            if name not in names:
-                raise unknown("option", name, names)
+            if name not in OPTIONS:
+                raise unknown("option", name, OPTIONS)
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
-        clean = {
-            **{name: _flag(name, getattr(self, name)) for name in FLAGS},
-            "first_dealer": _one_of("first_dealer value", self.first_dealer, FIRST_DEALERS),
-            "kitty_multiplier": _one_of("kitty_multiplier value", self.kitty_multiplier, KITTY_MULTIPLIERS),
-            "must_play": _ranks(self.must_play),
-        }
-        for name, value in clean.items():
-            object.__setattr__(self, name, value)
+        for name, option in OPTIONS.items():
+            object.__setattr__(self, name, _cleaned(option, getattr(self, name)))
 
     @staticmethod
     def load(rules: RulesLike) -> Rules:
@@ -115,7 +101,6 @@ class Rules:
 
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
-OPTIONS = tuple(field.name for field in fields(Rules))
 PRESETS = {
     "app": Rules(),
     "common": Rules(throws=True, open_bidding=True, first_dealer="last", kitty_multiplier="cards"),
@@ -131,27 +116,40 @@ def _from_options(options: Mapping[str, Any]) -> Rules:
     return Rules(**{**asdict(preset), **changes})
 
 
+def every_combination() -> list[Rules]:
+    """Each combination of the flags and choices, for checks. Lists of ranks take turns."""
+    varied: dict[str, Any] = {
+        name: tuple(each.choices) or (False, True) for name, each in OPTIONS.items() if name != "must_play"
+    }
+    return [
+        Rules(**dict(zip(varied, values, strict=True)), must_play=RANK_NAMES[n % 13 :: 1 + n % 5] if n % 3 else ())
+        for n, values in enumerate(itertools.product(*varied.values()))
+    ]
+
+
 def write_rules(table: np.ndarray, rules: Rules) -> None:
     """Set the options of an array of the engine's tables."""
-    for name in FLAGS:
-        table[name] = getattr(rules, name)
-    table["last_bidder_deals"] = FIRST_DEALERS.index(rules.first_dealer)
-    table["kitty_multiplier"] = KITTY_MULTIPLIERS.index(rules.kitty_multiplier)
-    table["must_play"] = sum(1 << RANK_NAMES.index(rank) for rank in rules.must_play)
+    for name in OPTIONS:
+        value = getattr(rules, name)
+        if isinstance(value, tuple):
+            table[name] = sum(1 << code_of(name, each) for each in value)
+        else:
+            table[name] = code_of(name, value) if isinstance(value, str) else value
 
 
 def read_options(table: np.void) -> dict[str, Any]:
     """The options of one of the engine's tables, as JSON values."""
-    must_play = int(table["must_play"])
-    return {
-        **{name: bool(table[name]) for name in FLAGS},
-        "first_dealer": FIRST_DEALERS[table["last_bidder_deals"]],
-        "kitty_multiplier": KITTY_MULTIPLIERS[table["kitty_multiplier"]],
-        "must_play": [rank for index, rank in enumerate(RANK_NAMES) if must_play >> index & 1],
-    }
+    options: dict[str, Any] = {}
+    for name, option in OPTIONS.items():
+        code, choices = int(table[name]), list(option.choices)
+        if isinstance(option.default, tuple):
+            options[name] = [each for index, each in enumerate(choices) if code >> index & 1]
+        else:
+            options[name] = choices[code] if choices else bool(code)
+    return options
 
 
 def seat_scores(points: np.ndarray, dealer: np.ndarray) -> np.ndarray:
     """Each seat's score, `[..., 4]`, from the attackers' points and the dealer's seat."""
-    defenders = np.where(points >= 80, -1 - (points - 80) // 40, np.where(points == 0, 3, 2 - points // 40))
+    defenders = np.where(points >= 80, -1 - (points - 80) // 40, np.where(points <= 0, 3, 2 - points // 40))
     return defenders[..., None] * np.where((np.arange(4) - dealer[..., None]) % 2, -1, 1)

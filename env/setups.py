@@ -12,8 +12,7 @@ import numpy as np
 
 from ..errors import InputError
 from .engine.cards import CARD_NAMES, RANK_NAMES
-from .engine.deal import advance
-from .engine.state import DEAL, DONE, NO_TRUMP, NONE
+from .engine.state import DEAL, NO_TRUMP, NONE
 from .names import CARD_INDEX, card_indices, whole_number
 from .rules import Rules, rank_name, write_rules
 
@@ -113,18 +112,6 @@ def blank_deal(rules: Rules) -> np.ndarray:
     table["flipped"] = table["bidder"] = NONE
     deals["chances_left"] = 4
     deals.flags.writeable = False
-    return deals
-
-
-def start(deals: np.ndarray, setups: np.ndarray, skip_forced: bool) -> np.ndarray:
-    """Give blank deals their setups, and draw up to the first decision. Returns `deals`."""
-    table = deals["now"]["table"]
-    for name in ("level", "first", "dealer", "attackers_level"):
-        table[name] = setups[name]
-    deals["deck"] = setups["deck"]
-    deals["first_deal"] = setups["dealer"] == NONE
-    deals["now"]["seat"] = (setups["first"] + 3) % 4
-    advance(deals, np.arange(len(deals), dtype=np.int64), np.full(len(deals), DONE, np.int64), skip_forced)
     return deals
 
 

@@ -11,208 +11,31 @@
 `reset(options=...)` takes `deck`, `level`, `first`, `dealer` and `attackers_level`, each of them optional.
 """
 
-from __future__ import annotations
-
-import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
-from gymnasium import logger, spaces
-from pettingzoo import AECEnv
-from pettingzoo.utils.env import AECIterable
 
-from ..errors import InputError, quoted, unknown
-from .batch import EPISODES
-from .engine.state import ACTIONS
-from .game import Game
-from .match import MAX_DEALS, Match
-from .names import generator, whole_number
-from .observation.full_state import STATE_SIZE
-from .observation.layout_v0 import OBSERVATION, SIZE, describe
-from .rules import Rules, RulesLike
-from .setups import Setup
+from .aec import TableEnv
+from .match import MAX_DEALS
+from .observation import encoding
+from .rules import RulesLike
 
 __all__ = ["env", "observation_layout", "observation_parts", "raw_env"]
 
-AGENTS = [f"player_{seat}" for seat in range(4)]
-SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}
-RESET_OPTIONS = tuple(field.name for field in fields(Setup))
-NOT_RESET = "the environment has no deal yet; call reset() first"
+
+class raw_env(TableEnv):
+    observation_version = 0
+    metadata = {**TableEnv.metadata, "name": "shuangsheng_v0"}
 
 
 def observation_layout() -> list[dict[str, Any]]:
     """Each part of the observation, in order: its `name`, `group`, `offset`, `shape`, `scale` and `meaning`."""
-    return describe()
+    return encoding(0).layout.describe()
 
 
 def observation_parts(observation: np.ndarray) -> dict[str, np.ndarray]:
     """The named parts of one observation, or of a batch of them."""
-    if np.shape(observation)[-1:] != (SIZE,):
-        raise InputError(f"an observation is an array of {SIZE} values, not one of shape {np.shape(observation)}")
-    named = np.ascontiguousarray(observation, np.uint8).view(OBSERVATION)[..., 0]
-    return {name: named[name] for name in OBSERVATION.names or ()}
-
-
-def _checked_options(options: Any) -> Mapping[str, Any]:
-    if options is None:
-        return {}
-    if not isinstance(options, Mapping):
-        raise InputError(f"options must be a dict with any of {', '.join(RESET_OPTIONS)}, not {quoted(options)}")
-    for name in options:
-        # Wrappers may pass options of their own, as PettingZoo's api_test passes "options", so this only warns.
-        if name not in (*RESET_OPTIONS, "options"):
-            warnings.warn(f"reset ignores an {unknown('option', name, RESET_OPTIONS)}", stacklevel=3)
-    return options
-
-
-class raw_env(AECEnv):
-    """The game. It checks its own actions and call order, so it needs none of PettingZoo's slow wrappers."""
-
-    metadata: dict[str, Any] = {
-        "name": "shuangsheng_v0",
-        "render_modes": ["ansi", "human", "rgb_array"],
-        "render_fps": 2,
-        "is_parallelizable": False,
-    }
-
-    def __init__(
-        self,
-        rules: RulesLike = "app",
-        episode: str = "deal",
-        render_mode: str | None = None,
-        max_deals: int = MAX_DEALS,
-    ) -> None:
-        super().__init__()
-        if episode not in EPISODES:
-            raise unknown("episode", episode, EPISODES)
-        if render_mode is not None and render_mode not in self.metadata["render_modes"]:
-            raise unknown("render_mode", render_mode, self.metadata["render_modes"])
-        self.rules, self.episode, self.render_mode = Rules.load(rules), episode, render_mode
-        self.max_deals = whole_number(max_deals, "max_deals", 1, 2**31)
-        self.possible_agents = list(AGENTS)
-        self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in AGENTS}
-        self.observation_spaces: dict[str, Any] = {
-            agent: spaces.Dict(
-                observation=spaces.Box(0, 255, (SIZE,), np.uint8), action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8)
-            )
-            for agent in AGENTS
-        }
-        self.state_space = spaces.Box(0, 255, (STATE_SIZE,), np.uint8)
-        self.match: Match | None = None
-        self.agents: list[str] = []
-        self.agent_selection = AGENTS[0]
-        self._game: Game | None = None
-        self._rng = np.random.default_rng()
-
-    @property
-    def game(self) -> Game:
-        """The deal being played, hidden cards included."""
-        if self._game is None:
-            raise InputError(NOT_RESET)
-        return self._game
-
-    def observation_space(self, agent: str) -> spaces.Space:
-        return self.observation_spaces[agent]
-
-    def action_space(self, agent: str) -> spaces.Space:
-        return self.action_spaces[agent]
-
-    def action_name(self, action: int) -> str:
-        """What an action means now, such as "S10" or "DONE". A bid that changes the trump changes it."""
-        return self.game.slots.action_name(action)
-
-    def action_for(self, name: str) -> int:
-        """The action that a card's name, or "DONE", has now."""
-        return self.game.slots.action_for(name)
-
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        rng = self._rng if seed is None else generator(seed)
-        fixed = _checked_options(options)
-        if self.episode == "deal":
-            setup = Setup.shuffled(rng, fixed)
-        else:
-            setup = Setup.shuffled(rng, {**fixed, "level": fixed.get("level") or "2"})
-            setup = replace(setup, attackers_level=setup.attackers_level or setup.level)
-            self.match = Match.starting_with(self.rules, setup)
-        self._rng, self._game = rng, Game(self.rules, setup)
-        self.agents = list(AGENTS)
-        self.agent_selection = AGENTS[self._game.seat]
-        self.rewards = dict.fromkeys(AGENTS, 0)
-        self._cumulative_rewards = dict.fromkeys(AGENTS, 0)
-        self.terminations = dict.fromkeys(AGENTS, False)
-        self.truncations = dict.fromkeys(AGENTS, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
-        if self.render_mode == "human":
-            self.render()
-
-    def observe(self, agent: str) -> dict[str, np.ndarray]:
-        if agent not in SEATS:
-            raise unknown("agent", agent, AGENTS)
-        return self.game.observe(SEATS[agent])
-
-    def agent_iter(self, max_iter: int = 2**63) -> AECIterable:
-        if self._game is None:
-            raise InputError(NOT_RESET)
-        return super().agent_iter(max_iter)
-
-    def state(self) -> np.ndarray:
-        return self.game.state()
-
-    def step(self, action: Any) -> None:
-        game = self.game
-        if not self.agents:
-            raise InputError("the episode is over; call reset()")
-        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
-            self._was_dead_step(action)
-            return
-        game.step(action)
-        self._move_on(game)
-
-    def play(self, cards: Sequence[str]) -> None:
-        """Make the selected agent's whole move at once, in place of any half-built one. No cards pass a bid."""
-        self.game.play(cards)
-        self._move_on(self.game)
-
-    def _move_on(self, game: Game) -> None:
-        if self.render_mode == "human" and not game.picked:
-            self.render()
-        if game.over:
-            self._end_deal(game)
-        self.agent_selection = AGENTS[self.game.seat]
-
-    def _end_deal(self, game: Game) -> None:
-        rewards, ended = game.scores, self.terminations
-        if (match := self.match) is not None:
-            assert game.dealer is not None
-            match.record(game.dealer, game.points)
-            if match.winner is None and match.deals < self.max_deals:
-                self._game = Game(self.rules, match.next_setup(self._rng))
-                return
-            rewards, ended = match.rewards(), self.truncations if match.winner is None else self.terminations
-        ended.update(dict.fromkeys(AGENTS, True))
-        self.rewards = dict(zip(AGENTS, rewards, strict=True))
-        self._accumulate_rewards()
-
-    def render(self) -> str | np.ndarray | None:
-        if self.render_mode is None:
-            logger.warn("render() does nothing, since the environment was made with no render_mode")
-            return None
-        if self.render_mode == "rgb_array":
-            from .render.picture import table_picture
-
-            return table_picture(self.game, self.match)
-        from .render.text import table_text
-
-        text = table_text(self.game, self.match)
-        if self.render_mode == "ansi":
-            return text
-        print(text)
-        return None
-
-    def close(self) -> None:
-        """Nothing is held open."""
+    return encoding(0).layout.parts(observation)
 
 
 def env(

@@ -11,7 +11,7 @@ from .engine.queries import begin_moves, longest_part, replay_bid, replay_play, 
 from .engine.state import BID, DONE, DRAWN, HAND, KITTY, MAX_BIDS, NONE, PLAY
 from .moves import are_legal, checked_move, pick_names
 from .names import Slots, card_index, card_indices, whole_number
-from .observation.observe_v0 import observe
+from .observation import encoding
 from .rules import Rules, rank_name
 from .setups import blank_deal
 from .views import ASKS, PROTOCOL_VERSION
@@ -19,9 +19,9 @@ from .views import ASKS, PROTOCOL_VERSION
 Move = tuple[int, int]
 
 
-def encode(view: Mapping[str, Any], picked: Sequence[str] = ()) -> dict[str, np.ndarray]:
+def encode(view: Mapping[str, Any], picked: Sequence[str] = (), observation: int = 0) -> dict[str, np.ndarray]:
     """The observation and action mask for a view and a half-built move, as `env.observe` gives them."""
-    observations, masks = observe(sight_of(view, picked))
+    observations, masks = encoding(observation).observe(sight_of(view, picked))
     return {"observation": observations[0], "action_mask": masks[0]}
 
 
@@ -130,7 +130,7 @@ class _ViewReader:
             raise InputError(f"trump is {quoted(view.get('trump'))}, but the bids and the flipped card make it {trump}")
         dealers: list[int | None] = [int(table["first"])]
         if table["bids"]:
-            dealers.append(int(table["bidder"] if table["last_bidder_deals"] else table["bid_seats"][0]))
+            dealers.append(int(table["bidder"] if self.rules.first_dealer == "last" else table["bid_seats"][0]))
         elif phase == BID:
             dealers.append(None)
         dealer = None if view.get("dealer") is None else whole_number(view["dealer"], "dealer", 0, 3)

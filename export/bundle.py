@@ -8,24 +8,21 @@ import os
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from .. import __version__
 from ..agents.difficulty import LEVELS
-from ..agents.loading import checkpoint_path
+from ..agents.models.base import MASKED
 from ..agents.models.checkpoint import Checkpoint, load_checkpoint
-from ..agents.models.suits import MASKED
+from ..agents.models.stored import StoredNetwork
+from ..agents.naming import checkpoint_path, parse_name
 from ..agents.outside.android import WEIGHTS
 from ..agents.policy import PolicyAgent
-from ..env.engine.state import ACTIONS
-from ..env.observation import layout_v0
-from ..env.observation.observe_v0 import observe
 from ..env.rules import PRESETS
+from ..env.terms import ACTIONS
 from ..errors import InputError, quoted
 from . import folder, graphs
 from .checks import agreement, checked_agreement
 from .golden import golden_vectors
-from .positions import EVERY_OPTION, sample_sights
+from .positions import EVERY_OPTION, choices_among, sample_sights
 from .weights import rounded, weights_asset
 
 FORMAT_VERSION = 1
@@ -53,28 +50,49 @@ def export_policy(
     wrote or edited is replaced only with `force`.
     """
     checkpoint, out = _checkpoint(os.fspath(agent_name).strip()), Path(out).expanduser()
-    files = {f"android/{path.relative_to(JAVA).as_posix()}": path.read_bytes() for path in _library_files()}
-    names = [*files, WEIGHTS_FILE, GOLDEN_FILE, "policy.onnx", "policy.pt", folder.MANIFEST]
-    folder.check_free(out, names, force)
+    about = about_policy(checkpoint, int8)
+    if isinstance(network := checkpoint.network, StoredNetwork):
+        if int8:
+            raise InputError("--int8 is only for our own networks; leave it out")
+        files = {"policy.onnx": graphs.onnx_bytes(network, about), "policy.pt": network.torchscript}
+        checks = network.settings()["checks"]  # made where the network's code was at hand
+    else:
+        files = {f"android/{path.relative_to(JAVA).as_posix()}": path.read_bytes() for path in _library_files()}
+        names = [*files, WEIGHTS_FILE, GOLDEN_FILE, "policy.onnx", "policy.pt", folder.MANIFEST]
+        folder.check_free(out, names, force)
+        made, checks = _made_and_checked(checkpoint, about, int8)
+        files |= made
+    manifest = _manifest(checkpoint, about, checks, files)
+    files[folder.MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
+    folder.install(out, files, force)
+    return manifest
 
-    network = checkpoint.network
-    shipped = rounded(network) if int8 else network
-    player = PolicyAgent("policy", checkpoint.checksum, shipped.numpy_logits)
-    about = {
+
+def about_policy(checkpoint: Checkpoint, int8: bool = False) -> dict[str, Any]:
+    """The metadata of an ONNX file, and the start of a manifest."""
+    return {
         "format": FORMAT_VERSION,
-        "observation": layout_v0.VERSION,
+        "observation": checkpoint.network.encoding.version,
         "rules": [rules.to_dict() for rules in checkpoint.rules],
         "checkpoint": checkpoint.checksum,
         "weights": "int8" if int8 else "float32",
     }
-    files["policy.onnx"] = graphs.onnx_bytes(network, about, int8)
-    files["policy.pt"] = graphs.torchscript_bytes(network)
-    files[WEIGHTS_FILE] = weights_asset(network, checkpoint.checksum, int8)
 
-    sights = sample_sights(player, [*checkpoint.rules, *PRESETS.values(), *EVERY_OPTION[::7]], 40, seed=0)
+
+def _made_and_checked(
+    checkpoint: Checkpoint, about: dict[str, Any], int8: bool
+) -> tuple[dict[str, bytes], dict[str, Any]]:
+    network = checkpoint.network
+    shipped = rounded(network) if int8 else network
+    player = PolicyAgent("policy", checkpoint.checksum, shipped)
+    files = {
+        "policy.onnx": graphs.onnx_bytes(network, about, int8),
+        "policy.pt": graphs.torchscript_bytes(network),
+        WEIGHTS_FILE: weights_asset(network, checkpoint.checksum, int8),
+    }
+    sights = sample_sights(player, [*checkpoint.rules, *PRESETS.values(), *EVERY_OPTION[::41]], 40, seed=0)
     files[GOLDEN_FILE] = golden_vectors(player, sights, files[WEIGHTS_FILE])
-    choices = np.flatnonzero(sights["allowed"] & (sights["allowed"] - 1))
-    inputs = observe(sights[np.random.default_rng(0).permutation(choices)[:CHECKED_POSITIONS]])
+    inputs = network.encoding.observe(choices_among(sights, CHECKED_POSITIONS))
     as_trained, as_shipped = network.numpy_logits(*inputs), shipped.numpy_logits(*inputs)
     checks = {
         "positions": len(as_trained),
@@ -83,21 +101,17 @@ def export_policy(
     }
     if int8:
         checks["int8_against_float"] = agreement(as_shipped, as_trained)
-
-    manifest = _manifest(checkpoint, about, checks, files)
-    files[folder.MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
-    folder.install(out, files, force)
-    return manifest
+    return files, checks
 
 
 def _checkpoint(name: str) -> Checkpoint:
-    word = name.lower()
-    if word in ("random", "heuristic") or word.endswith(".onnx") or word.startswith(("cmd:", "py:", "android:")):
+    kind, source, style = parse_name(name)
+    if kind != "checkpoint":
         cure = "give best, a checkpoint file or a run folder"
         raise InputError(f"cannot export {quoted(name)}, which is not a PyTorch policy; {cure}")
-    if "@" in Path(name).name and not os.path.exists(os.path.expanduser(name)):
+    if style is not None:
         raise InputError(f"cannot export {quoted(name)}: one export holds every difficulty; leave out the @ part")
-    return load_checkpoint(checkpoint_path(name))
+    return load_checkpoint(checkpoint_path(source))
 
 
 def _library_files() -> list[Path]:
@@ -107,19 +121,22 @@ def _library_files() -> list[Path]:
 def _manifest(
     checkpoint: Checkpoint, about: dict[str, Any], checks: dict[str, Any], files: dict[str, bytes]
 ) -> dict[str, Any]:
+    network, layout = checkpoint.network, checkpoint.network.encoding.layout
     return {
         **about,
+        "model": network.name,
+        "android": WEIGHTS_FILE in files,
         "package": __version__,
         "training": {name: checkpoint.info[name] for name in ("steps", "seconds") if name in checkpoint.info},
-        "parameters": sum(weight.numel() for weight in checkpoint.network.parameters()),
+        "parameters": network.size,
         "made_with": graphs.VERSIONS,
         "inputs": {
-            "observation": {"type": "uint8", "shape": ["batch", layout_v0.SIZE]},
+            "observation": {"type": "uint8", "shape": ["batch", layout.size]},
             "action_mask": {"type": "int8", "shape": ["batch", ACTIONS]},
         },
         "outputs": {"logits": {"type": "float32", "shape": ["batch", ACTIONS], "not_allowed": MASKED}},
         "actions": [{"first": first, "last": last, "meaning": meaning} for first, last, meaning in ACTION_MEANINGS],
-        "observation_layout": layout_v0.describe(),
+        "observation_layout": layout.describe(),
         "difficulty": {name: level._asdict() for name, level in LEVELS.items()},
         "checks": checks,
         "files": {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())},

@@ -17,10 +17,14 @@ def agreement(logits: np.ndarray, expected: np.ndarray) -> float:
     return float((logits.argmax(axis=1) == expected.argmax(axis=1)).mean())
 
 
-def checked_agreement(name: str, logits: np.ndarray, expected: np.ndarray) -> float:
-    """`agreement`, if all logits are the policy's up to rounding, so that only a tie can change an action."""
+def same_logits(logits: np.ndarray, expected: np.ndarray) -> bool:
+    """Whether all logits are the policy's up to rounding, so that only a tie can change an action."""
     margin = TOLERANCE * np.maximum(logit_scale(expected), np.abs(expected))
-    if logits.shape != expected.shape or not (np.abs(logits - expected) <= margin).all():
+    return logits.shape == expected.shape and bool((np.abs(logits - expected) <= margin).all())
+
+
+def checked_agreement(name: str, logits: np.ndarray, expected: np.ndarray) -> float:
+    if not same_logits(logits, expected):
         raise InputError(
             f"{name} does not give the policy's logits, so nothing was written; "
             "upgrade torch, onnxscript and onnxruntime, and export again"

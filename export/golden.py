@@ -9,12 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..agents.policy import PolicyAgent
-from ..env.deals import take
-from ..env.engine.queries import pick_cards
-from ..env.engine.state import PLAY
 from ..env.names import Slots
-from ..env.observation import layout_v0
-from ..env.observation.observe_v0 import observe
+from ..env.sights import finished_moves, has_choice, take
+from ..env.terms import PLAY
 from ..env.views import view_of
 from .checks import TOLERANCE, logit_scale
 from .weights import asset_checksum
@@ -29,7 +26,7 @@ def golden_vectors(agent: PolicyAgent, sights: np.ndarray, asset: bytes, count: 
     chosen = take(candidates, np.flatnonzero(~_has_tie(agent, candidates))[:count])
     header = {
         "format": FORMAT_VERSION,
-        "observation": layout_v0.VERSION,
+        "observation": agent.network.encoding.version,
         "weights": asset_checksum(asset),
         "vectors": len(chosen),
     }
@@ -37,8 +34,8 @@ def golden_vectors(agent: PolicyAgent, sights: np.ndarray, asset: bytes, count: 
 
 
 def vectors(agent: PolicyAgent, sights: np.ndarray) -> Iterator[dict[str, Any]]:
-    observations, masks = observe(sights)
-    logits, moves = agent.logits(observations, masks), agent.moves(sights)
+    observations, masks = agent.network.encoding.observe(sights)
+    logits, moves = agent.network.numpy_logits(observations, masks), agent.moves(sights)
     for row, sight in enumerate(sights):
         slots = Slots(sight["table"])
         yield {
@@ -67,7 +64,7 @@ def _varied(sights: np.ndarray) -> np.ndarray:
         table["flipped"] >= 0,
         following * np.minimum(table["lead_longest"], 4),
         following * (table["lead_size"] > table["lead_longest"]),
-        sights["allowed"] & (sights["allowed"] - 1) > 0,
+        has_choice(sights),
     ]
     order = np.random.default_rng(0).permutation(len(sights))
     kinds = np.unique(np.stack(traits, axis=1)[order], axis=0, return_inverse=True)[1].ravel()
@@ -79,12 +76,13 @@ def _varied(sights: np.ndarray) -> np.ndarray:
 
 def _has_tie(agent: PolicyAgent, sights: np.ndarray) -> np.ndarray:
     """Whether rounding could change any action on the way to each move."""
-    tied, rows = np.zeros(len(sights), np.bool_), np.arange(len(sights))
-    sights = take(sights, rows)
-    while len(rows):
-        scores, whole = agent.scores(sights), np.empty(len(rows), np.bool_)
+    tied = np.zeros(len(sights), np.bool_)
+
+    def act(sights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        scores = agent.scores(sights)
         second, best = np.sort(scores, axis=1)[:, -2:].T
         tied[rows] |= best - second <= 2 * TOLERANCE * logit_scale(scores)[:, 0]
-        pick_cards(sights, scores.argmax(axis=1), whole)
-        rows, sights = rows[~whole], take(sights, np.flatnonzero(~whole))
+        return scores.argmax(axis=1)
+
+    finished_moves(sights, act)
     return tied

@@ -8,7 +8,7 @@ import logging
 import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -17,10 +17,10 @@ import onnxruntime
 import torch
 from onnx import helper, numpy_helper
 
+from ..agents.models.base import Model
 from ..agents.models.checkpoint import METADATA_KEY
-from ..agents.models.suits import PolicyNetwork
-from ..env.engine.state import ACTIONS
-from ..env.observation.layout_v0 import SIZE
+from ..agents.models.stored import StoredNetwork
+from ..env.terms import ACTIONS
 from ..errors import InputError
 from .weights import linear_layers, quantized
 
@@ -31,54 +31,60 @@ VERSIONS = {"torch": str(torch.__version__), "onnx": onnx.__version__, "opset": 
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """The exporters warn about their own insides, and about TorchScript's age: nothing that a user can act on."""
-    log = logging.getLogger("torch.onnx")
-    before = log.level
-    log.setLevel(logging.ERROR)
+    """The exporters talk about their own insides, and about TorchScript's age: nothing that a user can act on."""
+    before = logging.root.manager.disable
+    logging.disable(logging.CRITICAL)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             warnings.simplefilter("ignore")
             yield
     finally:
-        log.setLevel(before)
+        logging.disable(before)
 
 
-def _example() -> tuple[torch.Tensor, torch.Tensor]:
+def _example(network: Model) -> tuple[torch.Tensor, torch.Tensor]:
     """Two rows, since one would fix the batch size."""
-    return torch.zeros(2, SIZE, dtype=torch.uint8), torch.ones(2, ACTIONS, dtype=torch.int8)
+    return torch.zeros(2, network.encoding.layout.size, dtype=torch.uint8), torch.ones(2, ACTIONS, dtype=torch.int8)
 
 
-def onnx_bytes(network: PolicyNetwork, about: Mapping[str, Any], int8: bool) -> bytes:
+def onnx_model(network: Model, optimize: bool = True) -> onnx.ModelProto:
+    """Without `optimize`, each of the network's tensors stays in the graph under its own name."""
     with _quietly():
         program = torch.onnx.export(
             network,
-            _example(),
+            _example(network),
             input_names=["observation", "action_mask"],
             output_names=["logits"],
             opset_version=OPSET,
             dynamic_shapes=({0: "batch"}, {0: "batch"}),
             external_data=False,
+            optimize=optimize,
             verbose=False,
         )
     assert program is not None
     model = program.model_proto
-    if (opsets := {each.domain: each.version for each in model.opset_import}) != {"": OPSET}:
-        raise InputError(f"torch wrote the ONNX opsets {opsets}, not {OPSET}; upgrade torch and onnxscript")
+    if (opset := {each.domain: each.version for each in model.opset_import}[""]) != OPSET:
+        raise InputError(f"torch wrote the ONNX opset {opset}, not {OPSET}; upgrade torch and onnxscript")
     graph = model.graph
     # The exporter's notes name the source files of this machine.
     parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
     for part in parts:
         part.ClearField("metadata_props")
         part.ClearField("doc_string")
-    if int8:
-        _store_as_int8(graph, network)
     model.ir_version = IR_VERSION
+    return model
+
+
+def onnx_bytes(network: Model, about: Mapping[str, Any], int8: bool = False) -> bytes:
+    model = onnx.load_from_string(network.onnx) if isinstance(network, StoredNetwork) else onnx_model(network)
+    if int8:
+        _store_as_int8(model.graph, network)
     helper.set_model_props(model, {METADATA_KEY: json.dumps(about)})
     onnx.checker.check_model(model, full_check=True)
     return model.SerializeToString()
 
 
-def _store_as_int8(graph: onnx.GraphProto, network: PolicyNetwork) -> None:
+def _store_as_int8(graph: onnx.GraphProto, network: Model) -> None:
     """Store the Java asset's bytes, which a runtime turns into floats once, as it loads the file.
 
     Quantized arithmetic would gain little at this size, and would make a move depend on the rest of the batch.
@@ -105,14 +111,15 @@ def _store_as_int8(graph: onnx.GraphProto, network: PolicyNetwork) -> None:
 def run_onnx(model: bytes, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.log_severity_level = 4
     session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     return session.run(["logits"], {"observation": observations, "action_mask": masks})[0]
 
 
-def torchscript_bytes(network: PolicyNetwork) -> bytes:
+def torchscript_bytes(network: Model) -> bytes:
     saved, stripped = io.BytesIO(), io.BytesIO()
     with _quietly():
-        torch.jit.save(torch.jit.trace(network, _example()), saved)
+        torch.jit.save(torch.jit.trace(network, _example(network), check_trace=False), saved)
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(stripped, "w") as target:
         for name in source.namelist():
             if not name.endswith(".debug_pkl"):  # those name the source files of this machine

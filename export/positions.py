@@ -2,42 +2,41 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..agents.base import Agent, bit_rows, random_actions
+from ..agents.base import ActionAgent, random_actions
 from ..env.deals import Deals
-from ..env.engine.cards import CARD_NAMES, RANK_NAMES
-from ..env.engine.deal import advance
-from ..env.engine.state import DRAWN, NONE, SIGHT
-from ..env.rules import FIRST_DEALERS, KITTY_MULTIPLIERS, Rules
+from ..env.rules import Rules, every_combination
 from ..env.setups import shuffled
+from ..env.sights import bit_rows, has_choice, joined, take
+from ..env.terms import CARD_NAMES, DRAWN, NONE, RANK_NAMES
 
 RANDOM_SHARE = 0.3  # of the actions, so that odd moves turn up too
-_BOTH = (False, True)
-EVERY_OPTION = [
-    Rules(*options, must_play=RANK_NAMES[index % 13 :: 1 + index % 5] if index % 3 else ())
-    for index, options in enumerate(itertools.product(_BOTH, _BOTH, FIRST_DEALERS, _BOTH, _BOTH, KITTY_MULTIPLIERS))
-]
+EVERY_OPTION = every_combination()
 
 
-def sample_sights(agent: Agent, rules: Sequence[Rules], count: int, seed: int) -> np.ndarray:
+def sample_sights(agent: ActionAgent, rules: Sequence[Rules], count: int, seed: int) -> np.ndarray:
     """The sight before every action of `count` deals, half-built moves included. The rules take turns."""
     rng = np.random.default_rng(seed)
     setups = shuffled(rng, count)
     setups["attackers_level"] = rng.integers(NONE, len(RANK_NAMES), size=count)
     for row in np.flatnonzero(rng.random(count) < 0.3):
         setups["deck"][row] = _deck_rich_in_tractors(rng)
-    deals, seen = Deals(list(rules), setups), []
-    while len(rows := np.flatnonzero(~deals.over)):
+    deals, seen = Deals(rules, setups, skip_forced=False), []
+    for rows in deals.until_over():
         sights = deals.sights(rows)
-        seen.append(sights.tobytes())
+        seen.append(sights)
         at_random = random_actions(bit_rows(sights["allowed"]), rng)
         actions = np.where(rng.random(len(rows)) < RANDOM_SHARE, at_random, agent.actions(sights))
-        advance(deals.records, rows, actions, False)
-    return np.frombuffer(bytearray().join(seen), SIGHT)
+        deals.act(rows, actions)
+    return joined(seen)
+
+
+def choices_among(sights: np.ndarray, count: int) -> np.ndarray:
+    """Up to `count` of the sights in which two actions or more are allowed, drawn at random."""
+    return take(sights, np.random.default_rng(0).permutation(np.flatnonzero(has_choice(sights)))[:count])
 
 
 def _deck_rich_in_tractors(rng: np.random.Generator) -> np.ndarray:

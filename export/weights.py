@@ -10,19 +10,15 @@ import numpy as np
 import torch
 from torch import nn
 
-from ..agents.models.suits import PolicyNetwork
-from ..env.observation import layout_v0
+from ..agents.models.base import Model
 
 MAGIC = b"SHSHWGTS"
 FORMAT_VERSION = 1
 
 
-def linear_layers(network: PolicyNetwork) -> list[nn.Linear]:
-    """Every layer, in the asset's order."""
-    trunk = network.trunk
-    residual = [layer for layer in trunk.layers if isinstance(layer, nn.Linear)]
-    heads = [network.from_trunk, network.from_suit, network.from_action, network.scorer, network.query]
-    return [trunk.suit, trunk.entry, *residual, *heads]
+def linear_layers(network: Model) -> list[nn.Linear]:
+    """Every layer, in the asset's order, which is that in which the model made them."""
+    return [layer for layer in network.modules() if isinstance(layer, nn.Linear)]
 
 
 def quantized(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -31,7 +27,7 @@ def quantized(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.round(weight / scales).astype(np.int8), scales
 
 
-def rounded(network: PolicyNetwork) -> PolicyNetwork:
+def rounded(network: Model) -> Model:
     """A copy with the very weights that the int8 files hold."""
     network = copy.deepcopy(network)
     for layer in linear_layers(network):
@@ -40,11 +36,11 @@ def rounded(network: PolicyNetwork) -> PolicyNetwork:
     return network
 
 
-def weights_asset(network: PolicyNetwork, checksum: str, int8: bool) -> bytes:
+def weights_asset(network: Model, checksum: str, int8: bool) -> bytes:
     parts = [struct.pack(">H", len(checksum)), checksum.encode("ascii"), struct.pack(">?", int8)]
-    for scales in (network.table_scales, network.suit_scales, network.action_scales):
+    for scales in network.buffers():
         parts += [struct.pack(">i", len(scales)), _floats(scales.numpy())]
-    parts.append(struct.pack(">i", network.shape.depth))
+    parts.append(struct.pack(">i", network.settings()["depth"]))
     for layer in linear_layers(network):
         weight = layer.weight.detach().numpy()
         parts.append(struct.pack(">ii", *weight.shape))
@@ -55,7 +51,7 @@ def weights_asset(network: PolicyNetwork, checksum: str, int8: bool) -> bytes:
             parts.append(_floats(weight))
         parts.append(_floats(layer.bias.detach().numpy()))
     body = b"".join(parts)
-    return MAGIC + struct.pack(">iiiI", FORMAT_VERSION, layout_v0.VERSION, len(body), zlib.crc32(body)) + body
+    return MAGIC + struct.pack(">iiiI", FORMAT_VERSION, network.encoding.version, len(body), zlib.crc32(body)) + body
 
 
 def asset_checksum(asset: bytes) -> str:

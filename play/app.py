@@ -14,10 +14,10 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from ..agents.policy import PolicyAgent
-from ..env.engine.cards import CARD_NAMES, RANK_NAMES
 from ..env.moves import IllegalMove
 from ..env.names import card_indices, whole_number
-from ..env.rules import FIRST_DEALERS, KITTY_MULTIPLIERS, PRESETS, Rules
+from ..env.rules import OPTIONS, PRESETS, Rules
+from ..env.terms import CARD_NAMES
 from ..errors import InputError
 from . import guards
 from .choices import hints, options, warm_up
@@ -53,7 +53,11 @@ class Api:
         return {
             "agents": self.lineup.names,
             "presets": {name: rules.to_dict() for name, rules in PRESETS.items()},
-            "choices": {"first_dealer": FIRST_DEALERS, "kitty_multiplier": KITTY_MULTIPLIERS, "must_play": RANK_NAMES},
+            "choices": {name: list(option.choices) for name, option in OPTIONS.items() if option.choices},
+            "words": {
+                name: {"label": each.label._asdict(), "choices": {k: v._asdict() for k, v in each.choices.items()}}
+                for name, each in OPTIONS.items()
+            },
         }
 
     def step(self, body: Json) -> Json:

@@ -6,20 +6,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..agents.base import Agent, RandomAgent
+from ..agents.base import MoveAgent, RandomAgent
 from ..agents.hints import best_moves
 from ..agents.policy import PolicyAgent
-from ..env.engine.state import DONE
 from ..env.game import Game
 from ..env.moves import are_legal, pick_names
 from ..env.names import Slots
 from ..env.setups import Setup
+from ..env.terms import DONE
 from .scenes import Json, game_scene, sorter_for
 
 HINTS = 3
 
 
-def move_of(agent: Agent, game: Game) -> list[str]:
+def move_of(agent: MoveAgent, game: Game) -> list[str]:
     """An agent's whole move for the seat to act."""
     return game.slots.names(agent.moves(game.sight())[0])
 

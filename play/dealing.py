@@ -13,9 +13,9 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
-from ..env.engine.state import DRAWN
 from ..env.game import Game
 from ..env.setups import Setup
+from ..env.terms import DRAWN
 
 PERSON = 0  # the seat of whoever sits at the page
 BEAT = 0.06  # seconds; working ahead lasts a whole number of beats, which hides how often the bots were asked
@@ -78,7 +78,7 @@ class Dealing:
 def _run_ahead(game: Game, decide: Decide, chance: int, bids: dict[int, Game], shown: int) -> Dealing:
     began, openings = time.monotonic(), {}
     while game.phase == "bid":
-        chance = max(chance + 1, game.view()["dealt"])
+        chance = max(chance + 1, game.dealt)
         chance += (game.seat - (game.setup.first + chance - 1)) % 4
         if game.seat == PERSON:
             openings[chance] = copy(game)

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from ..agents.base import Agent
+from ..agents.base import MoveAgent
 from ..agents.loading import load_agent
 from ..agents.policy import PolicyAgent
 from ..errors import InputError
@@ -23,7 +23,7 @@ class Lineup:
     def __init__(self, given: Sequence[str] = (), seed: int | None = None) -> None:
         self.names = list(dict.fromkeys([*BUILT_IN, *(name.strip() for name in given)]))
         self._rng = np.random.default_rng(None if seed is None else [seed, 1])  # apart from the decks' stream
-        self._loaded: dict[str, Agent] = {}
+        self._loaded: dict[str, MoveAgent] = {}
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
@@ -32,7 +32,7 @@ class Lineup:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def agent(self, name: str) -> Agent:
+    def agent(self, name: str) -> MoveAgent:
         """One of `names`, or another name from the command line."""
         if (name := name.strip()) not in self._loaded:
             agent = self._loaded[name] = self._stack.enter_context(load_agent(name))
@@ -42,6 +42,6 @@ class Lineup:
         return self._loaded[name]
 
     def advisor(self, name: str) -> PolicyAgent:
-        if not isinstance(agent := self.agent(name), PolicyAgent):
+        if (policy := self.agent(name).policy) is None:
             raise InputError(f"--advisor {name} gives no chances; name a policy: best, a checkpoint or an .onnx file")
-        return agent
+        return policy

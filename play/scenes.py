@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from ..env.engine.cards import FIVES, RANK_NAMES, TENS, TRUMP_NAMES
-from ..env.engine.state import DRAWN
 from ..env.game import Game
-from ..env.names import Slots
+from ..env.names import Slots, points_of
 from ..env.rules import Rules
 from ..env.setups import Setup, blank_deal
+from ..env.terms import DRAWN, RANK_NAMES, TRUMP_NAMES
 from .dealing import PERSON, Dealing, drawn_by
 
 Json = dict[str, Any]
@@ -89,13 +88,9 @@ def game_scene(game: Game, seats: Collection[int]) -> Json:
 
 
 def _result(game: Game) -> Json:
-    level = RANK_NAMES.index(game.setup.level)
-    fives, tens = (
-        sum((cards & int(worth[level])).bit_count() for cards in game.slots.pack(game.kitty)) for worth in (FIVES, TENS)
-    )
     return {
         "scores": game.scores,
-        "buried_points": 5 * fives + 10 * tens,
+        "buried_points": points_of(game.kitty),
         "multiplier": game.kitty_multiplier,
         "captured": (game.winner or 0) % 2 != (game.dealer or 0) % 2,
     }

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..agents.base import Agent
+from ..agents.base import MoveAgent
 from ..arena.records import record_line
 from ..env.game import Game
 from ..env.match import Match
@@ -32,8 +32,8 @@ class BotFailure(Exception):
 
 @dataclass(frozen=True)
 class Bots:
-    partner: Agent
-    opponents: Agent
+    partner: MoveAgent
+    opponents: MoveAgent
 
     @property
     def players(self) -> list[str]:

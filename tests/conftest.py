@@ -1,5 +1,6 @@
 import pytest
 import torch
+from training_support import TINY
 
 from shuangsheng.cli import main
 
@@ -16,3 +17,9 @@ def shuangsheng(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    (tmp_path / "tiny.toml").write_text(TINY)
+    return tmp_path / "tiny.toml"

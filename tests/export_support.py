@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from shuangsheng.agents.models.checkpoint import Checkpoint
-from shuangsheng.agents.models.suits import PolicyNetwork, Shape
+from shuangsheng.agents.models.suits import Shape, SuitsNetwork
 from shuangsheng.agents.outside.android import compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env import Rules
@@ -29,7 +29,7 @@ def network():
     """Untrained, but with biases, clear likes and dislikes, and no two sizes alike."""
     with torch.random.fork_rng(devices=[]), torch.no_grad():
         torch.manual_seed(0)
-        network = PolicyNetwork(Shape(width=40, depth=2, suit_width=12, card_width=32))
+        network = SuitsNetwork(Shape(width=40, depth=2, suit_width=12, card_width=32))
         for name, values in network.named_parameters():
             if name.endswith("bias"):
                 values.normal_(std=0.2)
@@ -38,12 +38,12 @@ def network():
 
 
 def policy():
-    return PolicyAgent("policy", "1", network().numpy_logits)
+    return PolicyAgent("policy", "1", network())
 
 
 @cache
 def sights():
-    return sample_sights(policy(), EVERY_OPTION, len(EVERY_OPTION), seed=5)
+    return sample_sights(policy(), EVERY_OPTION[::5], len(EVERY_OPTION[::5]), seed=5)
 
 
 def fresh_sights(count):

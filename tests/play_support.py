@@ -1,9 +1,9 @@
 """A table with a client, for the tests of `shuangsheng play`."""
 
 import numpy as np
+from positions import fixed_policy
 
 from shuangsheng.agents.base import RandomAgent
-from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env import Rules, Setup
 from shuangsheng.env.engine.cards import CARD_NAMES
 from shuangsheng.env.engine.state import BID
@@ -16,7 +16,7 @@ from shuangsheng.play.shelf import Shelf
 
 def low_card_policy():
     """A policy with no weights, which likes each action less than the one before."""
-    return PolicyAgent("low", "1", lambda observations, masks: np.tile(-np.arange(55.0) / 4, (len(masks), 1)))
+    return fixed_policy(-np.arange(55.0) / 4)
 
 
 class NeverBids(RandomAgent):

@@ -2,15 +2,19 @@
 
 import random
 from dataclasses import asdict
+from types import SimpleNamespace
 
 import numpy as np
 from oracle import deal, lockstep
 from oracle.cases import Case
 from oracle.rules import CARDS, without
 
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env import IllegalMove, Rules, Setup, shuangsheng_v0
 from shuangsheng.env.game import Game
 from shuangsheng.env.moves import checked_move
+from shuangsheng.env.observation import encoding
 
 
 class Position(Game):
@@ -139,3 +143,17 @@ def walk(seed):
 
 def same(seen, other):
     return all(np.array_equal(seen[key], other[key]) for key in ("observation", "action_mask"))
+
+
+def fixed_policy(logits):
+    """A policy with no weights, whose logits are the same in every position."""
+    network = SimpleNamespace(encoding=encoding(0), numpy_logits=lambda _, masks: np.tile(logits, (len(masks), 1)))
+    return PolicyAgent("fixed", "1", network)
+
+
+def views_of_a_deal(rules, seed, player="random"):
+    game, agent, views = Game(rules, Setup.shuffled(np.random.default_rng(seed))), load_agent(player), []
+    while not game.over:
+        views.append(game.view())
+        game.play(agent.choose(views[-1]))
+    return views

@@ -10,11 +10,11 @@ from onnx import TensorProto, helper, numpy_helper
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.base import RulesWarning
-from shuangsheng.agents.loading import SHIPPED
+from shuangsheng.agents.naming import SHIPPED
 from shuangsheng.arena import duel
 from shuangsheng.env import Rules, Setup
 from shuangsheng.env.game import Game
-from shuangsheng.env.observation.layout_v0 import SIZE
+from shuangsheng.env.observation.observe_v0 import SIZE
 from shuangsheng.errors import InputError
 
 

@@ -9,16 +9,18 @@ import torch
 from shuangsheng.agents.base import random_actions
 from shuangsheng.agents.models import checkpoint as checkpoints
 from shuangsheng.agents.models.checkpoint import Checkpoint, load_checkpoint
-from shuangsheng.agents.models.suits import PolicyNetwork, Shape
-from shuangsheng.env import BatchEnv, Rules
+from shuangsheng.agents.models.suits import Shape, SuitsNetwork
+from shuangsheng.env import BatchEnv, Rules, encode
 from shuangsheng.errors import InputError
 
-SAMPLE = Path(__file__).parent / "samples" / "run-v1" / "best.safetensors"
+SAMPLES = Path(__file__).parent / "samples"
+SAMPLE = SAMPLES / "run-v1" / "best.safetensors"
+VIEWS, PINNED = json.loads((SAMPLES / "logits.json").read_text()).values()
 
 
 @pytest.fixture
 def path(tmp_path):
-    Checkpoint(PolicyNetwork(Shape(8, 1, 4, 4)), (Rules(),)).save(tmp_path / "policy.safetensors")
+    Checkpoint(SuitsNetwork(Shape(8, 1, 4, 4)), (Rules(),)).save(tmp_path / "policy.safetensors")
     return tmp_path / "policy.safetensors"
 
 
@@ -72,7 +74,22 @@ def test_a_foreign_file_is_refused_and_its_code_does_not_run(path, tmp_path):
 def test_a_newer_format_says_so(path, monkeypatch):
     checkpoint = load_checkpoint(path)
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoints, "FORMAT_VERSION", 2)
+        patch.setattr(checkpoints, "FORMAT_VERSION", 99)
         checkpoint.save(path)
-    with pytest.raises(InputError, match="format version 2, newer .* upgrade"):
+    with pytest.raises(InputError, match="format version 99, newer .* upgrade"):
         load_checkpoint(path)
+
+
+def test_changed_metadata_is_noticed(path):
+    path.write_bytes(path.read_bytes().replace(b'throws\\": false', b'throws\\":  true'))
+    with pytest.raises(InputError, match="damaged"):
+        load_checkpoint(path)
+
+
+@pytest.mark.parametrize("name", PINNED)
+def test_a_stored_checkpoint_computes_the_logits_that_it_did(name):
+    network = load_checkpoint(SAMPLES / name).network
+    for view, expected in zip(VIEWS, PINNED[name], strict=True):
+        seen = encode(view, observation=network.encoding.version)
+        logits = network.numpy_logits(seen["observation"][None], seen["action_mask"][None])[0]
+        assert logits[seen["action_mask"] == 1] == pytest.approx(expected, abs=1e-5, rel=1e-4)

@@ -43,7 +43,7 @@ def test_the_table_of_options_is_the_presets():
     for name in OPTIONS:
         values = [getattr(Rules.load(preset), name) for preset in ("app", "common")]
         app, common = (", ".join(value) if isinstance(value, tuple) else str(value).lower() for value in values)
-        assert f"| `{name}` | {app} | {common} |" in RULES
+        assert f"| `{name}` | {app} | {common} | {OPTIONS[name].meaning} |" in RULES
 
 
 def test_each_of_the_sixteen_points_names_a_test_that_exists():

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from shuangsheng.agents.models.checkpoint import Checkpoint
-from shuangsheng.agents.models.suits import PolicyNetwork, Shape
+from shuangsheng.agents.models.suits import Shape, SuitsNetwork
 from shuangsheng.arena import duel, read_records
 from shuangsheng.arena.duplicate import decks
 from shuangsheng.arena.tournament.entrants import entrants_named
@@ -35,7 +35,7 @@ def evaluate(capsys, tmp_path, monkeypatch):
 
 def save_policy(path, **info):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Checkpoint(PolicyNetwork(Shape(16, 1, 8, 8)), (Rules(),), info).save(Path(path))
+    Checkpoint(SuitsNetwork(Shape(16, 1, 8, 8)), (Rules(),), info).save(Path(path))
 
 
 def lines_of(path):

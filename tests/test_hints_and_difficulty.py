@@ -3,16 +3,16 @@ from collections import Counter
 import numpy as np
 import pytest
 from export_support import fresh_sights, policy, sights
+from positions import fixed_policy
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.difficulty import LEVELS, at_level, remembered
 from shuangsheng.agents.hints import best_moves
-from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env.engine.state import BURY
 from shuangsheng.env.moves import are_legal, checked_move
 from shuangsheng.env.names import Slots
-from shuangsheng.env.observation.layout_v0 import OBSERVATION
-from shuangsheng.env.observation.observe_v0 import observe
+from shuangsheng.env.observation import encoding
+from shuangsheng.env.observation.observe_v0 import OBSERVATION
 from shuangsheng.errors import InputError
 
 
@@ -58,9 +58,11 @@ def test_every_level_moves_legally_and_repeats_with_its_seed(level):
 def test_what_each_level_forgets():
     positions = fresh_sights(300)
     before = positions.tobytes()
-    easy, normal, hard = (observe(remembered(positions, level))[0].view(OBSERVATION) for level in LEVELS.values())
+    easy, normal, hard = (
+        encoding(0).observe(remembered(positions, level))[0].view(OBSERVATION) for level in LEVELS.values()
+    )
     assert positions.tobytes() == before
-    assert hard.tobytes() == observe(positions.copy())[0].tobytes()
+    assert hard.tobytes() == encoding(0).observe(positions.copy())[0].tobytes()
     assert (easy["played"] == hard["trick"]).all() and (normal["played"] == hard["played"]).all()
     for part in ("known", "suit_void", "suit_no_pairs", "suit_leads", "suit_discards"):
         assert hard[part].any() and not normal[part].any() and not easy[part].any()
@@ -70,12 +72,12 @@ def test_what_each_level_forgets():
 @pytest.mark.parametrize("level", ["easy", "normal"])
 def test_a_weak_level_varies_but_never_takes_an_implausible_action(level, spread):
     sight = sights()[(sights()["table"]["phase"] == BURY) & (sights()["picked"][:, 0] == 0)][:1]
-    best, plausible, *others = np.flatnonzero(observe(sight)[1][0])
+    best, plausible, *others = np.flatnonzero(encoding(0).observe(sight)[1][0])
     logits = np.zeros(55, np.float32)
     logits[plausible], logits[others] = -LEVELS[level].plausible + 0.1, -LEVELS[level].plausible - 0.1
     logits[others[0]] = -1
     logits *= spread
-    agent = at_level(PolicyAgent("fixed", "1", lambda _, masks: np.tile(logits, (len(masks), 1))), level)
+    agent = at_level(fixed_policy(logits), level)
     assert set(agent.actions(sight.repeat(2000))) == {best, plausible}
 
 

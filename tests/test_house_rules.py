@@ -1,7 +1,11 @@
 """The options that tables differ on."""
 
+import numpy as np
 import pytest
 from positions import drawing, holding, position, swept, winner
+
+from shuangsheng.env import shuangsheng_v0
+from shuangsheng.env.rules import seat_scores
 
 
 def thrown(throw, *hands):
@@ -104,3 +108,30 @@ def test_after_a_throw_its_longest_part_multiplies_the_kitty():
 
 def test_of_equal_level_pairs_the_first_is_in_the_thrown_tractor():
     assert thrown("HA HA D2 D2 C2 C2", "LJ LJ H3")["cards"] == ["D2", "D2"]
+
+
+@pytest.mark.parametrize(("option", "fine"), [("none", 0), ("flat", 10), ("cards", 30)])
+def test_a_defenders_failed_throw_gives_the_attackers_points(option, fine):
+    game = holding("S9 SA SA SK", "SJ", throws=True, throw_penalty=option).put("S9 SA SA SK")
+    assert game.points == fine
+    assert holding("SA SA SK", "SJ", throws=True, throw_penalty=option).put("SA SA SK").points == 0
+
+
+def test_an_attackers_failed_throw_takes_the_points_below_zero_which_observation_0_shows_as_zero():
+    game = holding("S3 SJ", "SA S4 S6 S7", "S8 SQ", "S9 S9", throws=True, throw_penalty="cards")
+    game.put("S3", "SA", "S8", "S9", "S4 S6 S7")
+    parts = shuangsheng_v0.observation_parts(game.observe(0)["observation"])
+    assert game.points == -20
+    assert [parts[name] for name in ("points", "points_short", "points_to_step")] == [0, 16, 1]
+
+
+def test_a_total_of_zero_or_less_scores_as_zero():
+    assert seat_scores(np.array([-45, -5, 0, 5]), np.zeros(4, int))[:, 0].tolist() == [3, 3, 3, 2]
+
+
+def test_self_counter_lets_the_bidder_make_any_stronger_bid():
+    draws = "S7 - - - H7 - - - H7"
+    game = drawing(draws, self_counter=True).put("S7")
+    assert (game.dealt, game.legal_moves()) == (9, ["", "H7 H7"])
+    assert game.refusal("H7").rule == "bid_stronger"
+    assert drawing(draws).put("S7").dealt > 9

@@ -24,13 +24,13 @@ from shuangsheng.env.match import Match, level_after
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 
 
-def deals(preset, count):
+def deals(preset, count, drawn=lockstep.any_rules):
     rng = random.Random(preset)
     for index in range(count):
         setup = Setup.shuffled(rng)
         if index % 3 == 0:
             setup = replace(setup, dealer=setup.first)
-        yield rules.PRESETS.get(preset) or lockstep.any_rules(rng), lockstep.stacked(setup, rng) if index % 2 else setup
+        yield rules.PRESETS.get(preset) or drawn(rng), lockstep.stacked(setup, rng) if index % 2 else setup
 
 
 @pytest.mark.parametrize(("preset", "count"), [("app", 60), ("common", 40), ("any", 80)])
@@ -121,7 +121,7 @@ def test_random_deals_under_all_options_have_no_dead_end_and_lose_no_card_or_poi
 
 def test_the_yardstick_still_plays_the_moves_that_published_figures_were_measured_against():
     choose, digest = runpy.run_path(str(BENCHMARKS / "yardstick" / "bot.py"))["choose"], hashlib.sha256()
-    for played, setup in deals("any", 6):
+    for played, setup in deals("any", 6, lockstep.classic_rules):
         referee = Deal(played, setup, [choose] * 4)
         referee.run()
         digest.update(json.dumps([referee.bids, referee.buried, referee.plays]).encode())

@@ -138,7 +138,7 @@ def test_a_bots_printing_is_shown_only_when_asked_for(capfd):
 
 
 def test_compiling_the_package_does_not_count_as_thinking():
-    assert process.COMPILE_NOTICE in (Path(process.__file__).parent.parent / "env/engine/jit.py").read_bytes()
+    assert process.COMPILE_NOTICE in (Path(process.__file__).parents[2] / "env/engine/jit.py").read_bytes()
     script = (
         f"import os, time; os.write(2, {process.COMPILE_NOTICE}); print(1); input(); time.sleep(2); print(2); input()"
     )

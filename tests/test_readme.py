@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from shuangsheng.agents.loading import SHIPPED
+from shuangsheng.agents.naming import SHIPPED
 from shuangsheng.arena import duel
 
 ROOT = Path(__file__).parents[1]

@@ -10,6 +10,7 @@ import pytest
 from shuangsheng.agents import load_agent
 from shuangsheng.arena import read_records, record_line
 from shuangsheng.arena.records import CutOffWarning
+from shuangsheng.arena.report.transcript import transcript
 from shuangsheng.cli import main
 from shuangsheng.env import Rules, Setup
 from shuangsheng.env.game import Game
@@ -166,3 +167,21 @@ def test_a_name_cannot_steer_the_terminal(tmp_path, capsys):
     (path := tmp_path / "r").write_bytes(with_second_deal_changed(lambda deal: deal.update(players=["\x1b[2J"] * 4)))
     assert main(["replay", str(path)]) == 0
     assert "seat 0: \\x1b[2J" in capsys.readouterr().out
+
+
+def test_decisions_are_every_question_that_the_table_asked():
+    rules, agent, asked = Rules(throws=True, throw_penalty="cards", self_counter=True), load_agent("random"), []
+    game = Game(rules, Setup.shuffled(np.random.default_rng(3)))
+    while not game.over:
+        asked.append((game.view(), agent.choose(game.view())))
+        game.play(asked[-1][1])
+    (record,) = read_records(record_line(game, "abcd").encode())
+    assert [(view, sorted(cards)) for view, cards in record.decisions()] == [(v, sorted(c)) for v, c in asked]
+    assert [] in [cards for _, cards in asked] and "failed throw, and have" in "".join(transcript(record))
+    assert record.finished().points == game.points
+
+
+def test_a_record_with_an_unknown_option_is_refused():
+    line = (Path(__file__).parent / "samples" / "record-v1.jsonl").read_bytes()
+    with pytest.raises(InputError, match="line 1.*unknown option 'jokers_wild'"):
+        list(read_records(line.replace(b'"rules":{', b'"rules":{"jokers_wild":true,')))

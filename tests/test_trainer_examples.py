@@ -1,5 +1,7 @@
-"""The examples for other libraries' trainers, against the real libraries. Each is skipped where it is not installed."""
+"""The examples for other libraries' trainers, against the real libraries. CI must have them all."""
 
+import importlib
+import os
 import runpy
 import sys
 from pathlib import Path
@@ -13,12 +15,16 @@ from shuangsheng.env import shuangsheng_v0
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
+def needed(library):
+    return importlib.import_module(library) if os.environ.get("CI") else pytest.importorskip(library)
+
+
 @pytest.mark.parametrize(
     ("library", "example"),
     [("sb3_contrib", "maskable_ppo.py"), ("tianshou", "tianshou_ppo.py"), ("torchrl", "torchrl_ppo.py")],
 )
 def test_an_example_trains_a_policy_that_beats_random(library, example, tmp_path, monkeypatch):
-    pytest.importorskip(library)
+    needed(library)
     out = tmp_path / "policy.onnx"
     monkeypatch.syspath_prepend(EXAMPLES)
     monkeypatch.setattr(sys, "argv", [example, "--out", str(out)])
@@ -30,7 +36,7 @@ def test_an_example_trains_a_policy_that_beats_random(library, example, tmp_path
 
 
 def test_tianshou_reads_all_four_rewards_at_the_last_step():
-    env = pytest.importorskip("tianshou.env").PettingZooEnv(shuangsheng_v0.env())
+    env = needed("tianshou.env").PettingZooEnv(shuangsheng_v0.env())
     seen, terminated = env.reset(seed=0)[0], False
     while not terminated:
         seen, rewards, terminated, _, _ = env.step(np.argmax(seen["mask"]))
@@ -39,8 +45,6 @@ def test_tianshou_reads_all_four_rewards_at_the_last_step():
 
 def test_torchrl_reads_all_four_rewards_at_the_last_step():
     env = shuangsheng_v0.env()
-    wrapped = pytest.importorskip("torchrl.envs").PettingZooWrapper(
-        env, use_mask=True, categorical_actions=True, seed=0
-    )
+    wrapped = needed("torchrl.envs").PettingZooWrapper(env, use_mask=True, categorical_actions=True, seed=0)
     last = wrapped.rollout(1000)[-1]["next"]
     assert [last[agent, "reward"].item() for agent in env.possible_agents] == env.game.scores and env.game.over

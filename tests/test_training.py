@@ -14,43 +14,13 @@ from pathlib import Path
 import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from training_support import SAMPLES, TINY, UPDATE, on_update, same_state, saved_steps
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.models.checkpoint import load_checkpoint
 from shuangsheng.env import Rules
-from shuangsheng.training import trainer
 from shuangsheng.training.algorithms import ppo
 from shuangsheng.training.folder import RunFolder
-
-SAMPLES = Path(__file__).parent / "samples"
-UPDATE = 16 * 16
-TINY = f"""
-steps = {24 * UPDATE}
-tables = 16
-rollout = 16
-minibatch = 128
-width = 8
-suit_width = 4
-card_width = 4
-imitation_steps = {2 * UPDATE}
-opponent = "random"
-opponent_share = 0.25
-partner_share = 0.25
-past_share = 0.25
-pool_every = {3 * UPDATE}
-pool_size = 3
-eval_every = {8 * UPDATE}
-eval_deals = 8
-checkpoint_seconds = 0
-threads = 1
-export = false
-"""
-
-
-@pytest.fixture
-def tiny(tmp_path):
-    (tmp_path / "tiny.toml").write_text(TINY)
-    return tmp_path / "tiny.toml"
 
 
 @pytest.fixture(scope="module")
@@ -62,30 +32,6 @@ def finished(tmp_path_factory):
     (folder / "tiny.toml").write_text(TINY)
     assert main(["train", str(folder / "tiny.toml"), "--out", str(folder / "run")]) == 0
     return folder / "run"
-
-
-def same_state(first, second):
-    first, second = (load_checkpoint(folder / "last.safetensors") for folder in (first, second))
-    return (
-        first.checksum == second.checksum
-        and first.extras.keys() == second.extras.keys()
-        and all(torch.equal(first.extras[name], second.extras[name]) for name in first.extras)
-    )
-
-
-def saved_steps(folder):
-    return load_checkpoint(folder / "last.safetensors").info["steps"]
-
-
-def on_update(monkeypatch, number, action):
-    update = trainer.Trainer.update
-
-    def hooked(self):
-        if self.progress.updates + 1 == number:
-            action(self)
-        return update(self)
-
-    monkeypatch.setattr(trainer.Trainer, "update", hooked)
 
 
 def test_a_run_leaves_its_summary_curve_logs_and_checkpoints(finished):
@@ -289,6 +235,29 @@ def test_a_stored_run_of_version_1_resumes(shuangsheng, tmp_path):
     assert curve[:-1] == json.loads((SAMPLES / "run-v1" / "summary.json").read_text())["curve"]
 
 
+def test_an_unfinished_run_of_version_1_resumes_with_its_optimiser_and_its_deals(shuangsheng, tmp_path, monkeypatch):
+    out, found = shutil.copytree(SAMPLES / "run-v1-unfinished", tmp_path / "run"), {}
+    old = load_checkpoint(out / "last.safetensors").extras
+
+    def look(run):
+        found["state"] = run.algorithm.optimizer.state[run.algorithm.policy.trunk.entry.weight]["exp_avg"].clone()
+        found["deals"] = run.collector.deals.records.copy()
+
+    on_update(monkeypatch, 12, look)
+    assert shuangsheng("train", "--out", out, "--resume")[0] == 0
+    assert saved_steps(out) == 24 * UPDATE
+    assert torch.equal(found["state"], old["optimizer.2.mean"])
+    assert all(deck.tobytes() in old["deals"].numpy().tobytes() for deck in found["deals"]["deck"])
+    assert found["deals"]["now"]["table"]["plays"].max() > 8
+
+
+def test_a_stored_run_of_version_2_resumes(shuangsheng, tmp_path):
+    out = shutil.copytree(SAMPLES / "run-v2", tmp_path / "run")
+    assert saved_steps(out) < 24 * UPDATE
+    assert shuangsheng("train", "--out", out, "--resume")[0] == 0
+    assert saved_steps(out) == 24 * UPDATE
+
+
 def test_two_processes_train_one_policy_and_resume(tiny):
     def torchrun(out, *flags):
         with socket.socket() as probe:
@@ -311,7 +280,7 @@ def test_two_processes_train_one_policy_and_resume(tiny):
     assert torchrun(whole).count("best policy") == 1
     state = load_checkpoint(whole / "last.safetensors")
     assert state.info["progress"]["updates"] == 12
-    assert not torch.equal(*state.extras["deals"])
+    assert not torch.equal(*state.extras["tables.deals.deck"])
     torchrun(parted, "--steps", str(24 * UPDATE), "--minutes", "1e-6")
     assert saved_steps(parted) == 2 * UPDATE
     torchrun(parted, "--resume", "--minutes", "0")

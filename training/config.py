@@ -9,11 +9,16 @@ from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from ..env.rules import Rules
 from ..errors import InputError, quoted, unknown
 from ..files import read_toml
 
 FILE_VERSION = 1
 PRESETS = Path(__file__).parent.parent / "configs"
+DEFAULT_CONFIG = "quick"
+CODE_FIELDS = ("network", "algorithm")
 SHAPE_FIELDS = ("width", "depth", "suit_width", "card_width")
 
 
@@ -29,11 +34,13 @@ class Config:
     steps: int = _setting(0, "decisions to play; if set, the schedules follow it and the run is repeatable", 0, 2**62)
 
     init: str = _setting("", "start from this checkpoint, run folder or `best`, and take its sizes")
-    imitate: str = _setting("heuristic", "the agent to imitate before PPO starts")
+    imitate: str = _setting("heuristic", "the agent, or the .jsonl file of recorded deals, to imitate at first")
+    imitate_player: str = _setting("", "of recorded deals, learn only from the seats with this name")
     imitation_steps: int = _setting(
         500_000, "decisions of imitation; `init` makes it 0 unless it is given too", 0, 2**62
     )
 
+    network: str = _setting("suits", "the name of one of our models, or py:FILE:CLASS for your own")
     width: int = _setting(128, "units in the trunk", 4, 2048)
     depth: int = _setting(1, "residual layers in the trunk", 0, 16)
     suit_width: int = _setting(48, "units that describe one suit", 4, 1024)
@@ -46,6 +53,7 @@ class Config:
     pool_size: int = _setting(8, "earlier policies kept", 1, 100)
     pool_every: int = _setting(2_000_000, "decisions between additions to that pool", 1, 2**62)
 
+    algorithm: str = _setting("ppo", "ppo, dmc, or py:FILE:CLASS for your own")
     tables: int = _setting(512, "deals played side by side, in each process", 2, 65536)
     rollout: int = _setting(32, "decisions at each table between updates", 2, 1024)
     minibatch: int = _setting(2048, "decisions in one gradient step, in each process", 2, 2**20)
@@ -57,6 +65,7 @@ class Config:
     final_entropy: float = _setting(0.01, "at the end", 0, 10)
     clip: float = _setting(0.2, "PPO's clipping range", 1e-3, 10)
     gae_lambda: float = _setting(0.8, "how far advantages trust later moves over the critic, for each move", 0, 1)
+    exploration: float = _setting(0.03, "the share of DMC's actions that are random", 0, 1)
     win_bonus: float = _setting(0.5, "added to the winners' score and taken from the losers', in training", 0, 100)
     point_shaping: float = _setting(1.0, "reward at once for 40 points, which is taken back at the deal's end", 0, 100)
     critic_sees_all: bool = _setting(True, "give the critic every hand")
@@ -97,14 +106,15 @@ def _checked(setting: Field[Any], value: Any) -> Any:
     name = setting.name
     kind: type = type(setting.default)
     if kind is tuple:
-        values = tuple(value) if isinstance(value, list | tuple) else (value,)
+        values = tuple(map(_plain, value if isinstance(value, list | tuple) else (value,)))
         if not values or not all(isinstance(each, str | dict) for each in values):
             raise InputError(f'{name} is {quoted(value)}; give one or more names, as in ["app", "common"]')
         return values
     if kind is str:
         if not isinstance(value, str):
             raise InputError(f"{name} is {quoted(value)}; give text in quotes")
-        return value.strip().lower() if name in ("optimizer", "device") else value.strip()
+        is_word = name in ("optimizer", "device") or (name in CODE_FIELDS and ":" not in value)
+        return value.strip().lower() if is_word else value.strip()
     if kind is bool:
         if str(value).strip().lower() not in ("true", "false"):
             raise InputError(f"{name} is {quoted(value)}; give true or false")
@@ -117,7 +127,15 @@ def _checked(setting: Field[Any], value: Any) -> Any:
     return kind(number)
 
 
+def _plain(rules: Any) -> Any:
+    """Rules as Python callers give them, in the form that a file has."""
+    if isinstance(rules, Rules):
+        return rules.to_dict()
+    return os.fspath(rules) if isinstance(rules, os.PathLike) else rules
+
+
 def _number(value: Any) -> float | None:
+    value = value.item() if isinstance(value, np.generic) else value  # as from a sweep
     if isinstance(value, str):
         for kind in (int, float):
             try:
@@ -149,7 +167,7 @@ def config_path(name: str) -> Path:
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """The settings that a file names, each one checked. A rules file may lie beside it."""
+    """The settings that a file names, each one checked. A rules file or a user's code may lie beside it."""
     settings = read_toml(path)
     try:
         if (version := settings.pop("version", FILE_VERSION)) != FILE_VERSION:
@@ -162,7 +180,17 @@ def read_settings(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: {error}") from None
     if "rules" in settings:
         settings["rules"] = [_beside(path, each) for each in settings["rules"]]
+    for name in settings.keys() & CODE_FIELDS:
+        settings[name] = located(settings[name], path.parent)
     return settings
+
+
+def located(name: str, folder: Path) -> str:
+    """A `py:FILE:CLASS` with its whole path, if the file lies in the folder."""
+    prefix, _, target = name.partition(":")
+    file, _, attribute = target.rpartition(":")
+    path = folder / os.path.expanduser(file.strip())
+    return f"py:{path.resolve()}:{attribute.strip()}" if prefix.lower() == "py" and os.path.isfile(path) else name
 
 
 def _beside(config: Path, rules: Any) -> Any:

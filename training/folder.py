@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 import filelock
 
-from ..agents.loading import BEST_FILE
+from ..agents.naming import BEST_FILE
 from ..errors import InputError
+from .config import DEFAULT_CONFIG
 
 LOCK_FILE = ".lock"
 
@@ -18,11 +20,20 @@ class RunFolder:
         self.config = path / "config.toml"
         self.last = path / "last.safetensors"
         self.best = path / BEST_FILE
+        self.best_onnx = self.best.with_suffix(".onnx")  # only of a user's network
         self.summary = path / "summary.json"
         self.curve = path / "curve.png"
         self.logs = path / "tensorboard"
         self.export = path / "export"
         self._lock = filelock.FileLock(path / LOCK_FILE, blocking=False)
+
+    @staticmethod
+    def chosen(out: str | os.PathLike[str] | None, config_file: Path | None, resume: bool) -> RunFolder:
+        if out:
+            return RunFolder(Path(os.path.expanduser(out)))
+        if resume and config_file and (beside := RunFolder(config_file.parent)).last.exists():
+            return beside  # the config of a run stands for that run
+        return RunFolder(Path("runs") / (config_file.stem if config_file else DEFAULT_CONFIG))
 
     def snapshot(self, steps: int) -> Path:
         return self.path / "checkpoints" / f"step-{steps:012d}.safetensors"

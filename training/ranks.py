@@ -56,7 +56,7 @@ class Ranks:
         return values
 
     def average(self, tensors: list[Tensor]) -> None:
-        if self.size > 1:
+        if self.size > 1 and tensors:
             flat = torch.cat([tensor.flatten() for tensor in tensors]).cpu()
             dist.all_reduce(flat)
             for tensor, mean in zip(tensors, (flat / self.size).split([each.numel() for each in tensors]), strict=True):

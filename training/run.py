@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-import signal
 import sys
-import threading
 import time
 import warnings
 from collections.abc import Iterator
@@ -16,11 +14,16 @@ from typing import Any
 
 import torch
 
-from ..agents import Agent, load_agent
+from .. import signals
+from ..agents.base import Agent
+from ..agents.loading import load_agent, seated
 from ..agents.models.checkpoint import load_checkpoint
-from ..agents.policy import PolicyAgent
+from ..agents.models.stored import StoredNetwork
 from ..errors import InputError
+from ..export.bundle import about_policy
+from ..export.graphs import onnx_bytes
 from ..files import write_whole
+from . import state
 from .config import Config
 from .folder import RunFolder
 from .monitor import Monitor
@@ -41,22 +44,25 @@ class Stopped(Exception):
 
 
 @contextmanager
-def train(
-    folder: RunFolder, config_file: Path | None, flags: dict[str, Any], resume: bool
+def finished_run(
+    folder: RunFolder, config_file: Path | None, flags: dict[str, Any], resume: bool, objects: dict[str, Any]
 ) -> Iterator[tuple[Plan, dict[str, Any] | None]]:
     """Train, and then yield the plan and, on the chief, the summary, while the folder is still locked."""
     with ExitStack() as stack:
         stack.callback(folder.release)
+        # A notebook or a sweep goes on in this process.
+        stack.callback(torch.set_num_threads, torch.get_num_threads())
+        stack.enter_context(torch.random.fork_rng(devices=[]))
         with Ranks() as ranks:
             plan = ranks.from_chief(lambda: make_plan(folder, config_file, flags, resume))
-            config = plan.config
+            config, plan.objects = plan.config, objects
             torch.set_num_threads(config.threads or ranks.threads())
-            trainer = stack.enter_context(closing(Trainer(config, ranks)))
+            trainer = Trainer(plan, ranks, stack)
             if plan.resumed:
-                trainer.resume(plan.resumed)
+                state.resume(trainer, plan.resumed)
             elif plan.init:
-                trainer.start_from(plan.init)
-            opponent = stack.enter_context(load_agent(config.eval_opponent))
+                state.start_from(trainer, plan.init)
+            opponent = seated(plan.given("eval_opponent"), stack)
             ranks.from_chief(lambda: folder.claim(resume))
             ranks.from_chief(lambda: write_whole(folder.config, config.to_toml()))
             with closing(_Loop(plan, trainer, folder, opponent)) as loop:
@@ -84,7 +90,7 @@ class _Loop:
         ranks.from_chief(self._open)
         started = time.monotonic() - progress.seconds
         saved_at = progress.seconds
-        with _caught_signals() as caught:
+        with signals.noted() as caught:
             while trainer.fraction_done < 1 and not (config.minutes and progress.seconds >= 60 * config.minutes):
                 try:
                     metrics = trainer.update()
@@ -94,14 +100,14 @@ class _Loop:
                         f"--learning-rate and --resume, or if that fails too, start anew with --init {self.folder.path}"
                     ) from None
                 # All processes take the chief's clock and anyone's signal, so that they decide alike.
-                clocks, signals = zip(*ranks.gather((time.monotonic() - started, max(caught, default=0))), strict=True)
+                clocks, stops = zip(*ranks.gather((time.monotonic() - started, max(caught, default=0))), strict=True)
                 progress.seconds = clocks[0]
                 ranks.from_chief(partial(self._report, metrics))
-                if any(signals) or progress.seconds - saved_at >= config.checkpoint_seconds:
+                if any(stops) or progress.seconds - saved_at >= config.checkpoint_seconds:
                     self._save()
                     saved_at = progress.seconds
-                if any(signals):
-                    raise Stopped(max(signals))
+                if any(stops):
+                    raise Stopped(max(stops))
             ranks.from_chief(self._measure)
             self._save()
 
@@ -141,11 +147,15 @@ class _Loop:
         progress, rate, margin = self.progress, figures["win_rate"], figures["win_rate_ci"]
         progress.curve.append({"steps": progress.steps, "seconds": progress.seconds, **figures})
         self.best_so_far = max(self.best_so_far, rate)
-        snapshot = self.trainer.snapshot(against=self.opponent.name, highest_win_rate=self.best_so_far, **figures)
+        snapshot = state.snapshot(
+            self.trainer, against=self.opponent.name, highest_win_rate=self.best_so_far, **figures
+        )
         snapshot.save(self.folder.snapshot(progress.steps))
         # Later policies are stronger on average, so a lucky earlier measurement must lead clearly to stay the best.
         if is_best := rate >= self.best_so_far - margin:
             snapshot.save(self.folder.best)
+            if isinstance(snapshot.network, StoredNetwork):
+                write_whole(self.folder.best_onnx, onnx_bytes(snapshot.network, about_policy(snapshot)))
         logged = {"win_rate": rate, "win_rate_low": rate - margin, "win_rate_high": rate + margin}
         self.monitor.log(
             progress.steps, {f"strength/{k}": v for k, v in (logged | {"score": figures["score"]}).items()}
@@ -155,27 +165,8 @@ class _Loop:
 
     def _save(self) -> None:
         fixed = {name: getattr(self.config, name) for name in FIXED_FOR_A_RUN}
-        state = self.trainer.whole_state(fixed=fixed, file_settings=self.plan.file_settings)
-        self.ranks.from_chief(lambda: state.save(self.folder.last))
-
-
-@contextmanager
-def _caught_signals() -> Iterator[list[int]]:
-    """Note Ctrl-C and SIGTERM, so that the loop can save first. A second Ctrl-C stops at once."""
-    caught: list[int] = []
-
-    def note(number: int, _: object) -> None:
-        if number == signal.SIGINT and number in caught:
-            raise KeyboardInterrupt
-        caught.append(number)
-
-    may_catch = threading.current_thread() is threading.main_thread()
-    before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM) if may_catch}
-    try:
-        yield caught
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+        whole = state.whole_state(self.trainer, fixed=fixed, file_settings=self.plan.file_settings)
+        self.ranks.from_chief(lambda: whole.save(self.folder.last))
 
 
 def _warn_if_unfinished(config: Config, steps: int) -> None:
@@ -183,13 +174,13 @@ def _warn_if_unfinished(config: Config, steps: int) -> None:
         paused = f"paused by `minutes` at step {steps:,} of {config.steps:,}"
         warnings.warn(f"{paused}; go on with --resume --minutes 0", stacklevel=1)
     elif steps <= config.imitation_steps:
-        warnings.warn("the run ended while still imitating; lower --imitation-steps to reach PPO", stacklevel=1)
+        warnings.warn("the run ended while still imitating; lower --imitation-steps to reach self-play", stacklevel=1)
 
 
 def _summarise(trainer: Trainer, folder: RunFolder, opponent: Agent) -> dict[str, Any]:
     """Measure the best checkpoint on deals that played no part in choosing it."""
     best, progress = load_checkpoint(folder.best), trainer.progress
-    agent = PolicyAgent("best", best.checksum, best.network.numpy_logits)
+    agent = best.agent("best")
     results = {
         rival.name: {"version": rival.version}
         | measure(agent, rival, trainer.rules, 2 * trainer.config.eval_deals, CLOSING_SEED)

@@ -3,161 +3,154 @@
 from __future__ import annotations
 
 import copy
-import hashlib
 import time
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from ..agents import Agent, load_agent
-from ..agents.models.checkpoint import Checkpoint
-from ..agents.models.suits import PolicyNetwork, Shape
+from ..agents.base import MoveAgent
+from ..agents.loading import seated
+from ..agents.models.base import Model
+from ..agents.models.suits import Shape
+from ..agents.models.table import TRAINABLE
 from ..agents.policy import PolicyAgent
-from ..env.engine.state import DEAL
 from ..env.rules import Rules
-from .algorithms.ppo import Learner
-from .config import SHAPE_FIELDS, Config
+from .algorithms.base import Algorithm
+from .algorithms.table import ALGORITHMS
+from .collector import FIXED, PAST, Collector
+from .config import SHAPE_FIELDS
+from .optimizers import optimizer_named
+from .own_code import blamed, class_named
+from .own_network import OwnNetwork, Packer
+from .plan import Plan
 from .ranks import Ranks, device_named
-from .rollout import FIXED, PAST, Collector
-
-STATE_VERSION = 1
+from .teachers import AgentTeacher, RecordTeacher, Teacher, names_records
 
 
 @dataclass
 class Progress:
     updates: int = 0
     steps: int = 0  # decisions played, by all processes
+    last_steps: int = 0  # those of the last update
     seconds: float = 0.0
     curve: list[dict[str, float]] = field(default_factory=list)  # the measurements so far
 
 
 class Trainer:
-    def __init__(self, config: Config, ranks: Ranks) -> None:
-        self.config, self.ranks = config, ranks
-        self.progress = Progress()
-        self.rules = tuple(Rules.load(each) for each in config.rules)
-        shape = Shape(**{name: getattr(config, name) for name in SHAPE_FIELDS})
-        self.learner = Learner(config, shape, device_named(config.device))
-        # A running average of the policy plays better than the policy, whose last steps are mostly noise.
-        self.average = copy.deepcopy(self.learner.policy)
-        self.pool: list[PolicyNetwork] = []
-        self.collector = Collector(config, self.rules, self._rng())
-        self.teacher = load_agent(config.imitate) if config.imitation_steps else None
-        self.fixed = load_agent(config.opponent) if config.opponent_share or config.partner_share else None
+    """It draws on torch's global random numbers, and reseeds them. The stack closes the agents that it loads."""
 
-    def close(self) -> None:
-        for agent in (self.teacher, self.fixed):
-            if agent is not None:
-                agent.close()
+    def __init__(self, plan: Plan, ranks: Ranks, stack: ExitStack) -> None:
+        self.config = config = plan.config
+        self.ranks, self.progress = ranks, Progress()
+        self.rules = tuple(Rules.load(each) for each in config.rules)
+        device = device_named(config.device)
+        kind = class_named("algorithm", plan.given("algorithm"), ALGORITHMS, Algorithm)
+        torch.manual_seed(config.seed)
+        policy = _network(plan)
+        with blamed(f"the algorithm {kind.__name__} cannot be built", "it must take (policy, config)", kind):
+            self.algorithm = algorithm = kind(policy, config)
+        self.stored: Callable[[Model], Model] = Packer(policy) if isinstance(policy, OwnNetwork) else lambda same: same
+        weights = [weight for weight in algorithm.to(device).parameters() if weight.requires_grad]
+        algorithm.optimizer, algorithm.ranks = optimizer_named(config.optimizer, weights, config.learning_rate), ranks
+        # A running average of the policy plays better than the policy, whose last steps are mostly noise.
+        self.average = copy.deepcopy(policy).eval()
+        self.pool: list[Model] = []
+        self.collector = Collector(algorithm, self.rules, self._rng())
+        imitates = config.imitation_steps > (plan.resumed.info["steps"] if plan.resumed else 0)
+        self._teacher = _teacher(plan, stack) if imitates else None
+        self.fixed = seated(plan.given("opponent"), stack) if config.opponent_share or config.partner_share else None
 
     def _rng(self) -> np.random.Generator:
         """Each update's random numbers follow from the seed and its number, so a resumed run finds them again."""
         return np.random.default_rng([self.config.seed, self.ranks.rank, self.progress.updates])
 
     @property
+    def teacher(self) -> Teacher | None:
+        return self._teacher if self.progress.steps < self.config.imitation_steps else None
+
+    @property
     def fraction_done(self) -> float:
         config, progress = self.config, self.progress
         return min(1.0, progress.steps / config.steps if config.steps else progress.seconds / (60 * config.minutes))
 
-    @property
-    def update_steps(self) -> int:
-        return self.config.tables * self.config.rollout * self.ranks.size
-
     def just_passed(self, every: int) -> bool:
         """Whether the last update took the step count past a multiple of `every`."""
-        return self.progress.steps % every < self.update_steps
+        return self.progress.steps % every < self.progress.last_steps
 
     def update(self) -> dict[str, float]:
         """Play one rollout and learn from it. Raises `FloatingPointError` on a NaN."""
-        config, progress, policy = self.config, self.progress, self.learner.policy
+        config, progress, algorithm, teacher = self.config, self.progress, self.algorithm, self.teacher
         progress.updates += 1
-        rng = self._rng()
+        algorithm.rng, algorithm.progress = (rng := self._rng()), self.fraction_done
+        torch.manual_seed(int(self._rng().integers(2**62)))
+        rate = config.learning_rate - self.fraction_done * max(0, config.learning_rate - config.final_learning_rate)
+        for group in algorithm.optimizer.param_groups:
+            group["lr"] = rate
         if config.past_share and (not self.pool or self.just_passed(config.pool_every)):
             self.pool = [*self.pool, copy.deepcopy(self.average)][-config.pool_size :]
-        teacher = self.teacher if progress.steps < config.imitation_steps else None
-        if teacher is not None:
-            teacher.seed(int(rng.integers(2**62)))
 
         started = time.perf_counter()
-        rollout = self.collector.play(policy.numpy_logits, self._others(rng), teacher, rng)
+        algorithm.eval()
+        rollout = self.collector.play(self._others(rng), teacher, rng)
         played = time.perf_counter()
-        metrics = self.learner.update(rollout, teacher is not None, self.fraction_done, rng, self.ranks.average)
+        algorithm.train()
+        (algorithm.imitate if teacher else algorithm.update)(rollout)
         elapsed = time.perf_counter() - started
 
-        # Early on the average must not be held back by the random first weights.
-        share = max(1 - config.averaging, 10 / (9 + progress.updates))
-        with torch.no_grad():
-            for mean, weight in zip(self.average.parameters(), policy.parameters(), strict=True):
-                if not mean.lerp_(weight, share).isfinite().all():
-                    raise FloatingPointError
-        progress.steps += self.update_steps
-        learned = int(rollout.learner[:-1].sum()) * self.ranks.size
-        return metrics | {
-            "speed/steps_per_second": learned / elapsed,
+        self._update_average()
+        progress.last_steps = sum(self.ranks.gather(rollout.decisions))
+        progress.steps += progress.last_steps
+        return algorithm.take_metrics() | {
+            "schedule/learning_rate": rate,
+            "speed/steps_per_second": int(rollout.learner[:-1].sum()) * self.ranks.size / elapsed,
             "speed/rollout_share": (played - started) / elapsed,
         }
 
-    def _others(self, rng: np.random.Generator) -> dict[int, Agent]:
-        others: dict[int, Agent] = {}
+    @torch.no_grad()
+    def _update_average(self) -> None:
+        policy, saved = self.algorithm.policy, self.algorithm.policy.state_dict()
+        # Running statistics, such as a batch norm's, have seen only this process's deals.
+        self.ranks.average(
+            [each for name, each in policy.named_buffers() if name in saved and each.is_floating_point()]
+        )
+        # Early on the average must not be held back by the random first weights.
+        share = max(1 - self.config.averaging, 10 / (9 + self.progress.updates))
+        for mean, now in zip(_tensors(self.average), _tensors(policy), strict=True):
+            if not mean.is_floating_point():
+                mean.copy_(now)
+            elif not torch.equal(mean, now) and not mean.lerp_(now, share).isfinite().all():
+                raise FloatingPointError
+
+    def _others(self, rng: np.random.Generator) -> dict[int, MoveAgent]:
+        others: dict[int, MoveAgent] = {}
         if self.fixed is not None:
             self.fixed.seed(int(rng.integers(2**62)))
             others[FIXED] = self.fixed
         if self.pool:
-            others[PAST] = PolicyAgent("past", "", self.pool[rng.integers(len(self.pool))].numpy_logits)
+            others[PAST] = PolicyAgent("past", "", self.pool[rng.integers(len(self.pool))])
         return others
 
-    def agent(self) -> Agent:
-        return PolicyAgent("the policy", "", self.average.numpy_logits)
-
-    def snapshot(self, **info: Any) -> Checkpoint:
-        """The policy to play with, and its critic for a warm start."""
-        info |= {"steps": self.progress.steps, "seconds": round(self.progress.seconds, 2)}
-        return Checkpoint(self.average, self.rules, info, _prefixed("critic.", self.learner.critic.state_dict()))
-
-    def start_from(self, checkpoint: Checkpoint) -> None:
-        for network in (self.learner.policy, self.average):
-            network.load_state_dict(checkpoint.network.state_dict())
-        if critic := _under("critic.", checkpoint.extras):
-            self.learner.critic.load_state_dict(critic)
-
-    def whole_state(self, **info: Any) -> Checkpoint:
-        """A checkpoint that `resume` goes on from. Every process must call this."""
-        state = self.snapshot(state=STATE_VERSION, progress=asdict(self.progress), tables=self._tables_key(), **info)
-        for prefix, network in self._other_networks().items():
-            state.extras |= _prefixed(prefix, network.state_dict())
-        for index, weight in enumerate(self.learner.parameters):
-            state.extras |= _prefixed(f"optimizer.{index}.", self.learner.optimizer.state[weight])
-        deals = self.ranks.gather(self.collector.deals.records.view(np.uint8))
-        state.extras["deals"] = torch.from_numpy(np.stack(deals))
-        return state
-
-    def resume(self, state: Checkpoint) -> None:
-        self.start_from(state)
-        self.progress = Progress(**state.info["progress"])
-        pooled = {name.split(".")[1] for name in state.extras if name.startswith("pool.")}
-        self.pool = [copy.deepcopy(self.average) for _ in pooled]
-        for prefix, network in self._other_networks().items():
-            network.load_state_dict(_under(prefix, state.extras))
-        for index, weight in enumerate(self.learner.parameters):
-            for name, tensor in self.learner.optimizer.state[weight].items():
-                tensor.copy_(state.extras[f"optimizer.{index}.{name}"])
-        # With other rules, processes or engine records, the half-played deals are dropped for new ones.
-        if state.info["tables"] == self._tables_key():
-            self.collector.deals.records.view(np.uint8)[:] = state.extras["deals"][self.ranks.rank].numpy()
-
-    def _other_networks(self) -> dict[str, nn.Module]:
-        return {"learner.": self.learner.policy} | {f"pool.{index}.": past for index, past in enumerate(self.pool)}
-
-    def _tables_key(self) -> str:
-        return hashlib.sha256(repr((DEAL.descr, self.rules, self.config.tables, self.ranks.size)).encode()).hexdigest()
+    def agent(self) -> PolicyAgent:
+        return PolicyAgent("the policy", "", self.average)
 
 
-def _prefixed(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
-    return {prefix + name: tensor for name, tensor in tensors.items()}
+def _tensors(network: nn.Module) -> list[torch.Tensor]:
+    return [*network.parameters(), *network.buffers()]
 
 
-def _under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
-    return {name.removeprefix(prefix): tensor for name, tensor in tensors.items() if name.startswith(prefix)}
+def _network(plan: Plan) -> Model:
+    kind: Any = class_named("network", plan.given("network"), TRAINABLE, nn.Module)
+    if kind in TRAINABLE.values():
+        return kind(Shape(**{name: getattr(plan.config, name) for name in SHAPE_FIELDS}))
+    return OwnNetwork(kind)
+
+
+def _teacher(plan: Plan, stack: ExitStack) -> Teacher:
+    if names_records(plan.config.imitate):
+        return RecordTeacher(plan.config)
+    return AgentTeacher(seated(plan.given("imitate"), stack), plan.config.tables)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,22 +15,24 @@ import torch
 from torch import Tensor
 
 from ... import __version__
-from ...env.observation import layout_v0
+from ...env.observation import LATEST
 from ...env.rules import Rules
 from ...errors import InputError, quoted
 from ...files import write_whole
-from .suits import PolicyNetwork, Shape
+from ..policy import PolicyAgent
+from .base import Model
+from .stored import TORCHSCRIPT
+from .table import MODELS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 METADATA_KEY = "shuangsheng"
 POLICY = "policy."  # the prefix of the policy's tensors; a trainer may keep others beside them
 MAX_BYTES = 1 << 30
-MAX_DEPTH = 64
 
 
 @dataclass
 class Checkpoint:
-    network: PolicyNetwork
+    network: Model
     rules: tuple[Rules, ...]  # those that it was trained under
     info: dict[str, Any] = field(default_factory=dict)  # JSON values: steps, seconds and the like
     extras: dict[str, Tensor] = field(default_factory=dict)  # the trainer's own tensors
@@ -38,27 +40,39 @@ class Checkpoint:
     @property
     def checksum(self) -> str:
         """Names the policy's weights, whatever else the file holds."""
-        return _digest(self.network.state_dict())[:12]
+        # TorchScript numbers its classes anew at each trace.
+        return _digest({name: each for name, each in self.network.state_dict().items() if name != TORCHSCRIPT})[:12]
+
+    def agent(self, name: str) -> PolicyAgent:
+        return PolicyAgent(name, self.checksum, self.network, self.rules)
 
     def save(self, path: Path) -> None:
         tensors = {POLICY + name: value for name, value in self.network.state_dict().items()} | self.extras
-        tensors = {name: value.detach().cpu().contiguous() for name, value in tensors.items()}
+        # Copies, since safetensors refuses tied weights.
+        tensors = {name: value.detach().cpu().contiguous().clone() for name, value in tensors.items()}
         header = {
             "format": FORMAT_VERSION,
             "package": __version__,
-            "observation": layout_v0.VERSION,
-            "shape": asdict(self.network.shape),
+            "model": self.network.name,
+            "observation": self.network.encoding.version,
+            "settings": self.network.settings(),
             "rules": [rules.to_dict() for rules in self.rules],
-            "sha256": _digest(tensors),
             "info": self.info,
         }
-        write_whole(path, safetensors.torch.save(tensors, {METADATA_KEY: json.dumps(header)}))
+        header["sha256"] = _digest(tensors, header)
+        content = safetensors.torch.save(tensors, {METADATA_KEY: json.dumps(header)})
+        if len(content) > MAX_BYTES:
+            raise InputError(f"{path} would pass the limit of 1 GB for a checkpoint; use a smaller network or pool")
+        write_whole(path, content)
 
 
-def _digest(tensors: Mapping[str, Tensor]) -> str:
+def _digest(tensors: Mapping[str, Tensor], header: Mapping[str, Any] | None = None) -> str:
     digest = hashlib.sha256()
     for name in sorted(tensors):
-        digest.update(name.encode() + tensors[name].detach().cpu().numpy().tobytes())
+        digest.update(name.encode() + tensors[name].detach().cpu().flatten().view(torch.uint8).numpy().tobytes())
+    if header is not None:
+        forms = {name: [str(tensor.dtype), *tensor.shape] for name, tensor in tensors.items()}
+        digest.update(json.dumps([header, forms], sort_keys=True).encode())
     return digest.hexdigest()
 
 
@@ -87,19 +101,21 @@ def load_checkpoint(path: Path) -> Checkpoint:
 
 
 def _read(path: Path, header: dict[str, Any], tensors: dict[str, Tensor]) -> Checkpoint:
-    for part, known in (("format", FORMAT_VERSION), ("observation", layout_v0.VERSION)):
+    for part, known in (("format", FORMAT_VERSION), ("observation", LATEST)):
         if header[part] > known:
             newer = f"{part} version {quoted(header[part])}, newer than the {known} that this release reads"
             raise InputError(f"the checkpoint {path} has {newer}; upgrade shuangsheng")
+    damaged = InputError(f"the checkpoint {path} is damaged; copy it again, or use an earlier one")
+    if header.pop("sha256") != _digest(tensors, header if header["format"] > 1 else None):
+        raise damaged
+    if header["format"] == 1:
+        header |= {"model": "suits", "settings": header["shape"]}
+    if header["model"] not in MODELS:
+        raise InputError(f"the checkpoint {path} holds the model {quoted(header['model'])}; upgrade shuangsheng")
     weights = {name.removeprefix(POLICY): value for name, value in tensors.items() if name.startswith(POLICY)}
-    if header["sha256"] != _digest(tensors) or not all(value.isfinite().all() for value in weights.values()):
-        raise InputError(f"the checkpoint {path} is damaged; copy it again, or use an earlier one")
-    shape = Shape(**header["shape"])
-    sizes = (*weights["from_trunk.weight"].shape, weights["from_suit.weight"].shape[1])
-    if (shape.card_width, shape.width, shape.suit_width) != sizes or shape.depth > MAX_DEPTH:
-        raise ValueError("the header does not describe the weights")
     with torch.random.fork_rng(devices=[]):
-        network = PolicyNetwork(shape)
-    network.load_state_dict(weights)
+        network = MODELS[header["model"]].restored(header["settings"], weights)
+    if network.encoding.version != header["observation"] or not all(w.isfinite().all() for w in network.parameters()):
+        raise damaged
     extras = {name: value for name, value in tensors.items() if not name.startswith(POLICY)}
     return Checkpoint(network.eval(), tuple(Rules(**each) for each in header["rules"]), dict(header["info"]), extras)

@@ -1,4 +1,4 @@
-"""The policy network: plain linear layers and ReLU, so that it ports anywhere.
+"""The `suits` model: plain linear layers and ReLU, so that it ports anywhere.
 
 One encoder reads each suit, a trunk reads the table and the pooled suits, and one scorer rates each allowed
 action. Side suits share all weights, so what is learned in one holds in all.
@@ -6,18 +6,21 @@ action. Side suits share all weights, so what is learned in one holds in all.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Self
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...env.engine.cards import SUITS, TRUMPS
-from ...env.engine.state import ACTIONS
-from ...env.observation import layout_v0 as layout
+from ...env.observation import encoding
+from ...env.terms import ACTIONS, SUITS, TRUMPS
+from .base import MASKED, Model
 
-MASKED = -1e9  # the logit of an action that is not allowed; finite, so that an empty mask gives no NaN
+ENCODING = encoding(0)
+MAX_DEPTH = 64
 
+layout = ENCODING.layout
 TABLE, SUIT_BLOCK, ACTION_BLOCK = (layout.group_slice(group) for group in ("table", "suits", "actions"))
 POOLED_ROWS = 3  # suit_is_side, suit_is_trumps and suit_is_led come first, and say how suits are pooled
 ACTION_SUIT = (layout.offset_of("action_suit") - ACTION_BLOCK.start) // ACTIONS
@@ -33,7 +36,7 @@ class Shape:
 
 def input_scales(group: str) -> Tensor:
     """What each row of an observation group is multiplied by."""
-    return torch.tensor([1 / part.scale for part in layout.GROUPS[group][0] for _ in range(part.rows)])
+    return torch.tensor(layout.scales(group))
 
 
 def linear(inputs: int, outputs: int, gain: float = 1.0) -> nn.Linear:
@@ -62,7 +65,9 @@ class Trunk(nn.Module):
         return trunk, encoded
 
 
-class PolicyNetwork(nn.Module):
+class SuitsNetwork(Model):
+    name = "suits"
+    encoding = ENCODING
     table_scales: Tensor
     suit_scales: Tensor
     action_scales: Tensor
@@ -79,6 +84,19 @@ class PolicyNetwork(nn.Module):
         self.scorer = linear(shape.card_width, shape.card_width // 2, 1.4)
         self.query = linear(shape.width, shape.card_width // 2, 0.01)
 
+    @classmethod
+    def restored(cls, settings: Mapping[str, Any], weights: Mapping[str, Tensor]) -> Self:
+        shape = Shape(**settings)
+        sizes = (*weights["from_trunk.weight"].shape, weights["from_suit.weight"].shape[1])
+        if (shape.card_width, shape.width, shape.suit_width) != sizes or shape.depth > MAX_DEPTH:
+            raise ValueError("the sizes do not describe the weights")
+        network = cls(shape)
+        network.load_state_dict(weights)
+        return network
+
+    def settings(self) -> dict[str, Any]:
+        return asdict(self.shape)
+
     def _context(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         """What the scorer adds for an action of each suit, and the vector that its result is multiplied by."""
         suits = observation[:, SUIT_BLOCK].unflatten(1, (-1, SUITS)).transpose(1, 2).contiguous()
@@ -90,7 +108,6 @@ class PolicyNetwork(nn.Module):
         return (self.scorer(hidden).relu_() * query).sum(dim=-1)
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
-        """Logits `[n, 55]` from `uint8` observations. It scores all actions, so its graph can be exported."""
         context, query = self._context(observation)
         actions = observation[:, ACTION_BLOCK].unflatten(1, (-1, ACTIONS)).transpose(1, 2).float()
         suit = actions[:, :, ACTION_SUIT].clamp(max=TRUMPS).long()
@@ -100,16 +117,10 @@ class PolicyNetwork(nn.Module):
         return logits.masked_fill(action_mask.float() < 0.5, MASKED)
 
     def allowed_logits(self, observation: Tensor, action_mask: Tensor) -> Tensor:
-        """The same logits, several times faster, by scoring the allowed actions alone."""
+        """Several times faster, since it scores the allowed actions alone."""
         context, query = self._context(observation)
         rows, columns = action_mask.nonzero(as_tuple=True)
         actions = observation[:, ACTION_BLOCK].unflatten(1, (-1, ACTIONS))[rows, :, columns]
         context = context.flatten(0, 1).index_select(0, rows * SUITS + actions[:, ACTION_SUIT])
         scores = self._score(actions, context, query.index_select(0, rows)).float()
         return scores.new_full(action_mask.shape, MASKED).index_put((rows, columns), scores)
-
-    def numpy_logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        device = self.table_scales.device
-        with torch.inference_mode():
-            logits = self.allowed_logits(torch.from_numpy(observations).to(device), torch.from_numpy(masks).to(device))
-        return logits.cpu().numpy()

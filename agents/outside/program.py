@@ -20,17 +20,13 @@ import numpy as np
 from ...env.moves import checked_move
 from ...env.views import view_of
 from ...errors import InputError, quoted
-from ..base import Agent
+from ..base import BotError, MoveAgent
 from .process import LineProcess, Misbehaved, TimedOut
 
 MOVE_SECONDS = 10.0
 START_SECONDS = 15.0  # more, for a process's first answer
 IMPORT_SECONDS = 120.0
 MAX_HASHED_BYTES = 1 << 28
-
-
-class BotError(InputError):
-    """An outside bot gave no legal move. The message has its name, the reason and the view."""
 
 
 @dataclass
@@ -42,8 +38,11 @@ class Patience:
     slowest_start: float = 0.0  # seen so far
 
 
-class OutsideAgent(Agent):
+class OutsideAgent(MoveAgent):
     """A program that speaks docs/protocol.md. It starts when first asked, and again after any fault."""
+
+    batches = False
+    outside = True
 
     def __init__(self, name: str, version: str, command: str | Sequence[str]) -> None:
         super().__init__(name, version)
@@ -56,8 +55,10 @@ class OutsideAgent(Agent):
         return {**self.__dict__, "_process": None}
 
     def twin(self) -> Self:
-        """The same bot, with a process of its own."""
         return copy.copy(self)
+
+    def supervise(self, move_seconds: float, show_stderr: bool) -> None:
+        self.patience.move, self.show_stderr = move_seconds, show_stderr
 
     def close(self) -> None:
         process, self._process = self._process, None
@@ -148,12 +149,10 @@ class PythonAgent(OutsideAgent):
         module, _, function = (part.strip() for part in target.rpartition(":"))
         if not module or not function:
             raise InputError(f"{quoted(name)} names no function; write py:module:name, as in py:my_bot:choose")
-        places = [os.getcwd(), *sys.path]
-        if module.endswith(".py"):
-            path = Path(os.path.expanduser(module)).absolute()
-            module, places = path.stem, [str(path.parent), *places]
+        if module.lower().endswith(".py"):
+            module = os.path.abspath(os.path.expanduser(module))
         host = str(Path(__file__).with_name("python_host.py"))
-        super().__init__(name, "", [sys.executable, "-P", host, module, function, *places])
+        super().__init__(name, "", [sys.executable, "-P", host, module, function, os.getcwd(), *sys.path])
         try:
             self._process = self._start()
         except Misbehaved as fault:

@@ -1,26 +1,31 @@
-"""Serves a `py:module:name` function as a bot of docs/protocol.md.
+"""Serves a `py:module:name` function or `Agent` as a bot of docs/protocol.md.
 
-It is run by its path and imports nothing of the package, so that it starts at once.
+It is run by its path and does not import the package, so that it starts at once.
 Its arguments are the module, the name and then the places to import from. Its first line says how loading went.
 """
 
 import hashlib
-import importlib
 import json
 import os
+import runpy
 import sys
 import traceback
 from pathlib import Path
 from typing import Any
 
 
-def described(error: BaseException) -> str:
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__)[1:] if "importlib" not in frame.filename]
-    where = f" at {Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
-    return f"{type(error).__name__}: {error}"[:500] + where
+def chooser(bot: Any, name: str) -> Any:
+    """The function of a view behind a function, an agent or an agent's class."""
+    if isinstance(bot, type) and hasattr(bot, "choose"):
+        bot = bot()
+    if not callable(choose := getattr(bot, "choose", bot)):
+        raise TypeError(f"{name} is not a function or an Agent")
+    return choose
 
 
 def main() -> None:
+    user_code = runpy.run_path(str(Path(__file__).parents[2] / "user_code.py"))
+    imported, described = user_code["imported"], user_code["described"]
     module_name, name, *sys.path = sys.argv[1:]
     # The function's own printing goes to standard error, and it cannot read the views that wait.
     views, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
@@ -32,9 +37,8 @@ def main() -> None:
         print(json.dumps(answer, default=repr), file=answers, flush=True)
 
     try:
-        module = importlib.import_module(module_name)
-        if not callable(choose := getattr(module, name)):
-            raise TypeError(f"{name} is not a function")
+        module = imported(module_name)
+        choose = chooser(getattr(module, name), name)
         file = getattr(module, "__file__", None)
         source = Path(file).read_bytes() if file and os.path.isfile(file) else b""
     except Exception as error:

@@ -150,7 +150,7 @@ def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
-def _aligned(table: Grid) -> str:
+def aligned(table: Grid) -> str:
     grid, lines = [table.header, *table.rows], [table.title]
     widths = [max(map(_width, column)) for column in zip(*grid, strict=True)]
     for row in grid:
@@ -160,7 +160,7 @@ def _aligned(table: Grid) -> str:
 
 
 def as_text(summary: Summary) -> str:
-    return "\n\n".join([heading(summary), *map(_aligned, tables(summary)), "\n".join(notes(summary))])
+    return "\n\n".join([heading(summary), *map(aligned, tables(summary)), "\n".join(notes(summary))])
 
 
 def as_csv(summary: Summary) -> bytes:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...env.engine.state import DRAWN
 from ...env.game import Game
 from ...env.moves import SUIT_WORDS
+from ...env.terms import DRAWN
 from ..records import Move, Record
 from .text import printable
 
@@ -19,7 +19,7 @@ def transcript(record: Record) -> Iterator[str]:
     yield from (f"  seat {seat}: {printable(name)}" for seat, name in enumerate(record.players))
     yield "\nBidding"
     trick: list[Move] = []
-    tricks = points = 0
+    tricks = points = fine = 0
     for game, move in _made(record):
         if move.phase == "bid":
             when = "the last card" if move.dealt == DRAWN else f"card {move.dealt}"
@@ -27,13 +27,19 @@ def transcript(record: Record) -> Iterator[str]:
         elif move.phase == "bury":
             yield from _opening(game)
         elif len(trick := [*trick, move]) == 4:
-            tricks, gained = tricks + 1, game.points - game.kitty_points - points
-            points += gained
+            tricks, gained = tricks + 1, game.points - game.kitty_points - points - fine
             yield f"\nTrick {tricks}"
             yield from (_play(each, game) for each in trick)
+            if fine:
+                points += fine
+                change = f"get {fine} points for" if fine > 0 else f"lose {-fine} points by"
+                yield f"  the attackers {change} the failed throw, and have {points}"
             if gained:
+                points += gained
                 yield f"  the attackers take {gained} points, and have {points}"
             trick = []
+        elif len(trick) == 1:
+            fine = game.points - points
         if game.over:
             yield from _ending(game)
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...agents.loading import BEST_FILE, NAMES
+from ...agents.naming import BEST_FILE, NAMES
 from ...errors import InputError, quoted
 
 MAX_PAIRS = 2000

@@ -8,8 +8,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from ...agents import Agent, load_agent
-from ...agents.outside.program import MOVE_SECONDS, OutsideAgent
+from ...agents.base import MoveAgent
+from ...agents.loading import load_agent
+from ...agents.outside.program import MOVE_SECONDS
 from ...env.match import MAX_DEALS
 from ...env.rules import Rules
 from ..duplicate import BLOCK, play_decks, play_matches, spans
@@ -19,7 +20,7 @@ from ..tally import Tally
 from .entrants import Entrant
 
 MATCH_PAIRS = 50  # played side by side
-OUTSIDE_SHARE = 10  # outside bots gain nothing from a large batch, so theirs are this many times smaller
+SINGLY_SHARE = 10  # where an agent gains nothing from a large batch, batches are this many times smaller
 
 
 @dataclass(frozen=True)
@@ -61,13 +62,11 @@ class Players:
 
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
-        self.agents: dict[str, Agent] = {}
+        self.agents: dict[str, MoveAgent] = {}
         with ExitStack() as stack:
             for name in dict.fromkeys(name for entrant in schedule.entrants for name in entrant.members):
                 self.agents[name] = agent = stack.enter_context(load_agent(name))
-                if isinstance(agent, OutsideAgent):
-                    agent.patience.move = schedule.move_timeout
-                    agent.show_stderr = schedule.show_stderr
+                agent.supervise(schedule.move_timeout, schedule.show_stderr)
             if torch := sys.modules.get("torch"):
                 # More threads would fight the other workers, and could round sums differently.
                 stack.callback(torch.set_num_threads, torch.get_num_threads())
@@ -82,9 +81,9 @@ class Players:
         self.close()
 
     def spans(self) -> Iterator[range]:
-        outside = any(isinstance(agent, OutsideAgent) for agent in self.agents.values())
+        singly = not all(agent.batches for agent in self.agents.values())
         largest = MATCH_PAIRS if self.schedule.matches else BLOCK
-        return spans(self.schedule.units, largest // OUTSIDE_SHARE if outside else largest, growing=outside)
+        return spans(self.schedule.units, largest // SINGLY_SHARE if singly else largest, growing=singly)
 
     def play(self, task: Task) -> Played:
         schedule = self.schedule

@@ -15,11 +15,11 @@ import numpy as np
 
 from .bits import Cards, count, highest, lowest
 from .jit import rule
+from .options import RANK_NAMES
 from .state import NO_TRUMP, Table
 
 SUIT_NAMES = ("S", "H", "C", "D")
 TRUMP_NAMES = (*SUIT_NAMES, "NT")
-RANK_NAMES = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 CARD_NAMES = (*(suit + rank for suit in SUIT_NAMES for rank in RANK_NAMES), "LJ", "BJ")
 
 SLOTS = 54

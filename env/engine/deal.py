@@ -9,7 +9,7 @@ from .cards import CARD_AT, SLOT_OF, points_in, reslotted, suit_of, top_step, tr
 from .jit import kernel, rule
 from .legal import legal_bids, pick, set_picked
 from .shapes import first_part, parts_above
-from .state import BID, BURY, DRAWN, KITTY, NONE, OVER, PLAY, Deal
+from .state import BID, BURY, DRAWN, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal
 from .table import attacks, cards_held, kitty_multiplier, note_bid, note_flip, note_play, seat_to_play
 
 
@@ -53,7 +53,7 @@ def next_bidder(deal: Deal) -> int:
 @rule
 def bid(deal: Deal, seat: int, move: Cards) -> None:
     table = deal.now.table
-    if deal.first_deal and (not table.bids or table.last_bidder_deals):
+    if deal.first_deal and (not table.bids or table.first_dealer == LAST_BIDDER):
         table.dealer = seat
     card = CARD_AT[table.level, table.trump, lowest(move.one)]
     sort_hands(deal, card)
@@ -105,6 +105,7 @@ def play(deal: Deal, seat: int, tried: Cards) -> None:
 def make_move(deal: Deal, move: Cards) -> None:
     """Make a legal whole move for the seat to act, and turn to the next seat."""
     now, table = deal.now, deal.now.table
+    deal.moves_made += 1
     if table.phase == BID:
         if move.one:
             bid(deal, now.seat, move)

@@ -1,5 +1,6 @@
 """How the engine is compiled and cached."""
 
+import ast
 import hashlib
 import os
 import sys
@@ -28,11 +29,8 @@ def inlined_rule(function: Function) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls, and cache it on disk.
-
-    It may call rules of its own file and of this folder: an edit to either is noticed.
-    """
-    folder = _cache_folder()
+    """Compile a function that Python calls, and cache it on disk until any source that it could use is edited."""
+    folder = _cache_folder(Path(function.__code__.co_filename))
     # Numba reads this setting once, while it wraps the function.
     settings: Any = numba.config
     before, settings.CACHE_DIR = settings.CACHE_DIR, str(folder or "")
@@ -42,14 +40,36 @@ def kernel(function: Function) -> Function:
         settings.CACHE_DIR = before
 
 
+def _cache_folder(source: Path) -> Path | None:
+    """A folder named after a file and all that it imports, since Numba does not notice edits to a callee's file."""
+    sources, unread = {source}, [source]
+    while unread:
+        found = _imported_by(unread.pop()) - sources
+        sources |= found
+        unread += found
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
+    return (root := _cache_root()) and root / digest[:16]
+
+
 @cache
-def _cache_folder() -> Path | None:
-    """A writable folder named after the engine's source, since Numba does not notice edits to a callee's file."""
-    here = Path(__file__).parent
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(here.glob("*.py")))).hexdigest()
-    chosen = os.environ.get("NUMBA_CACHE_DIR")
-    for parent in (*([Path(chosen)] if chosen else []), here / "__pycache__", platformdirs.user_cache_path()):
-        folder = parent / f"shuangsheng-{digest[:16]}"
+def _imported_by(source: Path) -> set[Path]:
+    """The files that a file's top-level relative imports name. The package imports itself in no other way."""
+    modules = []
+    for statement in ast.parse(source.read_bytes()).body:
+        if isinstance(statement, ast.ImportFrom) and statement.level:
+            module = source.parents[statement.level - 1].joinpath(*(statement.module or "").split("."))
+            modules += [module, *(module / name.name for name in statement.names if module.is_dir())]
+    return {
+        path for module in modules for path in (module.with_suffix(".py"), module / "__init__.py") if path.is_file()
+    }
+
+
+@cache
+def _cache_root() -> Path | None:
+    """The first writable place for compiled code."""
+    chosen, beside = os.environ.get("NUMBA_CACHE_DIR"), Path(__file__).with_name("__pycache__")
+    for parent in (*([Path(chosen)] if chosen else []), beside, platformdirs.user_cache_path()):
+        folder = parent / "shuangsheng"
         try:
             folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=folder).close()
@@ -68,7 +88,7 @@ class _CompileNotice(event.Listener):
         module = started.data["dispatcher"].py_func.__module__ or ""
         if not self.said and module.startswith("shuangsheng."):
             self.said = True
-            again = "later starts are quick" if _cache_folder() else "set NUMBA_CACHE_DIR to keep the result"
+            again = "later starts are quick" if _cache_root() else "set NUMBA_CACHE_DIR to keep the result"
             print(f"shuangsheng: compiling the game, which takes up to a minute; {again}", file=sys.stderr, flush=True)
 
     def on_end(self, ended: Any) -> None:

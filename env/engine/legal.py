@@ -32,7 +32,7 @@ def legal_bids(table: Table, seat: int, hand: Cards) -> tuple[int, int]:
     pairs = hand.two & (LEVEL_CARDS | JOKERS)
     if not table.bids:
         return hand.one & LEVEL_CARDS, pairs if table.open_bidding else 0
-    if table.bidder == seat:
+    if table.bidder == seat and not table.self_counter:
         standing = SLOT_OF[table.level, table.trump, table.bid_cards[table.bids - 1]]
         return 0, pairs & (1 << standing) if table.open_bidding and table.bid_strength == 1 else 0
     stronger = (LEVEL_CARDS | JOKERS, JOKERS, 1 << BIG_JOKER, 0)

@@ -8,18 +8,23 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from .options import OPTIONS, code_of
+
 Table: TypeAlias = Any  # one record of the dtype of that name
 Sight: TypeAlias = Any
 Deal: TypeAlias = Any
 
 BID, BURY, PLAY, OVER = range(4)
-SHAPE, BY_CARDS, POWER, FLAT = range(4)  # the kitty multipliers
+SHAPE, BY_CARDS, POWER = (code_of("kitty_multiplier", name) for name in ("shape", "cards", "power"))
+LAST_BIDDER = code_of("first_dealer", "last")
+FLAT_PENALTY, PENALTY_BY_CARDS = (code_of("throw_penalty", name) for name in ("flat", "cards"))
 NONE = -1  # no seat, card or level
 NO_TRUMP = 4
 DONE = 54
 ACTIONS = 55
 DRAWN, KITTY, HAND = 100, 8, 25
 MAX_BIDS = 4  # each is stronger than the last
+MAX_DECISIONS = 2 * DRAWN + 6 * MAX_BIDS + 4 + KITTY + HAND  # in a deal: chances to bid, cards, and the DONE of leads
 
 INT = np.int64
 CARDS = (INT, (2,))
@@ -28,14 +33,7 @@ SEATS_SUITS = (np.uint8, (4, 5))
 
 TABLE = np.dtype(
     [
-        # The options. `must_play` has a bit for each level.
-        ("throws", INT),
-        ("open_bidding", INT),
-        ("last_bidder_deals", INT),
-        ("level_tractors", INT),
-        ("force_short_tractor", INT),
-        ("kitty_multiplier", INT),
-        ("must_play", INT),
+        *((name, INT) for name in OPTIONS),
         # The deal.
         ("level", INT),
         ("attackers_level", INT),  # NONE outside a match
@@ -49,7 +47,7 @@ TABLE = np.dtype(
         ("bid_strength", INT),  # of the standing bid
         ("bidder", INT),
         ("plays", INT),
-        ("points", INT),  # the attackers', the kitty's included once the deal is over
+        ("points", INT),  # the attackers', with penalties, so perhaps below 0; the kitty's come last
         ("kitty_points", INT),  # the kitty's share of `points`, after multiplying
         # The trick. The lead's fields last until the next lead.
         ("leader", INT),
@@ -101,6 +99,7 @@ DEAL = np.dtype(
         ("buried", *CARDS),
         ("first_deal", INT),
         ("chances_left", INT),  # to bid, once all cards are drawn
+        ("moves_made", INT),  # passes included
         ("deck", np.uint8, (DRAWN + KITTY,)),
     ],
     align=True,

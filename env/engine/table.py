@@ -7,7 +7,7 @@ from .cards import CARD_AT, SLOT_OF, SUITS, points_in, reslotted, suit_of, suit_
 from .jit import rule
 from .legal import bid_strength
 from .shapes import first_part, strength, tractor_lengths
-from .state import BID, BURY, BY_CARDS, HAND, KITTY, NONE, POWER, SHAPE, Table
+from .state import BID, BURY, BY_CARDS, FLAT_PENALTY, HAND, KITTY, NONE, PENALTY_BY_CARDS, POWER, SHAPE, Table
 
 
 @rule
@@ -33,6 +33,13 @@ def kitty_multiplier(table: Table) -> int:
     if table.kitty_multiplier == BY_CARDS:
         return 2 * cards
     return min(1 << cards, 64) if table.kitty_multiplier == POWER else 2
+
+
+@rule
+def throw_penalty(table: Table, taken_back: int) -> int:
+    if table.throw_penalty == PENALTY_BY_CARDS:
+        return 10 * taken_back
+    return 10 if table.throw_penalty == FLAT_PENALTY else 0
 
 
 @rule
@@ -115,6 +122,7 @@ def note_play(table: Table, play: Cards, tried: Cards) -> None:
     if size(tried) > size(play):
         store(table.failed_throws[table.plays // 4], tried)
         show(table, seat, tried)
+        table.points += throw_penalty(table, size(tried) - size(play)) * (-1 if attacks(table, seat) else 1)
     store(table.known[seat], minus(load(table.known[seat]), play))
     store(table.played[seat], plus(load(table.played[seat]), play))
     store(table.trick[seat], play)

@@ -4,15 +4,14 @@ import numpy as np
 
 from ..engine.cards import SLOT_OF, SLOTS
 from ..engine.state import BID, DRAWN
-from .layout_v0 import SIZE
-from .observe_v0 import observe
+from . import Encoding
 
-# The acting seat's observation; four hands, counted from that seat; the kitty; that seat, one-hot.
-STATE_SIZE = SIZE + 5 * SLOTS + 4
+# After the acting seat's observation: four hands, counted from that seat; the kitty; that seat, one-hot.
+HIDDEN_SIZE = 5 * SLOTS + 4
 
 
-def full_states(deals: np.ndarray) -> np.ndarray:
-    """`uint8[n, STATE_SIZE]` for an array of the engine's deals."""
+def full_states(deals: np.ndarray, encoding: Encoding) -> np.ndarray:
+    """`uint8[n, size + HIDDEN_SIZE]` for an array of the engine's deals."""
     now, rows = deals["now"], np.arange(len(deals))[:, None]
     table = now["table"]
     hands = deals["hands"][rows, (now["seat"][:, None] + np.arange(4)) % 4]
@@ -22,4 +21,4 @@ def full_states(deals: np.ndarray) -> np.ndarray:
     untouched = SLOT_OF[table["level"][:, None], table["trump"][:, None], deals["deck"][:, DRAWN:]]
     np.add.at(counts[:, 4], (rows, untouched), (table["phase"] == BID)[:, None])
     seat = np.eye(4, dtype=np.uint8)[now["seat"]]
-    return np.concatenate([observe(now)[0], counts.reshape(len(deals), -1), seat], axis=1)
+    return np.concatenate([encoding.observe(now)[0], counts.reshape(len(deals), -1), seat], axis=1)

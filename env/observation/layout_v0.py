@@ -4,23 +4,11 @@ Seats count from the observer: 0 is itself, 1 the next seat, 2 its partner, 3 th
 A *chance* runs from 0 to 255. Points are counted in fives.
 """
 
-from typing import NamedTuple
-
-import numpy as np
-
 from ..engine.cards import SLOTS, SUITS
 from ..engine.state import ACTIONS
+from .layout import Layout, Part
 
-VERSION = 0
 TOP_CARDS = 8
-
-
-class Part(NamedTuple):
-    name: str
-    rows: int
-    scale: int  # a large but usual value: networks divide by it
-    meaning: str
-
 
 CARD_PARTS = (
     Part("hand", 1, 2, "own cards, the picked ones included"),
@@ -126,50 +114,10 @@ ACTION_PARTS = (
     Part("action_bid_surplus", 1, 16, "bidding: how far those trumps exceed an average hand's, in quarters"),
 )
 
-# Each group is one block of rows of the same width.
-GROUPS = {
-    "cards": (CARD_PARTS, SLOTS),
-    "table": (TABLE_PARTS, 1),
-    "settings": (SETTING_PARTS, 1),
-    "suits": (SUIT_PARTS, SUITS),
-    "actions": (ACTION_PARTS, ACTIONS),
-}
-
-
-def _shape(rows: int, width: int) -> tuple[int, ...]:
-    return tuple(length for length in (rows, width) if length > 1)
-
-
-OBSERVATION = np.dtype(
-    [(part.name, np.uint8, _shape(part.rows, width)) for parts, width in GROUPS.values() for part in parts]
+LAYOUT = Layout(
+    cards=(CARD_PARTS, SLOTS),
+    table=(TABLE_PARTS, 1),
+    settings=(SETTING_PARTS, 1),
+    suits=(SUIT_PARTS, SUITS),
+    actions=(ACTION_PARTS, ACTIONS),
 )
-SIZE = OBSERVATION.itemsize
-
-
-def offset_of(name: str) -> int:
-    """Where a part starts in the flat observation."""
-    assert OBSERVATION.fields is not None
-    return OBSERVATION.fields[name][1]
-
-
-def group_slice(group: str) -> slice:
-    """Where a group lies in the flat observation."""
-    parts, width = GROUPS[group]
-    start = offset_of(parts[0].name)
-    return slice(start, start + width * sum(part.rows for part in parts))
-
-
-def describe() -> list[dict[str, object]]:
-    """Every part's name, group, offset, shape, scale and meaning."""
-    return [
-        {
-            "name": part.name,
-            "group": group,
-            "offset": offset_of(part.name),
-            "shape": list(_shape(part.rows, width)),
-            "scale": part.scale,
-            "meaning": part.meaning,
-        }
-        for group, (parts, width) in GROUPS.items()
-        for part in parts
-    ]

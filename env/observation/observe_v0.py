@@ -38,25 +38,18 @@ from ..engine.cards import (
 )
 from ..engine.jit import inlined_rule, kernel, rule
 from ..engine.shapes import RUFF, tractor_at
-from ..engine.state import ACTIONS, BID, DONE, DRAWN, NO_TRUMP, NONE, PLAY, Sight
+from ..engine.state import BID, DONE, DRAWN, LAST_BIDDER, NO_TRUMP, NONE, PLAY, Sight
 from ..engine.table import attacks
-from .layout_v0 import OBSERVATION, SIZE, TOP_CARDS
+from .layout_v0 import LAYOUT, TOP_CARDS
 from .odds import ODDS, Odds, Threats, chance_to_win, count_cards
 from .outlook import chance_to_fail, follow_threats, lead_threats, reachable_strength, tractor_through
 
 Observation: TypeAlias = Any  # one record of OBSERVATION
-
-
-def observe(sights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The observations and action masks of an array of sights."""
-    observations = np.empty((len(sights), SIZE), np.uint8)
-    masks = np.empty((len(sights), ACTIONS), np.int8)
-    _observe(sights, observations, masks)
-    return observations, masks
+OBSERVATION, SIZE = LAYOUT.dtype, LAYOUT.size
 
 
 @kernel
-def _observe(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray) -> None:
+def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray) -> None:
     scratch, named = np.empty(1, ODDS), flat.view(OBSERVATION)
     for index in range(len(sights)):
         sight, odds, out = sights[index], scratch[0], named[index, 0]
@@ -111,9 +104,10 @@ def write_table(sight: Sight, odds: Odds, out: Observation) -> None:
         out.bidder[(table.bidder - sight.seat) % 4] = 1
         out.bid_strength = table.bid_strength
     out.hand_size = size(load(sight.hand)) - size(picked)
-    out.points = min(255, table.points // 5)
-    out.points_short = max(0, 80 - table.points) // 5
-    out.points_to_step = (40 - table.points % 40) // 5 if table.points else 1
+    points = max(0, table.points)
+    out.points = min(255, points // 5)
+    out.points_short = max(0, 80 - points) // 5
+    out.points_to_step = (40 - points % 40) // 5 if points else 1
     out.points_unseen = points_in(table, load(odds.unseen)) // 5
     out.points_buried = points_in(table, load(sight.buried)) // 5
     if table.phase == PLAY:
@@ -135,7 +129,7 @@ def write_settings(sight: Sight, out: Observation) -> None:
     table = sight.table
     out.throws = table.throws
     out.open_bidding = table.open_bidding
-    out.last_bidder_deals = table.last_bidder_deals
+    out.last_bidder_deals = table.first_dealer == LAST_BIDDER
     out.level = table.level
     out.attackers_level = table.attackers_level + 1
     out.level_tractors = table.level_tractors

@@ -59,7 +59,7 @@ function drawFacts(scene, cast) {
   const { trump, level, dealer, points } = scene;
   redraw(byId("facts"), [trump, level, dealer, points, cast.levels], () => {
     const meter = element("span", points >= TARGET ? "meter reached" : "meter");
-    meter.style.setProperty("--share", Math.min(1, points / 200));
+    meter.style.setProperty("--share", Math.max(0, Math.min(1, points / 200)));
     const levels = cast.levels.map((each, team) => {
       const defends = dealer !== null && dealer % 2 === team;
       return element("span", defends ? "level defends" : "level", element("small", "", cast.teams[team]), each ?? "–");

@@ -25,4 +25,7 @@ export function switchLanguage() {
   applyLanguage();
 }
 
+// For words that the server sends in both languages.
+export const inLanguage = (both) => both[language];
+
 export const failureText = (failure) => (words.failures[failure.kind] ?? words.failures.request)(failure.message);

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { agentLabel } from "./board.js";
 import { byId, element } from "./dom.js";
 import { presentTable, startMatch } from "./game.js";
-import { words } from "./language.js";
+import { inLanguage, words } from "./language.js";
 
 const dialog = byId("match-dialog");
 const form = dialog.querySelector("form");
@@ -35,7 +35,7 @@ function checkbox(name, checked, value = "") {
 
 function writeRules(rules) {
   const fields = Object.entries(rules).map(([name, value]) => {
-    const title = element("span", "", words.options[name]);
+    const title = element("span", "", inLanguage(menu.words[name].label));
     if (typeof value === "boolean") return element("label", "", title, checkbox(name, value));
     if (Array.isArray(value)) {
       const ranks = menu.choices[name].map((rank) =>
@@ -43,7 +43,9 @@ function writeRules(rules) {
       );
       return element("fieldset", "", element("legend", "", title), ranks);
     }
-    const choices = menu.choices[name].map((each) => new Option(words.values[each], each, false, each === value));
+    const choices = menu.choices[name].map(
+      (each) => new Option(inLanguage(menu.words[name].choices[each]), each, false, each === value),
+    );
     return element("label", "", title, Object.assign(element("select", "", choices), { name }));
   });
   byId("options").replaceChildren(...fields);

@@ -130,6 +130,8 @@ class Deal:
         self._put_down(seat, cards)
         if len(cards) < len(tried):
             self.plays[-1]["shown"] = tried
+            fine = {"none": 0, "flat": 10, "cards": 10 * (len(tried) - len(cards))}[self.rules.throw_penalty]
+            self.points += -fine if self._attacks(seat) else fine
         return cards
 
     def _follow(self, seat: int, lead: list[Card]) -> list[Card]:

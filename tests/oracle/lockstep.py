@@ -147,6 +147,13 @@ def stacked(setup: Setup, rng: random.Random) -> Setup:
 
 
 def any_rules(rng: random.Random) -> Rules:
+    return replace(
+        classic_rules(rng), throw_penalty=rng.choice(("none", "flat", "cards")), self_counter=rng.random() < 0.5
+    )
+
+
+def classic_rules(rng: random.Random) -> Rules:
+    """Pinned results depend on these draws, so a new option goes in `any_rules`."""
     flags = ("throws", "open_bidding", "level_tractors", "force_short_tractor")
     return Rules(
         first_dealer=rng.choice(("first", "last")),

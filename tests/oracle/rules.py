@@ -27,6 +27,8 @@ class Rules:
     force_short_tractor: bool = True
     kitty_multiplier: str = "shape"
     must_play: tuple[str, ...] = ("5", "10", "K", "A")
+    throw_penalty: str = "none"
+    self_counter: bool = False
 
     @classmethod
     def from_json(cls, options: dict) -> Rules:
@@ -77,7 +79,7 @@ def legal_bids(rules: Rules, level: str, seat: int, hand: Cards, bids: list[dict
     if not bids:
         return [bid for bid in held if rules.open_bidding or len(bid) == 1]
     standing = bids[-1]["cards"]
-    if bids[-1]["seat"] == seat:
+    if bids[-1]["seat"] == seat and not rules.self_counter:
         return [bid for bid in held if rules.open_bidding and bid == standing * 2]
     return [bid for bid in held if bid_strength(bid) > bid_strength(standing)]
 
@@ -86,7 +88,7 @@ def score(attacker_points: int) -> int:
     """A deal's score for the defenders."""
     if attacker_points >= 80:
         return -1 - (attacker_points - 80) // 40
-    return 3 if attacker_points == 0 else 2 if attacker_points < 40 else 1
+    return 3 if attacker_points <= 0 else 2 if attacker_points < 40 else 1
 
 
 def advance(rules: Rules, level: str, gain: int, defending: bool) -> str | None:

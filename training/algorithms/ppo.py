@@ -1,22 +1,20 @@
-"""One update: advantages, and the losses of PPO, of imitation and of the critic."""
+"""PPO, with a critic that sees all hands."""
 
 from __future__ import annotations
-
-import math
-from collections import defaultdict
-from collections.abc import Callable
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents.models.suits import MASKED, PolicyNetwork, Shape
-from ..config import Config
-from ..critic import Critic
+from ...agents.models.base import Model
+from ...agents.models.suits import Shape
+from ..config import SHAPE_FIELDS, Config
 from ..rollout import Rollout
-from ..soap import Soap
+from .base import Algorithm, Batch
+from .critic import Critic
+from .critic_inputs import critic_inputs
 
-MAX_GRADIENT_NORM = 1.0
+CRITIC_INPUTS = ("observation", "deal_inputs", "suit_inputs")
 
 
 def advantages(rollout: Rollout, values: np.ndarray, gae_lambda: float) -> np.ndarray:
@@ -35,94 +33,47 @@ def advantages(rollout: Rollout, values: np.ndarray, gae_lambda: float) -> np.nd
     return result * rollout.team[:-1]
 
 
-class Learner:
-    """The policy, its critic and their optimiser."""
+class PPO(Algorithm):
+    def __init__(self, policy: Model, config: Config) -> None:
+        super().__init__(policy, config)
+        self.critic = Critic(Shape(**{name: getattr(config, name) for name in SHAPE_FIELDS}), config.critic_sees_all)
 
-    def __init__(self, config: Config, shape: Shape, device: torch.device) -> None:
-        self.config, self.device = config, device
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(config.seed)
-            self.policy = PolicyNetwork(shape).to(device)
-            self.critic = Critic(shape, config.critic_sees_all).to(device)
-        self.parameters = [*self.policy.parameters(), *self.critic.parameters()]
-        self.optimizer = Soap(self.parameters, config.learning_rate, rotate=config.optimizer == "soap")
+    @property
+    def entropy_weight(self) -> float:
+        return self.config.entropy + self.progress * (self.config.final_entropy - self.config.entropy)
 
-    def update(
-        self,
-        rollout: Rollout,
-        imitating: bool,
-        progress: float,
-        rng: np.random.Generator,
-        share_gradients: Callable[[list[Tensor]], None],
-    ) -> dict[str, float]:
-        """Learn from a rollout, `progress` of the way through the run. Returns the metrics."""
-        config = self.config
-        learning_rate = config.learning_rate - progress * max(0, config.learning_rate - config.final_learning_rate)
-        entropy_weight = config.entropy + progress * (config.final_entropy - config.entropy)
-        self.optimizer.param_groups[0]["lr"] = learning_rate
-
-        data = {name: torch.from_numpy(array).flatten(0, 1).to(self.device) for name, array in vars(rollout).items()}
-        values = self._values(data).reshape(rollout.team.shape)
-        advantage = advantages(rollout, values, config.gae_lambda).ravel()
-        target = advantage + values[:-1].ravel()
-        own = np.flatnonzero(rollout.learner[:-1])
-        data["target"] = torch.from_numpy(target).to(self.device)
-        data["advantage"] = torch.from_numpy(advantage / (advantage.std() + 1e-8)).to(self.device)
-
-        history = defaultdict(list)
-        # Every process must take the same number of steps, whatever share of its decisions were the learner's.
-        steps = math.ceil(advantage.size / config.minibatch)
-        for _ in range(config.epochs):
-            for rows in np.array_split(rng.permutation(own), steps):
-                self.optimizer.zero_grad()
-                if len(rows):
-                    index = torch.from_numpy(rows).to(self.device)
-                    batch = {name: tensor.index_select(0, index) for name, tensor in data.items()}
-                    loss, metrics = self._loss(batch, imitating, entropy_weight)
-                    loss.backward()
-                    for name, value in metrics.items():
-                        history[name].append(value.item())
-                self._descend(share_gradients)
-        return {
-            **{name: float(np.mean(series)) for name, series in history.items()},
-            "critic/explained_variance": float(1 - advantage.var() / (target.var() + 1e-8)),
-            "schedule/learning_rate": learning_rate,
-            "schedule/entropy_weight": entropy_weight,
-        }
+    def hidden_inputs(self, deals: np.ndarray) -> dict[str, np.ndarray]:
+        return dict(zip(CRITIC_INPUTS[1:], critic_inputs(deals), strict=True))
 
     @torch.no_grad()
-    def _values(self, data: dict[str, Tensor]) -> np.ndarray:
-        parts = (data[name].split(2048) for name in ("observation", "deal_inputs", "suit_inputs"))
-        return torch.cat([self.critic(*inputs) for inputs in zip(*parts, strict=True)]).cpu().numpy()
+    def targets(self, rollout: Rollout) -> dict[str, np.ndarray]:
+        data = self.tensors({name: rollout.arrays()[name] for name in CRITIC_INPUTS})
+        parts = zip(*(tensor.split(2048) for tensor in data.values()), strict=True)
+        values = torch.cat([self.critic(*inputs) for inputs in parts]).cpu().numpy().reshape(rollout.team.shape)
+        advantage = advantages(rollout, values, self.config.gae_lambda)
+        target = advantage + values[:-1]
+        self.log("critic/explained_variance", 1 - advantage.var() / (target.var() + 1e-8))
+        self.log("schedule/entropy_weight", self.entropy_weight)
+        return {"target": target, "advantage": advantage / (advantage.std() + 1e-8)}
 
-    def _loss(
-        self, batch: dict[str, Tensor], imitating: bool, entropy_weight: float
-    ) -> tuple[Tensor, dict[str, Tensor]]:
-        value = self.critic(batch["observation"], batch["deal_inputs"], batch["suit_inputs"])
-        value_loss = (value - batch["target"]).square().mean()
-        log_probabilities = self.policy.allowed_logits(batch["observation"], batch["mask"]).log_softmax(dim=1)
+    def loss(self, batch: Batch) -> Tensor:
+        log_probabilities = self.logits(batch).log_softmax(dim=1)
+        log_ratio = log_probabilities.gather(1, batch["action"][:, None])[:, 0] - batch["log_probability"]
+        ratio, advantage, clip = log_ratio.exp(), batch["advantage"], self.config.clip
+        loss = -torch.min(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage).mean()
+        self.log("loss/policy", loss)
+        self.log("policy/kl", (ratio - 1 - log_ratio).mean())
+        self.log("policy/clipped", ((ratio - 1).abs() > clip).float().mean())
+        return loss + self._entropy_and_value_loss(log_probabilities, batch)
+
+    def imitation_loss(self, batch: Batch) -> Tensor:
+        log_probabilities = self.logits(batch).log_softmax(dim=1)
+        return self.teacher_loss(log_probabilities, batch) + self._entropy_and_value_loss(log_probabilities, batch)
+
+    def _entropy_and_value_loss(self, log_probabilities: Tensor, batch: Batch) -> Tensor:
+        value_loss = (self.critic(*(batch[name] for name in CRITIC_INPUTS)) - batch["target"]).square().mean()
         clamped = log_probabilities.clamp(min=-60)  # exp is slow where it underflows
         entropy = -(clamped.exp() * clamped).sum(dim=1).mean()
-        metrics = {"loss/value": value_loss, "policy/entropy": entropy}
-        if imitating:
-            policy_loss = -log_probabilities.masked_fill(~batch["wanted"], MASKED).logsumexp(dim=1).mean()
-            metrics["loss/imitation"] = policy_loss
-        else:
-            log_ratio = log_probabilities.gather(1, batch["action"][:, None])[:, 0] - batch["log_probability"]
-            ratio, advantage, clip = log_ratio.exp(), batch["advantage"], self.config.clip
-            policy_loss = -torch.min(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage).mean()
-            metrics["loss/policy"] = policy_loss
-            metrics["policy/kl"] = (ratio - 1 - log_ratio).mean()
-            metrics["policy/clipped"] = ((ratio - 1).abs() > clip).float().mean()
-        return policy_loss - entropy_weight * entropy + value_loss, metrics
-
-    def _descend(self, share_gradients: Callable[[list[Tensor]], None]) -> None:
-        gradients = []
-        for weight in self.parameters:
-            weight.grad = torch.zeros_like(weight) if weight.grad is None else weight.grad
-            gradients.append(weight.grad)
-        share_gradients(gradients)
-        for network in (self.policy, self.critic):
-            if not torch.nn.utils.clip_grad_norm_(network.parameters(), MAX_GRADIENT_NORM, foreach=True).isfinite():
-                raise FloatingPointError
-        self.optimizer.step()
+        self.log("loss/value", value_loss)
+        self.log("policy/entropy", entropy)
+        return value_loss - self.entropy_weight * entropy

@@ -45,7 +45,7 @@ final class Legal {
         if (table.bids == 0) {
             singles = hand.one & Order.LEVEL_CARDS;
             pairs = open ? pairs : 0;
-        } else if (table.bidder == seat) {
+        } else if (table.bidder == seat && !table.rules.selfCounter) {
             pairs &= open && table.bidStrength == 1 ? Bits.of(table.order.slotOf(table.bidCard)) : 0;
         } else {
             pairs &= STRONGER[table.bidStrength - 1];

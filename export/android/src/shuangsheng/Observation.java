@@ -66,9 +66,10 @@ final strictfp class Observation {
             put(BID_STRENGTH, table.bidStrength);
         }
         put(HAND_SIZE, own.size());
-        put(POINTS, table.points / 5);
-        put(POINTS_SHORT, Math.max(0, 80 - table.points) / 5);
-        put(POINTS_TO_STEP, table.points > 0 ? (40 - table.points % 40) / 5 : 1);
+        int points = Math.max(0, table.points);
+        put(POINTS, Math.min(255, points / 5));
+        put(POINTS_SHORT, Math.max(0, 80 - points) / 5);
+        put(POINTS_TO_STEP, points > 0 ? (40 - points % 40) / 5 : 1);
         put(POINTS_UNSEEN, fives(odds.unseen));
         put(POINTS_BURIED, fives(sight.buried));
         put(PICKED_SIZE, picked.size());

@@ -22,6 +22,15 @@ public final class Rules {
         FLAT
     }
 
+    /** What a failed throw costs the thrower's team. */
+    public enum ThrowPenalty {
+        NONE,
+        /** 10 points. */
+        FLAT,
+        /** 10 points for each card taken back. */
+        CARDS
+    }
+
     /** No throws, and only a single level card opens the bidding. */
     public static final Rules APP = new Builder().build();
 
@@ -40,6 +49,8 @@ public final class Rules {
     final boolean forceShortTractor;
     final KittyMultiplier kittyMultiplier;
     final Set<Rank> mustPlay;
+    final ThrowPenalty throwPenalty;
+    final boolean selfCounter;
 
     private Rules(Builder builder) {
         throwsAllowed = builder.throwsAllowed;
@@ -49,6 +60,8 @@ public final class Rules {
         forceShortTractor = builder.forceShortTractor;
         kittyMultiplier = builder.kittyMultiplier;
         mustPlay = builder.mustPlay;
+        throwPenalty = builder.throwPenalty;
+        selfCounter = builder.selfCounter;
     }
 
     /** A builder that starts from these rules. */
@@ -60,7 +73,9 @@ public final class Rules {
                 .levelTractors(levelTractors)
                 .forceShortTractor(forceShortTractor)
                 .kittyMultiplier(kittyMultiplier)
-                .mustPlay(mustPlay);
+                .mustPlay(mustPlay)
+                .throwPenalty(throwPenalty)
+                .selfCounter(selfCounter);
     }
 
     /** Changes some options. */
@@ -72,6 +87,8 @@ public final class Rules {
         private boolean forceShortTractor = true;
         private KittyMultiplier kittyMultiplier = KittyMultiplier.SHAPE;
         private Set<Rank> mustPlay;
+        private ThrowPenalty throwPenalty = ThrowPenalty.NONE;
+        private boolean selfCounter = false;
 
         private Builder() {
             mustPlay(Arrays.asList(Rank.FIVE, Rank.TEN, Rank.KING, Rank.ACE));
@@ -116,6 +133,17 @@ public final class Rules {
             Set<Rank> copy = EnumSet.noneOf(Rank.class);
             copy.addAll(Require.copyOf(levels, "mustPlay"));
             mustPlay = copy;
+            return this;
+        }
+
+        public Builder throwPenalty(ThrowPenalty value) {
+            throwPenalty = Require.given(value, "throwPenalty");
+            return this;
+        }
+
+        /** May the seat whose bid stands make any stronger bid? */
+        public Builder selfCounter(boolean value) {
+            selfCounter = value;
             return this;
         }
 

@@ -24,7 +24,7 @@ final class Table {
     int dealer = NOBODY;
     int dealt;
     int plays;
-    /** The attackers'. */
+    /** The attackers'. Failed throws may take them below 0. */
     int points;
 
     // The standing bid.
@@ -99,6 +99,7 @@ final class Table {
     /** The seat in turn plays. {@code tried} is more than {@code play} after a failed throw. */
     void notePlay(Cards play, Cards tried) {
         int seat = seatToPlay();
+        points += throwPenalty(tried.size() - play.size()) * (attacks(seat) ? -1 : 1);
         memory.known[seat] = memory.known[seat].or(tried).minus(play);
         memory.played[seat] = memory.played[seat].plus(play);
         trick[seat] = play;
@@ -118,6 +119,13 @@ final class Table {
         if (!isFollowing()) {
             gatherTrick();
         }
+    }
+
+    private int throwPenalty(int takenBack) {
+        if (rules.throwPenalty == Rules.ThrowPenalty.CARDS) {
+            return 10 * takenBack;
+        }
+        return rules.throwPenalty == Rules.ThrowPenalty.FLAT && takenBack > 0 ? 10 : 0;
     }
 
     private void noteLead(Cards lead) {

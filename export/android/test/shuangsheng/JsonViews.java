@@ -58,7 +58,11 @@ final class JsonViews {
                 .throwsAllowed(flag(json, "throws", Rules.APP.throwsAllowed))
                 .openBidding(flag(json, "open_bidding", Rules.APP.openBidding))
                 .levelTractors(flag(json, "level_tractors", Rules.APP.levelTractors))
-                .forceShortTractor(flag(json, "force_short_tractor", Rules.APP.forceShortTractor));
+                .forceShortTractor(flag(json, "force_short_tractor", Rules.APP.forceShortTractor))
+                .selfCounter(flag(json, "self_counter", Rules.APP.selfCounter));
+        if (json.containsKey("throw_penalty")) {
+            rules.throwPenalty(named(Rules.ThrowPenalty.values(), json, "throw_penalty"));
+        }
         if (json.containsKey("first_dealer")) {
             rules.firstDealer(named(Rules.FirstDealer.values(), json, "first_dealer"));
         }

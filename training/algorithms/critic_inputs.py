@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..env.engine.bits import Cards, copies, count, highest, load, lowest, minus, plus_card, size, store, within
-from ..env.engine.cards import SLOT_OF, SUITS, TRUMPS, above, points_in, step_of, suit_of, suit_slots, top_step
-from ..env.engine.jit import kernel, rule
-from ..env.engine.shapes import RUFF, parts_above, tractor_tops
-from ..env.engine.state import BID, DRAWN, KITTY, NONE, Deal, Table
+from ...env.engine.bits import Cards, copies, count, highest, load, lowest, minus, plus_card, size, store, within
+from ...env.engine.cards import SLOT_OF, SUITS, TRUMPS, above, points_in, step_of, suit_of, suit_slots, top_step
+from ...env.engine.jit import kernel, rule
+from ...env.engine.shapes import RUFF, parts_above, tractor_tops
+from ...env.engine.state import BID, DRAWN, KITTY, NONE, Deal, Table
 
 TOP_CARDS = 6
 

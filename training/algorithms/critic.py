@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from ..agents.models.suits import TABLE, Shape, Trunk, input_scales, linear
+from ...agents.models.suits import TABLE, Shape, Trunk, input_scales, linear
 from .critic_inputs import DEAL_PARTS, SUIT_PARTS
 
 

@@ -1,27 +1,18 @@
-"""`shuangsheng bot`, and the helpers that list and check a view's moves."""
+"""`shuangsheng bot`."""
 
 import io
-import itertools
 import json
-import math
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from positions import views_of_a_deal
 
-from shuangsheng.agents import check_move, legal_moves, load_agent
+from shuangsheng.agents import check_move, load_agent
 from shuangsheng.agents.protocol import serve
-from shuangsheng.env import IllegalMove, Setup
+from shuangsheng.env import Setup
 from shuangsheng.env.game import Game
-
-
-def views_of_a_deal(rules, seed, player="random"):
-    game, agent, views = Game(rules, Setup.shuffled(np.random.default_rng(seed))), load_agent(player), []
-    while not game.over:
-        views.append(game.view())
-        game.play(agent.choose(views[-1]))
-    return views
 
 
 @pytest.fixture(scope="module")
@@ -95,29 +86,3 @@ def test_no_value_in_any_field_stops_the_bot_or_gets_an_illegal_move(views):
     for view, answer in zip(odd, answers([json.dumps(view).encode() for view in odd]), strict=True):
         if "error" not in answer:
             check_move(view, answer["cards"])
-
-
-def is_legal(view, cards):
-    try:
-        check_move(view, cards)
-    except IllegalMove:
-        return False
-    return True
-
-
-@pytest.mark.parametrize(("rules", "player"), [("app", "heuristic"), ("common", "random")])
-def test_the_listed_moves_are_just_those_that_pass_the_check(rules, player):
-    small = [view for view in views_of_a_deal(rules, 2, player) if len(view["hand"]) <= 6]
-    assert len(small) > 8
-    for view in small:
-        hand = sorted(view["hand"])
-        subsets = {cards for size in range(len(hand) + 1) for cards in itertools.combinations(hand, size)}
-        listed = sorted(tuple(sorted(move)) for move in legal_moves(view))
-        assert listed == sorted(cards for cards in subsets if is_legal(view, cards))
-
-
-def test_millions_of_ways_to_bury_are_listed_only_as_far_as_asked(views):
-    view = next(view for view in views if view["ask"] == "bury")
-    assert math.comb(len(set(view["hand"])), 8) > 1_000_000
-    moves = list(itertools.islice(legal_moves(view), 50))
-    assert len(set(map(tuple, moves))) == 50 and all(is_legal(view, move) for move in moves)

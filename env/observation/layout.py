@@ -1,0 +1,66 @@
+"""Named parts, laid end to end in an array of bytes."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...errors import InputError
+
+
+class Part(NamedTuple):
+    name: str
+    rows: int
+    scale: int  # a large but usual value: networks divide by it
+    meaning: str
+
+
+class Layout:
+    """Each group is its parts and a width: one block of rows of that width."""
+
+    def __init__(self, **groups: tuple[tuple[Part, ...], int]) -> None:
+        self.groups = groups
+        self.dtype = np.dtype(
+            [
+                (part.name, np.uint8, tuple(length for length in (part.rows, width) if length > 1))
+                for parts, width in groups.values()
+                for part in parts
+            ]
+        )
+        self.size = self.dtype.itemsize
+
+    def offset_of(self, name: str) -> int:
+        """Where a part starts in the flat observation."""
+        assert self.dtype.fields is not None
+        return self.dtype.fields[name][1]
+
+    def group_slice(self, group: str) -> slice:
+        """Where a group lies in the flat observation."""
+        parts, width = self.groups[group]
+        start = self.offset_of(parts[0].name)
+        return slice(start, start + width * sum(part.rows for part in parts))
+
+    def scales(self, group: str) -> list[float]:
+        """What a network multiplies each row of a group by."""
+        return [1 / part.scale for part in self.groups[group][0] for _ in range(part.rows)]
+
+    def parts(self, observation: np.ndarray) -> dict[str, np.ndarray]:
+        """The named parts of one observation, or of a batch of them."""
+        if (shape := np.shape(observation))[-1:] != (self.size,):
+            raise InputError(f"an observation is an array of {self.size} values, not one of shape {shape}")
+        named = np.ascontiguousarray(observation, np.uint8).view(self.dtype)[..., 0]
+        return {name: named[name] for name in self.dtype.names or ()}
+
+    def describe(self) -> list[dict[str, Any]]:
+        """Every part's name, group, offset, shape, scale and meaning."""
+        return [
+            {
+                "name": part.name,
+                "group": group,
+                "offset": self.offset_of(part.name),
+                "shape": list(self.dtype[part.name].shape),
+                "scale": part.scale,
+                "meaning": part.meaning,
+            }
+            for group, (parts, _) in self.groups.items()
+            for part in parts
+        ]

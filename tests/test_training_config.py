@@ -1,0 +1,53 @@
+import pytest
+
+from shuangsheng.errors import InputError
+from shuangsheng.training.config import PRESETS, Config, layered, read_settings
+
+
+@pytest.mark.parametrize("path", sorted(PRESETS.glob("*.toml")), ids=lambda path: path.stem)
+def test_a_shipped_config_survives_being_written_out(path, tmp_path):
+    config = layered(read_settings(path))
+    (tmp_path / "again.toml").write_text(config.to_toml(), encoding="utf-8")
+    assert layered(read_settings(tmp_path / "again.toml")) == config
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_config_as_people_save_it_reads_like_a_clean_one(tmp_path, encoding):
+    text = '\r\nLearning-Rate = 0.001\r\n\r\nSTEPS = 1e6\r\nrules = "app"\r\nexport = "False"\r\noptimizer = "Adam"\r\n'
+    (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
+    expected = Config(learning_rate=0.001, steps=10**6, minutes=0, rules=("app",), export=False, optimizer="adam")
+    assert layered(read_settings(tmp_path / "mine.toml")) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("learning_rte = 1", 'did you mean "learning_rate"'),
+        ("learning_rate = -1", "learning_rate is -1; give a number from"),
+        ("learning_rate = nan", "learning_rate is nan"),
+        ("tables = 2.5", "tables is 2.5; give a whole number"),
+        ("tables = true", "tables is True"),
+        ("rules = []", "rules is []"),
+        ('rules = "comon"', 'did you mean "common"'),
+        ('imitate = "heurstic"', 'did you mean "heuristic"'),
+        ('device = "tpu"', "give cpu, cuda"),
+        ('device = "cuda:99"', "does not find"),
+        ("minutes = 0", "minutes and steps are both 0"),
+        ("past_share = 0.6\nopponent_share = 0.6", "more than 1"),
+        ("tables = 60000\nrollout = 1000", "over the limit"),
+        ("version = 2", "upgrade"),
+        ("seed = ", "not valid TOML"),
+    ],
+)
+def test_a_bad_config_gets_one_line_before_any_work(shuangsheng, tmp_path, text, words):
+    (tmp_path / "mine.toml").write_text(text)
+    status, _, err = shuangsheng("train", tmp_path / "mine.toml", "--out", tmp_path / "run")
+    assert (status, err.count("\n")) == (2, 1)
+    assert words in err
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_budget_flag_replaces_the_files_budget_of_either_kind():
+    assert (layered({"minutes": 3}, {"steps": 9}).minutes, layered({"steps": 9}, {"minutes": 3}).steps) == (0, 0)
+    with pytest.raises(InputError, match="seed is '-1'"):
+        layered({"seed": "-1"})

@@ -1,0 +1,56 @@
+"""A run that takes a second, and ways to look into one."""
+
+from pathlib import Path
+
+import torch
+
+from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.training import trainer
+
+SAMPLES = Path(__file__).parent / "samples"
+UPDATE = 16 * 16
+TINY = f"""
+steps = {24 * UPDATE}
+tables = 16
+rollout = 16
+minibatch = 128
+width = 8
+suit_width = 4
+card_width = 4
+imitation_steps = {2 * UPDATE}
+opponent = "random"
+opponent_share = 0.25
+partner_share = 0.25
+past_share = 0.25
+pool_every = {3 * UPDATE}
+pool_size = 3
+eval_every = {8 * UPDATE}
+eval_deals = 8
+checkpoint_seconds = 0
+threads = 1
+export = false
+"""
+
+
+def same_state(first, second):
+    first, second = (load_checkpoint(folder / "last.safetensors") for folder in (first, second))
+    return (
+        first.checksum == second.checksum
+        and first.extras.keys() == second.extras.keys()
+        and all(torch.equal(first.extras[name], second.extras[name]) for name in first.extras)
+    )
+
+
+def saved_steps(folder):
+    return load_checkpoint(folder / "last.safetensors").info["steps"]
+
+
+def on_update(monkeypatch, number, action):
+    update = trainer.Trainer.update
+
+    def hooked(self):
+        if self.progress.updates + 1 == number:
+            action(self)
+        return update(self)
+
+    monkeypatch.setattr(trainer.Trainer, "update", hooked)

@@ -1,0 +1,137 @@
+"""What the trainer asks of an algorithm, and the parts that most of them share."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ...agents.models.base import MASKED, Model
+from ...errors import InputError
+from ..config import Config
+from ..ranks import Ranks
+from ..rollout import Rollout
+
+MAX_GRADIENT_NORM = 1.0  # for each of an algorithm's networks
+
+Batch = dict[str, Tensor]  # by name, the rollout's arrays and the targets, for some of the learner's decisions
+
+
+class Algorithm(nn.Module):
+    """Subclass it and write `loss`; docs/bring-your-own.md has the other hooks.
+
+    Any module, parameter or buffer that it holds is moved to the device, trained, saved and restored.
+    """
+
+    whole_deals = False  # a rollout is one whole deal at each table, not `config.rollout` decisions
+
+    # Set by the trainer.
+    optimizer: torch.optim.Optimizer
+    ranks: Ranks
+    rng: np.random.Generator  # follows from the seed and the update's number
+    progress: float  # from 0 to 1 over the run
+
+    def __init__(self, policy: Model, config: Config) -> None:
+        super().__init__()
+        self.policy, self.config = policy, config
+        self._logged: dict[str, list[float]] = defaultdict(list)
+
+    def act(self, logits: np.ndarray, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The actions to take in a rollout, and their log probabilities. The default samples the softmax."""
+        return sample(logits, mask, self.rng)
+
+    def hidden_inputs(self, deals: np.ndarray) -> dict[str, np.ndarray]:
+        """Internal: what to keep of the engine's records, hidden cards included, at each position."""
+        return {}
+
+    def targets(self, rollout: Rollout) -> Mapping[str, np.ndarray]:
+        """Further arrays of `[time, table, ...]` for the batches."""
+        return {}
+
+    def loss(self, batch: Batch) -> Tensor:
+        raise InputError(f"the algorithm {type(self).__name__} has no loss(self, batch); write one")
+
+    def update(self, rollout: Rollout) -> None:
+        """Learn from a rollout of the policy's own play."""
+        for batch in self.batches(rollout):
+            self.descend(self.loss(batch) if batch else None)
+
+    def imitate(self, rollout: Rollout) -> None:
+        """Learn from a rollout of the teacher's play."""
+        for batch in self.batches(rollout):
+            self.descend(self.imitation_loss(batch) if batch else None)
+
+    def imitation_loss(self, batch: Batch) -> Tensor:
+        return self.teacher_loss(self.logits(batch).log_softmax(dim=1), batch)
+
+    def teacher_loss(self, log_probabilities: Tensor, batch: Batch) -> Tensor:
+        """Any action that leads on to the teacher's move is right."""
+        loss = -log_probabilities.masked_fill(~batch["wanted"], MASKED).logsumexp(dim=1).mean()
+        self.log("loss/imitation", loss)
+        return loss
+
+    def logits(self, batch: Batch) -> Tensor:
+        """The policy's masked logits, `[n, 55]`."""
+        return self.policy.allowed_logits(batch["observation"], batch["mask"])
+
+    def tensors(self, arrays: Mapping[str, np.ndarray]) -> Batch:
+        """Arrays of `[time, table, ...]` as tensors of `[decision, ...]` on the policy's device."""
+        device, tensors = next(self.policy.parameters()).device, {}
+        for name, array in arrays.items():
+            tensor = torch.from_numpy(np.ascontiguousarray(array)).flatten(0, 1)
+            tensors[name] = (tensor.float() if tensor.dtype == torch.float64 else tensor).to(device)
+        return tensors
+
+    def batches(self, rollout: Rollout) -> Iterator[Batch]:
+        """The learner's decisions in random minibatches, `epochs` times over.
+
+        Every process must take the same number of steps, so a batch may be an empty dict.
+        """
+        data = self.tensors({**rollout.arrays(), **self.targets(rollout)})
+        own = np.flatnonzero(rollout.learner[:-1])
+        steps = max(self.ranks.gather(math.ceil(rollout.decisions / self.config.minibatch)))
+        for _ in range(self.config.epochs):
+            for rows in np.array_split(self.rng.permutation(own), steps):
+                index = torch.from_numpy(rows).to(data["mask"].device)
+                yield {name: tensor.index_select(0, index) for name, tensor in data.items() if len(rows)}
+
+    def descend(self, loss: Tensor | None) -> None:
+        """One step of the optimiser, on the gradients of all processes. Raises `FloatingPointError` on a NaN."""
+        self.optimizer.zero_grad()
+        if loss is not None:
+            loss.backward()
+            self.log("loss/total", loss)
+        networks, gradients = defaultdict(list), []
+        for name, weight in self.named_parameters():
+            if weight.requires_grad:
+                weight.grad = torch.zeros_like(weight) if weight.grad is None else weight.grad
+                gradients.append(weight.grad)
+                networks[name.partition(".")[0]].append(weight)
+        self.ranks.average(gradients)
+        for weights in networks.values():
+            if not nn.utils.clip_grad_norm_(weights, MAX_GRADIENT_NORM).isfinite():
+                raise FloatingPointError
+        self.optimizer.step()
+
+    def log(self, name: str, value: Tensor | float) -> None:
+        """Show a number in TensorBoard, as its mean over the update."""
+        self._logged[name].append(value.item() if isinstance(value, Tensor) else float(value))
+
+    def take_metrics(self) -> dict[str, float]:
+        metrics = {name: float(np.mean(values)) for name, values in self._logged.items()}
+        self._logged.clear()
+        return metrics
+
+
+def sample(logits: np.ndarray, mask: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """An allowed action from each row's softmax, and its log probability."""
+    logits = logits - logits.max(axis=1, keepdims=True)
+    cumulative = (np.exp(np.maximum(logits, -60)) * mask).cumsum(axis=1)
+    total = cumulative[:, -1]
+    drawn = total * (1 - rng.random(len(logits), np.float32))
+    actions = (cumulative >= drawn[:, None]).argmax(axis=1)
+    return actions, logits[np.arange(len(logits)), actions] - np.log(total)

@@ -1,0 +1,69 @@
+"""Training as a Python function."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, unknown
+from ..export import export_policy
+from .config import DEFAULT_CONFIG, SETTINGS, config_path
+from .folder import RunFolder
+from .plan import MAY_BE_OBJECTS, object_name
+from .run import Stopped, finished_run
+
+__all__ = ["Run", "train"]
+
+
+@dataclass(frozen=True)
+class Run(os.PathLike[str]):
+    """A finished run. It stands for its folder, and so for its best policy, wherever a path is taken."""
+
+    folder: Path
+    summary: dict[str, Any]  # what summary.json holds; under `torchrun`, empty in all processes but the first
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __hash__(self) -> int:
+        return hash(self.folder)
+
+
+def train(
+    config: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    resume: bool = False,
+    **settings: Any,
+) -> Run:
+    """What `shuangsheng train` does, with any config field as a keyword. Ctrl-C saves, then raises as usual.
+
+    `network` and `algorithm` may be classes, and `opponent`, `imitate` and `eval_opponent` agents or functions.
+    """
+    objects = {}
+    for name, value in settings.items():
+        if name not in SETTINGS:
+            raise unknown("setting", name, SETTINGS, see="shuangsheng train --help")
+        if isinstance(value, os.PathLike):
+            settings[name] = os.fspath(value)
+        elif name in MAY_BE_OBJECTS and not isinstance(value, str):
+            objects[name], settings[name] = value, object_name(value)
+    named = config or (None if resume else DEFAULT_CONFIG)
+    config_file = config_path(os.fspath(named)) if named else None
+    folder = RunFolder.chosen(out, config_file, resume)
+    try:
+        with finished_run(folder, config_file, settings, resume, objects) as (plan, summary):
+            if summary and plan.config.export:
+                export_run(folder)
+    except Stopped:
+        raise KeyboardInterrupt(f"saved; go on with train(out={str(folder.path)!r}, resume=True)") from None
+    return Run(folder.path, summary or {})
+
+
+def export_run(folder: RunFolder) -> dict[str, Any]:
+    try:
+        return export_policy(folder.path.absolute(), folder.export)  # a folder named "best" is not the shipped policy
+    except InputError as error:
+        command = f'shuangsheng export "{folder.path}" --out "{folder.export}"'
+        raise InputError(f"trained, but `{command}` failed: {error}") from None

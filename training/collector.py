@@ -1,0 +1,114 @@
+"""Plays rollouts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..agents.base import MoveAgent
+from ..agents.models.base import MASKED
+from ..env.deals import Deals
+from ..env.rules import Rules
+from ..env.setups import shuffled
+from ..env.terms import MAX_DECISIONS
+from .algorithms.base import Algorithm, sample
+from .config import Config
+from .rollout import Rollout
+from .teachers import Teacher
+
+NOBODY, LEARNER, FIXED, PAST = range(-1, 3)
+
+
+def seating(config: Config) -> np.ndarray:
+    """Who sits where, `[table, seat]`. The seat that deals is random, so fixed seats are fair."""
+    seats = np.full((config.tables, 4), LEARNER)
+    ends = np.round(np.cumsum([config.opponent_share, config.partner_share, config.past_share]) * config.tables)
+    against, beside, past = ends.astype(int)
+    seats[:against, 1::2] = FIXED
+    seats[against:beside, 2:] = FIXED
+    seats[beside:past, 1::2] = PAST
+    return seats
+
+
+class Collector:
+    """The deals that go on from one rollout to the next."""
+
+    def __init__(self, algorithm: Algorithm, rules: Sequence[Rules], rng: np.random.Generator) -> None:
+        self.algorithm, self.config = algorithm, algorithm.config
+        config, self._encoding = self.config, algorithm.policy.encoding
+        self.deals = Deals(list(rules), shuffled(rng, config.tables))
+        self._length = MAX_DECISIONS if algorithm.whole_deals else config.rollout
+        hidden = algorithm.hidden_inputs(self.deals.records)
+        self._rollout = Rollout.empty(self._length, config.tables, self._encoding.layout.size, hidden)
+        self._rows = np.arange(config.tables, dtype=np.int64)
+        self._seats = seating(config)
+        self._note_position(0, None)  # compiles now, before the run's clock starts
+
+    def play(self, others: Mapping[int, MoveAgent], teacher: Teacher | None, rng: np.random.Generator) -> Rollout:
+        """With a teacher, all seats make its moves, and the policy only orders their cards."""
+        deals, time, decisions = self.deals, 0, 0
+        if teacher:
+            teacher.begin(deals, rng)
+        while (players := self._note_position(time, teacher)).max() > NOBODY and time < self._length:
+            before = self._potential()
+            self._move(time, players, others, teacher)
+            ended = np.flatnonzero(deals.over & (players != NOBODY))
+            self._note_rewards(time, before, ended)
+            if not self.algorithm.whole_deals:
+                self._restart(ended, teacher, rng)
+            time, decisions = time + 1, decisions + int((players != NOBODY).sum())
+        self._restart(np.flatnonzero(deals.over), teacher, rng)
+        return self._rollout.first(time, decisions)
+
+    def _note_position(self, time: int, teacher: Teacher | None) -> np.ndarray:
+        """Returns who is to act at each table."""
+        rollout, deals = self._rollout, self.deals
+        players = np.where(deals.over, NOBODY, LEARNER if teacher else self._seats[self._rows, deals.now["seat"]])
+        self._encoding.write(deals.now, rollout.observation[time], rollout.mask[time])
+        for name, array in self.algorithm.hidden_inputs(deals.records).items():
+            rollout.hidden[name][time] = array
+        rollout.team[time] = 1 - 2 * (deals.now["seat"] % 2)
+        rollout.learner[time] = (players == LEARNER) & (teacher.is_model(deals) if teacher else True)
+        rollout.fresh_move[time] = deals.now["picked"][:, 0] == 0
+        return players
+
+    def _move(self, time: int, players: np.ndarray, others: Mapping[int, MoveAgent], teacher: Teacher | None) -> None:
+        rollout, deals, algorithm = self._rollout, self.deals, self.algorithm
+        if len(rows := np.flatnonzero(players == LEARNER)):
+            own = slice(None) if len(rows) == len(players) else rows  # a slice copies nothing
+            mask = rollout.mask[time, own]
+            logits = algorithm.policy.numpy_logits(rollout.observation[time, own], mask)
+            if not np.isfinite(logits).all():
+                raise FloatingPointError
+            if teacher:
+                wanted = rollout.wanted[time, own] = teacher.wanted(deals, rows)
+                chosen = sample(np.where(wanted, logits, MASKED), wanted, algorithm.rng)
+            else:
+                chosen = algorithm.act(logits, mask)
+            rollout.action[time, own], rollout.log_probability[time, own] = chosen
+            deals.act(rows, deals.checked(rows, rollout.action[time, own]))
+        for player, agent in others.items():
+            if len(rows := np.flatnonzero(players == player)):
+                if agent.by_action:  # one pass of its network at each time, however long the moves
+                    deals.act(rows, agent.by_action.actions(deals.sights(rows)))
+                else:
+                    deals.play(rows, agent.moves(deals.sights(rows)))
+
+    def _note_rewards(self, time: int, before: np.ndarray, ended: np.ndarray) -> None:
+        after, scores = self._potential(), self.deals.scores(ended)[:, 0]
+        after[ended] = scores + self.config.win_bonus * np.sign(scores)
+        self._rollout.reward[time] = after - before
+        self._rollout.done[time] = False
+        self._rollout.done[time, ended] = True
+
+    def _restart(self, rows: np.ndarray, teacher: Teacher | None, rng: np.random.Generator) -> None:
+        if teacher and len(rows):
+            teacher.restart(self.deals, rows, rng)
+        elif len(rows):
+            self.deals.restart(rows, shuffled(rng, len(rows)))
+
+    def _potential(self) -> np.ndarray:
+        """The attackers' points, as seats 0 and 2 value them. A deal's rewards add up to its final one."""
+        table = self.deals.table
+        return table["points"] * (2 * (table["dealer"] % 2) - 1) * (self.config.point_shaping / 40)

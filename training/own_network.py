@@ -1,0 +1,99 @@
+"""A user's `torch.nn.Module` as a model, tried out before any training, and stored without its code."""
+
+from __future__ import annotations
+
+import copy
+from typing import Any
+
+import numpy as np
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+
+from ..agents.base import RandomAgent
+from ..agents.models.base import MASKED, Model
+from ..agents.models.stored import StoredNetwork
+from ..env.observation import encoding
+from ..env.rules import PRESETS
+from ..env.terms import ACTIONS
+from ..errors import InputError
+from ..export import graphs
+from ..export.checks import agreement, same_logits
+from ..export.positions import choices_among, sample_sights
+from .own_code import blamed
+
+TRIAL_POSITIONS = 256
+CONTRACT = f"forward(observation, action_mask) takes uint8 and int8 tensors, and must give floats [n, {ACTIONS}]"
+
+
+class OwnNetwork(Model):
+    name = StoredNetwork.name
+
+    def __init__(self, kind: type[nn.Module]) -> None:
+        super().__init__()
+        self.label = f"the network {kind.__name__}"
+        with blamed(f"{self.label} cannot be built", "it must need no arguments", kind):
+            self.network = kind()
+        self.encoding = encoding(getattr(kind, "observation", 0))
+        self.eval()
+        self._try_out()
+
+    def settings(self) -> dict[str, Any]:
+        return {"class": type(self.network).__name__, "observation": self.encoding.version}
+
+    def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
+        return self.network(observation, action_mask).float().masked_fill(action_mask.float() < 0.5, MASKED)
+
+    def trial_inputs(self) -> tuple[np.ndarray, np.ndarray]:
+        sights = sample_sights(RandomAgent(), list(PRESETS.values()), 4, seed=0)
+        return self.encoding.observe(choices_among(sights, TRIAL_POSITIONS))
+
+    def _try_out(self) -> None:
+        inputs = self.trial_inputs()
+        for count in (len(inputs[0]), 1):
+            observations, masks = (torch.from_numpy(part[:count]) for part in inputs)
+            with blamed(f"{self.label} fails", CONTRACT, type(self.network)):
+                logits = self.network(observations, masks)
+            if not isinstance(logits, Tensor) or logits.shape != masks.shape or not logits.is_floating_point():
+                gave = f"{logits.dtype} {list(logits.shape)}" if isinstance(logits, Tensor) else type(logits).__name__
+                raise InputError(f"{self.label} has the wrong output shape or type, {gave} for n = {count}; {CONTRACT}")
+            if not logits[masks != 0].isfinite().all():
+                raise InputError(f"{self.label} gives NaN or infinity for an allowed action; check its arithmetic")
+            if not logits.requires_grad:
+                raise InputError(f"{self.label} gives logits that no parameter moves; give it weights to learn")
+
+
+class Packer:
+    """Makes what a checkpoint holds of an `OwnNetwork`. The slow ONNX export runs once, and takes new weights."""
+
+    def __init__(self, network: OwnNetwork) -> None:
+        self._inputs = network.trial_inputs()
+        unfit = f"{network.label} cannot be exported"
+        cure = "use only tensor operations, any batch size, and no branch on a tensor's values"
+        with blamed(f"{unfit} to ONNX and TorchScript", cure, type(network.network)):
+            self._twin = copy.deepcopy(network).cpu().requires_grad_(False)
+            self._graph = graphs.onnx_model(self._twin, optimize=False)
+            for weight in self._twin.parameters():  # proves that new weights reach the graph
+                weight.add_(0.01 * torch.randn_like(weight))
+            expected, made = self._graphs()
+        for name, (_, logits) in made.items():
+            if not same_logits(logits, expected):
+                raise InputError(f"{unfit}: {name} gives other logits; {cure}, and no randomness in eval mode")
+
+    def _graphs(self) -> tuple[np.ndarray, dict[str, tuple[bytes, np.ndarray]]]:
+        """The twin's logits, and each of its graphs with that one's."""
+        tensors = self._twin.state_dict()
+        for stored in self._graph.graph.initializer:
+            if stored.name in tensors:
+                stored.CopyFrom(numpy_helper.from_array(tensors[stored.name].numpy(), stored.name))
+        onnx, torchscript = self._graph.SerializeToString(), graphs.torchscript_bytes(self._twin)
+        return self._twin.numpy_logits(*self._inputs), {
+            "policy.onnx": (onnx, graphs.run_onnx(onnx, *self._inputs)),
+            "policy.pt": (torchscript, graphs.run_torchscript(torchscript, *self._inputs)),
+        }
+
+    def __call__(self, network: Model) -> StoredNetwork:
+        self._twin.load_state_dict(network.state_dict())
+        expected, made = self._graphs()
+        checks = {"positions": len(expected)} | {name: agreement(each[1], expected) for name, each in made.items()}
+        return StoredNetwork.of(network, made["policy.onnx"][0], made["policy.pt"][0], checks=checks)
