@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import warnings
 
 import gymnasium
 
@@ -11,11 +12,14 @@ __all__ = ["__version__"]
 # ONNX Runtime reports its use to its maker unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-if "Shuangsheng-v0" not in gymnasium.registry:
-    # It checks its own calls. Gymnasium's wrappers would hide `action_masks`.
-    gymnasium.register(
-        "Shuangsheng-v0", "shuangsheng.agents.one_seat:OneSeatEnv", order_enforce=False, disable_env_checker=True
-    )
+for _name, _entry in (("Shuangsheng-v0", "OneSeatEnv"), ("Shuangsheng-v1", "OneSeatEnvV1")):
+    if _name not in gymnasium.registry:
+        # It checks its own calls. Gymnasium's wrappers would hide `action_masks`.
+        gymnasium.register(
+            _name, f"shuangsheng.agents.one_seat:{_entry}", order_enforce=False, disable_env_checker=True
+        )
+# Gymnasium takes any version but the highest for outdated. Ours are all kept.
+warnings.filterwarnings("ignore", ".*Shuangsheng-v0 is out of date", DeprecationWarning)
 
 
 def __getattr__(name: str) -> object:

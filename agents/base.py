@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ..env.names import Slots
-from ..env.rules import Rules
+from ..env.rules import OPTIONS, Rules, in_short
 from ..env.sights import bit_rows, finished_moves
 from ..env.view_reader import sight_of
 from ..errors import InputError
@@ -101,10 +101,12 @@ class MoveAgent(Agent):
         """Set how an outside agent's process is watched."""
 
     def expect_rules(self, rules: Rules) -> None:
-        """Warn, once, if the agent was trained for other rules."""
-        if self.trained_rules and rules not in self.trained_rules and not self._warned:
+        """Warn, once, if the agent never met one of the options' values in training."""
+        if not self.trained_rules or self._warned:
+            return
+        if any(all(getattr(rules, name) != getattr(each, name) for each in self.trained_rules) for name in OPTIONS):
             self._warned = True
-            trained = " and ".join(map(str, self.trained_rules))
+            trained = in_short(self.trained_rules)
             message = f"{self.name} was trained under {trained}, not {rules}; it plays, but perhaps less well"
             warnings.warn(message, RulesWarning, stacklevel=2)
 

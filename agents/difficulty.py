@@ -29,6 +29,10 @@ LEVELS = {
     "normal": Level(counts_cards=True, reads_players=False, temperature=0.25, plausible=0.4),
     "hard": Level(counts_cards=True, reads_players=True, temperature=0.0, plausible=0.0),
 }
+OF_PLAYERS = (  # the fields of a table that tell who did what
+    *("known", "void", "no_pairs", "leads", "discards"),
+    *("last_led", "last_discarded", "last_step", "passed_over", "card_log", "failed_throws"),
+)
 
 
 def level_name(level: str) -> str:
@@ -52,7 +56,7 @@ def remembered(sights: np.ndarray, level: Level) -> np.ndarray:
     if not level.counts_cards:
         table["played"] = table["trick"]
     if not level.reads_players:
-        for memory in ("known", "void", "no_pairs", "leads", "discards"):
+        for memory in OF_PLAYERS:
             table[memory] = 0
     return sights
 

@@ -10,9 +10,10 @@ from ..errors import InputError, quoted, unknown
 
 BEST_FILE = "best.safetensors"
 SHIPPED = Path(__file__).parent.parent / "checkpoints" / BEST_FILE
+SHIPPED_NAMES = ("best", "best-1")
 RULE_BOTS = ("random", "heuristic")
 NAMES = (
-    *(*RULE_BOTS, "best"),
+    *(*RULE_BOTS, *SHIPPED_NAMES),
     *("a checkpoint file", "a run folder", "an .onnx file", "android:DIR", "cmd:COMMAND", "py:module:name"),
 )
 
@@ -46,8 +47,8 @@ def _styled(name: str) -> tuple[str, str | None]:
 
 def checkpoint_path(name: str) -> Path:
     """The file behind `best`, a policy's file or a run folder."""
-    if name.lower() == "best":
-        return SHIPPED
+    if name.lower() == "best" or (name.lower() in SHIPPED_NAMES and not os.path.exists(name)):
+        return SHIPPED.with_stem(name.lower())
     path = Path(os.path.expanduser(name))
     if name and os.path.isdir(path):
         if (path / BEST_FILE).is_file():

@@ -17,7 +17,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ..env import IllegalMove, shuangsheng_v0
+from ..env import IllegalMove, shuangsheng_v0, shuangsheng_v1
+from ..env.aec import TableEnv
 from ..env.match import MAX_DEALS
 from ..env.names import whole_number
 from ..env.rules import RulesLike
@@ -35,6 +36,7 @@ class OneSeatEnv(gymnasium.Env):
     """
 
     metadata = {name: shuangsheng_v0.raw_env.metadata[name] for name in ("render_modes", "render_fps")}
+    _table_class: type[TableEnv] = shuangsheng_v0.raw_env
 
     def __init__(
         self,
@@ -49,7 +51,7 @@ class OneSeatEnv(gymnasium.Env):
     ) -> None:
         if on_illegal not in ILLEGAL_ANSWERS:
             raise unknown("on_illegal", on_illegal, ILLEGAL_ANSWERS)
-        self.table = shuangsheng_v0.raw_env(rules, episode, render_mode, max_deals)
+        self.table = self._table_class(rules, episode, render_mode, max_deals)
         self.seat, self.on_illegal, self.render_mode = whole_number(seat, "seat", 0, 3), on_illegal, render_mode
         self._name = self.table.possible_agents[self.seat]
         self.action_space = self.table.action_spaces[self._name]
@@ -136,3 +138,9 @@ class OneSeatEnv(gymnasium.Env):
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         self._load_agents()
+
+
+class OneSeatEnvV1(OneSeatEnv):
+    """The same with observation 1."""
+
+    _table_class = shuangsheng_v1.raw_env

@@ -21,7 +21,6 @@ from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env.names import Slots
-from shuangsheng.env.observation import encoding
 from shuangsheng.env.views import view_of
 from shuangsheng.export.bundle import JAVA
 from shuangsheng.export.golden import json_line
@@ -45,7 +44,7 @@ def compare(classes: Path, weights: Path, agent: PolicyAgent, sights: np.ndarray
         {"probe": "decision", "level": level, "view": view_of(one), "picked": Slots(one["table"]).names(one["picked"])}
         for one in sights
     )
-    observations, masks = encoding(0).observe(remembered(sights, LEVELS[level]))
+    observations, masks = agent.network.encoding.observe(remembered(sights, LEVELS[level]))
     actions = agent.network.numpy_logits(observations, masks).argmax(axis=1)
     same: Counter[str] = Counter()
     for row, answer in enumerate(probe(classes, weights, questions)):
@@ -63,7 +62,7 @@ def main() -> None:
     parser.add_argument("--decisions", type=int, default=100_000, help="each has two allowed actions or more")
     args = parser.parse_args()
     checkpoint = load_checkpoint(checkpoint_path(args.agent))
-    agent = PolicyAgent(args.agent, checkpoint.checksum, checkpoint.network)
+    agent = PolicyAgent(args.agent, checkpoint.checksum, checkpoint.network.frozen())
     same: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as temporary:
         classes, weights = Path(temporary), Path(temporary) / "weights"

@@ -15,7 +15,6 @@ import numpy as np
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.models.checkpoint import load_checkpoint
 from shuangsheng.agents.naming import checkpoint_path
-from shuangsheng.env.observation import encoding
 from shuangsheng.export.checks import checked_agreement
 from shuangsheng.export.graphs import onnx_bytes
 from shuangsheng.export.positions import EVERY_OPTION, sample_sights
@@ -41,7 +40,9 @@ def main() -> None:
         parser.error(f"{args.runtime} holds no onnxruntime; install one there as --help shows")
     network = load_checkpoint(checkpoint_path(args.agent)).network
     sights = sample_sights(load_agent(args.agent), EVERY_OPTION, args.deals, seed=1)
-    observations, masks = encoding(0).observe(sights[np.flatnonzero(sights["allowed"] & (sights["allowed"] - 1))])
+    observations, masks = load_agent(args.agent).network.encoding.observe(
+        sights[np.flatnonzero(sights["allowed"] & (sights["allowed"] - 1))]
+    )
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         np.savez(folder / "inputs.npz", observation=observations, action_mask=masks)

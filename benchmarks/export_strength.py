@@ -24,7 +24,7 @@ def main() -> None:
     network = load_checkpoint(checkpoint_path(args.agent)).network
     pairings = {f"{level} against heuristic": (at_level(policy, level), heuristic) for level in LEVELS}
     pairings["easy against random"] = at_level(policy, "easy"), load_agent("random")
-    pairings["int8 against float"] = PolicyAgent("int8", policy.version, rounded(network)), policy
+    pairings["int8 against float"] = PolicyAgent("int8", policy.version, rounded(network).frozen()), policy
     for title, (first, second) in pairings.items():
         result = duel(first, second, args.rules, args.deals, 0)
         print(f"{title:25} wins {result.win_rate:.1%} ± {result.win_rate_ci:.1%} of {result.deals} deals", flush=True)

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from ..env.rules import in_short
 from ..errors import InputError
 from ..training.config import DEFAULT_CONFIG, SETTINGS, config_path, layered, read_settings
 from .export import NO_JAVA
@@ -68,7 +69,7 @@ def _print_summary(summary: dict[str, Any], best: Path, curve: Path) -> None:
 
     print(f"trained on {summary['steps']:,} decisions in {summary['seconds'] / 60:.1f} minutes")
     print(f"best policy: {best} (step {summary['best']['steps']:,}, checksum {summary['best']['checksum']})")
-    print(f"on fresh duplicate deals under {' and '.join(summary['rules'])}, with 95% intervals:")
+    print(f"on fresh duplicate deals under {in_short(summary['rules'])}, with 95% intervals:")
     for opponent, figures in summary["results"].items():
         print(f"  {in_words(figures, opponent)}, {figures['deals']:,} deals")
     print(f"learning curve: {curve}")

@@ -2,14 +2,15 @@
 
 import pettingzoo
 
-from . import shuangsheng_v0
+from . import shuangsheng_v0, shuangsheng_v1
 from .batch import BatchEnv, Step
 from .moves import IllegalMove
 from .rules import Rules
 from .setups import Setup
 from .view_reader import encode
 
-__all__ = ["BatchEnv", "IllegalMove", "Rules", "Setup", "Step", "encode", "shuangsheng_v0"]
+__all__ = ["BatchEnv", "IllegalMove", "Rules", "Setup", "Step", "encode", "shuangsheng_v0", "shuangsheng_v1"]
 
-if "shuangsheng-v0" not in pettingzoo.aec_registry:
-    pettingzoo.register("aec", "shuangsheng-v0", entry_point=shuangsheng_v0.env)
+for _name, _module in (("shuangsheng-v0", shuangsheng_v0), ("shuangsheng-v1", shuangsheng_v1)):
+    if _name not in pettingzoo.aec_registry:
+        pettingzoo.register("aec", _name, entry_point=_module.env)

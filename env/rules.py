@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -105,6 +105,12 @@ PRESETS = {
     "app": Rules(),
     "common": Rules(throws=True, open_bidding=True, first_dealer="last", kitty_multiplier="cards"),
 }
+
+
+def in_short(several: Iterable[object]) -> str:
+    """Some rules, or their names, in a few words."""
+    names = list(dict.fromkeys(map(str, several)))
+    return " and ".join(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} other sets of rules"])
 
 
 def _from_options(options: Mapping[str, Any]) -> Rules:

@@ -10,14 +10,14 @@ from typing import Any
 
 from .. import __version__
 from ..agents.difficulty import LEVELS
-from ..agents.models.base import MASKED
 from ..agents.models.checkpoint import Checkpoint, load_checkpoint
+from ..agents.models.recall_inputs import PLACES, SCORES
 from ..agents.models.stored import StoredNetwork
 from ..agents.naming import checkpoint_path, parse_name
 from ..agents.outside.android import WEIGHTS
-from ..agents.policy import PolicyAgent
+from ..agents.policy import MASKED, PolicyAgent
 from ..env.rules import PRESETS
-from ..env.terms import ACTIONS
+from ..env.terms import ACTIONS, SLOTS
 from ..errors import InputError, quoted
 from . import folder, graphs
 from .checks import agreement, checked_agreement
@@ -39,6 +39,11 @@ ACTION_MEANINGS = (
     (53, 53, "add BJ"),
     (54, 54, "DONE: end the move; with no card, pass. A move also ends when nothing else is allowed"),
 )
+OUTPUTS = {
+    "logits": {"type": "float32", "shape": ["batch", ACTIONS], "not_allowed": MASKED},
+    "belief": {"type": "float32", "shape": ["batch", PLACES, SLOTS], "places": ["next", "partner", "before", "kitty"]},
+    "outcome": {"type": "float32", "shape": ["batch", len(SCORES)], "scores": SCORES.tolist()},
+}
 
 
 def export_policy(
@@ -84,7 +89,7 @@ def _made_and_checked(
 ) -> tuple[dict[str, bytes], dict[str, Any]]:
     network = checkpoint.network
     shipped = rounded(network) if int8 else network
-    player = PolicyAgent("policy", checkpoint.checksum, shipped)
+    player = PolicyAgent("policy", checkpoint.checksum, shipped.frozen())
     files = {
         "policy.onnx": graphs.onnx_bytes(network, about, int8),
         "policy.pt": graphs.torchscript_bytes(network),
@@ -134,7 +139,7 @@ def _manifest(
             "observation": {"type": "uint8", "shape": ["batch", layout.size]},
             "action_mask": {"type": "int8", "shape": ["batch", ACTIONS]},
         },
-        "outputs": {"logits": {"type": "float32", "shape": ["batch", ACTIONS], "not_allowed": MASKED}},
+        "outputs": {name: OUTPUTS[name] for name in network.outputs},
         "actions": [{"first": first, "last": last, "meaning": meaning} for first, last, meaning in ACTION_MEANINGS],
         "observation_layout": layout.describe(),
         "difficulty": {name: level._asdict() for name, level in LEVELS.items()},

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..agents.models.recall_compiled import CompiledRecall
 from ..agents.policy import PolicyAgent
 from ..env.names import Slots
 from ..env.sights import finished_moves, has_choice, take
@@ -36,6 +37,9 @@ def golden_vectors(agent: PolicyAgent, sights: np.ndarray, asset: bytes, count: 
 def vectors(agent: PolicyAgent, sights: np.ndarray) -> Iterator[dict[str, Any]]:
     observations, masks = agent.network.encoding.observe(sights)
     logits, moves = agent.network.numpy_logits(observations, masks), agent.moves(sights)
+    heads = {}
+    if isinstance(network := agent.network, CompiledRecall):
+        heads = {"belief": network.beliefs(observations).transpose(0, 2, 1), "outcome": network.outcomes(observations)}
     for row, sight in enumerate(sights):
         slots = Slots(sight["table"])
         yield {
@@ -46,6 +50,7 @@ def vectors(agent: PolicyAgent, sights: np.ndarray) -> Iterator[dict[str, Any]]:
             "logits": [float(f"{logit:.7g}") for logit in logits[row][masks[row] == 1]],
             "action": int(logits[row].argmax()),
             "move": slots.names(moves[row]),
+            **{name: chances[row].astype(float).round(4).tolist() for name, chances in heads.items()},
         }
 
 

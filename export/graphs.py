@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import onnx
 import onnxruntime
+import onnxscript.optimizer
 import torch
 from onnx import helper, numpy_helper
 
@@ -26,6 +27,7 @@ from .weights import linear_layers, quantized
 
 OPSET = 18
 IR_VERSION = 8  # old runtimes refuse a newer one, whatever the graph holds
+LARGEST_FOLDED = 16  # values; folding more would turn int8 weights back into floats
 VERSIONS = {"torch": str(torch.__version__), "onnx": onnx.__version__, "opset": OPSET, "ir_version": IR_VERSION}
 
 
@@ -47,14 +49,23 @@ def _example(network: Model) -> tuple[torch.Tensor, torch.Tensor]:
     return torch.zeros(2, network.encoding.layout.size, dtype=torch.uint8), torch.ones(2, ACTIONS, dtype=torch.int8)
 
 
+class _AllOutputs(torch.nn.Module):
+    def __init__(self, network: Model) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, observation: torch.Tensor, action_mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        return self.network.all_heads(observation, action_mask)
+
+
 def onnx_model(network: Model, optimize: bool = True) -> onnx.ModelProto:
     """Without `optimize`, each of the network's tensors stays in the graph under its own name."""
     with _quietly():
         program = torch.onnx.export(
-            network,
+            _AllOutputs(network).eval() if len(network.outputs) > 1 else network,
             _example(network),
             input_names=["observation", "action_mask"],
-            output_names=["logits"],
+            output_names=network.outputs,
             opset_version=OPSET,
             dynamic_shapes=({0: "batch"}, {0: "batch"}),
             external_data=False,
@@ -65,6 +76,10 @@ def onnx_model(network: Model, optimize: bool = True) -> onnx.ModelProto:
     model = program.model_proto
     if (opset := {each.domain: each.version for each in model.opset_import}[""]) != OPSET:
         raise InputError(f"torch wrote the ONNX opset {opset}, not {OPSET}; upgrade torch and onnxscript")
+    return _without_notes(model)
+
+
+def _without_notes(model: onnx.ModelProto) -> onnx.ModelProto:
     graph = model.graph
     # The exporter's notes name the source files of this machine.
     parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
@@ -76,9 +91,11 @@ def onnx_model(network: Model, optimize: bool = True) -> onnx.ModelProto:
 
 
 def onnx_bytes(network: Model, about: Mapping[str, Any], int8: bool = False) -> bytes:
-    model = onnx.load_from_string(network.onnx) if isinstance(network, StoredNetwork) else onnx_model(network)
+    model = onnx.load_from_string(network.onnx) if isinstance(network, StoredNetwork) else onnx_model(network, not int8)
     if int8:
         _store_as_int8(model.graph, network)
+        with _quietly():
+            model = _without_notes(onnxscript.optimizer.optimize(model, input_size_limit=LARGEST_FOLDED))
     helper.set_model_props(model, {METADATA_KEY: json.dumps(about)})
     onnx.checker.check_model(model, full_check=True)
     return model.SerializeToString()
@@ -92,14 +109,10 @@ def _store_as_int8(graph: onnx.GraphProto, network: Model) -> None:
     weights = [layer.weight.detach().numpy() for layer in linear_layers(network)]
     nodes = []
     for stored in list(graph.initializer):
-        # The exporter renames and transposes some weights, so they are found by value.
         values, name = numpy_helper.to_array(stored), stored.name
-        if any(np.array_equal(values, weight) for weight in weights):
-            steps, scales = quantized(values)
-        elif any(np.array_equal(values.T, weight) for weight in weights):
-            steps, scales = (part.T for part in quantized(values.T))
-        else:
+        if not any(np.array_equal(values, weight) for weight in weights):
             continue
+        steps, scales = quantized(values)
         stored.CopyFrom(numpy_helper.from_array(steps, f"{name}.int8"))
         graph.initializer.append(numpy_helper.from_array(scales, f"{name}.scales"))
         nodes.append(helper.make_node("Cast", [f"{name}.int8"], [f"{name}.steps"], to=onnx.TensorProto.FLOAT))
@@ -108,18 +121,20 @@ def _store_as_int8(graph: onnx.GraphProto, network: Model) -> None:
         graph.node.insert(0, node)
 
 
-def run_onnx(model: bytes, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+def run_onnx(model: bytes, observations: np.ndarray, masks: np.ndarray, output: str = "logits") -> np.ndarray:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    return session.run(["logits"], {"observation": observations, "action_mask": masks})[0]
+    return session.run([output], {"observation": observations, "action_mask": masks})[0]
 
 
 def torchscript_bytes(network: Model) -> bytes:
+    """Calling it gives the logits alone, and its method `all_heads` every output."""
     saved, stripped = io.BytesIO(), io.BytesIO()
     with _quietly():
-        torch.jit.save(torch.jit.trace(network, _example(network), check_trace=False), saved)
+        methods = dict.fromkeys(["forward", "all_heads"][: len(network.outputs)], _example(network))
+        torch.jit.save(torch.jit.trace_module(network, methods, check_trace=False), saved)
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(stripped, "w") as target:
         for name in source.namelist():
             if not name.endswith(".debug_pkl"):  # those name the source files of this machine

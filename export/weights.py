@@ -11,9 +11,10 @@ import torch
 from torch import nn
 
 from ..agents.models.base import Model
+from ..agents.models.suits import SuitsNetwork
 
 MAGIC = b"SHSHWGTS"
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = {"suits": 1, "recall": 2}  # by model
 
 
 def linear_layers(network: Model) -> list[nn.Linear]:
@@ -38,10 +39,12 @@ def rounded(network: Model) -> Model:
 
 def weights_asset(network: Model, checksum: str, int8: bool) -> bytes:
     parts = [struct.pack(">H", len(checksum)), checksum.encode("ascii"), struct.pack(">?", int8)]
-    for scales in network.buffers():
-        parts += [struct.pack(">i", len(scales)), _floats(scales.numpy())]
+    if isinstance(network, SuitsNetwork):
+        parts += map(_counted, (network.table_scales, network.suit_scales, network.action_scales))
     parts.append(struct.pack(">i", network.settings()["depth"]))
     for layer in linear_layers(network):
+        if (input_scales := getattr(layer, "scales", None)) is not None:
+            parts.append(_counted(input_scales))
         weight = layer.weight.detach().numpy()
         parts.append(struct.pack(">ii", *weight.shape))
         if int8:
@@ -51,12 +54,20 @@ def weights_asset(network: Model, checksum: str, int8: bool) -> bytes:
             parts.append(_floats(weight))
         parts.append(_floats(layer.bias.detach().numpy()))
     body = b"".join(parts)
-    return MAGIC + struct.pack(">iiiI", FORMAT_VERSION, network.encoding.version, len(body), zlib.crc32(body)) + body
+    return (
+        MAGIC
+        + struct.pack(">iiiI", FORMAT_VERSIONS[network.name], network.encoding.version, len(body), zlib.crc32(body))
+        + body
+    )
 
 
 def asset_checksum(asset: bytes) -> str:
     """The CRC-32 in an asset's header, in hexadecimal."""
     return asset[len(MAGIC) + 12 : len(MAGIC) + 16].hex()
+
+
+def _counted(values: torch.Tensor) -> bytes:
+    return struct.pack(">i", len(values)) + _floats(values.numpy())
 
 
 def _floats(values: np.ndarray) -> bytes:

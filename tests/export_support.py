@@ -10,7 +10,8 @@ import pytest
 import torch
 
 from shuangsheng.agents.models.checkpoint import Checkpoint
-from shuangsheng.agents.models.suits import Shape, SuitsNetwork
+from shuangsheng.agents.models.recall import RecallNetwork
+from shuangsheng.agents.models.suits import Shape
 from shuangsheng.agents.outside.android import compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env import Rules
@@ -25,20 +26,21 @@ PARITY = runpy.run_path(str(ROOT / "benchmarks" / "export_parity.py"))
 
 
 @cache
-def network():
+def network(kind=RecallNetwork):
     """Untrained, but with biases, clear likes and dislikes, and no two sizes alike."""
     with torch.random.fork_rng(devices=[]), torch.no_grad():
         torch.manual_seed(0)
-        network = SuitsNetwork(Shape(width=40, depth=2, suit_width=12, card_width=32))
+        network = kind(Shape(width=40, depth=2, suit_width=12, card_width=32))
         for name, values in network.named_parameters():
             if name.endswith("bias"):
                 values.normal_(std=0.2)
-        network.query.weight.mul_(30)
+            elif name.startswith(("query", "belief", "clues", "outcome")):
+                values.mul_(30)
     return network.eval()
 
 
 def policy():
-    return PolicyAgent("policy", "1", network())
+    return PolicyAgent("policy", "1", network().frozen())
 
 
 @cache

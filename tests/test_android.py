@@ -28,6 +28,7 @@ from shuangsheng.env.names import Slots
 from shuangsheng.env.view_reader import sight_of
 from shuangsheng.env.views import view_of
 from shuangsheng.errors import InputError
+from shuangsheng.export import export_policy
 from shuangsheng.export.bundle import GOLDEN_FILE, WEIGHTS_FILE
 
 HAND = "S3 S3 S9 SK H2 H4 H5 H9 HJ HA C2 C4 C6 C8 C10 CQ D3 D4 D8 D9 DJ DK D7 LJ BJ"
@@ -176,9 +177,9 @@ def resealed(asset, body):
         (lambda asset: asset + b"\n", "checksum is wrong"),
         (lambda asset: asset[:999] + bytes([asset[999] ^ 1]) + asset[1000:], "checksum is wrong"),
         (lambda asset: b"PK" + asset, "not a file of shuangsheng weights"),
-        (lambda asset: asset[:11] + b"\x02" + asset[12:], "format version 2"),
+        (lambda asset: asset[:11] + b"\x03" + asset[12:], "format version 3"),
         (lambda asset: asset[:15] + b"\x09" + asset[16:], "observation version 9"),
-        (lambda asset: resealed(asset, asset[24:42] + b"\x01" + asset[43:]), "for another network"),
+        (lambda asset: resealed(asset, asset[24:46] + b"\x01" + asset[47:]), "for another network"),
     ],
 )
 def test_bad_weights_are_refused_at_load(tmp_path, damage, cause):
@@ -200,6 +201,8 @@ def test_the_self_test_passes_with_its_own_weights_only(int8):
         ("observation", lambda old: "09" + old[2:], "vector 1: byte 0 of HAND should be 9"),
         ("mask", lambda old: ("00" if old.startswith("01") else "01") + old[2:], "the mask of action 0"),
         ("logits", lambda old: [old[0] + 0.1, *old[1:]], "the logit of action"),
+        ("outcome", lambda old: [old[0] + 0.1, *old[1:]], "the outcome at 0"),
+        ("belief", lambda old: [[2, 0, 0, 0], *old[1:]], "the belief of slot 0"),
         ("action", lambda old: old + 1, "the action should be"),
         ("move", lambda old: [*old, "BJ"], "the move should be"),
         ("move", lambda old: old, "the number of vectors should be 200, but is 1"),
@@ -213,8 +216,14 @@ def test_the_self_test_names_a_difference(tmp_path, field, change, cause):
     assert done.returncode == 1 and cause in done.stderr
 
 
-def test_the_stored_weights_and_vectors_still_agree():
-    sample = ROOT / "tests" / "samples" / "export-v1"
+def test_release_1s_policy_still_exports_to_java(tmp_path):
+    assert export_policy("best-1", tmp_path, int8=True)["observation"] == 0
+    assert self_test(tmp_path / WEIGHTS_FILE, tmp_path / GOLDEN_FILE).stdout.strip() == "All 200 golden vectors agree."
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_stored_weights_and_vectors_still_agree(version):
+    sample = ROOT / "tests" / "samples" / f"export-v{version}"
     done = self_test(sample / "shuangsheng.weights", sample / "shuangsheng-golden.jsonl")
     assert done.stdout.strip() == "All 4 golden vectors agree."
 

@@ -8,11 +8,12 @@ import pytest
 import test_house_rules
 import test_rules
 
-from shuangsheng.env import Rules, shuangsheng_v0
+from shuangsheng.env import Rules, shuangsheng_v0, shuangsheng_v1
 from shuangsheng.env.rules import OPTIONS
 
 DOCS = Path(__file__).parents[1] / "docs"
 RULES, ENVIRONMENT = ((DOCS / name).read_text("utf-8") for name in ("rules.md", "environment.md"))
+OBSERVATIONS = (DOCS / "reference" / "observations.md").read_text("utf-8")
 
 
 def blocks(page, language):
@@ -21,7 +22,7 @@ def blocks(page, language):
 
 def observation_tables():
     lines = []
-    for group, parts in groupby(shuangsheng_v0.observation_layout(), lambda part: part["group"]):
+    for group, parts in groupby(shuangsheng_v1.observation_layout(), lambda part: part["group"]):
         lines += ["", f"### {group}", "", "| part | offset | shape | scale | meaning |", "| --- " * 5 + "|"]
         for part in parts:
             shape = " × ".join(map(str, part["shape"])) or "1"
@@ -53,6 +54,6 @@ def test_each_of_the_sixteen_points_names_a_test_that_exists():
 
 
 def test_the_observation_tables_are_the_layout():
-    assert ENVIRONMENT[ENVIRONMENT.index("### cards") :] == observation_tables()
-    size = shuangsheng_v0.env().observation_space("player_0")["observation"].shape[0]
-    assert f"is {size:,} bytes" in ENVIRONMENT and f"[n, {size}]" in ENVIRONMENT
+    assert OBSERVATIONS[OBSERVATIONS.index("### cards") :] == observation_tables()
+    for module in (shuangsheng_v0, shuangsheng_v1):
+        assert f"{module.env().observation_space('player_0')['observation'].shape[0]:,} bytes" in ENVIRONMENT

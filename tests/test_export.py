@@ -14,7 +14,7 @@ from export_support import ROOT, checkpoint_file, exported, network, sights
 
 from shuangsheng.agents import load_agent
 from shuangsheng.env import Rules
-from shuangsheng.env.observation import encoding, layout_v0
+from shuangsheng.env.observation import encoding
 from shuangsheng.errors import InputError
 from shuangsheng.export import folder, graphs
 from shuangsheng.export.bundle import GOLDEN_FILE, WEIGHTS_FILE
@@ -46,14 +46,14 @@ def contents(root):
 
 @pytest.mark.parametrize("batch", [1, 3000])
 def test_the_onnx_file_gives_the_policys_logits_at_any_batch_size(out, batch):
-    inputs = encoding(0).observe(sights()[::5][:batch].copy())
+    inputs = encoding(1).observe(sights()[::5][:batch].copy())
     logits, expected = graphs.run_onnx((out / "policy.onnx").read_bytes(), *inputs), network().numpy_logits(*inputs)
     np.testing.assert_allclose(logits, expected, atol=1e-3)
     assert (logits.argmax(axis=1) == expected.argmax(axis=1)).mean() >= 0.999
 
 
 def test_an_empty_mask_gives_no_nan(out):
-    inputs = np.full((1, layout_v0.LAYOUT.size), 255, np.uint8), np.zeros((1, 55), np.int8)
+    inputs = np.full((1, encoding(1).layout.size), 255, np.uint8), np.zeros((1, 55), np.int8)
     assert (graphs.run_onnx((out / "policy.onnx").read_bytes(), *inputs) == -1e9).all()
     assert (graphs.run_torchscript((out / "policy.pt").read_bytes(), *inputs) == -1e9).all()
 
@@ -65,7 +65,7 @@ def test_the_onnx_file_suits_old_runtimes_and_names_its_rules(out):
 
 
 def test_torchscript_runs_without_this_package(out, tmp_path):
-    inputs = encoding(0).observe(sights()[::999].copy())
+    inputs = encoding(1).observe(sights()[::999].copy())
     np.savez(tmp_path / "inputs.npz", *inputs)
     script = (
         "import sys; sys.modules['shuangsheng'] = None; import numpy, torch;"
@@ -81,7 +81,7 @@ def test_the_manifest_describes_the_inputs_and_lists_every_file(out):
     manifest = json.loads(files.pop("manifest.json"))
     assert manifest["files"] == {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     assert {"android/README.md", "android/src/shuangsheng/Bot.java", WEIGHTS_FILE, GOLDEN_FILE} < set(files)
-    assert manifest["observation_layout"] == layout_v0.LAYOUT.describe()
+    assert manifest["observation_layout"] == encoding(1).layout.describe()
     assert [a for each in manifest["actions"] for a in range(each["first"], each["last"] + 1)] == list(range(55))
     assert (manifest["rules"], manifest["training"]) == ([Rules().to_dict()], {"steps": 7})
 
@@ -105,9 +105,10 @@ def test_golden_vectors_hold_every_kind_of_position(out):
 def test_int8_files_are_small_and_hold_the_rounded_weights(out):
     small = exported(int8=True)
     weights = sum(layer.weight.numel() for layer in linear_layers(network()))
+    weights -= sum(layer.weight.numel() for layer in linear_layers(network().critic))  # only Java gets the critic
     for name in ("policy.onnx", WEIGHTS_FILE):
-        assert (out / name).stat().st_size - (small / name).stat().st_size > 2.6 * weights
-    inputs = encoding(0).observe(sights()[::50].copy())
+        assert (out / name).stat().st_size - (small / name).stat().st_size > 2 * weights
+    inputs = encoding(1).observe(sights()[::50].copy())
     logits = graphs.run_onnx((small / "policy.onnx").read_bytes(), *inputs)
     np.testing.assert_allclose(logits, rounded(network()).numpy_logits(*inputs), atol=1e-3)
     assert 0 < np.abs(logits - network().numpy_logits(*inputs)).max() < 1

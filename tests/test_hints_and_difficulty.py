@@ -12,7 +12,7 @@ from shuangsheng.env.engine.state import BURY
 from shuangsheng.env.moves import are_legal, checked_move
 from shuangsheng.env.names import Slots
 from shuangsheng.env.observation import encoding
-from shuangsheng.env.observation.observe_v0 import OBSERVATION
+from shuangsheng.env.observation.observe_v1 import OBSERVATION
 from shuangsheng.errors import InputError
 
 
@@ -59,12 +59,12 @@ def test_what_each_level_forgets():
     positions = fresh_sights(300)
     before = positions.tobytes()
     easy, normal, hard = (
-        encoding(0).observe(remembered(positions, level))[0].view(OBSERVATION) for level in LEVELS.values()
+        encoding(1).observe(remembered(positions, level))[0].view(OBSERVATION) for level in LEVELS.values()
     )
     assert positions.tobytes() == before
-    assert hard.tobytes() == encoding(0).observe(positions.copy())[0].tobytes()
+    assert hard.tobytes() == encoding(1).observe(positions.copy())[0].tobytes()
     assert (easy["played"] == hard["trick"]).all() and (normal["played"] == hard["played"]).all()
-    for part in ("known", "suit_void", "suit_no_pairs", "suit_leads", "suit_discards"):
+    for part in ("known", "suit_void", "suit_no_pairs", "suit_leads", "suit_discards", "passed_cheaper", "play_card"):
         assert hard[part].any() and not normal[part].any() and not easy[part].any()
 
 

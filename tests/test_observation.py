@@ -11,7 +11,7 @@ import pytest
 from oracle.rules import CARDS
 from positions import holding, position, random_action, random_deal, same, swept, walk
 
-from shuangsheng.env import BatchEnv, IllegalMove, Rules, Setup, encode, shuangsheng_v0
+from shuangsheng.env import BatchEnv, IllegalMove, Rules, Setup, encode, shuangsheng_v0, shuangsheng_v1
 from shuangsheng.env.game import Game
 from shuangsheng.env.shuangsheng_v0 import observation_layout, observation_parts
 
@@ -83,20 +83,23 @@ def test_redealing_the_cards_that_a_seat_cannot_see_changes_nothing_for_it(seed)
             for card in game.picked if seat == game.seat else []:  # others' half-built moves must not show
                 twin.step(twin.slots.action_for(card))
             assert same(twin.observe(seat), env.observe(f"player_{seat}"))
+            assert same(twin.observe(seat, 1), game.observe(seat, 1))
             if not np.array_equal(twin.state(), game.state()):
                 phases.add(game.phase)
     assert {"bid", "play"} <= phases
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_the_aec_environment_the_batch_and_encode_show_the_same(seed):
+@pytest.mark.parametrize("version", [0, 1])
+def test_the_aec_environment_the_batch_and_encode_show_the_same(seed, version):
     rules, setup = random_deal(seed)
-    env, batch, rng = shuangsheng_v0.env(rules), BatchEnv(1, rules, seed=0), random.Random(seed)
+    env, rng = (shuangsheng_v0, shuangsheng_v1)[version].env(rules), random.Random(seed)
+    batch = BatchEnv(1, rules, seed=0, observation=version)
     env.reset(options=vars(setup))
     step, half_built = batch.reset(setups=[setup]), 0
     while not env.game.over:
         seen, game = env.last()[0], env.game
-        assert same(encode(json.loads(json.dumps(game.view())), picked=game.picked[::-1]), seen)
+        assert same(encode(json.loads(json.dumps(game.view())), picked=game.picked[::-1], observation=version), seen)
         half_built += bool(game.picked)
         action = random_action(seen["action_mask"], rng)
         if seen["action_mask"].sum() > 1:  # the batch plays the others itself
@@ -173,7 +176,7 @@ def test_the_state_is_the_acting_seats_observation_and_every_hand():
         assert sorted(rows[4]) == sorted(game.kitty) and state[-4:].argmax() == game.seat
 
 
-def playthrough_digests():
+def playthrough_digests(version):
     """A digest of all four seats' observations and masks, for each of some deals that no library's shuffle decides."""
     digests = []
     for seed, preset in enumerate(["app", "common"] * 10):
@@ -185,12 +188,13 @@ def playthrough_digests():
         game = Game(replace(Rules.load(preset), level_tractors=seed % 5 > 0, force_short_tractor=seed % 7 > 0), setup)
         while not game.over:
             for seat in range(4):
-                digest.update(b"".join(array.tobytes() for array in game.observe(seat).values()))
+                digest.update(b"".join(array.tobytes() for array in game.observe(seat, version).values()))
             game.step(random_action(game.observe(game.seat)["action_mask"], rng))
         digests.append(digest.hexdigest()[:16])
     return digests
 
 
-def test_version_0_of_the_observation_never_changes():
+@pytest.mark.parametrize("version", [0, 1])
+def test_a_version_of_the_observation_never_changes(version):
     """Trained policies and ports depend on every byte. A richer observation is a new version beside this one."""
-    assert playthrough_digests() == json.loads((SAMPLES / "observations_v0.json").read_text())
+    assert playthrough_digests(version) == json.loads((SAMPLES / f"observations_v{version}.json").read_text())

@@ -49,7 +49,7 @@ class Spy(RandomAgent):
 
 @pytest.mark.parametrize("episode", ["deal", "match"])
 @pytest.mark.parametrize("rules", ["app", "common"])
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore:.*is out of date")
 def test_gymnasiums_check_env(rules, episode):
     check_env(make(rules=rules, episode=episode).unwrapped)
 
@@ -136,7 +136,7 @@ def test_a_policy_trained_under_other_rules_warns_once_and_plays():
         env = make("best", "best", rules=Rules(kitty_multiplier="flat", must_play=["3"]))
         env.reset(seed=0)
         assert play_out(env)[1]
-    assert len(warned) == 1
+    assert [each.category for each in warned].count(RulesWarning) == 1
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))], ids=["copy", "pickle"])

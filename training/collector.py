@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..agents.base import MoveAgent
-from ..agents.models.base import MASKED
+from ..agents.policy import MASKED, considered
 from ..env.deals import Deals
 from ..env.rules import Rules
 from ..env.setups import shuffled
@@ -17,17 +17,18 @@ from .config import Config
 from .rollout import Rollout
 from .teachers import Teacher
 
-NOBODY, LEARNER, FIXED, PAST = range(-1, 3)
+NOBODY, LEARNER, FIXED, PAST, STRANGER = range(-1, 4)
 
 
 def seating(config: Config) -> np.ndarray:
     """Who sits where, `[table, seat]`. The seat that deals is random, so fixed seats are fair."""
     seats = np.full((config.tables, 4), LEARNER)
-    ends = np.round(np.cumsum([config.opponent_share, config.partner_share, config.past_share]) * config.tables)
-    against, beside, past = ends.astype(int)
+    shares = config.opponent_share, config.partner_share, config.past_share, config.stranger_share
+    against, beside, past, strange = np.round(np.cumsum(shares) * config.tables).astype(int)
     seats[:against, 1::2] = FIXED
     seats[against:beside, 2:] = FIXED
     seats[beside:past, 1::2] = PAST
+    seats[past:strange, 2:] = STRANGER
     return seats
 
 
@@ -43,11 +44,13 @@ class Collector:
         self._rollout = Rollout.empty(self._length, config.tables, self._encoding.layout.size, hidden)
         self._rows = np.arange(config.tables, dtype=np.int64)
         self._seats = seating(config)
+        self._network = algorithm.policy.frozen()
         self._note_position(0, None)  # compiles now, before the run's clock starts
 
     def play(self, others: Mapping[int, MoveAgent], teacher: Teacher | None, rng: np.random.Generator) -> Rollout:
         """With a teacher, all seats make its moves, and the policy only orders their cards."""
         deals, time, decisions = self.deals, 0, 0
+        self._network = self.algorithm.policy.frozen()
         if teacher:
             teacher.begin(deals, rng)
         while (players := self._note_position(time, teacher)).max() > NOBODY and time < self._length:
@@ -78,14 +81,14 @@ class Collector:
         if len(rows := np.flatnonzero(players == LEARNER)):
             own = slice(None) if len(rows) == len(players) else rows  # a slice copies nothing
             mask = rollout.mask[time, own]
-            logits = algorithm.policy.numpy_logits(rollout.observation[time, own], mask)
+            logits = self._network.numpy_logits(rollout.observation[time, own], mask)
             if not np.isfinite(logits).all():
                 raise FloatingPointError
             if teacher:
                 wanted = rollout.wanted[time, own] = teacher.wanted(deals, rows)
                 chosen = sample(np.where(wanted, logits, MASKED), wanted, algorithm.rng)
             else:
-                chosen = algorithm.act(logits, mask)
+                chosen = algorithm.act(logits, considered(logits, mask).view(np.int8))
             rollout.action[time, own], rollout.log_probability[time, own] = chosen
             deals.act(rows, deals.checked(rows, rollout.action[time, own]))
         for player, agent in others.items():
@@ -99,8 +102,9 @@ class Collector:
         after, scores = self._potential(), self.deals.scores(ended)[:, 0]
         after[ended] = scores + self.config.win_bonus * np.sign(scores)
         self._rollout.reward[time] = after - before
-        self._rollout.done[time] = False
-        self._rollout.done[time, ended] = True
+        self._rollout.score[time] = 0
+        self._rollout.score[time, ended] = scores
+        self._rollout.done[time] = self._rollout.score[time] != 0
 
     def _restart(self, rows: np.ndarray, teacher: Teacher | None, rng: np.random.Generator) -> None:
         if teacher and len(rows):

@@ -50,6 +50,8 @@ class Config:
     opponent_share: float = _setting(0.0, "share of tables where that agent is the other team", 0, 1)
     partner_share: float = _setting(0.0, "share of tables where that agent is one seat of each team", 0, 1)
     past_share: float = _setting(0.0, "share of tables where an earlier policy is the other team", 0, 1)
+    stranger_share: float = _setting(0.0, "share of tables where each team has an earlier policy or a stranger", 0, 1)
+    strangers: tuple[str, ...] = _setting((), "agents that take turns with the earlier policies at those tables")
     pool_size: int = _setting(8, "earlier policies kept", 1, 100)
     pool_every: int = _setting(2_000_000, "decisions between additions to that pool", 1, 2**62)
 
@@ -58,6 +60,11 @@ class Config:
     rollout: int = _setting(32, "decisions at each table between updates", 2, 1024)
     minibatch: int = _setting(2048, "decisions in one gradient step, in each process", 2, 2**20)
     epochs: int = _setting(1, "passes over each rollout", 1, 100)
+    drawn_share: float = _setting(1.0, "share of decisions that PPO learns from, drawn by what they teach", 0.01, 1)
+    critic_draws: int = _setting(2, "decisions that the `recall` model's critic learns from, for each drawn one", 1, 16)
+    critic_lambda: float = _setting(0.9, "as `gae_lambda`, for that critic's own targets", 0, 1)
+    belief_weight: float = _setting(1.0, "weight of the belief head's loss", 0, 100)
+    outcome_weight: float = _setting(0.25, "weight of the outcome head's loss", 0, 100)
     optimizer: str = _setting("soap", "soap or adam")
     learning_rate: float = _setting(2e-3, "at the start; it falls in a line to `final_learning_rate`", 1e-8, 1)
     final_learning_rate: float = _setting(1e-4, "at the end, or `learning_rate` if that is lower", 0, 1)
@@ -84,8 +91,8 @@ class Config:
             object.__setattr__(self, setting.name, _checked(setting, getattr(self, setting.name)))
         if not self.minutes and not self.steps:
             raise InputError("minutes and steps are both 0; set one of them")
-        if self.opponent_share + self.partner_share + self.past_share > 1 + 1e-9:
-            raise InputError("opponent_share, partner_share and past_share add up to more than 1; lower one")
+        if self.opponent_share + self.partner_share + self.past_share + self.stranger_share > 1 + 1e-9:
+            raise InputError("the four shares of tables add up to more than 1; lower one")
         if self.tables * self.rollout > MAX_ROLLOUT:
             raise InputError(f"tables times rollout is over the limit of {MAX_ROLLOUT:,} decisions; lower one")
         if self.optimizer not in OPTIMIZERS:
@@ -107,7 +114,9 @@ def _checked(setting: Field[Any], value: Any) -> Any:
     kind: type = type(setting.default)
     if kind is tuple:
         values = tuple(map(_plain, value if isinstance(value, list | tuple) else (value,)))
-        if not values or not all(isinstance(each, str | dict) for each in values):
+        if not setting.default and not all(isinstance(each, str) for each in values):
+            raise InputError(f'{name} is {quoted(value)}; give a list of names, as in ["heuristic", "runs/other"]')
+        if (setting.default and not values) or not all(isinstance(each, str | dict) for each in values):
             raise InputError(f'{name} is {quoted(value)}; give one or more names, as in ["app", "common"]')
         return values
     if kind is str:

@@ -107,6 +107,8 @@ def _edits(before: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:
 def _refuse_idle_flags(config: Config, flags: dict[str, Any]) -> None:
     if "opponent" in flags and not (config.opponent_share or config.partner_share):
         raise InputError("--opponent sits at no table; add --opponent-share or --partner-share, as in 0.25")
+    if "strangers" in flags and not config.stranger_share:
+        raise InputError("--strangers sit at no table; add --stranger-share, as in 0.25")
     if "imitate_player" in flags and not names_records(config.imitate):
         raise InputError("--imitate-player picks among recorded players; add --imitate deals.jsonl")
     if "imitate" in flags and not config.imitation_steps:

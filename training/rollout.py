@@ -10,7 +10,7 @@ import numpy as np
 from ..env.terms import ACTIONS
 
 POSITIONS = ("observation", "mask", "team", "learner", "fresh_move")
-DECISIONS = ("action", "log_probability", "wanted", "reward", "done")
+DECISIONS = ("action", "log_probability", "wanted", "reward", "score", "done")
 
 
 @dataclass
@@ -28,6 +28,7 @@ class Rollout:
     log_probability: np.ndarray
     wanted: np.ndarray  # while imitating, the teacher's actions
     reward: np.ndarray  # for seats 0 and 2
+    score: np.ndarray  # theirs where a deal ends, else 0
     done: np.ndarray
 
     decisions: int = 0  # by any player
@@ -47,6 +48,7 @@ class Rollout:
             log_probability=np.zeros(decisions, np.float32),
             wanted=np.zeros((*decisions, ACTIONS), np.bool_),
             reward=np.zeros(decisions, np.float32),
+            score=np.zeros(decisions, np.int64),
             done=np.zeros(decisions, np.bool_),
         )
 

@@ -12,7 +12,10 @@ from ..env.deals import DEAL
 from ..env.sights import fields_of
 from .trainer import Trainer
 
-LATER_FIELDS = ("throw_penalty", "self_counter", "moves_made")  # of a deal; 0 is right for each
+LATER_FIELDS = (  # of a deal; 0 will do for each
+    *("throw_penalty", "self_counter", "moves_made"),
+    *("last_led", "last_discarded", "last_step", "passed_over", "card_log"),
+)
 ADAM_NAMES = {"mean": "exp_avg", "variance": "exp_avg_sq"}
 
 

@@ -16,13 +16,16 @@ from torch import nn
 from ..agents.base import MoveAgent
 from ..agents.loading import seated
 from ..agents.models.base import Model
+from ..agents.models.recall import RecallNetwork
 from ..agents.models.suits import Shape
 from ..agents.models.table import TRAINABLE
 from ..agents.policy import PolicyAgent
 from ..env.rules import Rules
 from .algorithms.base import Algorithm
+from .algorithms.heads_ppo import HeadsPPO
+from .algorithms.ppo import PPO
 from .algorithms.table import ALGORITHMS
-from .collector import FIXED, PAST, Collector
+from .collector import FIXED, PAST, STRANGER, Collector
 from .config import SHAPE_FIELDS
 from .optimizers import optimizer_named
 from .own_code import blamed, class_named
@@ -52,6 +55,7 @@ class Trainer:
         kind = class_named("algorithm", plan.given("algorithm"), ALGORITHMS, Algorithm)
         torch.manual_seed(config.seed)
         policy = _network(plan)
+        kind = HeadsPPO if kind is PPO and isinstance(policy, RecallNetwork) else kind
         with blamed(f"the algorithm {kind.__name__} cannot be built", "it must take (policy, config)", kind):
             self.algorithm = algorithm = kind(policy, config)
         self.stored: Callable[[Model], Model] = Packer(policy) if isinstance(policy, OwnNetwork) else lambda same: same
@@ -64,6 +68,7 @@ class Trainer:
         imitates = config.imitation_steps > (plan.resumed.info["steps"] if plan.resumed else 0)
         self._teacher = _teacher(plan, stack) if imitates else None
         self.fixed = seated(plan.given("opponent"), stack) if config.opponent_share or config.partner_share else None
+        self.strangers = [seated(name, stack) for name in config.strangers]
 
     def _rng(self) -> np.random.Generator:
         """Each update's random numbers follow from the seed and its number, so a resumed run finds them again."""
@@ -91,7 +96,7 @@ class Trainer:
         rate = config.learning_rate - self.fraction_done * max(0, config.learning_rate - config.final_learning_rate)
         for group in algorithm.optimizer.param_groups:
             group["lr"] = rate
-        if config.past_share and (not self.pool or self.just_passed(config.pool_every)):
+        if (config.past_share or config.stranger_share) and (not self.pool or self.just_passed(config.pool_every)):
             self.pool = [*self.pool, copy.deepcopy(self.average)][-config.pool_size :]
 
         started = time.perf_counter()
@@ -131,12 +136,19 @@ class Trainer:
         if self.fixed is not None:
             self.fixed.seed(int(rng.integers(2**62)))
             others[FIXED] = self.fixed
-        if self.pool:
-            others[PAST] = PolicyAgent("past", "", self.pool[rng.integers(len(self.pool))])
+        if self.config.past_share:
+            others[PAST] = self._past(rng)
+        if self.config.stranger_share:
+            turn = rng.integers(len(self.strangers) + 1)
+            others[STRANGER] = self.strangers[turn] if turn < len(self.strangers) else self._past(rng)
+            others[STRANGER].seed(int(rng.integers(2**62)))
         return others
 
+    def _past(self, rng: np.random.Generator) -> PolicyAgent:
+        return PolicyAgent("past", "", self.pool[rng.integers(len(self.pool))].frozen())
+
     def agent(self) -> PolicyAgent:
-        return PolicyAgent("the policy", "", self.average)
+        return PolicyAgent("the policy", "", self.average.frozen())
 
 
 def _tensors(network: nn.Module) -> list[torch.Tensor]:

@@ -10,14 +10,14 @@ import torch
 from torch import Tensor, nn
 
 from ...env.observation import Encoding
-
-MASKED = -1e9  # the logit of an action that is not allowed; finite, so that an empty mask gives no NaN
+from ..policy import Network
 
 
 class Model(nn.Module):
     """`forward(observation, action_mask)` gives masked logits, `[n, 55]`, by a graph that can be exported."""
 
     name: ClassVar[str]  # in checkpoints, and for `--network`
+    outputs: ClassVar[tuple[str, ...]] = ("logits",)  # of `all_heads`
     encoding: Encoding
 
     @classmethod
@@ -32,6 +32,14 @@ class Model(nn.Module):
     @property
     def size(self) -> int:
         return sum(weight.numel() for weight in self.parameters())
+
+    def frozen(self) -> Network:
+        """What plays fastest with the weights as they are now. It need not follow later changes to them."""
+        return self
+
+    def all_heads(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, ...]:
+        """The logits, and the chances of any further heads."""
+        return (self(observation, action_mask),)
 
     def allowed_logits(self, observation: Tensor, action_mask: Tensor) -> Tensor:
         """The same logits, by the fastest way."""

@@ -44,7 +44,7 @@ class Checkpoint:
         return _digest({name: each for name, each in self.network.state_dict().items() if name != TORCHSCRIPT})[:12]
 
     def agent(self, name: str) -> PolicyAgent:
-        return PolicyAgent(name, self.checksum, self.network, self.rules)
+        return PolicyAgent(name, self.checksum, self.network.frozen(), self.rules)
 
     def save(self, path: Path) -> None:
         tensors = {POLICY + name: value for name, value in self.network.state_dict().items()} | self.extras

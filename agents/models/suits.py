@@ -15,7 +15,8 @@ from torch import Tensor, nn
 
 from ...env.observation import encoding
 from ...env.terms import ACTIONS, SUITS, TRUMPS
-from .base import MASKED, Model
+from ..policy import MASKED
+from .base import Model
 
 ENCODING = encoding(0)
 MAX_DEPTH = 64

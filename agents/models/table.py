@@ -1,8 +1,10 @@
 """Every model by its name."""
 
 from .base import Model
+from .recall import RecallNetwork
 from .stored import StoredNetwork
 from .suits import SuitsNetwork
 
-TRAINABLE = {model.name: model for model in (SuitsNetwork,)}  # each is built from a `Shape`
+# Each of these is built from a `Shape`.
+TRAINABLE: dict[str, type[Model]] = {model.name: model for model in (SuitsNetwork, RecallNetwork)}
 MODELS: dict[str, type[Model]] = {**TRAINABLE, StoredNetwork.name: StoredNetwork}

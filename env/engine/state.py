@@ -20,6 +20,7 @@ LAST_BIDDER = code_of("first_dealer", "last")
 FLAT_PENALTY, PENALTY_BY_CARDS = (code_of("throw_penalty", name) for name in ("flat", "cards"))
 NONE = -1  # no seat, card or level
 NO_TRUMP = 4
+CHEAPER, POINTS, WINNERS = range(3)  # the kinds of `passed_over`
 DONE = 54
 ACTIONS = 55
 DRAWN, KITTY, HAND = 100, 8, 25
@@ -67,6 +68,10 @@ TABLE = np.dtype(
         ("no_pairs", *SEATS_SUITS),
         ("leads", *SEATS_SUITS),
         ("discards", *SEATS_SUITS),  # cards of the suit played to a trick of another
+        ("last_led", *SEATS_SUITS),  # the trick, from 1, in which the seat last led the suit
+        ("last_discarded", *SEATS_SUITS),
+        ("last_step", *SEATS_SUITS),  # 1 + the step of its highest card in its latest play of the suit
+        ("passed_over", INT, (4, 3)),  # slots that a seat would likely have played, had it held them: see `tells.py`
         # The history, for views and records.
         ("bid_seats", np.uint8, (MAX_BIDS,)),
         ("bid_cards", np.uint8, (MAX_BIDS,)),
@@ -75,6 +80,7 @@ TABLE = np.dtype(
         ("play_seats", np.uint8, (DRAWN,)),
         ("play_ends", np.uint8, (DRAWN,)),  # where each play ends in `play_cards`
         ("play_cards", np.uint8, (DRAWN,)),
+        ("card_log", np.uint8, (3, DRAWN)),  # for each card played: its slot, seat and trick, each plus 1
         ("failed_throws", INT, (HAND, 2)),  # by trick: the whole attempt
     ],
     align=True,

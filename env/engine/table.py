@@ -8,6 +8,7 @@ from .jit import rule
 from .legal import bid_strength
 from .shapes import first_part, strength, tractor_lengths
 from .state import BID, BURY, BY_CARDS, FLAT_PENALTY, HAND, KITTY, NONE, PENALTY_BY_CARDS, POWER, SHAPE, Table
+from .tells import note_tells
 
 
 @rule
@@ -109,6 +110,8 @@ def log_play(table: Table, seat: int, play: Cards) -> None:
         slot = lowest(play.one)
         play = minus(play, Cards(1 << slot, 0))
         table.play_cards[end] = CARD_AT[table.level, table.trump, slot]
+        table.card_log[0, end], table.card_log[1, end] = slot + 1, seat + 1
+        table.card_log[2, end] = table.plays // 4 + 1
         end += 1
     table.play_seats[table.plays] = seat
     table.play_ends[table.plays] = end
@@ -131,6 +134,7 @@ def note_play(table: Table, play: Cards, tried: Cards) -> None:
     else:
         note_follow(table, seat, play)
     worth = strength(table, play)
+    note_tells(table, seat, play, worth > table.winning_strength)
     if worth > table.winning_strength:
         table.winner, table.winning_strength = seat, worth
     table.trick_points += points_in(table, play)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..engine.state import ACTIONS
 from ..names import whole_number
-from . import layout_v0, observe_v0
+from . import layout_v0, layout_v1, observe_v0, observe_v1
 from .layout import Layout
 
 
@@ -27,7 +27,7 @@ class Encoding(NamedTuple):
         return encoding, (self.version,)
 
 
-ENCODINGS = (Encoding(0, layout_v0.LAYOUT, observe_v0.write),)
+ENCODINGS = (Encoding(0, layout_v0.LAYOUT, observe_v0.write), Encoding(1, layout_v1.LAYOUT, observe_v1.write))
 LATEST = len(ENCODINGS) - 1
 
 

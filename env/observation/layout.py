@@ -33,11 +33,20 @@ class Layout:
         assert self.dtype.fields is not None
         return self.dtype.fields[name][1]
 
+    def span(self, name: str) -> slice:
+        """Where a part lies in the flat observation."""
+        return slice(self.offset_of(name), self.offset_of(name) + self.dtype[name].itemsize)
+
     def group_slice(self, group: str) -> slice:
         """Where a group lies in the flat observation."""
         parts, width = self.groups[group]
         start = self.offset_of(parts[0].name)
         return slice(start, start + width * sum(part.rows for part in parts))
+
+    def rows(self, *groups: str) -> tuple[np.ndarray, np.ndarray]:
+        """Where each row of some groups starts in the flat observation, and what a network multiplies it by."""
+        starts = [np.arange(self.size)[self.group_slice(group)][:: self.groups[group][1]] for group in groups]
+        return np.concatenate(starts), np.concatenate([self.scales(group) for group in groups]).astype(np.float32)
 
     def scales(self, group: str) -> list[float]:
         """What a network multiplies each row of a group by."""

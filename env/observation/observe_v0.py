@@ -57,12 +57,18 @@ def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray) -> None:
             flat[index, byte] = 0
         write_copies(masks[index], sight.allowed, 0)
         masks[index, DONE] = has(sight.allowed, DONE)
-        count_cards(sight, odds)
-        write_cards(sight, odds, out)
-        write_table(sight, odds, out)
-        write_settings(sight, out)
-        write_suits(sight, odds, out)
-        write_actions(sight, odds, out)
+        write_version_0(sight, odds, out)
+
+
+@rule
+def write_version_0(sight: Sight, odds: Odds, out: Observation) -> None:
+    """Fill `odds`, and this version's parts of a record that is all 0."""
+    count_cards(sight, odds)
+    write_cards(sight, odds, out)
+    write_table(sight, odds, out)
+    write_settings(sight, out)
+    write_suits(sight, odds, out)
+    write_actions(sight, odds, out)
 
 
 @rule

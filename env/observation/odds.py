@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..engine.bits import Cards, load, minus, size, store, within
-from ..engine.cards import ALL_SLOTS, SUITS, TRUMPS, suit_slots
+from ..engine.cards import ALL_SLOTS, SUITS, TRUMPS, above, suit_slots
 from ..engine.jit import inlined_rule, rule
 from ..engine.shapes import RUFF, parts_above
 from ..engine.state import CARDS, INT, SEATS_CARDS, Sight
@@ -38,14 +38,21 @@ ODDS = np.dtype(
 
 
 @inlined_rule
-def power(base: float, exponent: int) -> float:
-    """For an exponent below 64. It has no branch, since the processor could not predict one."""
-    result = 1.0
+def powers(bases: Threats, exponent: int) -> Threats:
+    """Three at once, for an exponent below 64, by squaring from the lowest bit up."""
+    (first, second, third), results = bases, (1.0, 1.0, 1.0)
     for place in range(6):
-        bit = float((exponent >> place) & 1)
-        result *= bit * base + (1 - bit)
-        base *= base
-    return result
+        # Factors of 1 in place of a branch, which the processor could not predict.
+        factors = (first, second, third) if exponent >> place & 1 else (1.0, 1.0, 1.0)
+        results = (results[0] * factors[0], results[1] * factors[1], results[2] * factors[2])
+        first, second, third = first * first, second * second, third * third
+    return results
+
+
+@inlined_rule
+def none_of(shares: Threats, count: int) -> Threats:
+    """The chance that each turn holds none of some things, each of which it holds with its share."""
+    return powers((1 - shares[0], 1 - shares[1], 1 - shares[2]), count)
 
 
 @rule
@@ -71,9 +78,9 @@ def count_cards(sight: Sight, odds: Odds) -> None:
         odds.hidden_count[suit] = size(within(hidden, suit_slots(table, suit)))
     share_out(sight, odds)
     for suit in range(SUITS):
-        slots, cards = suit_slots(table, suit), odds.hidden_count[suit]
+        slots, none = suit_slots(table, suit), none_of(shares_of(odds, suit), odds.hidden_count[suit])
         for turn in range(1, 4):
-            odds.void[turn, suit] = (odds.known[turn, 0] & slots == 0) * power(1 - odds.share[turn, suit], cards)
+            odds.void[turn, suit] = 0.0 if odds.known[turn, 0] & slots else none[turn - 1]
     odds.ruff_single[0], odds.ruff_single[1], odds.ruff_single[2] = chances_of_part(sight, odds, TRUMPS, 1, -1)
 
 
@@ -102,27 +109,43 @@ def share_out(sight: Sight, odds: Odds) -> None:
 
 
 @inlined_rule
-def chance_of_part(sight: Sight, odds: Odds, turn: int, suit: int, part_size: int, step: int) -> float:
-    """The chance that a turn holds a single card, pair or tractor of a size, in a suit and above a step."""
-    table, share = sight.table, odds.share[turn, suit]
-    parts = parts_above(table, load(odds.hidden), suit, part_size, step)
-    chance = 1 - power(1 - (share if part_size == 1 else power(share, part_size)), parts)
-    if odds.known[turn, 0] and parts_above(table, load(odds.known[turn]), suit, part_size, step):
-        chance = 1.0
-    return chance if part_size == 1 else chance * (1 - table.no_pairs[(sight.seat + turn) % 4, suit])
+def shares_of(odds: Odds, suit: int) -> Threats:
+    return odds.share[1, suit], odds.share[2, suit], odds.share[3, suit]
 
 
-@rule
+@inlined_rule
 def chances_of_part(sight: Sight, odds: Odds, suit: int, part_size: int, step: int) -> Threats:
-    """`chance_of_part` for turns 1, 2 and 3, which share most of the work."""
+    """The chance that each turn holds a single card, pair or tractor of a size, in a suit and above a step."""
+    if part_size > 1:
+        return chances_of_pairs(sight, odds, suit, part_size, step)
+    higher = above(sight.table, suit, step)
+    none = none_of(shares_of(odds, suit), size(within(load(odds.hidden), higher)))
     return (
-        chance_of_part(sight, odds, 1, suit, part_size, step),
-        chance_of_part(sight, odds, 2, suit, part_size, step),
-        chance_of_part(sight, odds, 3, suit, part_size, step),
+        1.0 if odds.known[1, 0] & higher else 1 - none[0],
+        1.0 if odds.known[2, 0] & higher else 1 - none[1],
+        1.0 if odds.known[3, 0] & higher else 1 - none[2],
     )
 
 
 @rule
+def chances_of_pairs(sight: Sight, odds: Odds, suit: int, part_size: int, step: int) -> Threats:
+    parts = parts_above(sight.table, load(odds.hidden), suit, part_size, step)
+    none = none_of(powers(shares_of(odds, suit), part_size), parts)
+    return (
+        with_what_is_shown(sight, odds, 1, suit, part_size, step, 1 - none[0]),
+        with_what_is_shown(sight, odds, 2, suit, part_size, step, 1 - none[1]),
+        with_what_is_shown(sight, odds, 3, suit, part_size, step, 1 - none[2]),
+    )
+
+
+@inlined_rule
+def with_what_is_shown(sight: Sight, odds: Odds, turn: int, suit: int, cards: int, step: int, chance: float) -> float:
+    if odds.known[turn, 1] and parts_above(sight.table, load(odds.known[turn]), suit, cards, step):
+        chance = 1.0
+    return chance * (1 - sight.table.no_pairs[(sight.seat + turn) % 4, suit])
+
+
+@inlined_rule
 def threats(sight: Sight, odds: Odds, suit: int, longest: int, is_throw: bool, best: int) -> Threats:
     """The chance that each turn can beat the strength `best`; 0 for those who have played to the trick.
 

@@ -37,7 +37,7 @@ public final class Probe {
                 Sight sight = view.sight.asRememberedAt(level);
                 Cards picked = sight.order.pack(JsonViews.cards(json, "picked"), "picked");
                 long allowed = Legal.actions(sight, picked);
-                Observation observation = new Observation(sight, picked, allowed);
+                Observation observation = bot.network.observe(sight, picked, allowed);
                 answers.add("\"" + Base64.getEncoder().encodeToString(observation.bytes) + "\"");
                 answers.add(allowed);
                 answers.add(Network.best(bot.network.logits(observation, allowed)));

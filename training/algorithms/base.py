@@ -10,7 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...agents.models.base import MASKED, Model
+from ...agents.models.base import Model
+from ...agents.policy import MASKED
 from ...errors import InputError
 from ..config import Config
 from ..ranks import Ranks
@@ -49,7 +50,7 @@ class Algorithm(nn.Module):
         return {}
 
     def targets(self, rollout: Rollout) -> Mapping[str, np.ndarray]:
-        """Further arrays of `[time, table, ...]` for the batches."""
+        """Further arrays of `[time, table, ...]` for the batches. One named `drawn` picks their decisions."""
         return {}
 
     def loss(self, batch: Batch) -> Tensor:
@@ -69,8 +70,9 @@ class Algorithm(nn.Module):
         return self.teacher_loss(self.logits(batch).log_softmax(dim=1), batch)
 
     def teacher_loss(self, log_probabilities: Tensor, batch: Batch) -> Tensor:
-        """Any action that leads on to the teacher's move is right."""
-        loss = -log_probabilities.masked_fill(~batch["wanted"], MASKED).logsumexp(dim=1).mean()
+        """Any action that leads on to the teacher's move is right. A move that the model rules out teaches nothing."""
+        right = log_probabilities.masked_fill(~batch["wanted"], MASKED).logsumexp(dim=1)
+        loss = -(right * (right > MASKED / 2)).mean()
         self.log("loss/imitation", loss)
         return loss
 
@@ -91,8 +93,9 @@ class Algorithm(nn.Module):
 
         Every process must take the same number of steps, so a batch may be an empty dict.
         """
-        data = self.tensors({**rollout.arrays(), **self.targets(rollout)})
-        own = np.flatnonzero(rollout.learner[:-1])
+        targets = self.targets(rollout)
+        data = self.tensors({**rollout.arrays(), **targets})
+        own = np.flatnonzero(rollout.learner[:-1] & targets.get("drawn", True))
         steps = max(self.ranks.gather(math.ceil(rollout.decisions / self.config.minibatch)))
         for _ in range(self.config.epochs):
             for rows in np.array_split(self.rng.permutation(own), steps):

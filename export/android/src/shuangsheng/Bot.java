@@ -28,7 +28,7 @@ public final class Bot {
     public static Bot load(InputStream weights) throws IOException {
         Require.given(weights, "the stream of weights");
         try {
-            return new Bot(new Network(new WeightsReader(weights)));
+            return new Bot(Network.read(new WeightsReader(weights)));
         } finally {
             weights.close();
         }

@@ -22,12 +22,15 @@ final class Hints {
             Map<Cards, Double> longer = new LinkedHashMap<>();
             for (Cards picked : top(begun, BEAM)) {
                 long allowed = Legal.actions(sight, picked);
-                double[] chances = Network.chances(network.logits(sight, picked, allowed), 1, Double.MAX_VALUE);
+                float[] logits = network.logits(sight, picked, allowed);
+                double[] chances = Network.chances(logits, 1, Double.MAX_VALUE);
                 for (long left = allowed; left != 0; left &= left - 1) {
                     int action = Bits.lowest(left);
                     Cards move = action == Legal.DONE ? picked : picked.plus(action);
                     boolean ends = action == Legal.DONE || Legal.actions(sight, move) == Legal.MAY_END;
-                    add(ends ? whole : longer, move, begun.get(picked) * chances[action]);
+                    if (logits[action] > Float.NEGATIVE_INFINITY) {
+                        add(ends ? whole : longer, move, begun.get(picked) * chances[action]);
+                    }
                 }
             }
             begun = longer;

@@ -1,5 +1,8 @@
 package shuangsheng;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** What a careful player remembers of each seat. The second index is a suit of {@link Order}. */
 final class Memory {
     /** The present trick included. */
@@ -11,6 +14,21 @@ final class Memory {
     int[][] leads = new int[4][Order.SUITS];
     /** Cards of the suit that went to tricks of other suits. */
     int[][] discards = new int[4][Order.SUITS];
+    Tells tells = new Tells();
+    List<Play> plays = new ArrayList<>();
+
+    static final class Play {
+        final int seat;
+        final Cards cards;
+        /** More than the cards after a failed throw. */
+        final Cards tried;
+
+        Play(int seat, Cards cards, Cards tried) {
+            this.seat = seat;
+            this.cards = cards;
+            this.tried = tried;
+        }
+    }
 
     /** What is left of this memory in a player of some difficulty, who still sees the present trick. */
     Memory keptAt(Difficulty difficulty, Cards[] trick) {
@@ -22,6 +40,8 @@ final class Memory {
             kept.hasNoPairs = hasNoPairs;
             kept.leads = leads;
             kept.discards = discards;
+            kept.tells = tells;
+            kept.plays = plays;
         }
         return kept;
     }

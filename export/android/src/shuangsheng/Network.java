@@ -3,97 +3,41 @@ package shuangsheng;
 import java.io.IOException;
 import java.util.Arrays;
 
-/**
- * The policy. One encoder reads each suit, a trunk reads the table and the pooled suits, and one scorer rates each
- * allowed action. The rating is a <i>logit</i>: higher is better.
- */
-final class Network {
+/** A policy. It rates each allowed action with a <i>logit</i>: higher is better. */
+abstract class Network {
     /** A suit's first rows say whether it is a side suit, the trumps, and led. Each pools the suits that are. */
-    private static final int POOLS = 3;
+    static final int POOLS = 3;
 
     final int checksum;
+    final int observationVersion;
 
-    private final float[] tableScales;
-    private final float[] suitScales;
-    private final float[] actionScales;
-    private final Layer suitEncoder;
-    private final Layer entry;
-    private final Layer[] residuals;
-    private final Layer fromTrunk;
-    private final Layer fromSuit;
-    private final Layer fromAction;
-    private final Layer scorer;
-    private final Layer query;
-
-    Network(WeightsReader weights) throws IOException {
+    Network(WeightsReader weights) {
         checksum = weights.checksum;
-        tableScales = weights.scales(Part.Group.TABLE);
-        suitScales = weights.scales(Part.Group.SUITS);
-        actionScales = weights.scales(Part.Group.ACTIONS);
-        residuals = new Layer[weights.count()];
-        suitEncoder = weights.layer(suitScales.length);
-        entry = weights.layer(tableScales.length + POOLS * suitEncoder.outputs());
-        for (int depth = 0; depth < residuals.length; depth++) {
-            residuals[depth] = weights.layer(entry.outputs(), entry.outputs());
-        }
-        fromTrunk = weights.layer(entry.outputs());
-        fromSuit = weights.layer(suitEncoder.outputs(), fromTrunk.outputs());
-        fromAction = weights.layer(actionScales.length, fromTrunk.outputs());
-        scorer = weights.layer(fromTrunk.outputs());
-        query = weights.layer(entry.outputs(), scorer.outputs());
-        weights.end();
+        observationVersion = weights.observationVersion;
+    }
+
+    static Network read(WeightsReader weights) throws IOException {
+        return weights.observationVersion == 0 ? new SuitsNetwork(weights) : new RecallNetwork(weights);
+    }
+
+    Observation observe(Sight sight, Cards picked, long allowed) {
+        return observationVersion == 0
+                ? new Observation(sight, picked, allowed, 0)
+                : new ObservationV1(sight, picked, allowed);
     }
 
     /** The logits for a half-built move. An action that is the only one allowed needs no thought. */
     float[] logits(Sight sight, Cards picked, long allowed) {
         if (Bits.count(allowed) > 1) {
-            return logits(new Observation(sight, picked, allowed), allowed);
+            return logits(observe(sight, picked, allowed), allowed);
         }
         float[] logits = nothingAllowed();
         logits[Bits.lowest(allowed)] = 0;
         return logits;
     }
 
-    /** A logit for each action: minus infinity where it is not allowed. */
-    float[] logits(Observation observation, long allowed) {
-        float[][] suits = new float[Order.SUITS][];
-        float[] trunk = trunk(observation, suits);
-        float[] shared = fromTrunk.apply(trunk);
-        float[] wanted = query.apply(trunk);
-        float[][] contexts = new float[Order.SUITS][];
-        float[] logits = nothingAllowed();
-        for (long left = allowed; left != 0; left &= left - 1) {
-            int action = Bits.lowest(left);
-            int suit = observation.get(Part.ACTION_SUIT, action);
-            if (contexts[suit] == null) {
-                contexts[suit] = add(fromSuit.apply(suits[suit]), shared);
-            }
-            float[] features = column(observation, Part.ACTION_SUIT, action, actionScales);
-            logits[action] = dot(relu(scorer.apply(relu(add(fromAction.apply(features), contexts[suit])))), wanted);
-        }
-        return logits;
-    }
-
-    /** The trunk's output. It also fills {@code suits} with each suit's encoding. */
-    private float[] trunk(Observation observation, float[][] suits) {
-        int width = suitEncoder.outputs();
-        float[] table = column(observation, Part.PHASE, 0, tableScales);
-        float[] inputs = Arrays.copyOf(table, table.length + POOLS * width);
-        for (int suit = 0; suit < Order.SUITS; suit++) {
-            float[] features = column(observation, Part.SUIT_IS_SIDE, suit, suitScales);
-            suits[suit] = relu(suitEncoder.apply(features));
-            for (int pool = 0; pool < POOLS; pool++) {
-                for (int unit = 0; unit < width; unit++) {
-                    inputs[table.length + pool * width + unit] += features[pool] * suits[suit][unit];
-                }
-            }
-        }
-        float[] trunk = relu(entry.apply(inputs));
-        for (Layer residual : residuals) {
-            trunk = add(relu(residual.apply(trunk)), trunk);
-        }
-        return trunk;
-    }
+    /** A logit for each action: minus infinity where it is not allowed, or the network rules it out. */
+    abstract float[] logits(Observation observation, long allowed);
 
     /** The first of the actions with the highest logit. */
     static int best(float[] logits) {
@@ -135,24 +79,28 @@ final class Network {
         return chances;
     }
 
-    /** One scaled column of the group of parts that starts with {@code first}. */
-    private static float[] column(Observation observation, Part first, int column, float[] scales) {
-        float[] values = new float[scales.length];
-        int index = first.index(0, column);
-        for (int row = 0; row < values.length; row++, index += first.group.columns) {
-            values[row] = (observation.bytes[index] & 0xFF) * scales[row];
+    /** The table's inputs, and after them each pool's sum of the encoded suits. */
+    static float[] pooled(float[] table, float[][] features, float[][] encoded) {
+        int width = encoded[0].length;
+        float[] inputs = Arrays.copyOf(table, table.length + POOLS * width);
+        for (int suit = 0; suit < Order.SUITS; suit++) {
+            for (int pool = 0; pool < POOLS; pool++) {
+                for (int unit = 0; unit < width && features[suit][pool] != 0; unit++) {
+                    inputs[table.length + pool * width + unit] += encoded[suit][unit];
+                }
+            }
         }
-        return values;
+        return inputs;
     }
 
-    private static float[] nothingAllowed() {
+    static float[] nothingAllowed() {
         float[] logits = new float[Legal.ACTIONS];
         Arrays.fill(logits, Float.NEGATIVE_INFINITY);
         return logits;
     }
 
     /** Changes and returns {@code values}, as {@link #add} does. */
-    private static float[] relu(float[] values) {
+    static float[] relu(float[] values) {
         for (int index = 0; index < values.length; index++) {
             if (values[index] < 0) {
                 values[index] = 0;
@@ -161,7 +109,7 @@ final class Network {
         return values;
     }
 
-    private static float[] add(float[] values, float[] more) {
+    static float[] add(float[] values, float[] more) {
         for (int index = 0; index < values.length; index++) {
             values[index] += more[index];
         }
@@ -169,7 +117,7 @@ final class Network {
     }
 
     /** Always finite, so that even absurd weights give a legal move. */
-    private static float dot(float[] first, float[] second) {
+    static float dot(float[] first, float[] second) {
         float sum = 0;
         for (int index = 0; index < first.length; index++) {
             sum += first[index] * second[index];

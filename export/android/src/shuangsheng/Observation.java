@@ -2,22 +2,24 @@ package shuangsheng;
 
 import static shuangsheng.Part.*;
 
-/** Writes a sight and a half-built move as the bytes that the network was trained on. */
-final strictfp class Observation {
+/** Writes a sight and a half-built move as the bytes of observation 0, with which later ones begin. */
+strictfp class Observation {
     /** Unsigned, and laid out by {@link Part}. */
-    final byte[] bytes = new byte[Part.SIZE];
+    final byte[] bytes;
 
-    private final Sight sight;
-    private final Table table;
-    private final Order order;
-    private final Memory memory;
+    final Sight sight;
+    final Table table;
+    final Order order;
+    final Memory memory;
+    final Odds odds;
+
     private final Cards picked;
     /** The hand without the picked cards. */
     private final Cards own;
-    private final Odds odds;
     private final Outlook outlook;
 
-    Observation(Sight sight, Cards picked, long allowed) {
+    Observation(Sight sight, Cards picked, long allowed, int version) {
+        bytes = new byte[Part.size(version)];
         this.sight = sight;
         this.picked = picked;
         table = sight.table;
@@ -241,31 +243,35 @@ final strictfp class Observation {
         return order.points(cards) / 5;
     }
 
-    private static int flag(boolean value) {
+    static int flag(boolean value) {
         return value ? 1 : 0;
     }
 
-    private static int chance(double value) {
+    static int chance(double value) {
         return (int) (value * 255 + 0.5);
     }
 
-    int get(Part part, int column) {
-        return bytes[part.index(0, column)] & 0xFF;
+    final int get(Part part, int column) {
+        return get(part, 0, column);
     }
 
-    private void put(Part part, int row, int column, int value) {
+    final int get(Part part, int row, int column) {
+        return bytes[part.index(row, column)] & 0xFF;
+    }
+
+    final void put(Part part, int row, int column, int value) {
         bytes[part.index(row, column)] = (byte) Math.min(255, value);
     }
 
-    private void put(Part part, int column, int value) {
+    final void put(Part part, int column, int value) {
         put(part, 0, column, value);
     }
 
-    private void put(Part part, int value) {
+    final void put(Part part, int value) {
         put(part, 0, 0, value);
     }
 
-    private void mark(Part part, int row) {
+    final void mark(Part part, int row) {
         put(part, row, 0, 1);
     }
 
@@ -275,7 +281,7 @@ final strictfp class Observation {
         }
     }
 
-    private void putCards(Part part, int row, Cards cards) {
+    final void putCards(Part part, int row, Cards cards) {
         for (long left = cards.one; left != 0; left &= left - 1) {
             put(part, row, Bits.lowest(left), cards.copies(Bits.lowest(left)));
         }

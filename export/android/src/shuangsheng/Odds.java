@@ -6,7 +6,7 @@ package shuangsheng;
  */
 final strictfp class Odds {
     /** Takes the seat's own place among the turns. */
-    private static final int KITTY_AND_DECK = 0;
+    static final int KITTY_AND_DECK = 0;
     private static final int BALANCING_ROUNDS = 3;
 
     /** Neither held, buried nor played, as far as the seat knows. */
@@ -17,7 +17,7 @@ final strictfp class Odds {
     private final Cards hidden;
     private final int[] hiddenCount = new int[Order.SUITS];
     /** The chance that a turn holds a given hidden card of a suit. */
-    private final double[][] share = new double[4][Order.SUITS];
+    final double[][] share = new double[4][Order.SUITS];
 
     Odds(Sight sight) {
         this.sight = sight;

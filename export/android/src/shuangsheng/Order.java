@@ -89,6 +89,10 @@ final class Order {
         return list;
     }
 
+    long scoringSlots() {
+        return fives | tens;
+    }
+
     int points(Cards cards) {
         return 5 * cards.within(fives).size() + 10 * cards.within(tens).size();
     }

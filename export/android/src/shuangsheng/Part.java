@@ -1,5 +1,7 @@
 package shuangsheng;
 
+import java.util.Arrays;
+
 /**
  * The named parts of the observation, in order, each with its number of rows. The export's manifest.json says what
  * they mean. Seats are counted from the observer, a chance runs from 0 to 255, and points are counted in fives.
@@ -45,7 +47,7 @@ enum Part {
     OPEN_BIDDING(Group.TABLE, 1),
     LAST_BIDDER_DEALS(Group.TABLE, 1),
 
-    // Single values that the network does not read.
+    // Single values that stay the same all through a deal.
     LEVEL(Group.SETTINGS, 1),
     ATTACKERS_LEVEL(Group.SETTINGS, 1),
     LEVEL_TRACTORS(Group.SETTINGS, 1),
@@ -100,11 +102,52 @@ enum Part {
     ACTION_LONG_FAIL_CHANCE(Group.ACTIONS, 1),
     ACTION_BID_TRUMPS(Group.ACTIONS, 1),
     ACTION_BID_PAIRS(Group.ACTIONS, 1),
-    ACTION_BID_SURPLUS(Group.ACTIONS, 1);
+    ACTION_BID_SURPLUS(Group.ACTIONS, 1),
 
-    static final int VERSION = 0;
-    /** The bytes in an observation. */
-    static final int SIZE;
+    // Version 0 ends here.
+    PASSED_CHEAPER(Group.MORE_CARDS, 3),
+    PASSED_POINTS(Group.MORE_CARDS, 3),
+    PASSED_WINNERS(Group.MORE_CARDS, 3),
+
+    THROW_PENALTY(Group.MORE_TABLE, 3),
+    SELF_COUNTER(Group.MORE_TABLE, 1),
+    POINTS_BELOW_ZERO(Group.MORE_TABLE, 1),
+    TRICK_REACHES(Group.MORE_TABLE, 1),
+    POINTS_STEP(Group.MORE_TABLE, 4),
+    ENDING(Group.MORE_TABLE, 1),
+    BID_DEALT(Group.MORE_TABLE, 1),
+    BID_COUNT(Group.MORE_TABLE, 1),
+    KITTY_FLIPPED(Group.MORE_TABLE, 1),
+
+    SUIT_SHARE(Group.MORE_SUITS, 4),
+    SUIT_BURIED(Group.MORE_SUITS, 1),
+    SUIT_PLAYED(Group.MORE_SUITS, 4),
+    SUIT_BID(Group.MORE_SUITS, 4),
+    SUIT_LAST_LED(Group.MORE_SUITS, 4),
+    SUIT_LAST_DISCARDED(Group.MORE_SUITS, 4),
+    SUIT_LAST_STEP(Group.MORE_SUITS, 4),
+    SUIT_PASSED_CHEAPER(Group.MORE_SUITS, 3),
+    SUIT_PASSED_POINTS(Group.MORE_SUITS, 3),
+    SUIT_PASSED_WINNERS(Group.MORE_SUITS, 3),
+
+    ACTION_IS_RASH(Group.MORE_ACTIONS, 1),
+
+    FIRST(Group.START, 4),
+    FLIPPED(Group.START, 1),
+
+    BID_SEAT(Group.BIDS, 1),
+    BID_CARD(Group.BIDS, 1),
+    BID_SIZE(Group.BIDS, 1),
+    BID_AFTER(Group.BIDS, 1),
+
+    PLAY_CARD(Group.PLAYS, 1),
+    PLAY_SEAT(Group.PLAYS, 1),
+    PLAY_TRICK(Group.PLAYS, 1),
+
+    FAILED_THROWS(Group.FAILURES, 25);
+
+    /** The latest. */
+    static final int VERSION = 1;
 
     private static final int[] OFFSETS = new int[values().length];
 
@@ -114,12 +157,13 @@ enum Part {
             OFFSETS[part.ordinal()] = size;
             size += part.rows * part.group.columns;
         }
-        SIZE = size;
     }
 
     /** A block of rows of one width. */
     enum Group {
-        CARDS(Order.SLOTS), TABLE(1), SETTINGS(1), SUITS(Order.SUITS), ACTIONS(Legal.ACTIONS);
+        CARDS(Order.SLOTS), TABLE(1), SETTINGS(1), SUITS(Order.SUITS), ACTIONS(Legal.ACTIONS),
+        MORE_CARDS(Order.SLOTS), MORE_TABLE(1), MORE_SUITS(Order.SUITS), MORE_ACTIONS(Legal.ACTIONS),
+        START(1), BIDS(4), PLAYS(Table.DRAWN), FAILURES(14);
 
         final int columns;
 
@@ -134,6 +178,26 @@ enum Part {
     Part(Group group, int rows) {
         this.group = group;
         this.rows = rows;
+    }
+
+    /** The bytes in an observation of a version. */
+    static int size(int version) {
+        Part last = version == 0 ? ACTION_BID_SURPLUS : FAILED_THROWS;
+        return last.index(last.rows, 0);
+    }
+
+    /** Where each row starts, for stretches of parts that are given by their first and their last. */
+    static int[] rowsOf(Part... ends) {
+        int[] starts = new int[size(VERSION)];
+        int count = 0;
+        for (int stretch = 0; stretch < ends.length; stretch += 2) {
+            for (int part = ends[stretch].ordinal(); part <= ends[stretch + 1].ordinal(); part++) {
+                for (int row = 0; row < values()[part].rows; row++) {
+                    starts[count++] = values()[part].index(row, 0);
+                }
+            }
+        }
+        return Arrays.copyOf(starts, count);
     }
 
     /** Where one of this part's values lies in the observation. */

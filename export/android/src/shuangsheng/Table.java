@@ -27,6 +27,10 @@ final class Table {
     /** The attackers'. Failed throws may take them below 0. */
     int points;
 
+    final Bid[] madeBids = new Bid[4];
+    /** Null unless nobody bid. */
+    Card flipped;
+
     // The standing bid.
     int bids;
     int bidder = NOBODY;
@@ -46,6 +50,20 @@ final class Table {
     int winner;
     int winningStrength;
     int trickPoints;
+
+    static final class Bid {
+        final int seat;
+        final Card card;
+        final int copies;
+        final int dealt;
+
+        Bid(int seat, Card card, int copies, int dealt) {
+            this.seat = seat;
+            this.card = card;
+            this.copies = copies;
+            this.dealt = dealt;
+        }
+    }
 
     Table(Rules rules, Rank level, Rank attackersLevel, int first) {
         this.rules = rules;
@@ -74,7 +92,7 @@ final class Table {
 
     void noteBid(int seat, Card card, int copies) {
         nameTrump(seat, card, copies);
-        bids++;
+        madeBids[bids++] = new Bid(seat, card, copies, dealt);
         bidder = seat;
         bidCard = card;
         bidStrength = card == Card.BJ ? 4 : card == Card.LJ ? 3 : copies;
@@ -82,6 +100,7 @@ final class Table {
 
     /** Nobody bid, so the kitty's first card is shown, and goes to the seat that drew first. */
     void noteFlip(Card card) {
+        flipped = card;
         nameTrump(first, card, 1);
     }
 
@@ -110,6 +129,8 @@ final class Table {
         }
         int suit = order.suitOf(play);
         int strength = (play.one & ~order.slots(suit)) != 0 ? 0 : strengthAt(suit, matchingTop(play));
+        memory.tells.note(this, seat, play, strength > winningStrength);
+        memory.plays.add(new Memory.Play(seat, play, tried));
         if (strength > winningStrength) {
             winner = seat;
             winningStrength = strength;

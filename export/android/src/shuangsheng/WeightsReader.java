@@ -12,11 +12,12 @@ import java.util.zip.CRC32;
 final class WeightsReader {
     /** "SHSHWGTS". */
     private static final long MAGIC = 0x5348534857475453L;
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final String CURE = "; copy the sources and the asset from one export";
 
     /** The CRC-32 of all that follows the header. */
     final int checksum;
+    final int observationVersion;
 
     private final DataInputStream body;
     private final boolean int8;
@@ -25,8 +26,11 @@ final class WeightsReader {
         DataInputStream file = new DataInputStream(stream);
         try {
             check(file.readLong() == MAGIC, "this is not a file of shuangsheng weights");
-            checkVersion("format", file.readInt(), FORMAT);
-            checkVersion("observation", file.readInt(), Part.VERSION);
+            int format = file.readInt();
+            checkVersion("format", format, FORMAT);
+            observationVersion = file.readInt();
+            checkVersion("observation", observationVersion, Part.VERSION);
+            checkSizes(format == observationVersion + 1);
             int length = file.readInt();
             checksum = file.readInt();
             body = new DataInputStream(new ByteArrayInputStream(checkedBody(file, length)));
@@ -89,6 +93,21 @@ final class WeightsReader {
         return layer;
     }
 
+    /** A layer that reads bytes: the scales of its inputs come first. */
+    Layer scaledLayer(int inputs) throws IOException {
+        checkSizes(count() == inputs);
+        float[] scales = floats(inputs);
+        return layer(inputs).scaledBy(scales);
+    }
+
+    Layer[] residualLayers(int count, int width) throws IOException {
+        Layer[] layers = new Layer[count];
+        for (int index = 0; index < count; index++) {
+            layers[index] = layer(width, width);
+        }
+        return layers;
+    }
+
     void end() throws IOException {
         checkSizes(body.available() == 0);
     }
@@ -102,10 +121,11 @@ final class WeightsReader {
     }
 
     private static void checkVersion(String kind, int found, int known) throws IOException {
-        check(found == known, "the weights have " + kind + " version " + found + ", and this library reads " + known);
+        check(0 <= found && found <= known,
+                "the weights have " + kind + " version " + found + ", and this library reads up to " + known);
     }
 
-    private static void checkSizes(boolean fit) throws IOException {
+    static void checkSizes(boolean fit) throws IOException {
         check(fit, "the weights are for another network than this library's");
     }
 

@@ -14,6 +14,9 @@ public final class SelfTest {
     private static final int FORMAT = 1;
     /** What another order of float sums may change a logit by, as a share of its size or the best one's. */
     private static final double TOLERANCE = 1e-4;
+    private static final double CHANCE_TOLERANCE = 1e-3;
+    /** The logit in a vector where the network rules an action out. */
+    private static final double RULED_OUT = -1e9;
 
     private SelfTest() {}
 
@@ -29,7 +32,7 @@ public final class SelfTest {
         try {
             Map<?, ?> header = Json.parseObject(Require.given(nextLine(lines), "the first line"));
             same("the golden vectors' format", FORMAT, JsonViews.number(header, "format"));
-            same("the observation's version", Part.VERSION, JsonViews.number(header, "observation"));
+            same("the observation's version", bot.network.observationVersion, JsonViews.number(header, "observation"));
             String checksum = String.format(Locale.US, "%08x", bot.network.checksum);
             same("the checksum of the weights, which must be from the same export,", header.get("weights"), checksum);
             for (String line = nextLine(lines); line != null; line = nextLine(lines)) {
@@ -74,11 +77,14 @@ public final class SelfTest {
         for (int action = 0; action < Legal.ACTIONS; action++) {
             same(where + "the mask of action " + action, mask[action] != 0, Bits.has(allowed, action));
         }
-        Observation observation = new Observation(sight, picked, allowed);
-        checkObservation(bytes(vector, "observation", Part.SIZE), observation.bytes, where);
+        Observation observation = bot.network.observe(sight, picked, allowed);
+        checkObservation(bytes(vector, "observation", observation.bytes.length), observation.bytes, where);
         float[] logits = bot.network.logits(observation, allowed);
         checkLogits(JsonViews.list(vector, "logits"), logits, allowed, where);
         same(where + "the action", JsonViews.number(vector, "action"), Network.best(logits));
+        if (bot.network instanceof RecallNetwork) {
+            checkHeads((RecallNetwork) bot.network, observation, vector, where);
+        }
         List<Card> move = picked.isEmpty()
                 ? bot.choose(view)
                 : sight.order.list(bot.finish(sight, picked, Difficulty.HARD, null));
@@ -89,7 +95,7 @@ public final class SelfTest {
     private static void checkObservation(byte[] expected, byte[] found, String where) {
         for (Part part : Part.values()) {
             int start = part.index(0, 0);
-            for (int index = start; index < part.index(part.rows, 0); index++) {
+            for (int index = start; index < Math.min(found.length, part.index(part.rows, 0)); index++) {
                 if (expected[index] != found[index]) {
                     String what = where + "byte " + (index - start) + " of " + part;
                     same(what, expected[index] & 0xFF, found[index] & 0xFF);
@@ -105,8 +111,29 @@ public final class SelfTest {
             int action = Bits.lowest(allowed);
             allowed &= allowed - 1;
             double logit = Json.as(Number.class, value, "a logit").doubleValue();
-            if (Math.abs(logits[action] - logit) > TOLERANCE * Math.max(scale, Math.abs(logit))) {
+            if (Math.abs(Math.max(RULED_OUT, logits[action]) - logit) > TOLERANCE * Math.max(scale, Math.abs(logit))) {
                 same(where + "the logit of action " + action, logit, logits[action]);
+            }
+        }
+    }
+
+    private static void checkHeads(RecallNetwork network, Observation observation, Map<?, ?> vector, String where) {
+        checkChances(JsonViews.list(vector, "outcome"), network.outcome(observation), where + "the outcome");
+        List<?> expected = JsonViews.list(vector, "belief");
+        double[][] beliefs = network.beliefs(observation);
+        same(where + "the number of beliefs", expected.size(), beliefs.length);
+        for (int slot = 0; slot < beliefs.length; slot++) {
+            List<?> places = Json.as(List.class, expected.get(slot), "a belief");
+            checkChances(places, beliefs[slot], where + "the belief of slot " + slot);
+        }
+    }
+
+    private static void checkChances(List<?> expected, double[] chances, String what) {
+        same(what + "'s length", expected.size(), chances.length);
+        for (int index = 0; index < chances.length; index++) {
+            double chance = Json.as(Number.class, expected.get(index), "a chance").doubleValue();
+            if (Math.abs(chances[index] - chance) > CHANCE_TOLERANCE) {
+                same(what + " at " + index, chance, chances[index]);
             }
         }
     }

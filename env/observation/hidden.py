@@ -1,4 +1,4 @@
-"""What the critic is told about all four hands. No agent may use this.
+"""What a critic is told about all four hands: the real ones in training, and guessed ones in a search.
 
 Seats count from the one to act. While cards are being drawn it is shown the hands as they will be, which takes the
 luck of the draw out of a bid's advantage.
@@ -8,11 +8,38 @@ from typing import Any
 
 import numpy as np
 
-from ...env.engine.bits import Cards, copies, count, highest, load, lowest, minus, plus_card, size, store, within
-from ...env.engine.cards import SLOT_OF, SUITS, TRUMPS, above, points_in, step_of, suit_of, suit_slots, top_step
-from ...env.engine.jit import kernel, rule
-from ...env.engine.shapes import RUFF, parts_above, tractor_tops
-from ...env.engine.state import BID, DRAWN, KITTY, NONE, Deal, Table
+from ..engine.bits import (
+    Cards,
+    copies,
+    count,
+    highest,
+    load,
+    lowest,
+    minus,
+    plus_card,
+    size,
+    store,
+    within,
+    write_copies,
+)
+from ..engine.cards import (
+    FIVES,
+    SLOT_OF,
+    SLOTS,
+    SUITS,
+    TENS,
+    TRUMPS,
+    above,
+    points_in,
+    step_of,
+    suit_of,
+    suit_slots,
+    top_step,
+)
+from ..engine.jit import kernel, rule
+from ..engine.shapes import RUFF, parts_above, tractor_tops
+from ..engine.state import BID, DRAWN, HAND, KITTY, NONE, Deal, Table
+from ..engine.table import attacks
 
 TOP_CARDS = 6
 
@@ -30,6 +57,11 @@ SUIT_PARTS = (
     ("masters", 4, 2),  # cards, and then pairs, that the other team cannot beat in the suit
     ("master_pairs", 4, 1),
     ("top", 4 * TOP_CARDS, 2),  # who holds the highest cards in play
+    ("attacking", 1, 1),
+    ("trumps", 4, 6),  # the same in every suit, which says who could ruff it
+    ("cashable", 4, 2),  # masters that the other team must follow to, or cannot ruff
+    ("ruffs", 4, 2),  # tricks in which the other team still follows, and the seat could ruff
+    ("low_cards", 4, 3),  # with no points and no twin: what it can afford to lose
 )
 DEAL_PARTS = (
     ("kitty_points", 1, 4),
@@ -41,6 +73,10 @@ DEAL_PARTS = (
 
 SUIT_INPUTS = np.dtype([(name, np.uint8, (rows,) if rows > 1 else ()) for name, rows, _ in SUIT_PARTS])
 DEAL_INPUTS = np.dtype([(name, np.uint8, (rows,) if rows > 1 else ()) for name, rows, _ in DEAL_PARTS])
+DEAL_SCALES, SUIT_SCALES = (
+    np.array([1 / scale for _, rows, scale in parts for _ in range(rows)], np.float32)
+    for parts in (DEAL_PARTS, SUIT_PARTS)
+)
 
 
 def critic_inputs(deals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -49,6 +85,21 @@ def critic_inputs(deals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     suits = np.zeros((len(deals), SUITS, SUIT_INPUTS.itemsize), np.uint8)
     _describe(deals, np.empty((4, 2), np.int64), whole.view(DEAL_INPUTS), suits.view(SUIT_INPUTS))
     return whole, suits
+
+
+def other_hands(deals: np.ndarray) -> np.ndarray:
+    """`uint8[n, 3, 54]`: the copies that the three other seats hold now."""
+    hands = np.empty((len(deals), 3, SLOTS), np.uint8)
+    _write_hands(deals, hands)
+    return hands
+
+
+@kernel
+def _write_hands(deals: np.ndarray, hands: np.ndarray) -> None:
+    for index in range(len(deals)):
+        for turn in range(1, 4):
+            hand = load(deals[index].hands[(deals[index].now.seat + turn) % 4])
+            write_copies(hands[index, turn - 1], hand.one, hand.two)
 
 
 @kernel
@@ -67,6 +118,8 @@ def _describe(deals: np.ndarray, hands: np.ndarray, whole: np.ndarray, suits: np
         for suit in range(SUITS):
             if suit_slots(table, suit):
                 describe_suit(table, hands, suit, suits[index, suit, 0])
+                describe_prospects(table, hands, suit, suits[index, suit, 0])
+                suits[index, suit, 0].attacking = attacks(table, deal.now.seat)
         if table.plays % 4:
             suits[index, table.lead_suit, 0].is_led = 1
         elif picked.one and table.phase != BID:
@@ -127,6 +180,22 @@ def describe_suit(table: Table, hands: np.ndarray, suit: int, out: Any) -> None:
         in_play ^= 1 << slot
         for turn in range(4):
             out.top[4 * rank + turn] = copies(load(hands[turn]), slot)
+
+
+@rule
+def describe_prospects(table: Table, hands: np.ndarray, suit: int, out: Any) -> None:
+    plain = suit_slots(table, suit) & ~(FIVES[table.level] | TENS[table.level])
+    for turn in range(4):
+        out.trumps[turn] = size(within(load(hands[turn]), suit_slots(table, TRUMPS)))
+        out.low_cards[turn] = count(hands[turn, 0] & ~hands[turn, 1] & plain)
+    for turn in range(4):
+        cashable, shortest = np.int64(out.masters[turn]), HAND
+        for rival in ((turn + 1) % 4, (turn + 3) % 4):
+            shortest = min(shortest, out.length[rival])
+            if suit != TRUMPS and out.trumps[rival]:
+                cashable = min(cashable, out.length[rival])
+        out.cashable[turn] = cashable
+        out.ruffs[turn] = (suit != TRUMPS) * min(out.trumps[turn], max(0, shortest - out.length[turn]))
 
 
 @rule

@@ -1,0 +1,164 @@
+"""The `recall` model: a policy, a belief and an outcome from one seat's sight, and a critic that sees all hands.
+
+An encoder reads each suit, and a trunk reads the table and the pooled suits. Each suit is then read again in the
+trunk's light, and from that come the beliefs and the scores of its actions. All suits share their weights, so what
+is learned in one holds in all. `recall_compiled.py` and `RecallNetwork.java` compute the same.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ...env.terms import ACTIONS, SLOTS, SUITS, TRUMPS
+from ..policy import MASKED
+from . import recall_inputs as inputs
+from .base import Model
+from .layers import Layer
+from .recall_compiled import CompiledRecall
+from .recall_inputs import ENCODING, PLACES, POOLS, RUN, SCORES, TOP
+from .suits import MAX_DEPTH, Shape
+
+layout = ENCODING.layout
+
+
+class Encoder(nn.Module):
+    def __init__(self, table_scales: np.ndarray, suit_scales: np.ndarray, shape: Shape) -> None:
+        super().__init__()
+        self.suit = Layer(suit_scales, shape.suit_width, 1.4, relu=True)
+        self.suit_layers = nn.ModuleList(
+            Layer(shape.suit_width, shape.suit_width, 0.7, relu=True) for _ in range(shape.depth // 2)
+        )
+        self.entry = Layer(np.r_[table_scales, np.ones(POOLS * shape.suit_width)], shape.width, 1.0, relu=True)
+        self.layers = nn.ModuleList(Layer(shape.width, shape.width, 0.7, relu=True) for _ in range(shape.depth))
+
+    def forward(self, table: Tensor, suits: Tensor) -> tuple[Tensor, Tensor]:
+        """Bytes `[n, inputs]` and `[n, 5, inputs]` to the trunk's `[n, width]` and the suits' `[5n, suit_width]`."""
+        suits = suits.float()
+        encoded = self.suit(suits.flatten(0, 1))
+        for layer in self.suit_layers:
+            encoded = encoded + layer(encoded)
+        pooled = suits[:, :, :POOLS].transpose(1, 2) @ encoded.unflatten(0, (-1, SUITS))
+        trunk = self.entry(torch.cat([table.float(), pooled.flatten(1)], dim=1))
+        for layer in self.layers:
+            trunk = trunk + layer(trunk)
+        return trunk, encoded
+
+
+class OutcomeCritic(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.encoder = Encoder(np.r_[inputs.TABLE_SCALES, inputs.CRITIC_DEAL_SCALES], inputs.CRITIC_SUIT_SCALES, shape)
+        self.outcome = Layer(shape.width, len(SCORES), 0.1)
+
+    def forward(self, table: Tensor, deal: Tensor, suits: Tensor) -> Tensor:
+        """Logits over `SCORES`, from an observation's `TABLE_ROWS` and `hidden.critic_inputs`."""
+        return self.outcome(self.encoder(torch.cat([table, deal], dim=1), suits)[0])
+
+
+class Heads(NamedTuple):
+    logits: Tensor  # [n, 55]
+    belief: Tensor  # logits [n, 4, 54] over the places of a card that nobody has shown
+    outcome: Tensor  # logits over `SCORES`
+
+
+class RecallNetwork(Model):
+    name = "recall"
+    encoding = ENCODING
+    outputs = ("logits", "belief", "outcome")
+    table_rows: Tensor
+    heads_trained: Tensor
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        self.encoder = Encoder(inputs.TABLE_SCALES, inputs.SUIT_SCALES, shape)
+        self.from_trunk = Layer(shape.width, shape.suit_width, 0.7)
+        self.from_suit = Layer(shape.suit_width, shape.suit_width, 1.0)
+        self.context = Layer(shape.suit_width, shape.card_width, 0.7)
+        self.from_action = Layer(inputs.ACTION_SCALES, shape.card_width, 1.4)
+        self.scorer = Layer(shape.card_width, shape.card_width // 2, 1.4, relu=True)
+        self.query = Layer(shape.width, shape.card_width // 2, 0.01)
+        self.belief = Layer(shape.suit_width, PLACES * (RUN + TOP), 0.01)
+        self.clues = Layer(len(inputs.CLUE_ROWS), PLACES, 0.01)
+        self.outcome = Layer(shape.width, len(SCORES), 0.01)
+        self.critic = OutcomeCritic(shape)
+        self.register_buffer("table_rows", torch.tensor(inputs.TABLE_ROWS), persistent=False)
+        self.register_buffer("heads_trained", torch.tensor(False))  # not every algorithm trains them
+
+    @classmethod
+    def restored(cls, settings: Mapping[str, Any], weights: Mapping[str, Tensor]) -> Self:
+        shape = Shape(**settings)
+        sizes = (*weights["from_trunk.weight"].shape, weights["context.weight"].shape[0])
+        if (shape.suit_width, shape.width, shape.card_width) != sizes or shape.depth > MAX_DEPTH:
+            raise ValueError("the sizes do not describe the weights")
+        network = cls(shape)
+        network.load_state_dict(weights)
+        return network
+
+    def settings(self) -> dict[str, Any]:
+        return asdict(self.shape)
+
+    def frozen(self) -> CompiledRecall:
+        return CompiledRecall({name: value.cpu().numpy() for name, value in self.state_dict().items()})
+
+    def _read(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        """The trunk, and each suit in its light, `[n, 5, suit_width]`."""
+        suits = torch.cat([observation[:, layout.group_slice(group)] for group in ("suits", "more_suits")], dim=1)
+        suits = suits.unflatten(1, (-1, SUITS)).transpose(1, 2).contiguous()
+        trunk, encoded = self.encoder(observation.index_select(1, self.table_rows), suits)
+        return trunk, (self.from_suit(encoded).unflatten(0, (-1, SUITS)) + self.from_trunk(trunk)[:, None]).relu_()
+
+    def _score(self, actions: Tensor, context: Tensor, query: Tensor) -> Tensor:
+        hidden = (self.from_action(actions.float()) + context).relu_()
+        return (self.scorer(hidden) * query).sum(dim=-1)
+
+    def _all_logits(self, observation: Tensor, action_mask: Tensor, trunk: Tensor, suits: Tensor) -> Tensor:
+        actions = observation[:, layout.group_slice("actions")].unflatten(1, (-1, ACTIONS)).transpose(1, 2).float()
+        suit = observation[:, inputs.ACTION_SUIT].long().clamp(max=TRUMPS)
+        context = self.context(suits).gather(1, suit[:, :, None].expand(-1, -1, self.shape.card_width))
+        logits = self._score(actions, context, self.query(trunk)[:, None])
+        return logits.masked_fill(action_mask.float() - observation[:, inputs.RASH].float() < 0.5, MASKED)
+
+    def _allowed_logits(self, observation: Tensor, action_mask: Tensor, trunk: Tensor, suits: Tensor) -> Tensor:
+        rows, columns = (action_mask > observation[:, inputs.RASH]).nonzero(as_tuple=True)
+        actions = observation[:, layout.group_slice("actions")].unflatten(1, (-1, ACTIONS))[rows, :, columns]
+        context = self.context(suits.flatten(0, 1)).index_select(0, rows * SUITS + actions[:, 0])
+        scores = self._score(actions, context, self.query(trunk).index_select(0, rows))
+        return scores.new_full(action_mask.shape, MASKED).index_put((rows, columns), scores)
+
+    def _belief(self, observation: Tensor, suits: Tensor) -> Tensor:
+        shares = observation[:, inputs.SHARE].unflatten(1, (PLACES, SUITS)).transpose(1, 2).float()
+        learned = self.belief(suits.flatten(0, 1)).reshape(-1, SUITS, PLACES, RUN + TOP)
+        *sides, fourth, trumps = (learned + (shares + inputs.LEAST_SHARE).log()[..., None]).unbind(1)
+        # The fourth run of twelve is a side suit in no-trump, and otherwise the low trumps.
+        fourth = torch.where(observation[:, inputs.IS_SIDE][:, 3, None, None].float() > 0, fourth, trumps)
+        by_slot = torch.cat([*(run[..., :RUN] for run in (*sides, fourth)), trumps[..., RUN:]], dim=2)
+        clues = torch.cat([observation[:, layout.span(name)] for name in inputs.CLUES], dim=1).unflatten(1, (-1, SLOTS))
+        return by_slot + self.clues.weight @ clues.float() + self.clues.bias[:, None]
+
+    def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
+        return self._all_logits(observation, action_mask, *self._read(observation))
+
+    def allowed_logits(self, observation: Tensor, action_mask: Tensor) -> Tensor:
+        return self._allowed_logits(observation, action_mask, *self._read(observation))
+
+    def training_heads(self, observation: Tensor, action_mask: Tensor, guessing: int) -> Heads:
+        """The belief is that of the first `guessing` rows."""
+        trunk, suits = self._read(observation)
+        logits = self._allowed_logits(observation, action_mask, trunk, suits)
+        return Heads(logits, self._belief(observation[:guessing], suits[:guessing]), self.outcome(trunk))
+
+    def all_heads(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, ...]:
+        trunk, suits = self._read(observation)
+        shown = inputs.SHOWN_TRUST * observation[:, inputs.KNOWN].float().unflatten(1, (4, SLOTS))[:, 1:]
+        shown, unseen = functional.pad(shown, (0, 0, 0, 1)), observation[:, None, inputs.UNSEEN].float()
+        guessed = (unseen - shown.sum(dim=1, keepdim=True)) * self._belief(observation, suits).softmax(dim=1)
+        logits = self._all_logits(observation, action_mask, trunk, suits)
+        return logits, (shown + guessed) / unseen.clamp(min=1), self.outcome(trunk).softmax(dim=1)

@@ -1,0 +1,72 @@
+"""How good a policy's belief and outcome are, and how it throws, in self-play on deals that it never trained on.
+
+python benchmarks/heads.py [AGENT] [--deals N]
+
+Beliefs and chances are taken at every decision.
+"""
+
+import argparse
+
+import numpy as np
+
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.models import recall_inputs as inputs
+from shuangsheng.arena.duplicate import decks
+from shuangsheng.env import Rules
+from shuangsheng.env.deals import Deals
+from shuangsheng.env.observation.hidden import critic_inputs, other_hands
+from shuangsheng.env.sights import take
+from shuangsheng.env.terms import PLAY
+
+
+def measured(agent, rules: Rules, count: int, seed: int) -> dict:
+    deals, network = Deals([rules], decks(seed, range(count))), agent.network
+    nats, places, chances = np.zeros((PLAY + 1, 3)), [], []
+    for rows in deals.until_over():
+        records = take(deals.records, rows)
+        observations, hands = network.encoding.observe(records["now"])[0], other_hands(records)
+        kitty = observations[:, None, inputs.UNSEEN] - hands.sum(axis=1, keepdims=True)
+        copies = np.concatenate([hands, kitty], axis=1).astype(np.float32)
+        sizes = copies.sum(axis=2, keepdims=True) / copies.sum(axis=(1, 2), keepdims=True).clip(1)
+        losses = [
+            -(copies * np.log(guess.clip(1e-9))).sum(axis=(1, 2)) for guess in (network.beliefs(observations), sizes)
+        ]
+        np.add.at(nats, deals.table["phase"][rows], np.column_stack([*losses, copies.sum(axis=(1, 2))]))
+        critic = network.critic_outcomes(observations[:, inputs.TABLE_ROWS], *critic_inputs(records))
+        chances.append(np.stack([network.outcomes(observations), critic], axis=1) @ (inputs.SCORES > 0))
+        places.append((rows, records["now"]["seat"].copy()))
+        deals.act(rows, agent.actions(deals.sights(rows)))
+    won = deals.scores(np.arange(count))[tuple(np.concatenate(places, axis=1))] > 0
+    outcome, critic = np.concatenate(chances).T
+    return {
+        "belief": nats.sum(axis=0)[:2] / nats.sum(axis=0)[2],
+        "belief in play": nats[PLAY, :2] / nats[PLAY, 2],
+        "outcome": errors_by_tenth(outcome, won),
+        "critic": errors_by_tenth(critic, won),
+        "failed": (deals.table["failed_throws"][:, :, 0] != 0).sum() / count,
+    }
+
+
+def errors_by_tenth(chances: np.ndarray, won: np.ndarray) -> np.ndarray:
+    """In each tenth of the predicted chance, the prediction less the share really won."""
+    tenths = np.minimum(9, (10 * chances).astype(int))
+    return np.bincount(tenths, chances - won, 10) / np.bincount(tenths, minlength=10).clip(1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("agent", nargs="?", default="best")
+    parser.add_argument("--deals", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    for preset in ("app", "common"):
+        result = measured(load_agent(args.agent), Rules.load(preset), args.deals, args.seed)
+        print(f"{preset}: {result['failed']:.2f} failed throws a deal")
+        for name in ("belief", "belief in play"):
+            print(f"  {name}: {result[name][0]:.3f} nats a card; by the sizes alone {result[name][1]:.3f}")
+        for head in ("outcome", "critic"):
+            print(f"  {head:7} off by", *(f"{100 * error:+.1f}" for error in result[head]), "points, by tenth")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,147 @@
+"""Writes observation version 1 from one seat's sight. `layout_v1.py` says what each part means."""
+
+import numpy as np
+
+from ..engine.bits import Cards, has, load, lowest, size, within, write_copies
+from ..engine.cards import LITTLE_JOKER, SLOT_OF, SUIT_LENGTH, SUITS, TRUMPS, suit_of, suit_slots
+from ..engine.jit import inlined_rule, kernel, rule
+from ..engine.state import CHEAPER, DONE, DRAWN, NONE, PLAY, POINTS, WINNERS, Sight, Table
+from .layout_v1 import LAYOUT, RECENT, THROW_BYTES
+from .observe_v0 import Observation, chance_byte, write_version_0
+from .odds import KITTY_AND_DECK, ODDS, Odds
+
+OBSERVATION, SIZE = LAYOUT.dtype, LAYOUT.size
+EVEN_CHANCE = 128
+
+
+@kernel
+def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray) -> None:
+    scratch, named = np.empty(1, ODDS), flat.view(OBSERVATION)
+    for index in range(len(sights)):
+        sight, odds, out = sights[index], scratch[0], named[index, 0]
+        for byte in range(SIZE):
+            flat[index, byte] = 0
+        write_copies(masks[index], sight.allowed, 0)
+        masks[index, DONE] = has(sight.allowed, DONE)
+        write_version_0(sight, odds, out)
+        write_table(sight, out)
+        write_suits(sight, odds, out)
+        write_bids(sight, out)
+        if sight.table.plays:
+            write_tells(sight, odds, out)
+            write_plays(sight, out)
+        if sight.table.throws and sight.table.phase == PLAY and sight.table.plays % 4 == 0 and sight.picked[0]:
+            write_rash_throws(sight, out)
+
+
+@rule
+def score_step(points: int) -> int:
+    return points // 40 + 1 if points > 0 else 0
+
+
+@rule
+def write_table(sight: Sight, out: Observation) -> None:
+    table, step = sight.table, score_step(sight.table.points)
+    out.throw_penalty[table.throw_penalty] = 1
+    out.self_counter = table.self_counter
+    out.points_below_zero = min(255, max(0, -table.points) // 5)
+    out.trick_reaches = score_step(table.points + table.trick_points) - step
+    for reached in range(4):
+        out.points_step[reached] = step > reached
+    out.ending = max(0, 8 - size(load(sight.hand))) * (table.phase == PLAY)
+    out.first[(table.first - sight.seat) % 4] = 1
+    if table.flipped != NONE:
+        out.kitty_flipped = 1
+        out.flipped = SLOT_OF[table.level, table.trump, table.flipped] + 1
+
+
+@rule
+def write_suits(sight: Sight, odds: Odds, out: Observation) -> None:
+    for suit in range(SUITS):
+        slots = suit_slots(sight.table, suit)
+        if slots:
+            for turn in range(1, 4):
+                out.suit_share[turn - 1, suit] = chance_byte(odds.share[turn, suit])
+            out.suit_share[3, suit] = chance_byte(odds.share[KITTY_AND_DECK, suit])
+            out.suit_buried[suit] = size(within(load(sight.buried), slots))
+
+
+@rule
+def write_bids(sight: Sight, out: Observation) -> None:
+    table = sight.table
+    out.bid_count = table.bids
+    for bid in range(table.bids):
+        turn, slot = (table.bid_seats[bid] - sight.seat) % 4, SLOT_OF[table.level, table.trump, table.bid_cards[bid]]
+        out.bid_seat[bid] = turn + 1
+        out.bid_card[bid] = slot + 1
+        out.bid_size[bid] = table.bid_sizes[bid]
+        out.bid_after[bid] = out.bid_dealt = table.bid_dealt[bid]
+        # The four level cards lie in the order of the four runs of twelve.
+        suit = TRUMPS if slot >= LITTLE_JOKER else suit_of(table, slot % SUIT_LENGTH * SUIT_LENGTH)
+        out.suit_bid[turn, suit] = table.bid_sizes[bid]
+
+
+@rule
+def recent(trick: int, now: int) -> int:
+    return max(1, RECENT - now + trick) * (trick > 0)
+
+
+@rule
+def write_tells(sight: Sight, odds: Odds, out: Observation) -> None:
+    table, now, unseen = sight.table, sight.table.plays // 4 + 1, load(odds.unseen)
+    observer, suits = sight.seat, slots_by_suit(table)
+    for turn in range(4):
+        seat = (observer + turn) % 4
+        write_sizes(out.suit_played[turn], load(table.played[seat]), suits)
+        for suit in range(SUITS):
+            out.suit_last_led[turn, suit] = recent(table.last_led[seat, suit], now)
+            out.suit_last_discarded[turn, suit] = recent(table.last_discarded[seat, suit], now)
+            out.suit_last_step[turn, suit] = table.last_step[seat, suit]
+    for row in range(3):
+        passed = table.passed_over[(observer + row + 1) % 4]
+        write_copies(out.passed_cheaper[row], passed[CHEAPER], 0)
+        write_copies(out.passed_points[row], passed[POINTS], 0)
+        write_copies(out.passed_winners[row], passed[WINNERS], 0)
+        write_sizes(out.suit_passed_cheaper[row], within(unseen, passed[CHEAPER]), suits)
+        write_sizes(out.suit_passed_points[row], within(unseen, passed[POINTS]), suits)
+        write_sizes(out.suit_passed_winners[row], within(unseen, passed[WINNERS]), suits)
+
+
+@inlined_rule
+def slots_by_suit(table: Table) -> tuple[int, ...]:
+    return suit_slots(table, 0), suit_slots(table, 1), suit_slots(table, 2), suit_slots(table, 3), suit_slots(table, 4)
+
+
+@inlined_rule
+def write_sizes(row: np.ndarray, cards: Cards, suits: tuple[int, ...]) -> None:
+    for suit in range(SUITS):
+        row[suit] = size(within(cards, suits[suit]))
+
+
+@rule
+def write_plays(sight: Sight, out: Observation) -> None:
+    table, observer = sight.table, sight.seat
+    for index in range(DRAWN):
+        out.play_card[index] = table.card_log[0, index]
+    for index in range(DRAWN):
+        seat = table.card_log[1, index]
+        out.play_seat[index] = (seat - observer - 1) % 4 + 1 if seat else 0
+    for index in range(DRAWN):
+        out.play_trick[index] = table.card_log[2, index]
+    for trick in range((table.plays + 3) // 4 if table.throws else 0):
+        if table.failed_throws[trick, 0]:
+            for byte in range(THROW_BYTES):
+                out.failed_throws[trick, byte] = table.failed_throws[trick, byte // 7] >> 8 * (byte % 7) & 255
+
+
+@rule
+def write_rash_throws(sight: Sight, out: Observation) -> None:
+    """A card is rash only if its whole pair or tractor is too. If every action is rash, none is marked."""
+    rash, left = 0, sight.allowed
+    while left:
+        action = lowest(left)
+        left &= left - 1
+        rash |= (min(out.action_fail_chance[action], out.action_long_fail_chance[action]) >= EVEN_CHANCE) << action
+    if rash != sight.allowed:
+        write_copies(out.action_is_rash, rash, 0)
+        out.action_is_rash[DONE] = has(rash, DONE)

@@ -1,0 +1,148 @@
+package shuangsheng;
+
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * The model of observation 1, with three heads: the policy, where the unseen cards lie, and how the deal will end.
+ * Each suit is read again in the trunk's light, and from that come the beliefs and the ratings of its actions.
+ */
+final class RecallNetwork extends Network {
+    /** The seat's own scores that an outcome has chances for. The two ends take in all beyond them. */
+    static final int[] SCORES = {-5, -4, -3, -2, -1, 1, 2, 3, 4, 5};
+    /** Of an unseen card: with turns 1 to 3, or in the kitty, which takes in the cards not yet drawn. */
+    static final int PLACES = 4;
+
+    private static final int[] TABLE_ROWS = Part.rowsOf(
+            Part.PHASE, Part.LAST_BIDDER_DEALS, Part.LEVEL_TRACTORS, Part.KITTY_MULTIPLIER,
+            Part.THROW_PENALTY, Part.KITTY_FLIPPED);
+    private static final int[] SUIT_ROWS =
+            Part.rowsOf(Part.SUIT_IS_SIDE, Part.SUIT_TOP_UNSEEN, Part.SUIT_SHARE, Part.SUIT_PASSED_WINNERS);
+    private static final int[] ACTION_ROWS = Part.rowsOf(Part.ACTION_SUIT, Part.ACTION_BID_SURPLUS);
+    private static final int[] CLUE_ROWS =
+            Part.rowsOf(Part.HAND, Part.HAND, Part.UNSEEN, Part.PLAYED, Part.PASSED_CHEAPER, Part.PASSED_WINNERS);
+    private static final int CRITIC_DEAL_INPUTS = 17;
+    private static final int CRITIC_SUIT_INPUTS = 76;
+    /** A belief has a column for each plain card of a suit, and then for the level cards and the jokers. */
+    private static final int COLUMNS = Order.SUIT_LENGTH + Order.SLOTS - Order.FIRST_LEVEL_SLOT;
+    /** A dealer may have buried a card that it showed. */
+    private static final double SHOWN_TRUST = 0.99;
+    private static final double LEAST_SHARE = 0.25;
+
+    /** The critic, which values a deal with all hands face up. */
+    final Encoder critic;
+    final Layer criticOutcome;
+
+    private final Encoder encoder;
+    private final Layer fromTrunk;
+    private final Layer fromSuit;
+    private final Layer context;
+    private final Layer fromAction;
+    private final Layer scorer;
+    private final Layer query;
+    private final Layer belief;
+    private final Layer clues;
+    private final Layer outcome;
+
+    RecallNetwork(WeightsReader weights) throws IOException {
+        super(weights);
+        int depth = weights.count();
+        encoder = new Encoder(weights, depth, TABLE_ROWS.length, SUIT_ROWS.length);
+        fromTrunk = weights.layer(encoder.width, encoder.suitWidth);
+        fromSuit = weights.layer(encoder.suitWidth, encoder.suitWidth);
+        context = weights.layer(encoder.suitWidth);
+        fromAction = weights.scaledLayer(ACTION_ROWS.length);
+        WeightsReader.checkSizes(fromAction.outputs() == context.outputs());
+        scorer = weights.layer(context.outputs());
+        query = weights.layer(encoder.width, scorer.outputs());
+        belief = weights.layer(encoder.suitWidth, PLACES * COLUMNS);
+        clues = weights.layer(CLUE_ROWS.length, PLACES);
+        outcome = weights.layer(encoder.width, SCORES.length);
+        critic = new Encoder(weights, depth, TABLE_ROWS.length + CRITIC_DEAL_INPUTS, CRITIC_SUIT_INPUTS);
+        criticOutcome = weights.layer(critic.width, SCORES.length);
+        weights.end();
+    }
+
+    /** What the heads share. */
+    private final class Reading {
+        final float[] trunk;
+        private final float[][] encoded = new float[Order.SUITS][];
+        private final float[] light;
+
+        Reading(Observation observation) {
+            float[][] features = new float[Order.SUITS][];
+            for (int suit = 0; suit < Order.SUITS; suit++) {
+                features[suit] = column(observation, SUIT_ROWS, suit);
+                encoded[suit] = encoder.suit(features[suit]);
+            }
+            trunk = encoder.trunk(column(observation, TABLE_ROWS, 0), features, encoded);
+            light = fromTrunk.apply(trunk);
+        }
+
+        float[] suit(int suit) {
+            return relu(add(fromSuit.apply(encoded[suit]), light));
+        }
+    }
+
+    @Override
+    float[] logits(Observation observation, long allowed) {
+        Reading reading = new Reading(observation);
+        float[] wanted = query.apply(reading.trunk);
+        float[][] contexts = new float[Order.SUITS][];
+        float[] logits = nothingAllowed();
+        for (long left = allowed; left != 0; left &= left - 1) {
+            int action = Bits.lowest(left);
+            int suit = observation.get(Part.ACTION_SUIT, action);
+            if (observation.get(Part.ACTION_IS_RASH, action) == 0) {
+                if (contexts[suit] == null) {
+                    contexts[suit] = context.apply(reading.suit(suit));
+                }
+                float[] hidden = add(fromAction.apply(column(observation, ACTION_ROWS, action)), contexts[suit]);
+                logits[action] = dot(relu(scorer.apply(relu(hidden))), wanted);
+            }
+        }
+        return logits;
+    }
+
+    /** The chance of each of {@link #SCORES}. */
+    double[] outcome(Observation observation) {
+        return chances(outcome.apply(new Reading(observation).trunk), 1, Double.MAX_VALUE);
+    }
+
+    /** By slot, the chance of each place for one unseen copy of the card; all 0 if there is none. */
+    double[][] beliefs(Observation observation) {
+        Reading reading = new Reading(observation);
+        float[][] learned = new float[Order.SUITS][];
+        for (int suit = 0; suit < Order.SUITS; suit++) {
+            learned[suit] = belief.apply(reading.suit(suit));
+        }
+        double[][] beliefs = new double[Order.SLOTS][PLACES];
+        for (int slot = 0; slot < Order.SLOTS; slot++) {
+            int unseen = observation.get(Part.UNSEEN, slot);
+            int suit = observation.order.suitOf(slot);
+            int column = slot % Order.SUIT_LENGTH + (slot < Order.FIRST_LEVEL_SLOT ? 0 : Order.SUIT_LENGTH);
+            float[] logits = clues.apply(column(observation, CLUE_ROWS, slot));
+            double[] shown = new double[PLACES];
+            double unshown = unseen;
+            for (int place = 0; place < PLACES; place++) {
+                double share = observation.get(Part.SUIT_SHARE, place, suit) + LEAST_SHARE;
+                logits[place] += learned[suit][place * COLUMNS + column] + (float) StrictMath.log(share);
+                shown[place] = place < 3 ? SHOWN_TRUST * observation.get(Part.KNOWN, place + 1, slot) : 0;
+                unshown -= shown[place];
+            }
+            double[] guess = chances(logits, 1, Double.MAX_VALUE);
+            for (int place = 0; place < PLACES && unseen > 0; place++) {
+                beliefs[slot][place] = (shown[place] + unshown * guess[place]) / unseen;
+            }
+        }
+        return beliefs;
+    }
+
+    private static float[] column(Observation observation, int[] rows, int column) {
+        float[] values = new float[rows.length];
+        for (int row = 0; row < rows.length; row++) {
+            values[row] = observation.bytes[rows[row] + column] & 0xFF;
+        }
+        return values;
+    }
+}

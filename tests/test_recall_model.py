@@ -1,0 +1,115 @@
+"""The `recall` model: its compiled twin, its heads, and what it learns from."""
+
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from export_support import exported, network, sights
+from training_support import UPDATE, same_state
+
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.models import recall_inputs as inputs
+from shuangsheng.agents.models.layers import Layer
+from shuangsheng.agents.models.products import product
+from shuangsheng.agents.models.recall_inputs import SCORES
+from shuangsheng.agents.policy import MASKED
+from shuangsheng.env import BatchEnv
+from shuangsheng.env.observation.hidden import critic_inputs
+from shuangsheng.export import graphs
+from shuangsheng.training import train
+from shuangsheng.training.algorithms.heads_ppo import HeadsPPO, outcome_targets
+from shuangsheng.training.config import Config
+from shuangsheng.training.rollout import Rollout
+
+
+@pytest.fixture(scope="module")
+def seen():
+    return inputs.ENCODING.observe(sights()[::17].copy())
+
+
+@pytest.mark.parametrize("shape", [(0, 5, 3), (1, 1, 1), (7, 130, 45), (50, 300, 64)])
+def test_the_compiled_product_is_numpys_and_a_row_does_not_depend_on_its_batch(shape):
+    rng, (rows, depth, width) = np.random.default_rng(0), shape
+    left, right, bias = (rng.standard_normal(size, np.float32) for size in ((rows, depth), (depth, width), width))
+    np.testing.assert_allclose(product(left, right, bias, True), np.maximum(0, left @ right + bias), atol=1e-4)
+    assert np.array_equal(product(np.asfortranarray(left), right)[-1:], product(left[-1:], right))
+
+
+def test_the_compiled_layer_has_torchs_gradients():
+    layer, values = Layer(np.linspace(0.1, 1, 9), 5, 1.0, relu=True), torch.randn(20, 9, requires_grad=True)
+    compiled, plain = (
+        torch.autograd.grad(layer.train(mode)(values).square().sum(), [values, *layer.parameters()])
+        for mode in (True, False)
+    )
+    assert all(torch.allclose(*pair, atol=1e-4) for pair in zip(compiled, plain, strict=True))
+
+
+def test_torch_the_compiled_twin_and_both_graphs_give_the_same_heads(seen):
+    model, tensors, out = network(), [torch.from_numpy(each) for each in seen], exported()
+    twin, traced = model.frozen(), torch.jit.load(io.BytesIO((out / "policy.pt").read_bytes()))
+    compiled = twin.numpy_logits(*seen), twin.beliefs(seen[0]), twin.outcomes(seen[0])
+    for index, name in enumerate(model.outputs):
+        for other in (model.all_heads(*tensors)[index].detach(), traced.all_heads(*tensors)[index].detach()):
+            np.testing.assert_allclose(other, compiled[index], atol=1e-3)
+        onnx = graphs.run_onnx((out / "policy.onnx").read_bytes(), *seen, name)
+        np.testing.assert_allclose(onnx, compiled[index], atol=1e-3)
+    np.testing.assert_allclose(model.numpy_logits(*seen), compiled[0], atol=1e-3)
+    assert list(json.loads((out / "manifest.json").read_text())["outputs"]) == ["logits", "belief", "outcome"]
+
+
+def test_the_compiled_critic_is_torchs():
+    batch = BatchEnv(64, seed=0, observation=1)
+    shown = batch.reset().observation[:, inputs.TABLE_ROWS], *critic_inputs(batch.deals.records)
+    expected = network().critic(*map(torch.from_numpy, shown)).softmax(dim=1).detach()
+    np.testing.assert_allclose(network().frozen().critic_outcomes(*shown), expected, atol=1e-4)
+
+
+def test_beliefs_are_chances_for_the_unseen_cards_alone(seen):
+    beliefs = network().frozen().beliefs(seen[0])
+    assert beliefs.min() >= 0
+    np.testing.assert_allclose(beliefs.sum(axis=1), seen[0][:, inputs.UNSEEN] > 0, atol=1e-5)
+
+
+def test_it_rules_out_just_the_rash_actions(seen):
+    rash = seen[0][:, inputs.RASH] == 1
+    assert rash.any() and np.array_equal(network().frozen().numpy_logits(*seen) == MASKED, rash | (seen[1] == 0))
+
+
+def test_outcome_targets_turn_with_the_team_and_end_in_the_real_score():
+    rollout = Rollout.empty(2, 1, 1, {})
+    rollout.team[:, 0], rollout.learner[:], rollout.fresh_move[:] = [1, -1, 1], True, True
+    rollout.score[1], rollout.done[1] = 7, True
+    guesses = np.tile(SCORES == 1, (3, 1, 1)).astype(np.float32)
+    first, second = outcome_targets(rollout, guesses, 0.75)[:, 0]
+    assert np.array_equal(second, SCORES == -5)
+    assert np.array_equal(first, 0.75 * (SCORES == 5) + 0.25 * (SCORES == -1))
+
+
+def test_drawn_decisions_weighted_back_stand_for_them_all():
+    algorithm, rollout = HeadsPPO(network(), Config(drawn_share=0.25)), Rollout.empty(200, 500, 1, {})
+    algorithm.rng, algorithm.progress = np.random.default_rng(0), 0
+    rollout.learner[:], rollout.decisions = True, 100_000
+    rollout.log_probability[:] = np.log(algorithm.rng.uniform(0.1, 1, (200, 500)))
+    targets = algorithm.policy_targets(rollout, algorithm.rng.standard_normal((200, 500)), np.zeros((201, 500)))
+    drawn, size = targets["drawn"], np.abs(targets["advantage"])
+    assert drawn.sum() == pytest.approx(25_000, abs=2) and size[drawn].mean() > 1.3 * size.mean()
+    for weight in ("weight", "sight_weight"):
+        assert (size * targets[weight])[drawn].mean() == pytest.approx(size.mean(), rel=0.03)
+
+
+def test_a_run_with_strangers_resumes_exactly(tiny):
+    settings = {"network": "recall", "drawn_share": 0.3, "stranger_share": 0.25, "strangers": ["heuristic"]}
+    whole = train(tiny, tiny.parent / "whole", **settings)
+    with pytest.warns(UserWarning, match="paused"):
+        parted = train(tiny, tiny.parent / "parted", steps=24 * UPDATE, minutes=1e-6, **settings)
+    train(out=parted, resume=True, minutes=0)
+    assert same_state(whole.folder, parted.folder)
+
+
+def test_release_1s_policy_is_shipped_unchanged_and_serves_as_a_start(tiny):
+    assert load_agent("best-1").version == "c184a22c01c8"
+    run = train("quick", tiny.parent / "run", init="best-1", steps=1, tables=4, eval_deals=4, export=False)
+    assert load_agent(Path(run.folder, "checkpoints", f"step-{0:012d}.safetensors")).version == "c184a22c01c8"
