@@ -12,14 +12,19 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from ..env.names import Slots
+from ..env.moves import checked_move
+from ..env.names import Slots, whole_number
 from ..env.rules import OPTIONS, Rules, in_short
 from ..env.sights import bit_rows, finished_moves
 from ..env.view_reader import sight_of
 from ..errors import InputError
+from .hints import Hint, Option, hint_of
+from .search.playouts import guess_worlds, sight_luck
 
 if TYPE_CHECKING:
     from .policy import PolicyAgent
+
+MAX_HINTS = 1000
 
 
 class RulesWarning(UserWarning):
@@ -47,6 +52,11 @@ class Agent:
         """The whole move for a view of docs/protocol.md."""
         raise InputError(f"{type(self).__name__} has no choose(self, view); write one that returns a list of cards")
 
+    def hints(self, view: Mapping[str, Any], count: int = 3) -> list[Hint]:
+        """Up to `count` moves, best first, with reasons. The first is the one that `choose` makes."""
+        sight = sight_of(view)
+        return [hint_of(sight, Option(checked_move(sight, self.choose(view))), _even_guesses)][: _hint_count(count)]
+
     @cached_property
     def rng(self) -> np.random.Generator:
         """Random numbers that follow `seed`."""
@@ -67,6 +77,14 @@ class Agent:
         self.close()
 
 
+def _hint_count(count: int) -> int:
+    return whole_number(count, "count", 0, MAX_HINTS)
+
+
+def _even_guesses(sight: np.ndarray, count: int) -> np.ndarray:
+    return guess_worlds(sight, count, sight_luck(sight))
+
+
 class MoveAgent(Agent):
     """Answers an array of sights with whole moves. The package seats no other kind, and goes by what it declares."""
 
@@ -82,6 +100,25 @@ class MoveAgent(Agent):
         sight = sight_of(view)
         self.expect_rules(Rules.in_view(view))
         return Slots(sight[0]["table"]).names(self.moves(sight)[0])
+
+    def hints(self, view: Mapping[str, Any], count: int = 3) -> list[Hint]:
+        sight = sight_of(view)
+        self.expect_rules(Rules.in_view(view))
+        return self.hints_at(sight, count) if _hint_count(count) else []
+
+    def hints_at(self, sight: np.ndarray, count: int) -> list[Hint]:
+        return [hint_of(sight, option, self.guesses) for option in self.options(sight, count)]
+
+    def options(self, sight: np.ndarray, count: int) -> list[Option]:
+        """Up to `count` moves for an array of one sight. The first is the one that it would make next."""
+        luck = self.rng.bit_generator.state
+        one, two = self.moves(sight)[0].tolist()
+        self.rng.bit_generator.state = luck
+        return [Option((one, two))]
+
+    def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
+        """Worlds for an array of one sight, as the agent believes in them."""
+        return _even_guesses(sight, count)
 
     @property
     def by_action(self) -> ActionAgent | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeAlias
@@ -12,12 +13,15 @@ from ..errors import InputError, quoted, unknown
 from .base import Agent, MoveAgent, RandomAgent
 from .difficulty import LEVELS, at_level, level_name
 from .heuristic import HeuristicAgent
+from .models.checkpoint_file import checkpoint_agent
 from .naming import NAMES, RULE_BOTS, checkpoint_path, parse_name
 from .outside.program import PythonAgent, command_agent
 from .own_bot import Choose, OwnBot
 from .policy import PolicyAgent
+from .search.expert import MAX_WORLDS, WORLDS, Expert
 
 AgentLike: TypeAlias = Agent | Choose | str | os.PathLike[str]
+EXPERT = re.compile(r"expert\s*(?:[:：](.*))?", re.IGNORECASE)
 
 
 def seated(given: AgentLike, stack: ExitStack) -> MoveAgent:
@@ -54,6 +58,9 @@ def load_agent(name: str | os.PathLike[str]) -> MoveAgent:
             return AndroidAgent(name, Path(os.path.expanduser(source)), "hard" if style is None else level_name(style))
     if style is not None and style.strip().lower() in LEVELS:
         return at_level(_load_policy(name, kind, source), style)
+    if style is not None and (search := EXPERT.fullmatch(style.strip())):
+        worlds = WORLDS if search[1] is None else _worlds(search[1].strip())
+        return Expert(_load_policy(name, kind, source), worlds)
     temperature = 0.0 if style is None else _temperature(style)
     agent = _load_policy(name, kind, source)
     agent.temperature = temperature
@@ -64,14 +71,17 @@ def _load_policy(name: str, kind: str, source: str) -> PolicyAgent:
     path = checkpoint_path(source)
     if path.suffix.lower() == ".py":
         raise InputError(f'{path} is a program; write "cmd:python {path}", or py:{path}:NAME for a function in it')
-    # Each kind imports a heavy library that the other agents do without.
     if kind == "onnx":
-        from .models.onnx_file import onnx_agent
+        from .models.onnx_file import onnx_agent  # ONNX Runtime is slow to import
 
         return onnx_agent(name, path)
-    from .models.checkpoint import load_checkpoint
+    return checkpoint_agent(name, path)
 
-    return load_checkpoint(path).agent(name)
+
+def _worlds(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= MAX_WORLDS):
+        raise InputError(f"{quoted(text)} is not a number of worlds; write 1 to {MAX_WORLDS}, as in best@expert:64")
+    return int(text)
 
 
 def _temperature(style: str) -> float:
@@ -80,6 +90,6 @@ def _temperature(style: str) -> float:
     except ValueError:
         temperature = math.nan
     if not 0 <= temperature < math.inf:
-        cure = f"write a number from 0 up, as in best@0.5, or one of {', '.join(LEVELS)}"
+        cure = f"write a number from 0 up, as in best@0.5, or one of {', '.join(LEVELS)}, expert"
         raise InputError(f"{quoted(style)} after @ is not a temperature or a difficulty; {cure}")
     return temperature

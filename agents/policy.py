@@ -3,30 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 
-from ..env.observation import Encoding
 from ..env.rules import Rules
-from ..env.sights import bit_rows, has_choice, take
 from .base import ActionAgent
+from .hints import Option
+from .network import Network, action_scores
+from .search.candidates import likeliest_moves
+from .search.playouts import guess_worlds, play_out, sight_luck
 
-MASKED = -1e9  # the logit of an action that a network rules out; finite, so that an empty mask gives no NaN
-
-
-class Network(Protocol):
-    @property
-    def encoding(self) -> Encoding: ...
-
-    def numpy_logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        """`float32[n, 55]`."""
-
-
-def considered(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:
-    """The allowed actions that a network has not ruled out, as ours does rash throws; all, if it left none."""
-    kept = (masks != 0) & (logits != MASKED)
-    return np.where(kept.any(axis=1, keepdims=True), kept, masks != 0)
+HINT_WORLDS = 32
 
 
 class PolicyAgent(ActionAgent):
@@ -42,16 +30,25 @@ class PolicyAgent(ActionAgent):
         return self
 
     def scores(self, sights: np.ndarray) -> np.ndarray:
-        """The logits, `float64[n, 55]`, with -inf where an action is not `considered`. Forced ones need no network."""
-        scores = np.where(bit_rows(sights["allowed"]), 0.0, -np.inf)
-        if len(open_rows := np.flatnonzero(has_choice(sights))):
-            inputs = self.network.encoding.observe(take(sights, open_rows))
-            logits = np.nan_to_num(self.network.numpy_logits(*inputs))
-            scores[open_rows] += np.where(considered(logits, inputs[1]), logits, -np.inf)
-        return scores
+        return action_scores(self.network, sights)
 
     def actions(self, sights: np.ndarray) -> np.ndarray:
         scores = self.scores(sights)
         if self.temperature:
             scores += self.temperature * self.rng.gumbel(size=scores.shape)
         return scores.argmax(axis=1)
+
+    def options(self, sight: np.ndarray, count: int) -> list[Option]:
+        own, chances = super().options(sight, count)[0].move, likeliest_moves(self.scores, sight)
+        moves = list(dict.fromkeys([own, *chances]))[:count]
+        # The beam can lose the move that is built from the best card at every step.
+        if own not in chances:
+            chances[own] = likeliest_moves(self.scores, sight, only=own).get(own, 0.0)
+        if self.network.heads is None:
+            return [Option(move, chances[move]) for move in moves]
+        worlds = guess_worlds(sight, HINT_WORLDS, sight_luck(sight), self.network)
+        outcomes = play_out(self.network, sight, moves, worlds).mean(axis=1)
+        return [Option(move, chances[move], outcome) for move, outcome in zip(moves, outcomes, strict=True)]
+
+    def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
+        return guess_worlds(sight, count, sight_luck(sight), self.network)

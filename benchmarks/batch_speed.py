@@ -16,13 +16,15 @@ def main() -> None:
     players = {
         "BatchEnv, app": batch_play(args.deals),
         "BatchEnv, common": batch_play(args.deals, "common"),
+        "BatchEnv, observation 1": batch_play(args.deals, observation=1),
         "OpenSpiel dou_dizhu": open_spiel_play(),
         "RLCard doudizhu": rlcard_play(),
     }
-    app, common, open_spiel, rlcard = race(players, args.seconds).values()
+    app, common, second, open_spiel, rlcard = race(players, args.seconds).values()
     print(f"app against OpenSpiel: {app / open_spiel:.1f}x")
     print(f"app against RLCard: {app / rlcard:.0f}x")
     print(f"common against app: {common / app:.0%}")
+    print(f"observation 1 against 0: {second / app:.0%}")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import numpy as np
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.models import recall_inputs as inputs
+from shuangsheng.agents.network import SCORES
 from shuangsheng.arena.duplicate import decks
 from shuangsheng.env import Rules
 from shuangsheng.env.deals import Deals
@@ -33,7 +34,7 @@ def measured(agent, rules: Rules, count: int, seed: int) -> dict:
         ]
         np.add.at(nats, deals.table["phase"][rows], np.column_stack([*losses, copies.sum(axis=(1, 2))]))
         critic = network.critic_outcomes(observations[:, inputs.TABLE_ROWS], *critic_inputs(records))
-        chances.append(np.stack([network.outcomes(observations), critic], axis=1) @ (inputs.SCORES > 0))
+        chances.append(np.stack([network.outcomes(observations), critic], axis=1) @ (SCORES > 0))
         places.append((rows, records["now"]["seat"].copy()))
         deals.act(rows, agent.actions(deals.sights(rows)))
     won = deals.scores(np.arange(count))[tuple(np.concatenate(places, axis=1))] > 0

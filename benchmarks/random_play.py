@@ -18,8 +18,8 @@ from shuangsheng.env import BatchEnv
 Player = Iterator[int]
 
 
-def batch_play(deals: int, rules: str = "app") -> Player:
-    batch, rng = BatchEnv(deals, rules, seed=0), np.random.default_rng(0)
+def batch_play(deals: int, rules: str = "app", observation: int = 0) -> Player:
+    batch, rng = BatchEnv(deals, rules, seed=0, observation=observation), np.random.default_rng(0)
     step = batch.reset()
     while True:
         step = batch.step(random_actions(step.action_mask, rng))
@@ -44,13 +44,15 @@ def aec_play(env: Any) -> Player:
 
 def open_spiel_play() -> Player:
     import pyspiel
+    from open_spiel.python.observation import make_observation
 
     game, rng = pyspiel.load_game("dou_dizhu"), random.Random(0)
+    observation = make_observation(game)  # fills one array, where `observation_tensor()` builds a list
     while True:
         state, decisions = game.new_initial_state(), 0
         while not state.is_terminal():
             if not state.is_chance_node():
-                state.observation_tensor()
+                observation.set_from(state, state.current_player())
                 decisions += 1
             state.apply_action(rng.choice(state.legal_actions()))
         yield decisions

@@ -1,4 +1,4 @@
-"""How long a new process takes to print its help, to reach its first observation, and to compile the game."""
+"""How long a new process takes to print its help, to reach its first observation and move, and to compile the game."""
 
 import argparse
 import os
@@ -9,6 +9,8 @@ import tempfile
 import time
 
 FIRST_RESET = "from shuangsheng.env import shuangsheng_v0; env = shuangsheng_v0.env(); env.reset(); env.last()"
+VIEW = "dict(ask='bid', seat=0, level='2', first=0, dealer=None, dealt=1, hand=['S2'])"
+FIRST_MOVE = f"from shuangsheng.agents import load_agent; load_agent({{!r}}).choose({VIEW})"
 
 
 def seconds(*words: str, **variables: str) -> float:
@@ -25,13 +27,17 @@ def main() -> None:
     starts = {
         "shuangsheng --help": ("-m", "shuangsheng", "--help"),
         "import, first reset and observation": ("-c", FIRST_RESET),
+        "the first move of best": ("-c", FIRST_MOVE.format("best")),
+        "the first move of best-1, with torch": ("-c", FIRST_MOVE.format("best-1")),
     }
     for name, words in starts.items():
         seconds(*words)  # fills the caches
         print(f"{name}: {statistics.median(seconds(*words) for _ in range(args.runs)):.2f} s")
     if not args.no_compile:
         with tempfile.TemporaryDirectory() as empty:
-            print(f"the same, compiling the game: {seconds('-c', FIRST_RESET, NUMBA_CACHE_DIR=empty):.0f} s")
+            print(
+                f"the first observation, compiling the game: {seconds('-c', FIRST_RESET, NUMBA_CACHE_DIR=empty):.0f} s"
+            )
 
 
 if __name__ == "__main__":

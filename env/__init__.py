@@ -8,8 +8,20 @@ from .moves import IllegalMove
 from .rules import Rules
 from .setups import Setup
 from .view_reader import encode
+from .worlds.named import World, sample_hands
 
-__all__ = ["BatchEnv", "IllegalMove", "Rules", "Setup", "Step", "encode", "shuangsheng_v0", "shuangsheng_v1"]
+__all__ = [
+    "BatchEnv",
+    "IllegalMove",
+    "Rules",
+    "Setup",
+    "Step",
+    "World",
+    "encode",
+    "sample_hands",
+    "shuangsheng_v0",
+    "shuangsheng_v1",
+]
 
 for _name, _module in (("shuangsheng-v0", shuangsheng_v0), ("shuangsheng-v1", shuangsheng_v1)):
     if _name not in pettingzoo.aec_registry:

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import os
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,9 +20,15 @@ from .observation import encoding
 from .observation.full_state import full_states
 from .rules import Rules, RulesLike
 from .setups import Setup, pack, shuffled
+from .sights import take
+from .terms import ACTIONS
+from .view_reader import sight_of
+from .worlds.named import World, packed
 
 EPISODES = ("deal", "match")
 MAX_BATCH = 1_000_000
+MAX_THREADS = 256
+HEAD_START = 96  # tables that the calling thread is spared, since it alone starts the new deals
 
 
 class Step(NamedTuple):
@@ -34,7 +44,8 @@ class Step(NamedTuple):
 
 class BatchEnv:
     """`num_deals` tables on the rules of `shuangsheng_v0`. It plays forced actions itself, and starts a new
-    episode where one ends. `rules` may be a list, which is dealt out to the tables in turn.
+    episode where one ends. `rules` may be a list, which is dealt out to the tables in turn. `threads` share
+    the tables, and change no result.
     """
 
     def __init__(
@@ -45,6 +56,7 @@ class BatchEnv:
         episode: str = "deal",
         max_deals: int = MAX_DEALS,
         observation: int = 0,
+        threads: int = 1,
     ) -> None:
         if episode not in EPISODES:
             raise unknown("episode", episode, EPISODES)
@@ -60,6 +72,20 @@ class BatchEnv:
         self._rows = np.arange(num_deals, dtype=np.int64)
         self._matches: dict[int, Match] = {}
         self._deals: Deals | None = None
+        self._position: Deals | None = None  # where every episode starts, if not at a new deal
+        self._shares = _shares(self.num_deals, whole_number(threads, "threads", 1, MAX_THREADS))
+
+    @classmethod
+    def from_view(
+        cls, view: Mapping[str, Any], worlds: Sequence[World], observation: int = 0, threads: int = 1
+    ) -> BatchEnv:
+        """A table for each of `sample_hands`' worlds, at the view's position. Every episode starts there."""
+        sight = sight_of(view)
+        hidden = packed(sight, worlds)
+        batch = cls(len(hidden), Rules.in_view(view), observation=observation, threads=threads)
+        batch._position = Deals.in_worlds(take(sight, np.zeros(len(hidden), np.int64)), hidden)
+        batch._deals = batch._position.copy(batch._rows)
+        return batch
 
     @property
     def deals(self) -> Deals:
@@ -70,6 +96,8 @@ class BatchEnv:
 
     def reset(self, seed: int | None = None, setups: Sequence[Setup] | None = None) -> Step:
         """Start every table anew, with random deals or with one chosen `Setup` each."""
+        if setups is not None and self._position is not None:
+            raise InputError("a batch from a view always starts at that view; leave out setups")
         if setups is not None and not (
             self.episode == "deal"
             and isinstance(setups, Sequence)
@@ -80,13 +108,15 @@ class BatchEnv:
         if seed is not None:
             self._rng = generator(seed)
         self._matches.clear()
-        self._deals = Deals(self._rules, self._next_setups(self._rows) if setups is None else pack(setups))
-        return self._outcome()
+        if self._position is None:
+            self._deals = Deals(self._rules, self._next_setups(self._rows) if setups is None else pack(setups))
+        else:
+            self._deals = self._position.copy(self._rows)
+        return self._step(None)
 
     def step(self, actions: ArrayLike) -> Step:
         """Take one action at each table. If any is illegal, raise `ValueError` and change nothing."""
-        self.deals.act(self._rows, self._checked(actions))
-        return self._outcome()
+        return self._step(self._checked(actions))
 
     def state(self) -> np.ndarray:
         """Each table's full state, all hands included, for a critic."""
@@ -100,26 +130,76 @@ class BatchEnv:
             )
         return self.deals.checked(self._rows, given)
 
-    def _outcome(self) -> Step:
+    def _step(self, actions: np.ndarray | None) -> Step:
+        deals, count = self.deals, self.num_deals
+        step = Step(
+            *(np.empty((count, self._encoding.layout.size), np.uint8), np.empty((count, ACTIONS), np.int8)),
+            *(np.empty(count, np.int64), np.zeros((count, 4), np.float32)),
+            *(np.empty(count, np.bool_), np.empty(count, np.int64)),
+        )
+
+        def move(rows: slice) -> None:
+            if actions is not None:
+                deals.act(self._rows[rows], actions[rows])
+            deals.read_standing(rows, step.seat, step.done, step.points)
+
+        def observe(rows: slice) -> None:
+            self._encoding.write(deals.now[rows], step.observation[rows], step.action_mask[rows])
+
+        own, *others = self._shares
+        helpers = [(_helper(os.getpid(), number), rows) for number, rows in enumerate(others)]
+        moved, observed = ([helper.submit(work, rows) for helper, rows in helpers] for work in (move, observe))
+        try:
+            move(own)
+            observe(own)
+            for each in moved:
+                each.result()
+            # The new deals are made on the side, while the helpers still read the old ones.
+            if len(ended := np.flatnonzero(step.done)):
+                successors = self._settle(ended, step)
+                seen = self._encoding.observe(successors.now)
+            for each in observed:
+                each.result()
+        except BaseException:
+            wait(observed)
+            raise
+        if len(ended):
+            deals.replace(ended, successors)
+            (step.observation[ended], step.action_mask[ended]), step.seat[ended] = seen, successors.now["seat"]
+        return step
+
+    def _settle(self, ended: np.ndarray, step: Step) -> Deals:
+        """Enter the rewards of finished deals, and give the deals that follow them."""
         deals = self.deals
-        done, points = deals.over, deals.table["points"].copy()
-        rewards = np.zeros((self.num_deals, 4), np.float32)
-        if len(ended := np.flatnonzero(done)):
-            if self.episode == "deal":
-                rewards[ended] = deals.scores(ended)
-            else:
-                for row in ended.tolist():
-                    match = self._matches[row]
-                    match.record(int(deals.table["dealer"][row]), int(points[row]))
-                    rewards[row] = match.rewards()
-                    done[row] = not match.goes_on(self.max_deals)
-                    if done[row]:
-                        del self._matches[row]
-            deals.restart(ended, self._next_setups(ended))
-        return Step(*self._encoding.observe(deals.now), deals.now["seat"].copy(), rewards, done, points)
+        if self.episode == "deal":
+            step.rewards[ended] = deals.scores(ended)
+        else:
+            for row in ended.tolist():
+                match = self._matches[row]
+                match.record(int(deals.table["dealer"][row]), int(step.points[row]))
+                step.rewards[row] = match.rewards()
+                step.done[row] = not match.goes_on(self.max_deals)
+                if step.done[row]:
+                    del self._matches[row]
+        return (
+            deals.successors(ended, self._next_setups(ended)) if self._position is None else self._position.copy(ended)
+        )
 
     def _next_setups(self, rows: np.ndarray) -> np.ndarray:
         if self.episode == "deal":
             return shuffled(self._rng, len(rows))
         matches = (self._matches.setdefault(row, Match(self._rules[row % len(self._rules)])) for row in rows.tolist())
         return pack([match.next_setup(self._rng) for match in matches])
+
+
+def _shares(count: int, threads: int) -> list[slice]:
+    """Each thread's tables, the calling thread's first."""
+    spared = min(HEAD_START, count // threads // 2)
+    ends = {0, *((count + spared) * number // threads - spared for number in range(1, threads + 1))}
+    return [slice(*bounds) for bounds in pairwise(sorted(ends))]
+
+
+@cache
+def _helper(process: int, number: int) -> ThreadPoolExecutor:
+    """One thread, which works in order. Threads do not survive a fork, so each process has its own."""
+    return ThreadPoolExecutor(1, f"shuangsheng-{number}")

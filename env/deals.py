@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..errors import InputError
-from .engine.deal import advance
-from .engine.state import ACTIONS, DEAL, DONE, NONE, OVER
+from .engine.deal import advance, first_refused, lay_out, read_standing
+from .engine.state import BID, DEAL, DONE, DRAWN, LAST_BIDDER, NONE, OVER, PLAY
 from .moves import IllegalMove, are_legal, check_action, checked_move
 from .names import Slots
 from .rules import Rules, seat_scores
@@ -26,6 +26,29 @@ class Deals:
     def __init__(self, rules: Sequence[Rules], setups: np.ndarray, skip_forced: bool = True) -> None:
         self._blanks, self._skip_forced = _blanks(rules), skip_forced
         self._hold(self._started(self._blanks, np.arange(len(setups)), setups))
+
+    @classmethod
+    def in_worlds(cls, sights: np.ndarray, worlds: np.ndarray) -> Deals:
+        """Deals that go on from each sight, with the hidden cards of its `WORLD`. They cannot `restart`."""
+        records = np.zeros(len(sights), DEAL)
+        as_bytes(records["now"])[:] = as_bytes(sights)
+        records["hands"], records["deck"] = worlds["hands"], worlds["deck"]
+        table = sights["table"]
+        records["buried"] = np.where((table["phase"] == PLAY)[:, None], worlds["kitty"], 0)
+        for row in np.flatnonzero(table["phase"] == BID).tolist():
+            records["first_deal"][row], records["chances_left"][row] = _bidding_state(sights[row])
+        return cls._of(records)
+
+    @classmethod
+    def _of(cls, records: np.ndarray) -> Deals:
+        deals = object.__new__(cls)
+        deals._blanks, deals._skip_forced = np.zeros(0, DEAL), True
+        deals._hold(records)
+        return deals
+
+    def copy(self, rows: np.ndarray) -> Deals:
+        """Copies of some rows, which cannot `restart`."""
+        return self._of(take(self.records, rows))
 
     def _hold(self, records: np.ndarray) -> None:
         self.records = records  # with the hidden cards
@@ -45,19 +68,25 @@ class Deals:
     def _started(self, blanks: np.ndarray, turns: np.ndarray, setups: np.ndarray) -> np.ndarray:
         """New deals, drawn up to the first decision."""
         deals = take(blanks, turns % len(blanks))
-        table = deals["now"]["table"]
-        for name in ("level", "first", "dealer", "attackers_level"):
-            table[name] = setups[name]
-        deals["deck"] = setups["deck"]
-        deals["first_deal"] = setups["dealer"] == NONE
-        deals["now"]["seat"] = (setups["first"] + 3) % 4
+        lay_out(deals, np.ascontiguousarray(setups))
         advance(deals, np.arange(len(deals), dtype=np.int64), np.full(len(deals), DONE, np.int64), self._skip_forced)
         return deals
 
     def restart(self, rows: np.ndarray, setups: np.ndarray, rules: Sequence[Rules] = ()) -> None:
         """Start new deals, under the rows' own rules or, this once, under the given ones."""
+        self.replace(rows, self.successors(rows, setups, rules))
+
+    def successors(self, rows: np.ndarray, setups: np.ndarray, rules: Sequence[Rules] = ()) -> Deals:
+        """The deals that `restart` would put in the rows."""
         blanks, turns = (_blanks(rules), np.arange(len(rows))) if rules else (self._blanks, rows)
-        as_bytes(self.records)[rows] = as_bytes(self._started(blanks, turns, setups))
+        return self._of(self._started(blanks, turns, setups))
+
+    def replace(self, rows: np.ndarray, deals: Deals) -> None:
+        as_bytes(self.records)[rows] = as_bytes(deals.records)
+
+    def read_standing(self, rows: slice, seat: np.ndarray, over: np.ndarray, points: np.ndarray) -> None:
+        """Fill these rows of the arrays, without holding Python's lock."""
+        read_standing(self.records[rows], seat[rows], over[rows], points[rows])
 
     @property
     def over(self) -> np.ndarray:
@@ -80,9 +109,7 @@ class Deals:
     def checked(self, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
         """The actions as `act` takes them. Raises `IllegalMove` unless each row's mask allows its own."""
         checked = actions.astype(np.int64)
-        in_range = (checked >= 0) & (checked < ACTIONS)
-        legal = in_range & (self.now["allowed"][rows] >> (checked * in_range) & 1 == 1)
-        for index in np.flatnonzero(~legal):
+        if (index := first_refused(self.records, rows, checked)) != NONE:
             try:
                 check_action(self.now[rows[index]], actions[index].item())
             except InputError as error:
@@ -100,9 +127,28 @@ class Deals:
             cards = Slots(sights[index]["table"]).names(moves[index] & ((1 << DONE) - 1))
             checked_move(sights[index : index + 1], cards)
             raise IllegalMove(f"{moves[index]} is not a set of cards")
+        self.force(rows, moves)
+
+    def force(self, rows: np.ndarray, moves: np.ndarray) -> None:
+        """Make moves that are known to be legal."""
         self.now["picked"][rows] = moves
         self.act(np.ascontiguousarray(rows, np.int64), np.full(len(rows), DONE, np.int64))
 
 
 def _blanks(rules: Sequence[Rules]) -> np.ndarray:
     return joined([blank_deal(each) for each in rules])
+
+
+def _bidding_state(sight: np.void) -> tuple[bool, int]:
+    """Whether the bids choose the dealer, and the chances to bid that are left. A sight does not always tell.
+
+    A dealer who both drew first and bid is taken for a first deal's if both teams are at 2. The seat that drew the
+    last card is taken to have its first chance, not its second.
+    """
+    table, last = sight["table"], sight["table"]["bids"] - 1
+    chooser = table["bidder"] if table["first_dealer"] == LAST_BIDDER else table["bid_seats"][0]
+    at_start = table["level"] == 0 and table["attackers_level"] <= 0
+    first_deal = table["dealer"] != table["first"] or (last >= 0 and at_start and chooser == table["dealer"])
+    if last >= 0 and table["bid_dealt"][last] == DRAWN:
+        return first_deal, (table["bidder"] - sight["seat"]) % 4
+    return first_deal, 4 - (sight["seat"] - table["first"] - 3) % 4 * (table["dealt"] == DRAWN)

@@ -12,6 +12,7 @@ from .engine.state import ACTIONS, DONE, NO_TRUMP
 
 CARD_INDEX = {name: card for card, name in enumerate(CARD_NAMES)}
 MAX_CARDS = 108
+Move = tuple[int, int]  # the value of a `CARDS` field
 
 
 def card_index(name: object) -> int:
@@ -67,6 +68,11 @@ class Slots:
         self.card_at: list[int] = CARD_AT[level, trump].tolist()
         self.slot_of: list[int] = SLOT_OF[level, trump].tolist()
         self._no_trump = trump == NO_TRUMP
+
+    @property
+    def side_suits(self) -> list[str]:
+        """The printed suit of each run of twelve."""
+        return [CARD_NAMES[card][0] for card in self.card_at[: 4 * SUIT_LENGTH : SUIT_LENGTH]]
 
     def action_name(self, action: int) -> str:
         action = action_number(action)

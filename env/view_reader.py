@@ -10,13 +10,11 @@ from .engine.cards import RANK_NAMES, TRUMP_NAMES
 from .engine.queries import begin_moves, longest_part, replay_bid, replay_play, slots_of_suit
 from .engine.state import BID, DONE, DRAWN, HAND, KITTY, MAX_BIDS, NONE, PLAY
 from .moves import are_legal, checked_move, pick_names
-from .names import Slots, card_index, card_indices, whole_number
+from .names import Move, Slots, card_index, card_indices, whole_number
 from .observation import encoding
 from .rules import Rules, rank_name
 from .setups import blank_deal
 from .views import ASKS, PROTOCOL_VERSION
-
-Move = tuple[int, int]
 
 
 def encode(view: Mapping[str, Any], picked: Sequence[str] = (), observation: int = 0) -> dict[str, np.ndarray]:

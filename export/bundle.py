@@ -11,11 +11,12 @@ from typing import Any
 from .. import __version__
 from ..agents.difficulty import LEVELS
 from ..agents.models.checkpoint import Checkpoint, load_checkpoint
-from ..agents.models.recall_inputs import PLACES, SCORES
+from ..agents.models.recall_inputs import PLACES
 from ..agents.models.stored import StoredNetwork
 from ..agents.naming import checkpoint_path, parse_name
+from ..agents.network import MASKED, SCORES
 from ..agents.outside.android import WEIGHTS
-from ..agents.policy import MASKED, PolicyAgent
+from ..agents.policy import PolicyAgent
 from ..env.rules import PRESETS
 from ..env.terms import ACTIONS, SLOTS
 from ..errors import InputError, quoted
@@ -81,6 +82,7 @@ def about_policy(checkpoint: Checkpoint, int8: bool = False) -> dict[str, Any]:
         "rules": [rules.to_dict() for rules in checkpoint.rules],
         "checkpoint": checkpoint.checksum,
         "weights": "int8" if int8 else "float32",
+        "heads_trained": checkpoint.network.frozen().heads is not None,
     }
 
 

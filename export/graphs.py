@@ -19,7 +19,7 @@ import torch
 from onnx import helper, numpy_helper
 
 from ..agents.models.base import Model
-from ..agents.models.checkpoint import METADATA_KEY
+from ..agents.models.checkpoint_file import METADATA_KEY
 from ..agents.models.stored import StoredNetwork
 from ..env.terms import ACTIONS
 from ..errors import InputError

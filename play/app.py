@@ -13,7 +13,7 @@ from typing import Any
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from ..agents.policy import PolicyAgent
+from ..agents.base import MoveAgent
 from ..env.moves import IllegalMove
 from ..env.names import card_indices, whole_number
 from ..env.rules import OPTIONS, PRESETS, Rules
@@ -42,7 +42,7 @@ class BadRecord(Exception):
 class Api:
     """One method a route. Those that take a `body` are posted JSON that names the table's present version."""
 
-    def __init__(self, session: Session, lineup: Lineup, advisor: PolicyAgent) -> None:
+    def __init__(self, session: Session, lineup: Lineup, advisor: MoveAgent) -> None:
         self.session, self.lineup, self.advisor = session, lineup, advisor
         self._reviewed: tuple[tuple[str, int], Review] | None = None
 
@@ -113,7 +113,7 @@ class Api:
         return self._reviewed[1]
 
 
-def create_app(session: Session, lineup: Lineup, advisor: PolicyAgent) -> Flask:
+def create_app(session: Session, lineup: Lineup, advisor: MoveAgent) -> Flask:
     for suffix, media_type in TYPES.items():
         mimetypes.add_type(media_type, suffix)
     warm_up(advisor)

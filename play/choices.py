@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 import numpy as np
 
 from ..agents.base import MoveAgent, RandomAgent
-from ..agents.hints import best_moves
-from ..agents.policy import PolicyAgent
 from ..env.game import Game
 from ..env.moves import are_legal, pick_names
 from ..env.names import Slots
@@ -45,14 +44,12 @@ def legal_bids(game: Game) -> list[list[str]]:
     return _legal(game, [[card] * copies for card in cards for copies in (1, 2)])
 
 
-def hints(advisor: PolicyAgent, game: Game) -> list[Json]:
+def hints(advisor: MoveAgent, game: Game) -> list[Json]:
     sorter = sorter_for(game)
-    return [
-        {"cards": sorter.names(cards), "chance": chance} for cards, chance in best_moves(advisor, game.sight(), HINTS)
-    ]
+    return [{**asdict(hint), "cards": sorter.names(hint.cards)} for hint in advisor.hints_at(game.sight(), HINTS)]
 
 
-def warm_up(advisor: PolicyAgent) -> None:
+def warm_up(advisor: MoveAgent) -> None:
     """Go through a deal, so that compiled code is loaded now and not at the person's first click."""
     game = Game("app", Setup.shuffled(np.random.default_rng(0)))
     hints(advisor, game)

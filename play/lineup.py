@@ -11,7 +11,6 @@ import numpy as np
 
 from ..agents.base import MoveAgent
 from ..agents.loading import load_agent
-from ..agents.policy import PolicyAgent
 from ..errors import InputError
 
 BUILT_IN = ("best", "best@normal", "best@easy", "heuristic", "random")
@@ -41,7 +40,7 @@ class Lineup:
                 sys.modules["torch"].set_num_threads(1)  # one position at a time: more threads only spin
         return self._loaded[name]
 
-    def advisor(self, name: str) -> PolicyAgent:
-        if (policy := self.agent(name).policy) is None:
+    def advisor(self, name: str) -> MoveAgent:
+        if (agent := self.agent(name)).policy is None:
             raise InputError(f"--advisor {name} gives no chances; name a policy: best, a checkpoint or an .onnx file")
-        return policy
+        return agent

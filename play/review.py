@@ -6,7 +6,7 @@ import warnings
 from copy import copy
 from pathlib import Path
 
-from ..agents.policy import PolicyAgent
+from ..agents.base import MoveAgent
 from ..arena.records import CutOffWarning, Record, count_records, read_records
 from ..env.game import Game
 from ..errors import InputError
@@ -28,7 +28,7 @@ def read_deal(source: Path | bytes, deal: int) -> Record:
 
 
 class Review:
-    def __init__(self, source: Path | bytes, deal: int, advisor: PolicyAgent) -> None:
+    def __init__(self, source: Path | bytes, deal: int, advisor: MoveAgent) -> None:
         self._source, self._deal, self._advisor = source, deal, advisor
         self._record = read_deal(source, deal)
         self._turns = [(copy(game), move.cards) for game, move in self._record.replay()]

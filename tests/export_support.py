@@ -36,6 +36,8 @@ def network(kind=RecallNetwork):
                 values.normal_(std=0.2)
             elif name.startswith(("query", "belief", "clues", "outcome")):
                 values.mul_(30)
+        if kind is RecallNetwork:
+            network.heads_trained.fill_(True)
     return network.eval()
 
 

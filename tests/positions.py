@@ -147,7 +147,9 @@ def same(seen, other):
 
 def fixed_policy(logits):
     """A policy with no weights, whose logits are the same in every position."""
-    network = SimpleNamespace(encoding=encoding(0), numpy_logits=lambda _, masks: np.tile(logits, (len(masks), 1)))
+    network = SimpleNamespace(
+        encoding=encoding(0), heads=None, numpy_logits=lambda _, masks: np.tile(logits, (len(masks), 1))
+    )
     return PolicyAgent("fixed", "1", network)
 
 

@@ -17,8 +17,8 @@ from export_support import PARITY, ROOT, classes, exported, fresh_sights, need_j
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.difficulty import LEVELS, at_level
-from shuangsheng.agents.hints import best_moves
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
+from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.arena import duel
 from shuangsheng.env import IllegalMove, Rules
 from shuangsheng.env.engine.cards import CARD_NAMES, RANK_NAMES
@@ -88,7 +88,7 @@ def test_hints_are_pythons():
     positions = [*fresh_sights(100)[:, None], *burying[:, None]]
     answers = probe([{"probe": "hints", "view": view_of(one[0]), "count": 3} for one in positions])
     for sight, hints in zip(positions, answers, strict=True):
-        expected = best_moves(policy(), sight, 10)
+        expected = [(Slots(sight[0]["table"]).names(m), c) for m, c in likeliest_moves(policy().scores, sight).items()]
         assert [chance for _, chance in hints] == pytest.approx([chance for _, chance in expected[:3]], rel=1e-3)
         assert all((cards, pytest.approx(chance, rel=1e-3)) in expected for cards, chance in hints)
 

@@ -125,6 +125,7 @@ def test_actions_of_the_wrong_kind_are_refused(actions):
     [
         (lambda: BatchEnv(0), "num_deals must be a whole number from 1 to 1000000"),
         (lambda: BatchEnv(10**9), "num_deals must be"),
+        (lambda: BatchEnv(1, threads=0), "threads must be"),
         (lambda: BatchEnv(1, []), "give at least one"),
         (lambda: BatchEnv(1, seed="x"), "a seed is"),
         (lambda: BatchEnv(1, episode="set"), "allowed: deal, match"),
@@ -137,3 +138,10 @@ def test_actions_of_the_wrong_kind_are_refused(actions):
 def test_a_wrong_call_names_the_cause(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize(("count", "threads", "episode"), [(300, 2, "deal"), (40, 3, "match"), (1, 4, "deal")])
+def test_threads_change_no_result(count, threads, episode):
+    one, many = (BatchEnv(count, ["app", "common"], 0, episode, threads=each) for each in (1, threads))
+    many = pickle.loads(pickle.dumps(many))
+    assert all(map(same_steps, steps(one, one.reset(), 300), steps(many, many.reset(), 300)))

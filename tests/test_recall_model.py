@@ -14,8 +14,7 @@ from shuangsheng.agents import load_agent
 from shuangsheng.agents.models import recall_inputs as inputs
 from shuangsheng.agents.models.layers import Layer
 from shuangsheng.agents.models.products import product
-from shuangsheng.agents.models.recall_inputs import SCORES
-from shuangsheng.agents.policy import MASKED
+from shuangsheng.agents.network import MASKED, SCORES
 from shuangsheng.env import BatchEnv
 from shuangsheng.env.observation.hidden import critic_inputs
 from shuangsheng.export import graphs

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from ..agents.base import RandomAgent
 from ..agents.models.base import Model
 from ..agents.models.stored import StoredNetwork
-from ..agents.policy import MASKED
+from ..agents.network import MASKED
 from ..env.observation import encoding
 from ..env.rules import PRESETS
 from ..env.terms import ACTIONS

@@ -11,7 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..agents.models.checkpoint import POLICY, Checkpoint
+from ..agents.models.checkpoint import Checkpoint
+from ..agents.models.checkpoint_file import POLICY
 from ..agents.models.stored import ONNX, TORCHSCRIPT
 from ..env.sights import fields_of
 from ..errors import InputError

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from ...env.observation import Encoding
-from ..policy import Network
+from ..network import Network
 
 
 class Model(nn.Module):
@@ -19,6 +19,7 @@ class Model(nn.Module):
     name: ClassVar[str]  # in checkpoints, and for `--network`
     outputs: ClassVar[tuple[str, ...]] = ("logits",)  # of `all_heads`
     encoding: Encoding
+    heads: None = None  # only a frozen model is searched with
 
     @classmethod
     def restored(cls, settings: Mapping[str, Any], weights: Mapping[str, Tensor]) -> Self:

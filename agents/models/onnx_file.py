@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
+from ...env.deals import Deals
 from ...env.observation import ENCODINGS, LATEST, Encoding, encoding
 from ...env.rules import Rules
-from ...env.terms import ACTIONS
+from ...env.terms import ACTIONS, SLOTS
 from ...errors import InputError, quoted
+from ..network import SCORES
 from ..policy import PolicyAgent
 
 FORMAT_VERSION = 1
@@ -61,6 +63,7 @@ class OnnxNetwork:
         if "logits" not in outputs and len(outputs) != 1:
             raise InputError(f'{label} has no output named "logits"; {CONTRACT}')
         self.output = "logits" if "logits" in outputs else outputs[0]
+        self.heads = self if {"belief", "outcome"} <= set(outputs) and self._heads_trained() else None
         self.one_at_a_time = any(each.shape[:1] == [1] for each in inputs)
 
     def __reduce__(self) -> tuple[type[OnnxNetwork], tuple[Path | bytes, str]]:
@@ -87,18 +90,33 @@ class OnnxNetwork:
             raise InputError(f'{self.label} has damaged "{METADATA_KEY}" metadata; export it again') from None
         raise InputError(f"{self.label} is in a newer format than this release reads; upgrade shuangsheng")
 
-    def run(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    def _heads_trained(self) -> bool:
+        metadata = self.session.get_modelmeta().custom_metadata_map.get(METADATA_KEY, "{}")
+        return bool(json.loads(metadata).get("heads_trained", True))
+
+    def beliefs(self, observations: np.ndarray) -> np.ndarray:
+        return self.run(observations, np.ones((len(observations), ACTIONS), np.int8), "belief", (4, SLOTS))
+
+    def prospects(self, deals: Deals) -> np.ndarray:
+        """The graph has no critic, so each seat judges from its own sight."""
+        return np.nan_to_num(self.run(*self.encoding.observe(deals.now), "outcome", SCORES.shape))
+
+    def run(
+        self, observations: np.ndarray, masks: np.ndarray, head: str = "", shape: tuple[int, ...] = (ACTIONS,)
+    ) -> np.ndarray:
         if self.one_at_a_time and len(masks) > 1:
-            return np.concatenate([self.run(*row) for row in zip(observations[:, None], masks[:, None], strict=True)])
+            rows = zip(observations[:, None], masks[:, None], strict=True)
+            return np.concatenate([self.run(*row, head, shape) for row in rows])
         given = {"observation": observations, "action_mask": masks}
         try:
             feed = {name: given[name].astype(kind, copy=False) for name, kind in self.types.items()}
-            logits = np.asarray(self.session.run([self.output], feed)[0], np.float32)
+            output = np.asarray(self.session.run([head or self.output], feed)[0], np.float32)
         except Exception as error:
             raise InputError(f"{self.label} failed to run ({_first_line(error)}); {CONTRACT}") from None
-        if logits.shape != masks.shape:
-            raise InputError(f"{self.label} gave an output of shape {list(logits.shape)}; {CONTRACT}")
-        return logits
+        if output.shape != (len(masks), *shape):
+            cure = f"its {head} must be {['n', *shape]}" if head else CONTRACT
+            raise InputError(f"{self.label} gave an output of shape {list(output.shape)}; {cure}")
+        return output
 
     def numpy_logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         logits = self.run(observations, masks)

@@ -17,12 +17,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ...env.terms import ACTIONS, SLOTS, SUITS, TRUMPS
-from ..policy import MASKED
+from ..network import MASKED, SCORES, SHOWN_TRUST
 from . import recall_inputs as inputs
 from .base import Model
 from .layers import Layer
 from .recall_compiled import CompiledRecall
-from .recall_inputs import ENCODING, PLACES, POOLS, RUN, SCORES, TOP
+from .recall_inputs import ENCODING, PLACES, POOLS, RUN, TOP
 from .suits import MAX_DEPTH, Shape
 
 layout = ENCODING.layout
@@ -69,7 +69,7 @@ class Heads(NamedTuple):
 
 
 class RecallNetwork(Model):
-    name = "recall"
+    name = CompiledRecall.name
     encoding = ENCODING
     outputs = ("logits", "belief", "outcome")
     table_rows: Tensor
@@ -157,7 +157,7 @@ class RecallNetwork(Model):
 
     def all_heads(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, ...]:
         trunk, suits = self._read(observation)
-        shown = inputs.SHOWN_TRUST * observation[:, inputs.KNOWN].float().unflatten(1, (4, SLOTS))[:, 1:]
+        shown = SHOWN_TRUST * observation[:, inputs.KNOWN].float().unflatten(1, (4, SLOTS))[:, 1:]
         shown, unseen = functional.pad(shown, (0, 0, 0, 1)), observation[:, None, inputs.UNSEEN].float()
         guessed = (unseen - shown.sum(dim=1, keepdim=True)) * self._belief(observation, suits).softmax(dim=1)
         logits = self._all_logits(observation, action_mask, trunk, suits)

@@ -6,9 +6,11 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from ...env.deals import Deals
 from ...env.engine.jit import kernel
+from ...env.observation.hidden import critic_inputs
 from ...env.terms import ACTIONS, SLOTS, SUITS, TRUMPS
-from ..policy import MASKED
+from ..network import MASKED, SCORES, SHOWN_TRUST
 from . import recall_inputs as inputs
 from .products import product
 from .recall_inputs import ENCODING, PLACES, POOLS, RUN, TOP
@@ -58,6 +60,7 @@ class _Encoder:
 
 
 class CompiledRecall:
+    name = "recall"
     encoding = ENCODING
 
     def __init__(self, weights: Weights) -> None:
@@ -71,6 +74,11 @@ class CompiledRecall:
         critic_scales = np.concatenate([inputs.TABLE_SCALES, inputs.CRITIC_DEAL_SCALES])
         self.critic = _Encoder(weights, "critic.encoder", critic_scales, inputs.CRITIC_SUIT_SCALES)
         self.critic_outcome = _Layer(weights, "critic.outcome")
+        self.heads = self if weights["heads_trained"] else None
+        # The products check their own sizes, and the other kernels do not.
+        added = (self.from_trunk, self.from_suit), (self.context, self.from_action), (self.query, self.scorer)
+        if any(len(one.bias) != len(other.bias) for one, other in added) or len(self.outcome.bias) != len(SCORES):
+            raise ValueError("the layers do not fit each other")
 
     def numpy_logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         return _chunked(self._logits, np.ascontiguousarray(observations), np.ascontiguousarray(masks))
@@ -80,7 +88,6 @@ class CompiledRecall:
         return softmax(_chunked(lambda some: self.outcome(self._read(some)[0]), np.ascontiguousarray(observations)))
 
     def beliefs(self, observations: np.ndarray) -> np.ndarray:
-        """`[n, 4, 54]`: the chance of each place for one unseen copy of a card; all 0 if there is none."""
         return _chunked(self._beliefs, np.ascontiguousarray(observations))
 
     def _beliefs(self, observations: np.ndarray) -> np.ndarray:
@@ -93,10 +100,14 @@ class CompiledRecall:
         by_slot = learned[np.arange(count)[:, None], suits, :, slots % RUN + RUN * (slots >= SLOTS - TOP)]
         by_slot += self.clues(_columns(observations, inputs.CLUE_ROWS, SLOTS)).reshape(by_slot.shape)
         shown = np.zeros((count, PLACES, SLOTS), np.float32)
-        shown[:, :3] = inputs.SHOWN_TRUST * observations[:, inputs.KNOWN].reshape(count, 4, SLOTS)[:, 1:]
+        shown[:, :3] = SHOWN_TRUST * observations[:, inputs.KNOWN].reshape(count, 4, SLOTS)[:, 1:]
         unseen = observations[:, None, inputs.UNSEEN]
         guessed = (unseen - shown.sum(axis=1, keepdims=True)) * softmax(by_slot.transpose(0, 2, 1))
         return (shown + guessed) / np.maximum(unseen, 1)
+
+    def prospects(self, deals: Deals) -> np.ndarray:
+        table = self.encoding.observe(deals.now)[0].take(inputs.TABLE_ROWS, axis=1)
+        return self.critic_outcomes(table, *critic_inputs(deals.records))
 
     def critic_outcomes(self, table: np.ndarray, deal: np.ndarray, suits: np.ndarray) -> np.ndarray:
         """The chance of each of `SCORES`, from observations' `TABLE_ROWS` and `hidden.critic_inputs`."""

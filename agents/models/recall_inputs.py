@@ -1,4 +1,4 @@
-"""Where the `recall` model finds its inputs in observation 1, and what its heads' outputs stand for."""
+"""Where the `recall` model finds its inputs in observation 1."""
 
 import numpy as np
 
@@ -8,11 +8,9 @@ from ...env.terms import SLOTS
 ENCODING = encoding(1)
 _layout = ENCODING.layout
 
-SCORES = np.array([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])  # the seat's own; the two ends take in all beyond them
 PLACES = 4  # of an unseen card: with seats 1 to 3, or in the kitty, which takes in the cards not yet drawn
 POOLS = 3  # a suit's first inputs say whether it is a side suit, the trumps, and led; each pools the suits that are
 RUN, TOP = 12, 6  # slots of a suit's plain cards; and of the level cards and jokers
-SHOWN_TRUST = 0.99  # a dealer may have buried a card that it showed
 LEAST_SHARE = 0.25  # of 255, so that the logarithm of a share is finite
 
 # Single deals are all that it trains on, so the levels and `must_play` would only be noise.

@@ -12,11 +12,12 @@ from torch import Tensor
 
 from ...env.observation import encoding
 from .base import Model
+from .checkpoint_file import TORCHSCRIPT
 
 if TYPE_CHECKING:
     from .onnx_file import OnnxNetwork
 
-ONNX, TORCHSCRIPT = "graph.onnx", "graph.torchscript"
+ONNX = "graph.onnx"
 
 
 class StoredNetwork(Model):

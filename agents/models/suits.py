@@ -15,7 +15,7 @@ from torch import Tensor, nn
 
 from ...env.observation import encoding
 from ...env.terms import ACTIONS, SUITS, TRUMPS
-from ..policy import MASKED
+from ..network import MASKED
 from .base import Model
 
 ENCODING = encoding(0)

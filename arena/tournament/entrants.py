@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ...agents.models.checkpoint_file import read_checkpoint, refusing_others
 from ...agents.naming import BEST_FILE, NAMES
 from ...errors import InputError, quoted
 
@@ -75,7 +76,6 @@ def _series(name: str) -> list[Entrant]:
 
 
 def _training_seconds(path: str) -> float | None:
-    from ...agents.models.checkpoint import load_checkpoint  # imports torch
-
-    seconds = load_checkpoint(Path(path)).info.get("seconds")
+    with refusing_others(Path(path)):
+        seconds = dict(read_checkpoint(Path(path)).header["info"]).get("seconds")
     return float(seconds) if isinstance(seconds, int | float) else None

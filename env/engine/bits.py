@@ -2,9 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from llvmlite import ir
 from numba import types
-from numba.core.cgutils import create_struct_proxy, false_bit
+from numba.core.cgutils import false_bit
 from numba.extending import intrinsic
 
 from .jit import rule
@@ -32,20 +31,6 @@ def _leading_zeros(context: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, args: builder.ctlz(args[0], false_bit)
 
 
-@intrinsic
-def _write_copies(context: Any, row: Any, one: Any, two: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        # As vectors this takes a few instructions; a loop over the cards was a tenth of an observation's time.
-        flags, counts = ir.VectorType(ir.IntType(1), 64), ir.VectorType(ir.IntType(8), 64)
-        copies = builder.add(*(builder.zext(builder.bitcast(bits, flags), counts) for bits in args[1:]))
-        slots = builder.shuffle_vector(copies, copies, ir.VectorType(ir.IntType(32), 54)(list(range(54))))
-        start = create_struct_proxy(row)(context, builder, args[0]).data
-        builder.store(slots, builder.bitcast(start, slots.type.as_pointer()), align=1)
-
-    return types.void(row, types.int64, types.int64), build
-
-
-write_copies: Any = _write_copies  # (row, one, two): set a contiguous row's first 54 bytes to each slot's copies
 count: Any = _count  # how many bits are set
 lowest: Any = _trailing_zeros  # the lowest set bit; 64 if there is none
 _above_highest: Any = _leading_zeros

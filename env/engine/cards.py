@@ -13,7 +13,7 @@ A *suit* is 0 to 3 for those runs of twelve, or `TRUMPS`. Suit 3 is empty unless
 
 import numpy as np
 
-from .bits import Cards, count, highest, lowest
+from .bits import Cards, highest, lowest, size, within
 from .jit import rule
 from .options import RANK_NAMES
 from .state import NO_TRUMP, Table
@@ -102,11 +102,14 @@ def on_steps(table: Table, suit: int, low: int, high: int) -> int:
 
 
 @rule
+def fives_in(table: Table, cards: Cards) -> int:
+    """The cards' points, in fives."""
+    return size(within(cards, FIVES[table.level])) + 2 * size(within(cards, TENS[table.level]))
+
+
+@rule
 def points_in(table: Table, cards: Cards) -> int:
-    fives, tens = FIVES[table.level], TENS[table.level]
-    return 5 * (count(cards.one & fives) + count(cards.two & fives)) + 10 * (
-        count(cards.one & tens) + count(cards.two & tens)
-    )
+    return 5 * fives_in(table, cards)
 
 
 @rule

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from .bits import Cards, copies, count, load, lowest, minus, plus_card, size, store
-from .cards import CARD_AT, SLOT_OF, points_in, reslotted, suit_of, top_step, trump_named_by
+from .bits import Cards, copies, count, has, load, lowest, minus, plus_card, store
+from .cards import CARD_AT, SLOT_OF, points_in, reslotted, trump_named_by
 from .jit import kernel, rule
 from .legal import legal_bids, pick, set_picked
-from .shapes import first_part, parts_above
-from .state import BID, BURY, DRAWN, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal
+from .memory import copy_bytes, prefetch
+from .shapes import led
+from .state import ACTIONS, BID, BURY, DRAWN, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal
 from .table import attacks, cards_held, kitty_multiplier, note_bid, note_flip, note_play, seat_to_play
 
 
@@ -71,27 +72,9 @@ def bury(deal: Deal, move: Cards) -> None:
 
 
 @rule
-def led(deal: Deal, seat: int, tried: Cards) -> Cards:
-    """The cards that reach the table: the lead itself, or the smallest and lowest beatable part of a throw."""
-    table = deal.now.table
-    suit = suit_of(table, lowest(tried.one))
-    left, chosen = tried, tried
-    while left.one:
-        part = first_part(table, left)
-        left = minus(left, part)
-        # Parts come longest first and then lowest first, so only a shorter one replaces the one chosen.
-        if size(part) < size(chosen):
-            for other in range(4):
-                hand = load(deal.hands[other])
-                if other != seat and parts_above(table, hand, suit, size(part), top_step(table, part.one)):
-                    chosen = part
-    return chosen
-
-
-@rule
 def play(deal: Deal, seat: int, tried: Cards) -> None:
     table = deal.now.table
-    cards = led(deal, seat, tried) if table.throws and seat == table.leader else tried
+    cards = led(table, deal.hands, seat, tried) if table.throws and seat == table.leader else tried
     store(deal.hands[seat], minus(load(deal.hands[seat]), cards))
     note_play(table, cards, tried)
     if table.plays % 4 == 0 and not cards_held(table, seat):
@@ -128,7 +111,36 @@ def advance(deals: np.ndarray, rows: np.ndarray, actions: np.ndarray, skip_force
     """
     for index in range(len(rows)):
         deal, action = deals[rows[index]], actions[index]
+        prefetch(deals[rows[min(index + 2, len(rows) - 1)]])
         while action != NONE:
             if pick(deal.now, action):
                 make_move(deal, load(deal.now.picked))
             action = lowest(deal.now.allowed) if skip_forced and count(deal.now.allowed) == 1 else NONE
+
+
+@kernel
+def first_refused(deals: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> int:
+    """The index of the first action that its row's mask does not allow, or NONE."""
+    for index in range(len(rows)):
+        if not 0 <= actions[index] < ACTIONS or not has(deals[rows[index]].now.allowed, actions[index]):
+            return index
+    return NONE
+
+
+@kernel
+def read_standing(deals: np.ndarray, seat: np.ndarray, over: np.ndarray, points: np.ndarray) -> None:
+    for index in range(len(deals)):
+        now = deals[index].now
+        seat[index], over[index], points[index] = now.seat, now.table.phase == OVER, now.table.points
+
+
+@kernel
+def lay_out(deals: np.ndarray, setups: np.ndarray) -> None:
+    """Enter an array of `SETUP` in blank deals."""
+    for index in range(len(deals)):
+        deal, table, setup = deals[index], deals[index].now.table, setups[index]
+        table.level, table.attackers_level = setup.level, setup.attackers_level
+        table.first, table.dealer = setup.first, setup.dealer
+        copy_bytes(deal.deck, setup.deck, DRAWN + KITTY)
+        deal.first_deal = setup.dealer == NONE
+        deal.now.seat = (setup.first + 3) % 4

@@ -6,13 +6,14 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -38,6 +39,28 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=folder is not None, nogil=True, error_model="numpy")(function))
     finally:
         settings.CACHE_DIR = before
+
+
+def any_stride_kernel(function: Function) -> Function:
+    """A long kernel of arrays. It is compiled once, not once for each way in which its first may lie in memory."""
+    compiled: Any = kernel(function)
+
+    @wraps(function)
+    def call(*arrays: Any) -> Any:
+        if not compiled.overloads:
+            first, *others = map(numba.typeof, arrays)
+            return _compiled_for(compiled, (first.copy(layout="A"), *others))(*arrays)
+        return compiled(*arrays)
+
+    return cast(Function, call)
+
+
+def _compiled_for(dispatcher: Any, signature: tuple[Any, ...]) -> Any:
+    with global_compiler_lock:
+        if not dispatcher.overloads:
+            dispatcher.compile(signature)
+            dispatcher.disable_compile()
+    return dispatcher
 
 
 def _cache_folder(source: Path) -> Path | None:

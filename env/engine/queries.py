@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from .bits import Cards, has, load
-from .cards import suit_slots
+from .bits import Cards, count, has, load, lowest, minus, size, within
+from .cards import TRUMPS, suit_of, suit_slots, top_step
 from .jit import kernel
 from .legal import is_legal, pick, set_picked
-from .shapes import first_part
+from .shapes import first_part, parts_above
 from .state import ACTIONS, NONE
 from .table import kitty_multiplier, note_bid, note_flip, note_play
 
@@ -52,6 +52,19 @@ def replay_play(sights: np.ndarray, one: int, two: int, tried_one: int, tried_tw
 def longest_part(sights: np.ndarray, one: int, two: int) -> tuple[int, int]:
     part = first_part(sights[0].table, Cards(one, two))
     return part.one, part.two
+
+
+@kernel
+def judge_lead(sights: np.ndarray, one: int, two: int, unseen_one: int, unseen_two: int) -> tuple[bool, bool]:
+    """Whether the unseen cards could top one of a lead's parts in its suit, and whether they might trump it."""
+    table, left, unseen = sights[0].table, Cards(one, two), Cards(unseen_one, unseen_two)
+    suit, trumps = suit_of(table, lowest(one)), within(unseen, suit_slots(table, TRUMPS))
+    topped, trumped = False, suit != TRUMPS and size(trumps) >= size(left) and count(trumps.two) >= count(two)
+    while left.one:
+        part = first_part(table, left)
+        left = minus(left, part)
+        topped |= parts_above(table, unseen, suit, size(part), top_step(table, part.one)) > 0
+    return topped, trumped
 
 
 @kernel

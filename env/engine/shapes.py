@@ -1,6 +1,8 @@
 """Pairs, tractors and throws. `pairs` is always a set of slots of one suit, each held twice."""
 
-from .bits import Cards, count, highest, lowest, minus, size, within
+import numpy as np
+
+from .bits import Cards, count, highest, load, lowest, minus, size, within
 from .cards import (
     FIRST_LEVEL_SLOT,
     LEVEL_CARDS,
@@ -103,6 +105,23 @@ def parts_above(table: Table, cards: Cards, suit: int, part_size: int, step: int
         return count(tractor_tops(table, cards.two & suit_slots(table, suit), part_size // 2) >> (step + 1))
     higher = within(cards, above(table, suit, step))
     return size(higher) if part_size == 1 else count(higher.two)
+
+
+@rule
+def led(table: Table, hands: np.ndarray, seat: int, tried: Cards) -> Cards:
+    """The cards that reach the table: the lead itself, or the smallest and lowest beatable part of a throw."""
+    suit = suit_of(table, lowest(tried.one))
+    left, chosen = tried, tried
+    while left.one:
+        part = first_part(table, left)
+        left = minus(left, part)
+        # Parts come longest first and then lowest first, so only a shorter one replaces the one chosen.
+        if size(part) < size(chosen):
+            for other in range(4):
+                hand = load(hands[other])
+                if other != seat and parts_above(table, hand, suit, size(part), top_step(table, part.one)):
+                    chosen = part
+    return chosen
 
 
 @rule

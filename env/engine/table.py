@@ -83,10 +83,10 @@ def note_flip(table: Table, card: int) -> None:
 def note_lead(table: Table, lead: Cards) -> None:
     table.lead_suit = suit_of(table, lowest(lead.one))
     table.lead_size = size(lead)
+    lead = within(lead, suit_slots(table, table.lead_suit))  # a host with other rules may mix suits
     table.lead_pairs = count(lead.two)
     table.lead_longest = size(first_part(table, lead))
     table.lead_tractors = tractor_lengths(table, lead)
-    table.leads[table.leader, table.lead_suit] += 1
 
 
 @rule
@@ -131,9 +131,10 @@ def note_play(table: Table, play: Cards, tried: Cards) -> None:
     store(table.trick[seat], play)
     if seat == table.leader:
         note_lead(table, play)
+        table.leads[seat, table.lead_suit] += 1
     else:
         note_follow(table, seat, play)
-    worth = strength(table, play)
+    worth = max(strength(table, play), int(seat == table.leader))
     note_tells(table, seat, play, worth > table.winning_strength)
     if worth > table.winning_strength:
         table.winner, table.winning_strength = seat, worth
@@ -155,4 +156,4 @@ def gather_trick(table: Table) -> None:
 
 @rule
 def seat_to_play(table: Table) -> int:
-    return (table.leader + table.plays) % 4
+    return (table.leader + table.plays) & 3

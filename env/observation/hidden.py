@@ -20,7 +20,6 @@ from ..engine.bits import (
     size,
     store,
     within,
-    write_copies,
 )
 from ..engine.cards import (
     FIVES,
@@ -30,13 +29,14 @@ from ..engine.cards import (
     TENS,
     TRUMPS,
     above,
-    points_in,
+    fives_in,
     step_of,
     suit_of,
     suit_slots,
     top_step,
 )
 from ..engine.jit import kernel, rule
+from ..engine.memory import write_copies
 from ..engine.shapes import RUFF, parts_above, tractor_tops
 from ..engine.state import BID, DRAWN, HAND, KITTY, NONE, Deal, Table
 from ..engine.table import attacks
@@ -108,11 +108,11 @@ def _describe(deals: np.ndarray, hands: np.ndarray, whole: np.ndarray, suits: np
         deal, out = deals[index], whole[index, 0]
         table, picked = deal.now.table, load(deal.now.picked)
         gather_hands(deal, hands)
-        out.kitty_points = points_in(table, load(deal.buried)) // 5
+        out.kitty_points = fives_in(table, load(deal.buried))
         for turn in range(4):
             hand = load(hands[turn])
             out.pairs_held[turn] = count(hand.two)
-            out.points_held[turn] = points_in(table, hand) // 5
+            out.points_held[turn] = fives_in(table, hand)
             if 0 < table.plays % 4 < 4 - turn:
                 describe_threat(table, load(deal.hands[(deal.now.seat + turn) % 4]), turn, out)
         for suit in range(SUITS):
@@ -166,7 +166,7 @@ def describe_suit(table: Table, hands: np.ndarray, suit: int, out: Any) -> None:
         out.empty[turn] = held.one == 0
         out.pairs[turn] = count(held.two)
         out.tractors[turn] = count(tractor_tops(table, held.two, 2))
-        out.points[turn] = points_in(table, held) // 5
+        out.points[turn] = fives_in(table, held)
         out.masters[turn] = size(within(held, not_below(table, suit, rivals)))
         out.master_pairs[turn] = count(held.two & not_below(table, suit, rival_pairs))
         height, left = 0, held.one

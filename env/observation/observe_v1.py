@@ -2,27 +2,29 @@
 
 import numpy as np
 
-from ..engine.bits import Cards, has, load, lowest, size, within, write_copies
+from ..engine.bits import Cards, load, lowest, size, within
 from ..engine.cards import LITTLE_JOKER, SLOT_OF, SUIT_LENGTH, SUITS, TRUMPS, suit_of, suit_slots
-from ..engine.jit import inlined_rule, kernel, rule
-from ..engine.state import CHEAPER, DONE, DRAWN, NONE, PLAY, POINTS, WINNERS, Sight, Table
+from ..engine.jit import any_stride_kernel, inlined_rule, rule
+from ..engine.memory import clear, copy_bytes, prefetch, write_copies, write_marks
+from ..engine.state import CHEAPER, DRAWN, NONE, PLAY, POINTS, WINNERS, Sight, Table
+from .actions_v0 import Observation
+from .lanes import row
 from .layout_v1 import LAYOUT, RECENT, THROW_BYTES
-from .observe_v0 import Observation, chance_byte, write_version_0
-from .odds import KITTY_AND_DECK, ODDS, Odds
+from .observe_v0 import write_version_0
+from .odds import ODDS, Odds
 
-OBSERVATION, SIZE = LAYOUT.dtype, LAYOUT.size
+OBSERVATION = LAYOUT.dtype
 EVEN_CHANCE = 128
 
 
-@kernel
+@any_stride_kernel
 def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray) -> None:
-    scratch, named = np.empty(1, ODDS), flat.view(OBSERVATION)
+    scratch, named = np.zeros(1, ODDS), flat.view(OBSERVATION)
     for index in range(len(sights)):
         sight, odds, out = sights[index], scratch[0], named[index, 0]
-        for byte in range(SIZE):
-            flat[index, byte] = 0
-        write_copies(masks[index], sight.allowed, 0)
-        masks[index, DONE] = has(sight.allowed, DONE)
+        prefetch(sights[min(index + 1, len(sights) - 1)])
+        clear(out)
+        write_marks(masks[index], sight.allowed, 1)
         write_version_0(sight, odds, out)
         write_table(sight, out)
         write_suits(sight, odds, out)
@@ -49,7 +51,7 @@ def write_table(sight: Sight, out: Observation) -> None:
     for reached in range(4):
         out.points_step[reached] = step > reached
     out.ending = max(0, 8 - size(load(sight.hand))) * (table.phase == PLAY)
-    out.first[(table.first - sight.seat) % 4] = 1
+    out.first[(table.first - sight.seat) & 3] = 1
     if table.flipped != NONE:
         out.kitty_flipped = 1
         out.flipped = SLOT_OF[table.level, table.trump, table.flipped] + 1
@@ -60,9 +62,9 @@ def write_suits(sight: Sight, odds: Odds, out: Observation) -> None:
     for suit in range(SUITS):
         slots = suit_slots(sight.table, suit)
         if slots:
-            for turn in range(1, 4):
-                out.suit_share[turn - 1, suit] = chance_byte(odds.share[turn, suit])
-            out.suit_share[3, suit] = chance_byte(odds.share[KITTY_AND_DECK, suit])
+            shares = row(odds.share, suit) * 255 + 0.5
+            for place in range(4):
+                out.suit_share[place, suit] = int(shares[place])
             out.suit_buried[suit] = size(within(load(sight.buried), slots))
 
 
@@ -71,7 +73,7 @@ def write_bids(sight: Sight, out: Observation) -> None:
     table = sight.table
     out.bid_count = table.bids
     for bid in range(table.bids):
-        turn, slot = (table.bid_seats[bid] - sight.seat) % 4, SLOT_OF[table.level, table.trump, table.bid_cards[bid]]
+        turn, slot = (table.bid_seats[bid] - sight.seat) & 3, SLOT_OF[table.level, table.trump, table.bid_cards[bid]]
         out.bid_seat[bid] = turn + 1
         out.bid_card[bid] = slot + 1
         out.bid_size[bid] = table.bid_sizes[bid]
@@ -91,20 +93,20 @@ def write_tells(sight: Sight, odds: Odds, out: Observation) -> None:
     table, now, unseen = sight.table, sight.table.plays // 4 + 1, load(odds.unseen)
     observer, suits = sight.seat, slots_by_suit(table)
     for turn in range(4):
-        seat = (observer + turn) % 4
+        seat = (observer + turn) & 3
         write_sizes(out.suit_played[turn], load(table.played[seat]), suits)
         for suit in range(SUITS):
             out.suit_last_led[turn, suit] = recent(table.last_led[seat, suit], now)
             out.suit_last_discarded[turn, suit] = recent(table.last_discarded[seat, suit], now)
-            out.suit_last_step[turn, suit] = table.last_step[seat, suit]
-    for row in range(3):
-        passed = table.passed_over[(observer + row + 1) % 4]
-        write_copies(out.passed_cheaper[row], passed[CHEAPER], 0)
-        write_copies(out.passed_points[row], passed[POINTS], 0)
-        write_copies(out.passed_winners[row], passed[WINNERS], 0)
-        write_sizes(out.suit_passed_cheaper[row], within(unseen, passed[CHEAPER]), suits)
-        write_sizes(out.suit_passed_points[row], within(unseen, passed[POINTS]), suits)
-        write_sizes(out.suit_passed_winners[row], within(unseen, passed[WINNERS]), suits)
+        copy_bytes(out.suit_last_step[turn], table.last_step[seat], SUITS)
+    for place in range(3):
+        passed = table.passed_over[(observer + place + 1) & 3]
+        write_copies(out.passed_cheaper[place], passed[CHEAPER], 0)
+        write_copies(out.passed_points[place], passed[POINTS], 0)
+        write_copies(out.passed_winners[place], passed[WINNERS], 0)
+        write_sizes(out.suit_passed_cheaper[place], within(unseen, passed[CHEAPER]), suits)
+        write_sizes(out.suit_passed_points[place], within(unseen, passed[POINTS]), suits)
+        write_sizes(out.suit_passed_winners[place], within(unseen, passed[WINNERS]), suits)
 
 
 @inlined_rule
@@ -113,21 +115,20 @@ def slots_by_suit(table: Table) -> tuple[int, ...]:
 
 
 @inlined_rule
-def write_sizes(row: np.ndarray, cards: Cards, suits: tuple[int, ...]) -> None:
+def write_sizes(sizes: np.ndarray, cards: Cards, suits: tuple[int, ...]) -> None:
     for suit in range(SUITS):
-        row[suit] = size(within(cards, suits[suit]))
+        sizes[suit] = size(within(cards, suits[suit]))
 
 
 @rule
 def write_plays(sight: Sight, out: Observation) -> None:
     table, observer = sight.table, sight.seat
+    copy_bytes(out.play_card, table.card_log[0], DRAWN)
+    copy_bytes(out.play_seat, table.card_log[1], DRAWN)
+    copy_bytes(out.play_trick, table.card_log[2], DRAWN)
     for index in range(DRAWN):
-        out.play_card[index] = table.card_log[0, index]
-    for index in range(DRAWN):
-        seat = table.card_log[1, index]
-        out.play_seat[index] = (seat - observer - 1) % 4 + 1 if seat else 0
-    for index in range(DRAWN):
-        out.play_trick[index] = table.card_log[2, index]
+        seat = out.play_seat[index]
+        out.play_seat[index] = (((seat - observer - 1) & 3) + 1) * (seat > 0)
     for trick in range((table.plays + 3) // 4 if table.throws else 0):
         if table.failed_throws[trick, 0]:
             for byte in range(THROW_BYTES):
@@ -143,5 +144,4 @@ def write_rash_throws(sight: Sight, out: Observation) -> None:
         left &= left - 1
         rash |= (min(out.action_fail_chance[action], out.action_long_fail_chance[action]) >= EVEN_CHANCE) << action
     if rash != sight.allowed:
-        write_copies(out.action_is_rash, rash, 0)
-        out.action_is_rash[DONE] = has(rash, DONE)
+        write_marks(out.action_is_rash, rash, 1)

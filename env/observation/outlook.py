@@ -1,19 +1,22 @@
 """What a move that is still being built can do in the trick."""
 
 from ..engine.bits import Cards, count, has, lowest, minus, size, within
-from ..engine.cards import on_steps, step_of, suit_of, suit_slots, top_step
-from ..engine.jit import inlined_rule, rule
+from ..engine.cards import FIRST_LEVEL_SLOT, on_steps, step_of, suit_of, suit_slots, top_step
+from ..engine.jit import rule
 from ..engine.shapes import first_part, ladder, matching_top, strength_at, stretch_around, tractor_at, tractor_tops
 from ..engine.state import Sight, Table
-from .odds import Odds, Threats, chances_of_part, threats
+from .lanes import Lanes
+from .odds import Odds, chances_of_part, threats
 
 
-@inlined_rule
+@rule
 def tractor_through(table: Table, hand: Cards, slot: int) -> int:
     """The hand's longest tractor through a card; else its pair; else nothing."""
     if not has(hand.two, slot):
         return 0
     suit, step = suit_of(table, slot), step_of(table, slot)
+    if slot < FIRST_LEVEL_SLOT - 1 and not hand.two << 1 >> slot & 0b101:
+        return 1 << slot
     stretch = stretch_around(table, hand.two & suit_slots(table, suit), slot)
     stretch = (stretch & ~on_steps(table, suit, step, step)) | (1 << slot)
     if stretch == 1 << slot:
@@ -48,13 +51,13 @@ def reachable_strength(table: Table, hand: Cards, chosen: Cards) -> int:
 
 
 @rule
-def follow_threats(sight: Sight, odds: Odds, best: int) -> Threats:
+def follow_threats(sight: Sight, odds: Odds, best: int) -> Lanes:
     table = sight.table
     return threats(sight, odds, table.lead_suit, table.lead_longest, table.lead_size > table.lead_longest, best)
 
 
 @rule
-def lead_threats(sight: Sight, odds: Odds, lead: Cards) -> Threats:
+def lead_threats(sight: Sight, odds: Odds, lead: Cards) -> Lanes:
     table = sight.table
     part = first_part(table, lead)
     suit = suit_of(table, lowest(lead.one))
@@ -73,6 +76,6 @@ def chance_to_fail(sight: Sight, odds: Odds, lead: Cards) -> float:
         # Of parts of one size, the lowest comes first and is the one at risk.
         if size(part) < longer:
             longer = size(part)
-            for chance in chances_of_part(sight, odds, suit, longer, top_step(table, part.one)):
-                stands *= 1 - chance
+            safe = 1.0 - chances_of_part(sight, odds, suit, longer, top_step(table, part.one))
+            stands = stands * safe[0] * safe[1] * safe[2]
     return 1 - stands

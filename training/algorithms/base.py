@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from ...agents.models.base import Model
-from ...agents.policy import MASKED
+from ...agents.network import MASKED
 from ...errors import InputError
 from ..config import Config
 from ..ranks import Ranks

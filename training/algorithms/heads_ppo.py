@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ...agents.models import recall_inputs as inputs
 from ...agents.models.recall import RecallNetwork
-from ...agents.models.recall_inputs import SCORES
+from ...agents.network import SCORES
 from ...env.observation.hidden import other_hands
 from ...env.terms import SLOTS
 from ..config import Config

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 from export_support import fresh_sights, policy, sights
@@ -7,40 +5,11 @@ from positions import fixed_policy
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.difficulty import LEVELS, at_level, remembered
-from shuangsheng.agents.hints import best_moves
 from shuangsheng.env.engine.state import BURY
-from shuangsheng.env.moves import are_legal, checked_move
-from shuangsheng.env.names import Slots
+from shuangsheng.env.moves import are_legal
 from shuangsheng.env.observation import encoding
 from shuangsheng.env.observation.observe_v1 import OBSERVATION
 from shuangsheng.errors import InputError
-
-
-def test_hints_are_distinct_legal_moves_with_the_likeliest_first():
-    for sight in fresh_sights(100)[:, None]:
-        hints = best_moves(policy(), sight, 3)
-        assert 1 <= len({checked_move(sight, cards) for cards, _ in hints}) == len(hints) <= 3
-        chances = [chance for _, chance in hints]
-        assert chances == sorted(chances, reverse=True) and 0 < sum(chances) <= 1 + 1e-9
-
-
-def test_a_hints_chance_is_how_often_the_policy_makes_the_move_in_any_order():
-    table, agent = sights()["table"], policy()
-    agent.temperature = 1.0
-    on_a_pair = sights()[(table["plays"] % 4 > 0) & (table["lead_size"] == 2) & (sights()["picked"][:, 0] == 0)]
-    sight = next(one for one in on_a_pair[:, None] if int(one["allowed"][0]).bit_count() == 5)
-    made = Counter(tuple(Slots(sight[0]["table"]).names(move)) for move in agent.moves(sight.repeat(4000)))
-    hints = best_moves(agent, sight, 100)
-    assert sum(chance for _, chance in hints) == pytest.approx(1)
-    for cards, chance in hints:
-        assert made[tuple(cards)] / 4000 == pytest.approx(chance, abs=0.03)
-
-
-def test_burying_has_hints_and_a_seat_out_of_turn_has_none():
-    sight = sights()[(sights()["table"]["phase"] == BURY) & (sights()["picked"][:, 0] == 0)][:1]
-    assert [len(cards) for cards, _ in best_moves(policy(), sight, 2)] == [8, 8]
-    sight["allowed"] = 0
-    assert best_moves(policy(), sight, 2) == []
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -1,0 +1,94 @@
+"""A policy that tries its likeliest moves in guessed worlds before it makes one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...env.names import Move
+from ...env.terms import PLAY
+from ...errors import InputError
+from ..base import MoveAgent
+from ..hints import Option
+from ..policy import PolicyAgent
+from .candidates import likeliest_moves
+from .playouts import guess_worlds, play_out, sight_luck
+from .worth import worth_of_scores
+
+WORLDS, MAX_WORLDS = 96, 65536
+CANDIDATES = 4
+LEAST_CHANCE = 0.01  # of a move that is tried
+TRUST, HALF_TRUST_WORLDS = 60.0, 24  # logits for a unit of worth; with that many worlds, half as many
+FIRST_ROUND = 24  # worlds; each later round doubles the number so far
+DOUBT = 1.5  # standard errors by which a move must trail to be dropped after a round
+
+
+class Expert(MoveAgent):
+    """A move's merit is the logarithm of the policy's chance for it, plus its mean worth times the trust in that."""
+
+    batches = False
+
+    def __init__(self, policy: PolicyAgent, worlds: int = WORLDS) -> None:
+        if policy.network.heads is None:
+            lacks = "lacks the belief and outcome heads that a search needs"
+            raise InputError(f"{policy.name}: the policy {lacks}; use best, or train with --network recall and ppo")
+        super().__init__(policy.name, policy.version, policy.trained_rules)
+        self._policy, self.worlds, self._seed = policy, worlds, 0
+
+    @property
+    def policy(self) -> PolicyAgent:
+        return self._policy
+
+    def seed(self, seed: int | Sequence[int] | None) -> None:
+        self._seed = int(np.random.default_rng(seed).integers(2**63))
+
+    def moves(self, sights: np.ndarray) -> np.ndarray:
+        moves = self.policy.moves(sights)
+        for row in np.flatnonzero(sights["table"]["phase"] == PLAY).tolist():
+            chances = self._candidates(sights[row : row + 1], tuple(moves[row].tolist()))
+            if len(chances) > 1:
+                moves[row] = self._ranked(sights[row : row + 1], chances)[0].move
+        return moves
+
+    def options(self, sight: np.ndarray, count: int) -> list[Option]:
+        if sight["table"]["phase"][0] != PLAY:
+            return self.policy.options(sight, count)
+        ranked = self._ranked(sight, self._candidates(sight, tuple(self.policy.moves(sight)[0].tolist())))
+        if len(ranked) < count:
+            tried = {option.move for option in ranked}
+            ranked += [option for option in self.policy.options(sight, count) if option.move not in tried]
+        return ranked[:count]
+
+    def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
+        return self.policy.guesses(sight, count)
+
+    def _candidates(self, sight: np.ndarray, reflex: Move) -> dict[Move, float]:
+        chances = likeliest_moves(self.policy.scores, sight, LEAST_CHANCE / 4)
+        likely = [move for move, chance in chances.items() if chance >= LEAST_CHANCE]
+        return {move: chances.get(move, LEAST_CHANCE) for move in list(dict.fromkeys([reflex, *likely]))[:CANDIDATES]}
+
+    def _ranked(self, sight: np.ndarray, chances: dict[Move, float]) -> list[Option]:
+        """Best first. A move that clearly trails is dropped, and keeps its distance from the leader of that time."""
+        network, moves, worth = self.policy.network, list(chances), worth_of_scores(sight)
+        worlds = guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), network)
+        prior, trust = np.log(list(chances.values())), TRUST * self.worlds / (self.worlds + HALF_TRUST_WORLDS)
+        outcomes, racing = np.zeros((len(moves), len(worlds), len(worth))), np.arange(len(moves))
+        dropped: list[tuple[int, int, np.ndarray]] = []
+        used = 0
+        while not used or (used < len(worlds) and len(racing) > 1):
+            start, used = used, min(len(worlds), max(FIRST_ROUND, 2 * used))
+            outcomes[racing, start:used] = play_out(
+                network, sight, [moves[each] for each in racing], worlds[start:used]
+            )
+            merits = prior[racing, None] + trust * outcomes[racing, :used] @ worth
+            order = np.argsort(-merits.mean(axis=1), kind="stable")
+            racing, gaps = racing[order], merits[order[0]] - merits[order]
+            out = gaps.mean(axis=1) > DOUBT * gaps.std(axis=1) * np.sqrt(1 / used - 1 / len(worlds))
+            means = outcomes[racing, :used].mean(axis=1)
+            dropped[:0] = zip(racing[out].tolist(), [racing[0]] * len(out), means[out] - means[0], strict=False)
+            racing = racing[~out]
+        found = {each: outcomes[each, :used].mean(axis=0) for each in racing.tolist()}
+        for each, leader, distance in dropped:
+            found[each] = found[leader] + distance
+        return [Option(moves[each], chances[moves[each]], outcome) for each, outcome in found.items()]

@@ -1,0 +1,88 @@
+"""What some moves lead to, when a policy plays on from them in guessed worlds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...env.deals import Deals
+from ...env.names import Move
+from ...env.sights import take
+from ...env.terms import PLAY, SLOTS
+from ...env.worlds.sampling import NoWorld, card_counts, draw_worlds, limits_of
+from ..network import MASKED, SCORES, SHOWN_TRUST, Network
+
+HORIZONS = (2, 4)  # tricks after which a position is valued, this one included; the values are averaged
+LEAST_BELIEF = 1e-3  # so that no possible world is ruled out
+PATIENCE = 2000  # tries for a first world, before the history is given up
+MOST_TABLES = 2048  # at a time
+
+
+def sight_luck(sight: np.ndarray, *seed: int) -> np.random.Generator:
+    """Random numbers that follow from a position alone, so that it is judged alike whenever it comes up."""
+    now = sight[0]
+    return np.random.default_rng([*seed, *now["hand"].tolist(), *now["table"]["played"].ravel().tolist()])
+
+
+def guess_worlds(sight: np.ndarray, count: int, rng: np.random.Generator, network: Network | None = None) -> np.ndarray:
+    """An array of `WORLD`, weighted by the network's belief if it has one."""
+    weights = None
+    if network is not None and network.heads is not None:
+        weights = network.heads.beliefs(network.encoding.observe(sight)[0])[0].astype(np.float64)
+        # A belief is the mean of two copies. Where one was shown, the draw needs the chance of the other.
+        known = card_counts(sight["table"]["known"][0, (sight["seat"][0] + np.arange(1, 4)) % 4])
+        twins = (known == 1) & (card_counts(limits_of(sight, False)["unseen"][0]) == 2)
+        weights[:3] = np.where(twins, 2 * weights[:3] - SHOWN_TRUST, weights[:3])
+        weights = np.nan_to_num(weights.reshape(4, SLOTS)).clip(LEAST_BELIEF, 1)
+    try:
+        return draw_worlds(sight, count, rng, weights, patience=PATIENCE)
+    except NoWorld:  # as when a host's rules are not ours
+        return draw_worlds(sight, count, rng, weights, with_history=False)
+
+
+def after_moves(sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray) -> Deals:
+    """Each move made in each world; the first move's come first."""
+    deals = Deals.in_worlds(take(sight, np.zeros(len(worlds), np.int64)), worlds)
+    deals = deals.copy(np.tile(np.arange(len(worlds)), len(moves)))
+    deals.force(np.arange(len(deals)), np.repeat(moves, len(worlds), axis=0))
+    return deals
+
+
+def play_out(
+    network: Network, sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray, horizons: Sequence[int] = HORIZONS
+) -> np.ndarray:
+    """`[moves, worlds, 10]`: the chance of each of `SCORES` for the sight's seat.
+
+    Every seat goes on with the policy's likeliest actions, each from its own sight.
+    """
+    if len(worlds) > 1 and len(moves) * len(worlds) > MOST_TABLES:
+        halves = np.array_split(worlds, 2)
+        return np.concatenate([play_out(network, sight, moves, half, horizons) for half in halves], axis=1)
+    deals, seat, trick = after_moves(sight, moves, worlds), sight["seat"][0], sight["table"]["plays"][0] // 4
+    outcomes = np.zeros((len(deals), len(SCORES)))
+    for horizon in horizons:
+        play_on(network, deals, 4 * (trick + horizon))
+        outcomes += valued(network, deals, seat) / len(horizons)
+    return outcomes.reshape(len(moves), len(worlds), -1)
+
+
+def play_on(network: Network, deals: Deals, plays: int) -> None:
+    """Until each deal has had this many plays, or is over."""
+    phase, made = deals.table["phase"], deals.table["plays"]
+    rows = np.arange(len(deals))
+    while len(rows := rows[(phase[rows] < PLAY) | (phase[rows] == PLAY) & (made[rows] < plays)]):
+        observations, masks = network.encoding.observe(deals.sights(rows))
+        logits = np.fmax(network.numpy_logits(observations, masks), MASKED)
+        deals.act(rows, np.where(masks, logits, -np.inf).argmax(axis=1))
+
+
+def valued(network: Network, deals: Deals, seat: int) -> np.ndarray:
+    assert network.heads is not None
+    outcomes, over = np.zeros((len(deals), len(SCORES))), deals.over
+    ended, going = np.flatnonzero(over), np.flatnonzero(~over)
+    outcomes[ended] = deals.scores(ended)[:, seat, None].clip(SCORES[0], SCORES[-1]) == SCORES
+    if len(going):
+        theirs, chances = (deals.now["seat"][going, None] - seat) % 2, network.heads.prospects(deals.copy(going))
+        outcomes[going] = np.where(theirs, chances[:, ::-1], chances)
+    return outcomes

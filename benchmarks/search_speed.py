@@ -1,0 +1,67 @@
+"""The parts of a search on one core: worlds, the network against torch, and a whole move at one table."""
+
+import argparse
+import time
+
+import numpy as np
+import torch
+from random_play import race
+
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.agents.naming import SHIPPED
+from shuangsheng.env import Setup, sample_hands
+from shuangsheng.env.game import Game
+from shuangsheng.env.sights import joined
+from shuangsheng.env.view_reader import sight_of
+
+
+def self_play(rules: str, deals: int) -> list[dict]:
+    agent, rng, views = load_agent("best"), np.random.default_rng(0), []
+    for _ in range(deals):
+        game = Game(rules, Setup.shuffled(rng))
+        while not game.over:
+            views.append(game.view())
+            game.play(agent.choose(views[-1]))
+    return views
+
+
+def worlds(views: list[dict], count: int):
+    while True:
+        for view in views:
+            yield len(sample_hands(view, count))
+
+
+def passes(network, observations: np.ndarray, masks: np.ndarray):
+    while True:
+        yield len(network.numpy_logits(observations, masks))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("agent", nargs="?", default="best@expert")
+    parser.add_argument("--deals", type=int, default=10, help="of each preset")
+    parser.add_argument("--seconds", type=float, default=1, help="CPU time for each rate")
+    args = parser.parse_args()
+    torch.set_num_threads(1)
+    views, model = self_play("app", args.deals) + self_play("common", args.deals), load_checkpoint(SHIPPED).network
+    middle = [view for view in views if view["ask"] == "play" and 10 <= len(view["hand"]) <= 16]
+    race({f"worlds, {count} a call": worlds(middle, count) for count in (64, 1000)}, args.seconds, 10)
+    for size in (16, 64, 256):
+        inputs = model.encoding.observe(joined([sight_of(view) for view in middle[:size]]))
+        players = {f"compiled, {size} positions": passes(model.frozen(), *inputs), "torch": passes(model, *inputs)}
+        compiled, peer = race(players, args.seconds, 20).values()
+        print(f"compiled takes {peer / compiled:.2f} of torch's time")
+    agent, times = load_agent(args.agent), []
+    agent.choose(middle[0])
+    for view in views:
+        started = time.perf_counter()
+        agent.choose(view)
+        times.append(1000 * (time.perf_counter() - started))
+    print(
+        f"{args.agent}: {np.mean(times):.0f} ms a move, and 99% of {len(times):,} within {np.percentile(times, 99):.0f} ms"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""Moves whole rows of bytes with vector instructions. A row is contiguous, and nothing checks its length."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+BYTE, WORD = ir.IntType(8), ir.IntType(32)
+LANES = 32
+CACHE_LINE = 64
+
+
+def _start(context: Any, builder: Any, kind: Any, row: Any) -> Any:
+    return builder.bitcast(context.make_array(kind)(context, builder, row).data, cgutils.voidptr_t)
+
+
+def _store_bits(builder: Any, start: Any, length: int, combine: Callable[..., Any], *sets: Any) -> None:
+    """Store what `combine` makes of some sets' bits, each as a byte, in two pieces that overlap."""
+    for first in (0, length - LANES):
+        words = (builder.trunc(builder.lshr(bits, bits.type(first)), WORD) for bits in sets)
+        octets = combine(*(builder.bitcast(word, ir.VectorType(ir.IntType(1), LANES)) for word in words))
+        builder.store(octets, builder.bitcast(builder.gep(start, [WORD(first)]), octets.type.as_pointer()), align=1)
+
+
+@intrinsic
+def _write_copies(context: Any, row: Any, one: Any, two: Any) -> Any:
+    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
+        def copies(*flags: Any) -> Any:
+            return builder.add(*(builder.zext(each, ir.VectorType(BYTE, LANES)) for each in flags))
+
+        _store_bits(builder, _start(context, builder, row, args[0]), 54, copies, *args[1:])
+
+    return types.void(row, types.int64, types.int64), build
+
+
+@intrinsic
+def _write_marks(context: Any, row: Any, actions: Any, value: Any) -> Any:
+    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
+        octets = ir.VectorType(BYTE, LANES)
+        first = builder.insert_element(octets(None), builder.trunc(args[2], BYTE), WORD(0))
+        values = builder.shuffle_vector(first, first, ir.VectorType(WORD, LANES)(None))
+        start = _start(context, builder, row, args[0])
+        _store_bits(builder, start, 55, lambda flags: builder.select(flags, values, octets(None)), args[1])
+
+    return types.void(row, types.int64, types.int64), build
+
+
+@intrinsic
+def _copy_bytes(context: Any, target: Any, source: Any, length: Any) -> Any:
+    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
+        starts = (_start(context, builder, kind, row) for kind, row in zip((target, source), args, strict=False))
+        cgutils.raw_memcpy(builder, *starts, args[2], 1)
+
+    return types.void(target, source, types.int64), build
+
+
+@intrinsic
+def _clear(context: Any, record: Any) -> Any:
+    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
+        cgutils.memset(builder, builder.bitcast(args[0], cgutils.voidptr_t), cgutils.intp_t(record.size), 0)
+
+    return types.void(record), build
+
+
+@intrinsic
+def _prefetch(context: Any, record: Any) -> Any:
+    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, WORD, WORD, WORD])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        start = builder.bitcast(args[0], cgutils.voidptr_t)
+        for offset in range(0, record.size, CACHE_LINE):
+            builder.call(fetch, [builder.gep(start, [WORD(offset)]), WORD(0), WORD(3), WORD(1)])
+
+    return types.void(record), build
+
+
+write_copies: Any = _write_copies  # (row, one, two): set 54 bytes to each slot's copies
+write_marks: Any = _write_marks  # (row, actions, value): set 55 bytes to the value where an action's bit is set, else 0
+copy_bytes: Any = _copy_bytes  # (target, source, length)
+clear: Any = _clear  # (record): set all of it to 0
+prefetch: Any = _prefetch  # (record): start to bring it into the processor's cache

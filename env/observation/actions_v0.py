@@ -1,0 +1,222 @@
+"""Writes what observation version 0 says of each allowed action. The other columns stay 0."""
+
+from types import SimpleNamespace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..engine.bits import Cards, count, either, has, load, lowest, minus, plus_card, size, within
+from ..engine.cards import (
+    ALL_SLOTS,
+    FIRST_LEVEL_SLOT,
+    FIVES,
+    JOKERS,
+    LEVEL_CARDS,
+    LITTLE_JOKER,
+    ONE_SUIT,
+    SLOTS,
+    SUIT_LENGTH,
+    TENS,
+    TRUMPS,
+    above,
+    fives_in,
+    step_of,
+    suit_of,
+    suit_slots,
+    top_step,
+)
+from ..engine.jit import inlined_rule, rule
+from ..engine.memory import write_copies, write_marks
+from ..engine.shapes import tractor_at
+from ..engine.state import BID, DONE, NO_TRUMP, PLAY, Sight
+from ..engine.tells import winning_slots
+from .lanes import Lanes
+from .odds import Odds, chance_to_win, threats
+from .outlook import chance_to_fail, follow_threats, lead_threats, reachable_strength, tractor_through
+
+Observation: TypeAlias = Any  # one record of a layout's dtype
+
+
+def _facts(trump: int, slot: int) -> tuple[int, int, int, int]:
+    table = SimpleNamespace(trump=trump)
+    suit, step = suit_of(table, slot), step_of(table, slot)
+    return suit, step, above(table, suit, step), suit_slots(table, suit) & ~above(table, suit, step - 1)
+
+
+# By trump and slot: the card's suit and step, and the slots of its suit above and below it.
+FACTS = np.array([[_facts(trump, slot) for slot in range(SLOTS)] for trump in range(NO_TRUMP + 1)])
+
+
+@rule
+def chance_byte(chance: float) -> int:
+    return int(chance * 255 + 0.5)
+
+
+@rule
+def write_actions(sight: Sight, odds: Odds, out: Observation) -> None:
+    table, picked = sight.table, load(sight.picked)
+    if not sight.allowed:
+        return
+    if has(sight.allowed, DONE):
+        out.action_is_done[DONE] = 1
+        out.action_suit[DONE] = suit_of(table, lowest(picked.one)) if picked.one else TRUMPS
+    write_cards(sight, odds, out)
+    if table.phase == BID:
+        write_bids(sight, out)
+    elif table.phase == PLAY:
+        if table.plays & 3:
+            write_follows(sight, odds, out)
+        elif picked.one:
+            write_longer_leads(sight, odds, out)
+        else:
+            write_first_cards(sight, odds, out)
+
+
+@inlined_rule
+def with_action(picked: Cards, action: int) -> Cards:
+    return picked if action == DONE else plus_card(picked, action)
+
+
+@rule
+def write_cards(sight: Sight, odds: Odds, out: Observation) -> None:
+    table, hand, unseen = sight.table, load(sight.hand), load(odds.unseen)
+    cards, own, trump = sight.allowed & ALL_SLOTS, minus(hand, load(sight.picked)), np.uint64(table.trump)
+    tens = cards & TENS[table.level]
+    write_copies(out.action_points, cards & FIVES[table.level] | tens, tens)
+    write_copies(out.action_is_trump, cards & suit_slots(table, TRUMPS), 0)
+    write_copies(out.action_paired, cards & hand.two, 0)
+    write_copies(out.action_ends_pair, cards & sight.picked[0], 0)
+    write_copies(out.action_twin_unseen, cards & unseen.one, 0)
+    left = cards
+    while left:
+        slot = lowest(left)
+        left &= left - 1
+        higher, lower = FACTS[trump, slot, 2], FACTS[trump, slot, 3]
+        out.action_suit[slot] = FACTS[trump, slot, 0]
+        out.action_step[slot] = FACTS[trump, slot, 1]
+        out.action_is_master[slot] = unseen.one & higher == 0
+        out.action_unseen_above[slot] = size(within(unseen, higher))
+        out.action_unseen_pairs_above[slot] = count(unseen.two & higher)
+        out.action_own_above[slot] = size(within(own, higher))
+        out.action_own_below[slot] = size(within(own, lower))
+    left = cards & hand.two
+    while left:
+        out.action_tractor[lowest(left)] = count(tractor_through(table, hand, lowest(left)))
+        left &= left - 1
+
+
+@inlined_rule
+def write_threats(out: Observation, action: int, can_beat: Lanes) -> int:
+    """For a move that is the best so far. Gives its `action_win_chance`."""
+    octets, win_chance = can_beat * 255 + 0.5, chance_byte(chance_to_win(True, can_beat))
+    for place in range(3):
+        out.action_threats[place, action] = int(octets[place])
+    out.action_win_chance[action] = win_chance
+    return win_chance
+
+
+@rule
+def write_gains(sight: Sight, out: Observation, actions: int, worst: int) -> None:
+    """Compare some actions with the lowest `action_win_chance`."""
+    at_stake = sight.table.trick_points // 5 + fives_in(sight.table, load(sight.picked)) + 1
+    while actions:
+        action = lowest(actions)
+        actions &= actions - 1
+        gain = out.action_win_chance[action] - worst
+        out.action_win_gain[action] = gain
+        out.action_stake[action] = min(255, gain * (at_stake + out.action_points[action]) >> 4)
+
+
+@rule
+def write_follows(sight: Sight, odds: Odds, out: Observation) -> None:
+    table, hand, picked, allowed = sight.table, load(sight.hand), load(sight.picked), sight.allowed
+    standing = follow_threats(sight, odds, table.winning_strength)
+    for place in range(3):
+        out.winner_threats[place] = chance_byte(standing[place])
+        write_marks(out.action_threats[place], allowed, chance_byte(standing[place]))
+    unchanged = chance_byte(chance_to_win((table.winner - sight.seat) & 1 == 0, standing))
+    write_marks(out.action_win_chance, allowed, unchanged)
+    led = suit_slots(table, table.lead_suit)
+    left = allowed & (led if hand.one & led else suit_slots(table, TRUMPS)) | allowed & 1 << DONE
+    if table.lead_size == 1 and not picked.one:
+        left &= winning_slots(table, hand.one & led != 0)
+    winners, worst = 0, 255
+    while left:
+        action = lowest(left)
+        left &= left - 1
+        reach = reachable_strength(table, hand, with_action(picked, action))
+        if reach > table.winning_strength:
+            worst = min(worst, write_threats(out, action, follow_threats(sight, odds, reach)))
+            out.action_takes_lead[action] = 1
+            out.action_cheaper_winners[action] = count(winners)
+            winners |= 1 << action
+    if winners:
+        worst = worst if winners == allowed else min(worst, unchanged)
+        write_gains(sight, out, winners if worst == unchanged else allowed, worst)
+
+
+@rule
+def write_first_cards(sight: Sight, odds: Odds, out: Observation) -> None:
+    """A lead's first card, which is no throw and no tractor yet."""
+    left, trump, worst = sight.allowed, np.uint64(sight.table.trump), 255
+    while left:
+        slot = lowest(left)
+        left &= left - 1
+        can_beat = threats(sight, odds, FACTS[trump, slot, 0], 1, False, FACTS[trump, slot, 1] + 1)
+        out.action_long_win_chance[slot] = win_chance = write_threats(out, slot, can_beat)
+        worst = min(worst, win_chance)
+    left = sight.allowed & sight.hand[1]
+    while left:
+        slot = lowest(left)
+        left &= left - 1
+        tractor = tractor_through(sight.table, load(sight.hand), slot)
+        write_long_lead(sight, odds, out, slot, Cards(tractor, tractor))
+    write_gains(sight, out, sight.allowed, worst)
+
+
+@rule
+def write_longer_leads(sight: Sight, odds: Odds, out: Observation) -> None:
+    table, hand, left, worst = sight.table, load(sight.hand), sight.allowed, 255
+    while left:
+        action = lowest(left)
+        left &= left - 1
+        chosen = with_action(load(sight.picked), action)
+        if not table.throws and count(chosen.one) > 1:
+            # Two different cards can only become a tractor: judge the shortest that holds them.
+            low, top = lowest(chosen.one), top_step(table, chosen.one)
+            pairs = hand.two & suit_slots(table, suit_of(table, low))
+            pairs = tractor_at(table, pairs, top, top - step_of(table, low) + 1)
+            chosen = Cards(pairs, pairs)
+        worst = min(worst, write_threats(out, action, lead_threats(sight, odds, chosen)))
+        out.action_fail_chance[action] = chance_byte(chance_to_fail(sight, odds, chosen)) if table.throws else 0
+        tractor = tractor_through(table, hand, action)
+        longer = either(chosen, Cards(tractor, tractor))
+        if size(longer) == size(chosen):
+            out.action_long_win_chance[action] = out.action_win_chance[action]
+            out.action_long_fail_chance[action] = out.action_fail_chance[action]
+        else:
+            write_long_lead(sight, odds, out, action, longer)
+    write_gains(sight, out, sight.allowed, worst)
+
+
+@rule
+def write_long_lead(sight: Sight, odds: Odds, out: Observation, action: int, lead: Cards) -> None:
+    out.action_long_win_chance[action] = chance_byte(chance_to_win(True, lead_threats(sight, odds, lead)))
+    out.action_long_fail_chance[action] = chance_byte(chance_to_fail(sight, odds, lead)) if sight.table.throws else 0
+
+
+@rule
+def write_bids(sight: Sight, out: Observation) -> None:
+    hand, left = load(sight.hand), sight.allowed
+    while left:
+        action = lowest(left)
+        left &= left - 1
+        chosen, slots = with_action(load(sight.picked), action), LEVEL_CARDS | JOKERS
+        if not chosen.one:
+            slots = suit_slots(sight.table, TRUMPS)
+        elif lowest(chosen.one) < LITTLE_JOKER:
+            slots |= ONE_SUIT << (SUIT_LENGTH * (lowest(chosen.one) - FIRST_LEVEL_SLOT))
+        trumps = within(hand, slots)
+        out.action_bid_trumps[action] = size(trumps)
+        out.action_bid_pairs[action] = count(trumps.two)
+        out.action_bid_surplus[action] = max(0, 4 * size(trumps) - 4 * size(hand) * count(slots) // SLOTS)

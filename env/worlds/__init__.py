@@ -1,0 +1,1 @@
+"""Worlds: the ways in which the cards that a seat cannot see may lie."""

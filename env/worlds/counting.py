@@ -1,0 +1,118 @@
+"""Deals out the unseen cards within some `LIMITS`, each way as often as its weight says.
+
+It counts the ways to finish from every card and every amount of room left, and then draws card by card. The two
+copies of a card are told apart, as they are in a shuffle.
+"""
+
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.bits import copies, load, plus_card, store
+from ..engine.jit import kernel
+from .evidence import KITTY_ROW
+
+NOWHERE = 5  # for the second copy of a card that has only one unseen
+PLACINGS = np.array([*combinations_with_replacement(range(5), 2), *((place, NOWHERE) for place in range(5))])
+MARGIN = 2  # rows of zeros, which stand for less than no room
+
+
+class Count(NamedTuple):
+    slots: np.ndarray  # of the unseen cards
+    weights: np.ndarray  # by card and placing
+    shifts: np.ndarray  # by placing: how far back in a row of `ways` the room that it leaves is
+    ways: np.ndarray  # by card, and by the room in three places; the fourth, the largest, takes the rest
+    log_total: float
+
+    def draw(self, attempts: int, rng: np.random.Generator) -> np.ndarray:
+        """`int64[attempts, 5, 2]`: the cards in each place."""
+        places = np.zeros((attempts, 6, 2), np.int64)
+        _draw(*self[:4], rng.random((attempts, len(self.slots))), places)
+        return places[:, :5].copy()
+
+
+def count_ways(limits: np.ndarray, weights: np.ndarray) -> Count:
+    """`weights` is `float64[5, 54]`, by place and slot."""
+    sizes = limits["sizes"][0]
+    counted = np.argsort(sizes, kind="stable")[1:4]  # the seat's own place is always empty
+    lengths = sizes[counted] + 1 + MARGIN
+    strides = np.zeros(6, np.int64)
+    strides[counted] = lengths[1] * lengths[2], lengths[2], 1
+    slots = np.flatnonzero(limits["unseen"][0, 0] >> np.arange(weights.shape[1]) & 1)
+    by_placing, shifts = _weigh(limits, slots, weights), strides[PLACINGS].sum(axis=1)
+    ways = np.zeros((len(slots) + 1, lengths.prod()))
+    return Count(slots, by_placing, shifts, ways, _count(by_placing, shifts, lengths, ways))
+
+
+@kernel
+def _weigh(all_limits: np.ndarray, slots: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    limits, by_placing = all_limits[0], np.zeros((len(slots), len(PLACINGS)))
+    for card in range(len(slots)):
+        slot = slots[card]
+        for placing in range(len(PLACINGS)):
+            first, second = PLACINGS[placing, 0], PLACINGS[placing, 1]
+            fits, with_dealer = copies(load(limits.unseen), slot) == 1 + (second != NOWHERE), 0
+            for place in range(5):
+                held = int(first == place) + int(second == place)
+                fits &= copies(load(limits.least[place]), slot) <= held <= copies(load(limits.most[place]), slot)
+                fits &= held <= limits.sizes[place]
+                with_dealer += held * (place == limits.dealer or place == KITTY_ROW)
+            if fits and with_dealer >= copies(load(limits.dealer_or_kitty), slot):
+                twin = 1.0 if second == NOWHERE else weights[second, slot] * (1 + (first != second))
+                by_placing[card, placing] = weights[first, slot] * twin
+    return by_placing
+
+
+@kernel
+def _count(weights: np.ndarray, shifts: np.ndarray, lengths: np.ndarray, ways: np.ndarray) -> float:
+    """Fill `ways`, each row scaled to sum to 1, and give the logarithm of the total."""
+    plane, log_scale = lengths[1] * lengths[2], 0.0
+    start = MARGIN * (plane + lengths[2] + 1)
+    ways[-1, start] = 1
+    for card in range(len(weights) - 1, -1, -1):
+        here, ahead, total = ways[card, start:], ways[card + 1], 0.0
+        for placing in range(len(shifts)):
+            weight, source = weights[card, placing], ahead[start - shifts[placing] :]
+            if weight:
+                for room in range(len(here)):
+                    here[room] += weight * source[room]
+        for line in range(len(ahead) // lengths[2]):
+            cells = ways[card, line * lengths[2] : (line + 1) * lengths[2]]
+            for cell in range(len(cells) if line % lengths[1] < MARGIN else MARGIN):
+                cells[cell] = 0
+            for cell in range(len(cells)):
+                total += cells[cell]
+        if not total:
+            return -np.inf
+        for room in range(len(here)):
+            here[room] *= 1 / total
+        log_scale += np.log(total)
+    return log_scale + np.log(ways[0, -1])
+
+
+@kernel
+def _draw(
+    slots: np.ndarray, weights: np.ndarray, shifts: np.ndarray, ways: np.ndarray, luck: np.ndarray, places: np.ndarray
+) -> None:
+    rooms, sums, possible = (
+        np.full(len(luck), ways.shape[1] - 1),
+        np.empty(len(shifts)),
+        np.empty(len(shifts), np.int64),
+    )
+    for card in range(len(slots)):
+        options = 0
+        for placing in range(len(shifts)):
+            possible[options] = placing
+            options += weights[card, placing] > 0
+        for world in range(len(luck)):
+            total, chosen = 0.0, 0
+            for option in range(options):
+                total += weights[card, possible[option]] * ways[card + 1, rooms[world] - shifts[possible[option]]]
+                sums[option] = total
+            for option in range(options - 1):
+                chosen += sums[option] <= luck[world, card] * total and sums[option] < total
+            rooms[world] -= shifts[possible[chosen]]
+            for copy in range(2):
+                field = places[world, PLACINGS[possible[chosen], copy]]
+                store(field, plus_card(load(field), slots[card]))

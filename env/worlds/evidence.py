@@ -1,0 +1,201 @@
+"""What the history of a deal says about the hidden hands. Row `KITTY_ROW` of an array by seat is for the kitty, with
+the cards not yet drawn.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..engine.bits import Cards, count, either, load, lowest, minus, plus, plus_card, size, store, within
+from ..engine.cards import (
+    ALL_SLOTS,
+    FIRST_LEVEL_SLOT,
+    SLOT_OF,
+    TRUMPS,
+    above,
+    on_steps,
+    step_of,
+    suit_of,
+    suit_slots,
+    top_step,
+)
+from ..engine.jit import kernel, rule
+from ..engine.legal import following
+from ..engine.shapes import first_part, joinable, led, parts_above, tractor_at, tractor_tops
+from ..engine.state import CARDS, INT, NONE, Sight, Table
+from ..engine.table import cards_held, note_lead
+
+KITTY_ROW = 4
+Limits: TypeAlias = Any
+
+# All that can be said card by card. Only tractors and the cause of a failed throw cannot.
+LIMITS = np.dtype(
+    [
+        ("unseen", *CARDS),
+        ("sizes", INT, (5,)),  # 0 for the seat itself, and for a kitty that it buried
+        ("least", INT, (5, 2)),
+        ("most", INT, (5, 2)),
+        ("dealer", INT),
+        ("dealer_or_kitty", *CARDS),  # it showed them before it buried
+    ],
+    align=True,
+)
+
+
+@rule
+def play_at(table: Table, index: int) -> Cards:
+    play = Cards(0, 0)
+    for place in range(np.int64(table.play_ends[index - 1]) if index else 0, np.int64(table.play_ends[index])):
+        play = plus_card(play, SLOT_OF[table.level, table.trump, table.play_cards[place]])
+    return play
+
+
+@rule
+def tried_at(table: Table, trick: int, lead: Cards) -> Cards:
+    return load(table.failed_throws[trick]) if table.failed_throws[trick, 0] else lead
+
+
+@rule
+def shown_early(table: Table, seat: int) -> Cards:
+    """The cards that a seat's bids or the flipped card showed, less those that it has played."""
+    shown = Cards(0, 0)
+    for bid in range(table.bids):
+        if table.bid_seats[bid] == seat:
+            bit = 1 << SLOT_OF[table.level, table.trump, table.bid_cards[bid]]
+            shown = either(shown, Cards(bit, bit if table.bid_sizes[bid] > 1 else 0))
+    if table.flipped != NONE and seat == table.dealer:
+        shown = Cards(1 << SLOT_OF[table.level, table.trump, table.flipped], 0)
+    return minus(shown, load(table.played[seat]))
+
+
+@rule
+def rule_out(most: np.ndarray, slots: int, part_size: int, later: Cards) -> None:
+    """A seat had no such single card or pair, at a time when it still held the cards `later`."""
+    if part_size <= 2:
+        most[0] &= ~(slots if part_size == 1 else slots & later.one)
+        most[1] &= most[0] & ~slots
+
+
+@kernel
+def read_limits(sights: np.ndarray, limits: np.ndarray, with_history: bool) -> None:
+    """Fill one `LIMITS`, which is all 0. Without the history, only the numbers of cards count."""
+    sight, table, out = sights[0], sights[0].table, limits[0]
+    unseen = minus(Cards(ALL_SLOTS, ALL_SLOTS), plus(load(sight.hand), load(sight.buried)))
+    for seat in range(4):
+        unseen = minus(unseen, load(table.played[seat]))
+        out.sizes[seat] = cards_held(table, seat) * (seat != sight.seat)
+    store(out.unseen, unseen)
+    out.sizes[KITTY_ROW] = size(unseen) - out.sizes[0] - out.sizes[1] - out.sizes[2] - out.sizes[3]
+    for place in range(5):
+        store(out.most[place], Cards(ALL_SLOTS, ALL_SLOTS))
+    out.dealer = table.dealer
+    if with_history:
+        note_history(sight, out)
+        store(out.least[sight.seat], Cards(0, 0))
+
+
+@rule
+def note_history(sight: Sight, out: Limits) -> None:
+    table = sight.table
+    for seat in range(4):
+        if seat == table.dealer != sight.seat and table.plays:
+            store(out.dealer_or_kitty, shown_early(table, seat))
+        else:
+            store(out.least[seat], shown_early(table, seat))
+    later = np.zeros((4, 2), np.int64)
+    for index in range(table.plays - 1, -1, -1):
+        seat, play, lead = np.int64(table.play_seats[index]), play_at(table, index), play_at(table, index & ~3)
+        suit = suit_of(table, lowest(lead.one))
+        store(later[seat], plus(load(later[seat]), play))
+        if index & 3:
+            if play.one & ~suit_slots(table, suit):
+                rule_out(out.most[seat], suit_slots(table, suit), 1, play)
+            elif count(play.two) < count(lead.two):
+                rule_out(out.most[seat], suit_slots(table, suit) & ~play.two, 2, load(later[seat]))
+            continue
+        left = tried_at(table, index // 4, lead)
+        store(out.least[seat], either(load(out.least[seat]), minus(left, load(later[seat]))))
+        # Nobody could beat a part that is smaller than what was led.
+        while left.one and left.one & ~suit_slots(table, suit) == 0:
+            part = first_part(table, left)
+            left = minus(left, part)
+            for other in range(4):
+                if other != seat and size(part) < size(lead):
+                    higher = above(table, suit, top_step(table, part.one))
+                    rule_out(out.most[other], higher, size(part), load(later[other]))
+
+
+@kernel
+def check_worlds(sights: np.ndarray, places: np.ndarray, possible: np.ndarray) -> None:
+    """For each `[5, 2]` of `places`, the seat's own hand included: would the deal have gone as it did?
+
+    It goes back through the plays, and writes over the sight's lead. `possible` starts all true.
+    """
+    table, hands = sights[0].table, np.zeros((len(places), 4, 2), np.int64)
+    for seat in range(4):
+        shown = shown_early(table, seat)
+        for world in range(len(places)):
+            store(hands[world, seat], load(places[world, seat]))
+            buried = load(places[world, KITTY_ROW]) if seat == table.dealer and table.plays else Cards(0, 0)
+            if seat != sights[0].seat and minus(shown, plus(load(hands[world, seat]), buried)).one:
+                possible[world] = False
+    for index in range(table.plays - 1, -1, -1):
+        seat, play, lead = np.int64(table.play_seats[index]), play_at(table, index), play_at(table, index & ~3)
+        tried = tried_at(table, index // 4, lead)
+        note_lead(table, lead)
+        for world in range(len(places)):
+            hand = plus(load(hands[world, seat]), play)
+            store(hands[world, seat], hand)
+            if possible[world] and index & 3:
+                possible[world] = may_follow(table, hand, play)
+            elif possible[world] and size(tried) > 1:
+                in_suit = tried.one & ~suit_slots(table, table.lead_suit) == 0
+                possible[world] = (
+                    in_suit and not minus(tried, hand).one and led(table, hands[world], seat, tried) == lead
+                )
+
+
+@rule
+def may_follow(table: Table, hand: Cards, play: Cards) -> bool:
+    """The mask is exact, so a play is legal if its last card may be picked."""
+    last = Cards(play.one & -play.one, 0)
+    slots = suit_slots(table, table.lead_suit)
+    if play.one & ~slots:
+        return within(hand, slots) == within(play, slots)
+    return following(table, hand, minus(play, last)) & last.one != 0
+
+
+@kernel
+def stoppers(sights: np.ndarray, trick: int, found: np.ndarray) -> int:
+    """Why a throw may have failed: rows of a seat and cards that it would still hold. Gives their number.
+
+    That is 0 if the cause is in plain sight.
+    """
+    sight, table = sights[0], sights[0].table
+    part, rows = play_at(table, 4 * trick), 0
+    suit, step, pairs = suit_of(table, lowest(part.one)), top_step(table, part.one), count(part.two)
+    level_step = step_of(table, FIRST_LEVEL_SLOT)
+    for turn in range(1, 4):
+        seat = (table.play_seats[4 * trick] + turn) & 3
+        later = load(sight.hand) if seat == sight.seat else Cards(0, 0)
+        for index in range(4 * trick, table.plays):
+            if table.play_seats[index] == seat:
+                later = plus(later, play_at(table, index))
+        if parts_above(table, later, suit, size(part), step):
+            return 0
+        # Each higher card, or each higher top with each choice among the equal level cards.
+        choices = above(table, suit, step) if pairs < 2 else on_steps(table, TRUMPS, level_step, level_step)
+        while choices and seat != sight.seat:
+            choice = choices & -choices
+            choices ^= choice
+            usable = joinable(
+                table, suit_slots(table, suit) & (~on_steps(table, TRUMPS, level_step, level_step) | choice)
+            )
+            tops = 1 if pairs < 2 else tractor_tops(table, usable, pairs) & (-2 << step)
+            while tops:
+                slots = choice if pairs < 2 else tractor_at(table, usable, lowest(tops), pairs)
+                tops &= tops - 1
+                found[rows, 0] = seat
+                found[rows, 1], found[rows, 2] = minus(Cards(slots, slots if pairs else 0), later)
+                rows += 1
+    return rows

@@ -1,0 +1,101 @@
+"""`@expert`: the search."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from export_support import exported
+from positions import views_of_a_deal
+
+from shuangsheng.agents import check_move, load_agent
+from shuangsheng.agents.network import SCORES
+from shuangsheng.agents.search.playouts import guess_worlds, play_out
+from shuangsheng.agents.search.worth import SINGLE_DEAL, TYPICAL, match_chances, worth_of_scores
+from shuangsheng.env import Rules, Setup
+from shuangsheng.env.deals import Deals
+from shuangsheng.env.game import Game
+from shuangsheng.env.setups import shuffled
+from shuangsheng.env.view_reader import sight_of
+from shuangsheng.env.worlds.sampling import WORLD
+from shuangsheng.errors import InputError
+
+
+def test_its_seed_and_the_view_decide_its_move_whatever_was_asked_before():
+    views, agent, policy = views_of_a_deal("common", 1, "best")[15::2], load_agent("best@expert:6"), load_agent("best")
+    answers = []
+    for seed, order in ((1, 1), (1, -1), (2, 1)):
+        agent.seed(seed)
+        answers.append([agent.choose(view) for view in views[::order]][::order])
+    assert answers[0] == answers[1] != answers[2] != [policy.choose(view) for view in views]
+
+
+def test_it_moves_alike_at_the_table_and_from_a_view():
+    game, agent = Game("common", Setup.shuffled(np.random.default_rng(0))), load_agent("best@expert:4")
+    while not game.over:
+        cards = game.slots.names(agent.moves(game.sight())[0])
+        assert cards == agent.choose(game.view())
+        game.play(cards)
+
+
+def test_in_the_real_world_a_playout_to_the_end_gives_the_real_result():
+    agent, deals = load_agent("best"), Deals([Rules.load("common")], shuffled(np.random.default_rng(0), 1))
+    foreseen = []
+    for rows in deals.until_over():
+        sight, world = deals.sights(rows), np.zeros(1, WORLD)
+        move = agent.moves(sight)
+        world["hands"], world["kitty"] = deals.records["hands"], deals.records["buried"]
+        if sight["table"]["plays"][0] % 7 == 6:
+            foreseen.append((sight["seat"][0], play_out(agent.network, sight, move, world, [25])[0, 0] @ SCORES))
+        deals.play(rows, move)
+    assert foreseen and all(score == deals.scores(np.zeros(1, int))[0, seat].clip(-5, 5) for seat, score in foreseen)
+
+
+def test_it_prefers_the_move_that_wins_in_its_worlds():
+    agent, policy, gains = load_agent("best@expert:48"), load_agent("best"), []
+    for view in (view for seed in range(4) for view in views_of_a_deal("app", seed, "best")[-24:]):
+        sight = sight_of(view)
+        moves = np.concatenate([agent.moves(sight), policy.moves(sight)])
+        if (moves[0] != moves[1]).any():
+            worlds = guess_worlds(sight, 200, np.random.default_rng(0), policy.network)
+            gains.append(-np.diff(play_out(policy.network, sight, moves, worlds, [25]).mean(axis=1) @ SINGLE_DEAL))
+    assert len(gains) > 2 and np.mean(gains) > 0
+
+
+def test_in_a_match_a_score_is_worth_what_it_does_to_the_match():
+    view = next(view for view in views_of_a_deal("app", 1) if view["ask"] == "play")
+    assert worth_of_scores(sight_of(view)) is SINGLE_DEAL
+    chances = match_chances(Rules())
+    assert chances[12, 0, SCORES > 0].tolist() == [1] * 5, "any win at A ends the match"
+    assert len(set(chances[2, 0, SCORES > 0])) == 1 < len(set(chances[4, 0, SCORES > 0])), "a gain from 4 stops at 5"
+    assert (np.diff(chances[:, :, 2:8]) >= -1e-9).all() and 0.5 < chances[0, 0] @ TYPICAL < 0.56
+    views = [{**view, "attackers_level": "9"} for view in views_of_a_deal("app", 1) if view["ask"] == "play"]
+    assert worth_of_scores(sight_of(views[0])) == pytest.approx(-worth_of_scores(sight_of(views[1]))[::-1])
+
+
+def test_an_exported_graph_searches_with_its_outcome_head():
+    agent = load_agent(f"{exported() / 'policy.onnx'}@expert:2")
+    for view in views_of_a_deal("app", 0)[20::15]:
+        check_move(view, agent.choose(view))
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("best-1@expert", "lacks the belief and outcome heads"),
+        ("heuristic@expert", "use a policy"),
+        ("best@expert:0", "write 1 to 65536"),
+        ("best@expert:many", "not a number of worlds"),
+        ("best@exprt", "easy, normal, hard, expert"),
+    ],
+)
+def test_what_cannot_search_says_why(name, cause):
+    with pytest.raises(InputError, match=cause):
+        load_agent(name)
+
+
+def test_best_plays_and_searches_without_torch():
+    view = views_of_a_deal("app", 0)[30]
+    script = f"from shuangsheng.agents import *; load_agent('best@expert:2').hints({view})\n"
+    script += "import sys; print('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

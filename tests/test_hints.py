@@ -1,0 +1,77 @@
+"""`agent.hints`: the moves and their figures. `test_reasons.py` checks the words."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from export_support import exported, policy, sights
+from positions import views_of_a_deal
+
+from shuangsheng.agents import Agent, check_move, legal_moves, load_agent
+from shuangsheng.env import Setup
+from shuangsheng.env.game import Game
+from shuangsheng.env.names import Slots
+from shuangsheng.errors import InputError
+
+
+@pytest.mark.parametrize("name", ["best", "best@easy", "best@0.7", "best@expert:8", "best-1", "heuristic", "random"])
+def test_hints_are_distinct_legal_moves_and_the_first_is_the_one_chosen(name):
+    agent = load_agent(name)
+    views = views_of_a_deal("common", 3, "heuristic")
+    for view in [*views[::5], *(view for view in views if view["ask"] == "bury")]:
+        hints = agent.hints(view, 3)
+        assert hints[0].cards == agent.choose(view)
+        assert 1 <= len({tuple(hint.cards) for hint in hints}) == len(hints) <= 3
+        for hint in hints:
+            check_move(view, hint.cards)
+            assert hint.reasons
+            assert 0 <= hint.chance <= 1 if name.startswith("best") else hint.chance is None
+            if name.partition("@")[0] == "best":
+                assert 0 <= hint.win_chance <= 1 and -5.01 < hint.score < 5.01
+            else:
+                assert hint.win_chance is hint.score is None
+
+
+def test_a_hints_chance_is_how_often_the_policy_makes_the_move_in_any_order():
+    table, agent = sights()["table"], policy()
+    agent.temperature = 1.0
+    on_a_pair = sights()[(table["plays"] % 4 > 0) & (table["lead_size"] == 2) & (sights()["picked"][:, 0] == 0)]
+    sight = next(one for one in on_a_pair[:, None] if int(one["allowed"][0]).bit_count() == 5)
+    made = Counter(tuple(Slots(sight[0]["table"]).names(move)) for move in agent.moves(sight.repeat(4000)))
+    hints = agent.hints_at(sight, 100)
+    assert sum(hint.chance for hint in hints) == pytest.approx(1)
+    assert [hint.chance for hint in hints[1:]] == sorted((hint.chance for hint in hints[1:]), reverse=True)
+    for hint in hints:
+        assert made[tuple(hint.cards)] / 4000 == pytest.approx(hint.chance, abs=0.03)
+
+
+@pytest.mark.parametrize("exported_file", [False, True])
+def test_the_dealers_last_card_of_a_deal_knows_the_result(exported_file):
+    agent, checked = load_agent(exported() / "policy.onnx" if exported_file else "best"), 0
+    for seed in range(12):
+        game, player = Game("app", Setup.shuffled(np.random.default_rng(seed))), load_agent("heuristic")
+        while not game.over:
+            view = game.view()
+            game.play(player.choose(view))
+        if view["seat"] == view["dealer"]:
+            (hint,), score = agent.hints(view), game.scores[view["seat"]]
+            assert (hint.win_chance, hint.score) == (score > 0, max(-5, score))
+            checked += 1
+    assert checked
+
+
+def test_a_users_agent_gives_its_move_with_reasons():
+    class Lowest(Agent):
+        def choose(self, view):
+            return next(legal_moves(view))
+
+    view = views_of_a_deal("app", 0)[-20]
+    (hint,) = Lowest().hints(view)
+    assert (hint.cards, hint.chance, hint.win_chance) == (next(legal_moves(view)), None, None) and hint.reasons
+
+
+def test_the_count_is_checked():
+    view = views_of_a_deal("app", 0)[0]
+    assert load_agent("best").hints(view, 0) == []
+    with pytest.raises(InputError, match="count must be a whole number"):
+        load_agent("best").hints(view, "3")

@@ -1,0 +1,143 @@
+"""Every reason's code, held against the real hands."""
+
+import re
+from collections import Counter
+from copy import copy
+from functools import cache
+from itertools import combinations, islice
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from oracle import rules as slow
+from positions import random_deal
+
+from shuangsheng.agents import legal_moves, load_agent
+from shuangsheng.agents.reason_words import WORDS
+from shuangsheng.agents.reasons import reasons_for
+from shuangsheng.env.game import Game
+
+
+def after(game, cards):
+    game = copy(game)
+    game.play(cards)
+    return game
+
+
+def in_suit(case, cards, suit=None):
+    return [card for card in cards if case.game.slots.suit_of(card) == (suit or case.suit)]
+
+
+def is_void(case, turn):
+    return not in_suit(case, case.game.hand((case.seat + turn) % 4))
+
+
+def wins(case, cards):
+    return after(case.game, cards).winner == case.seat
+
+
+def stands(case):
+    return "shown" not in case.after.view()["plays"][-1]
+
+
+def beaters(case):
+    """The suits of the answers that would beat a lead, were the trick theirs to take."""
+    order = slow.order_for(slow.Rules(**vars(case.game.rules)), case.view["level"], case.view["trump"])
+    for turn in (1, 2, 3):
+        for suit in {case.game.slots.suit_of(case.cards[0]), "T"}:
+            pool = in_suit(case, case.game.hand((case.seat + turn) % 4), suit)[::-1]
+            for cards in islice(combinations(pool, len(case.cards)), 200):
+                if order.winner([case.cards, list(cards)]) == 1:
+                    yield case.game.slots.suit_of(cards[0])
+
+
+def trumps_after_bid(case):
+    trump, level = slow.trump_of(case.cards[0]), case.view["level"]
+    return sum(card in ("LJ", "BJ") or card[1:] == level or card[0] == trump for card in case.view["hand"])
+
+
+def trick_points(case):
+    plays = case.view["plays"]
+    return slow.points(case.cards + [card for play in plays[len(plays) - len(plays) % 4 :] for card in play["cards"]])
+
+
+def partner_wins(case):
+    return case.after.winner == (case.seat + 2) % 4
+
+
+def rival_wins(case):
+    return (case.after.winner - case.seat) % 2 == 1
+
+
+CHECKS = {
+    "only_move": lambda c: len(list(islice(legal_moves(c.view), 2))) == 1,
+    "empties_suit": lambda c: sorted(in_suit(c, c.view["hand"])) == sorted(in_suit(c, c.cards)) != [],
+    "bid_trumps": lambda c: (c.count, c.total) == (trumps_after_bid(c), len(c.view["hand"])),
+    "bid_deals": lambda c: c.game.dealer is None and c.after.dealer == c.seat,
+    "pass_trumps": lambda c: (c.count, c.total) == (len(in_suit(c, c.view["hand"], "T")), len(c.view["hand"])),
+    "pass_waits": lambda c: c.count == 25 - len(c.view["hand"]) > 0,
+    "pass_flips": lambda c: not c.view["bids"] and not c.cards,
+    "buries_points": lambda c: c.points == slow.points(c.after.kitty) > 0,
+    "buries_no_points": lambda c: slow.points(c.after.kitty) == 0,
+    "keeps_trumps": lambda c: in_suit(c, c.after.hand(c.seat), "T") == in_suit(c, c.view["hand"], "T") != [],
+    "unbeatable": lambda c: stands(c) and not set(beaters(c)),
+    "top_of_suit": lambda c: set(beaters(c)) <= {"T"} - {c.game.slots.suit_of(c.cards[0])},
+    "throw_stands": stands,
+    "throw_may_fail": lambda c: 0 <= c.chance <= 1 and len(c.cards) > 1,
+    "next_seat_void": lambda c: is_void(c, 1),
+    "partner_void": lambda c: is_void(c, 2),
+    "last_seat_void": lambda c: is_void(c, 3),
+    "draws_trumps": lambda c: in_suit(c, c.cards, "T") == c.cards,
+    "draws_pairs": lambda c: stands(c) and set(Counter(in_suit(c, c.cards)).values()) == {2},
+    "risks_no_points": lambda c: slow.points(c.cards) == 0,
+    "risks_points": lambda c: slow.points(c.cards) == c.points > 0,
+    "reaches_80": lambda c: (c.seat - c.game.dealer) % 2 and c.game.points < 80 <= c.after.points,
+    "takes_trick": lambda c: wins(c, c.cards) and len(c.view["plays"]) % 4 == 3 and c.points == trick_points(c),
+    "takes_lead": lambda c: wins(c, c.cards),
+    "ruffs": lambda c: not in_suit(c, c.view["hand"]) and in_suit(c, c.cards, "T") == c.cards,
+    "feeds_partner": lambda c: partner_wins(c) and c.points == slow.points(c.cards) > 0,
+    "partner_holds": partner_wins,
+    "cannot_win": lambda c: not any(wins(c, cards) for cards in islice(legal_moves(c.view), 40)),
+    "gives_no_points": lambda c: rival_wins(c) and slow.points(c.cards) == 0,
+    "gives_points": lambda c: rival_wins(c) and slow.points(c.cards) == c.points > 0,
+}
+
+
+@cache
+def cases():
+    """By code, what was said of the moves of a good and a random player, and of each pass."""
+    found, players = {code: [] for code in WORDS}, [load_agent("heuristic"), load_agent("random")]
+    for seed in range(24):
+        game = Game(*random_deal(seed))
+        while not game.over:
+            view, sight = game.view(), game.sight()
+            moves = [player.choose(view) for player in players] + [[]] * (game.phase == "bid")
+            for cards in moves:
+                said = reasons_for(sight, game.slots.pack(cards), players[0].guesses)
+                assert said
+                for reason in said:
+                    position = {"game": copy(game), "after": after(game, cards), "view": view, "seat": game.seat}
+                    found[reason.code].append(SimpleNamespace(**position, cards=cards, reason=reason, **reason.values))
+            game.play(moves[-1 if seed % 4 == 0 and game.phase == "bid" else seed % 3 == 0])
+    return found
+
+
+@pytest.mark.parametrize("code", WORDS)
+def test_a_reason_is_true_and_has_its_words(code):
+    assert cases()[code]
+    for case in cases()[code][:: 1 + len(cases()[code]) // 120]:
+        assert CHECKS[code](case), (case.view, case.cards)
+        assert case.reason.estimate == (code == "throw_may_fail")
+        assert case.reason.en.isascii() and not re.search("[a-z{}]", case.reason.zh)
+
+
+def test_the_risk_of_a_throw_is_how_often_it_really_fails():
+    said, failed = np.array([(case.chance, not stands(case)) for case in cases()["throw_may_fail"]]).T
+    assert len(said) > 50 and said.mean() == pytest.approx(failed.mean(), abs=0.08)
+    assert failed[said < 0.5].mean() < 0.5 < failed[said > 0.5].mean()
+
+
+def test_the_docs_list_every_code():
+    text = (Path(__file__).parents[1] / "docs/reference/reasons.md").read_text("utf-8")
+    assert re.findall(r"^\| `(\w+)` \|", text, re.MULTILINE) == list(WORDS)
