@@ -6,19 +6,20 @@ Inside the package, agents are handed *sights* (`env/engine/state.py`), which ho
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from ..env.moves import checked_move
-from ..env.names import Slots, whole_number
+from ..env.names import Move, Slots, whole_number
+from ..env.offer import Offer
 from ..env.rules import OPTIONS, Rules, in_short
 from ..env.sights import bit_rows, finished_moves
 from ..env.view_reader import sight_of
 from ..errors import InputError
 from .hints import Hint, Option, hint_of
+from .search.candidates import likeliest_moves
 from .search.playouts import guess_worlds, sight_luck
 
 if TYPE_CHECKING:
@@ -55,7 +56,8 @@ class Agent:
     def hints(self, view: Mapping[str, Any], count: int = 3) -> list[Hint]:
         """Up to `count` moves, best first, with reasons. The first is the one that `choose` makes."""
         sight = sight_of(view)
-        return [hint_of(sight, Option(checked_move(sight, self.choose(view))), _even_guesses)][: _hint_count(count)]
+        move = Offer.in_view(view, sight).checked(sight, self.choose(view))
+        return [hint_of(sight, Option(move), _even_guesses)][: _hint_count(count)]
 
     @cached_property
     def rng(self) -> np.random.Generator:
@@ -99,12 +101,23 @@ class MoveAgent(Agent):
     def choose(self, view: Mapping[str, Any]) -> list[str]:
         sight = sight_of(view)
         self.expect_rules(Rules.in_view(view))
-        return Slots(sight[0]["table"]).names(self.moves(sight)[0])
+        return Slots(sight[0]["table"]).names(self._accepted(sight, Offer.in_view(view, sight)))
+
+    def _accepted(self, sight: np.ndarray, offer: Offer, first: Move | None = None) -> Move:
+        def wanted() -> Iterator[Move]:
+            yield first or tuple(self.moves(sight)[0].tolist())
+            yield from likeliest_moves(self.policy.scores, sight) if self.policy else ()
+
+        return offer.choice(sight, wanted())
 
     def hints(self, view: Mapping[str, Any], count: int = 3) -> list[Hint]:
         sight = sight_of(view)
         self.expect_rules(Rules.in_view(view))
-        return self.hints_at(sight, count) if _hint_count(count) else []
+        offer, options = Offer.in_view(view, sight), self.options(sight, max(1, _hint_count(count)))
+        first = self._accepted(sight, offer, options[0].move)
+        accepted = {each.move: each for each in options if each.move in offer.listed or not offer.is_whole}
+        options = [accepted.pop(first, Option(first)), *accepted.values()]
+        return [hint_of(sight, option, self.guesses) for option in options[:count]]
 
     def hints_at(self, sight: np.ndarray, count: int) -> list[Hint]:
         return [hint_of(sight, option, self.guesses) for option in self.options(sight, count)]

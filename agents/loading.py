@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from ..errors import InputError, quoted, unknown
 from .base import Agent, MoveAgent, RandomAgent
-from .difficulty import LEVELS, at_level, level_name
+from .difficulty import LEVELS, at_level
 from .heuristic import HeuristicAgent
 from .models.checkpoint_file import checkpoint_agent
 from .naming import NAMES, RULE_BOTS, checkpoint_path, parse_name
@@ -55,7 +55,7 @@ def load_agent(name: str | os.PathLike[str]) -> MoveAgent:
         case "android":
             from .outside.android import AndroidAgent
 
-            return AndroidAgent(name, Path(os.path.expanduser(source)), "hard" if style is None else level_name(style))
+            return AndroidAgent(name, Path(os.path.expanduser(source)), "hard" if style is None else style)
     if style is not None and style.strip().lower() in LEVELS:
         return at_level(_load_policy(name, kind, source), style)
     if style is not None and (search := EXPERT.fullmatch(style.strip())):

@@ -1,4 +1,4 @@
-"""Each reason's words in English and Chinese. `Reason.java` in the export has the same."""
+"""Each reason's words in English and Chinese. The Java library's are made from these."""
 
 SUITS = {
     "S": ("spades", "黑桃"),

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..env.facts import Facts
+from ..env.moves import are_legal
 from ..env.names import Move, points_of
 from ..env.terms import BID, BURY, DRAWN, NONE
 from .reason_words import ESTIMATES, SHAPES, SUITS, WORDS
@@ -44,6 +45,8 @@ def _reason(code: str, **values: Any) -> Reason:
 
 def reasons_for(sight: np.ndarray, move: Move, guess: Callable[[np.ndarray, int], np.ndarray]) -> list[Reason]:
     """The weightiest first. `guess` gives some worlds for a sight."""
+    if not are_legal(sight, np.array([move]))[0]:
+        return []  # a host allows it, by rules that we do not know
     facts, table = Facts(sight, move), sight[0]["table"]
     if table["phase"] == BID:
         return list(_bidding(facts))

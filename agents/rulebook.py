@@ -1,12 +1,13 @@
 """The legal moves of a view, for people who write bots."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from ..env.moves import checked_move
-from ..env.names import Slots
+from ..env.names import Move, Slots
+from ..env.offer import Offer
 from ..env.sights import pick, take
 from ..env.terms import BURY, DONE, KITTY, PLAY
 from ..env.view_reader import sight_of
@@ -14,27 +15,34 @@ from ..env.view_reader import sight_of
 
 def check_move(view: Mapping[str, Any], cards: Sequence[str]) -> None:
     """Raise `IllegalMove`, with the reason, unless the cards are a legal answer to the view."""
-    checked_move(sight_of(view), cards)
+    sight = sight_of(view)
+    Offer.in_view(view, sight).checked(sight, cards)
 
 
 def legal_moves(view: Mapping[str, Any]) -> Iterator[list[str]]:
-    """Every legal answer to the view, once each, low cards first. A pass is `[]`.
+    """Every legal answer to the view, once each, low cards first. A pass is `[]`. A host's `legal` comes first.
 
     Moves are made as they are asked for, since burying or following a throw can have millions.
     """
     sight = sight_of(view)
+    offer, names = Offer.in_view(view, sight), Slots(sight[0]["table"]).names
+    ours = () if offer.is_whole else (move for move in every_move(sight) if move not in offer.listed)
+    return map(names, chain(offer.listed, ours))
+
+
+def every_move(sight: np.ndarray) -> Iterator[Move]:
     table = sight[0]["table"]
     following = table["phase"] == PLAY and table["plays"] % 4
     size = KITTY if table["phase"] == BURY else int(table["lead_size"]) if following else 0
-    return map(Slots(table).names, _completions(sight, 0, size))
+    return _completions(sight, 0, size)
 
 
-def _completions(sight: np.ndarray, lowest: int, missing: int) -> Iterator[np.ndarray]:
+def _completions(sight: np.ndarray, lowest: int, missing: int) -> Iterator[Move]:
     """The moves that add no card below slot `lowest` to those picked. At least `missing` cards must be added."""
     now = sight[0]
     allowed, paired = int(now["allowed"]), int(now["hand"][1]) & ~int(now["picked"][0])
     if allowed >> DONE:
-        yield now["picked"]
+        yield int(now["picked"][0]), int(now["picked"][1])
     cards = allowed & ((1 << DONE) - (1 << lowest))
     slots = [slot for slot in range(lowest, cards.bit_length()) if cards >> slot & 1]
     # Adding a card skips those below it for good, so enough must be left from it up.

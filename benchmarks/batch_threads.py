@@ -53,9 +53,7 @@ def main() -> None:
         )
         rates = np.array([[rate(batches, actions) for batches in ways] for _ in range(args.rounds)])
         shared, ceiling = (statistics.median(rates[:, way] / rates[:, 0]) for way in (1, 2))
-        print(
-            f"{deals:,} deals: {np.median(rates[:, 0]):,.0f} steps/s on one thread; {shared:.2f}x on {args.threads}; ceiling {ceiling:.2f}x"
-        )
+        print(f"{deals:,} deals: {args.threads} threads make {shared:.2f}x the steps; the ceiling is {ceiling:.2f}x")
 
 
 if __name__ == "__main__":

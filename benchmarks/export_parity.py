@@ -27,7 +27,7 @@ from shuangsheng.export.golden import json_line
 from shuangsheng.export.positions import EVERY_OPTION, sample_sights
 from shuangsheng.export.weights import weights_asset
 
-PROBE = Path(__file__).parent.parent / "tests" / "java" / "Probe.java"
+PROBES = sorted((Path(__file__).parent.parent / "tests" / "java").glob("*.java"))
 CHUNK = 20_000
 
 
@@ -67,7 +67,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         classes, weights = Path(temporary), Path(temporary) / "weights"
         weights.write_bytes(weights_asset(checkpoint.network, checkpoint.checksum, int8=False))
-        compile_java([*JAVA.rglob("*.java"), PROBE], classes)
+        compile_java([*JAVA.rglob("*.java"), *PROBES], classes)
         for done in range(0, args.decisions, CHUNK):
             sights = sample_sights(agent, EVERY_OPTION, len(EVERY_OPTION), seed=done)
             choices = np.random.default_rng(0).permutation(np.flatnonzero(sights["allowed"] & (sights["allowed"] - 1)))

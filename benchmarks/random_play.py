@@ -10,19 +10,32 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+import numba
 import numpy as np
 
-from shuangsheng.agents.base import random_actions
 from shuangsheng.env import BatchEnv
 
 Player = Iterator[int]
+
+
+@numba.njit
+def chosen(masks: np.ndarray, luck: np.ndarray) -> np.ndarray:
+    """One of each row's allowed actions, as cheaply as the peers get one from their lists."""
+    actions, allowed = np.empty(len(masks), np.int64), np.empty(masks.shape[1] + 1, np.int64)
+    for row in range(len(masks)):
+        count = np.uint64(0)
+        for action in range(masks.shape[1]):
+            allowed[count] = action
+            count += np.uint64(masks[row, action])
+        actions[row] = allowed[int(luck[row] * count)]
+    return actions
 
 
 def batch_play(deals: int, rules: str = "app", observation: int = 0) -> Player:
     batch, rng = BatchEnv(deals, rules, seed=0, observation=observation), np.random.default_rng(0)
     step = batch.reset()
     while True:
-        step = batch.step(random_actions(step.action_mask, rng))
+        step = batch.step(chosen(step.action_mask, rng.random(deals)))
         yield deals
 
 

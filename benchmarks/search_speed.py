@@ -58,9 +58,8 @@ def main() -> None:
         started = time.perf_counter()
         agent.choose(view)
         times.append(1000 * (time.perf_counter() - started))
-    print(
-        f"{args.agent}: {np.mean(times):.0f} ms a move, and 99% of {len(times):,} within {np.percentile(times, 99):.0f} ms"
-    )
+    slow = np.percentile(times, 99)
+    print(f"{args.agent}: {np.mean(times):.0f} ms a move, and 99% of {len(times):,} within {slow:.0f} ms")
 
 
 if __name__ == "__main__":

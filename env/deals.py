@@ -37,6 +37,8 @@ class Deals:
         records["buried"] = np.where((table["phase"] == PLAY)[:, None], worlds["kitty"], 0)
         for row in np.flatnonzero(table["phase"] == BID).tolist():
             records["first_deal"][row], records["chances_left"][row] = _bidding_state(sights[row])
+            if table["dealer"][row] == NONE:  # a lenient view may have bids, and still no dealer
+                records["now"]["table"]["dealer"][row] = table["bidder"][row]
         return cls._of(records)
 
     @classmethod

@@ -68,7 +68,7 @@ class Facts:
         return self._lead_risks()[1]
 
     def _lead_risks(self) -> tuple[bool, bool]:
-        return judge_lead(self._sight, *self._move, *limits_of(self._sight, False)["unseen"][0].tolist())
+        return judge_lead(self._sight, *self._move, *limits_of(self._sight)["unseen"][0].tolist())
 
     @property
     def led_suit(self) -> str:

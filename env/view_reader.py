@@ -5,21 +5,30 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError, quoted, unknown
-from .engine.cards import RANK_NAMES, TRUMP_NAMES
+from ..errors import InputError, quoted
+from .engine.cards import TRUMP_NAMES
 from .engine.queries import begin_moves, longest_part, replay_bid, replay_play, slots_of_suit
 from .engine.state import BID, DONE, DRAWN, HAND, KITTY, MAX_BIDS, NONE, PLAY
+from .lenient_reader import LenientReader
 from .moves import are_legal, checked_move, pick_names
 from .names import Move, Slots, card_index, card_indices, whole_number
 from .observation import encoding
-from .rules import Rules, rank_name
-from .setups import blank_deal
+from .offer import Offer
+from .rules import Rules
+from .sights import bit_rows
+from .view_fields import USUAL_DEALT, blank_sight, entries, field, flag, holds, seat_in, size
 from .views import ASKS, PROTOCOL_VERSION
 
 
 def encode(view: Mapping[str, Any], picked: Sequence[str] = (), observation: int = 0) -> dict[str, np.ndarray]:
     """The observation and action mask for a view and a half-built move, as `env.observe` gives them."""
-    observations, masks = encoding(observation).observe(sight_of(view, picked))
+    sight = sight_of(view)
+    if (offer := Offer.in_view(view, sight)).is_whole:
+        allowed = offer.pick(sight, picked)
+    else:
+        pick_names(sight, picked)
+        allowed = sight["allowed"]
+    observations, masks = encoding(observation).observe(sight)[0], bit_rows(allowed).astype(np.int8)
     return {"observation": observations[0], "action_mask": masks[0]}
 
 
@@ -29,30 +38,9 @@ def sight_of(view: Mapping[str, Any], picked: Sequence[str] = ()) -> np.ndarray:
         raise InputError(f"a view is a JSON object, not {quoted(view)}")
     if (version := view.get("version", PROTOCOL_VERSION)) != PROTOCOL_VERSION:
         raise InputError(f"the view has protocol version {quoted(version)}; this program speaks {PROTOCOL_VERSION}")
-    sight = _ViewReader(view).read()
+    sight = (LenientReader if flag(view, "lenient") else _ViewReader)(view).read()
     pick_names(sight, picked)
     return sight
-
-
-def _field(fields: Any, name: str, what: str = "the view") -> Any:
-    if not isinstance(fields, Mapping) or name not in fields:
-        raise InputError(f'{what} has no "{name}"')
-    return fields[name]
-
-
-def _entries(view: Mapping[str, Any], name: str, most: int) -> Sequence[Any]:
-    entries = view.get(name, [])
-    if not isinstance(entries, list | tuple) or len(entries) > most:
-        raise InputError(f'"{name}" must be a list of at most {most} entries')
-    return entries
-
-
-def _size(move: Move) -> int:
-    return move[0].bit_count() + move[1].bit_count()
-
-
-def _holds(cards: Move, part: Move) -> bool:
-    return not (part[0] & ~cards[0] or part[1] & ~cards[1])
 
 
 class _ViewReader:
@@ -60,21 +48,15 @@ class _ViewReader:
 
     def __init__(self, view: Mapping[str, Any]) -> None:
         self.view, self.rules = view, Rules.in_view(view)
-        self.sights = blank_deal(self.rules)["now"].copy()
+        self.sights, self.phase, self.seat = blank_sight(view)
         self.sight = self.sights[0]
         self.table = self.sight["table"]
 
     def read(self) -> np.ndarray:
-        view, table = self.view, self.table
-        if (ask := _field(view, "ask")) not in ASKS:
-            raise unknown("ask", ask, ASKS)
-        phase = ASKS.index(ask)
-        seat = whole_number(_field(view, "seat"), "seat", 0, 3)
-        dealt = whole_number(_field(view, "dealt"), f'"dealt" when asked to {ask}', 1 if phase == BID else DRAWN, DRAWN)
-        table["level"] = RANK_NAMES.index(rank_name(_field(view, "level"), "level"))
-        other = view.get("attackers_level")
-        table["attackers_level"] = NONE if other is None else RANK_NAMES.index(rank_name(other, "attackers_level"))
-        table["first"] = whole_number(_field(view, "first"), "first", 0, 3)
+        view, table, phase, seat = self.view, self.table, self.phase, self.seat
+        least = 1 if phase == BID else DRAWN
+        dealt = whole_number(field(view, "dealt"), f'"dealt" when asked to {ASKS[phase]}', least, DRAWN)
+        table["first"] = whole_number(field(view, "first"), "first", 0, 3)
         self._replay_bids(dealt)
         table["dealt"] = dealt
         self._settle_trump_and_dealer(phase)
@@ -84,12 +66,9 @@ class _ViewReader:
         self._take_seat(seat, phase)
         self._check_cards(seat)
         begin_moves(self.sights)
-        if self.sight["allowed"] == 1 << DONE:
+        if self.sight["allowed"] == 1 << DONE and view.get("legal") is None:
             raise InputError(f"seat {seat} is asked to bid, but has no legal bid")
         return self.sights
-
-    def _drawer(self, dealt: int) -> int:
-        return int(self.table["first"] + dealt - 1) % 4
 
     def _check_as_move(self, seat: int, cards: Sequence[str], what: str) -> None:
         """Hold a past bid or lead against the rules, as if the seat held just those cards."""
@@ -101,16 +80,13 @@ class _ViewReader:
             raise InputError(f"{what} is not legal: {error}") from None
 
     def _replay_bids(self, dealt: int) -> None:
-        for number, bid in enumerate(_entries(self.view, "bids", MAX_BIDS), 1):
+        earliest = 1
+        for number, bid in enumerate(entries(self.view, "bids", MAX_BIDS), 1):
             what = f"bid {number}"
-            seat = whole_number(_field(bid, "seat", what), f"the seat of {what}", 0, 3)
-            earliest = max(1, int(self.table["dealt"]))
-            when = whole_number(_field(bid, "dealt", what), f'"dealt" of {what}', earliest, dealt)
-            if when < DRAWN and seat != self._drawer(when):
-                raise InputError(f"{what} is out of turn: card {when} went to seat {self._drawer(when)}")
-            if when < DRAWN and when == self.table["dealt"]:
-                raise InputError(f"{what} is a second bid on card {when}, and a seat has one chance for each card")
-            if not (cards := card_indices(_field(bid, "cards", what), what)):
+            seat, when = seat_in(bid, what), max(earliest, min(dealt, USUAL_DEALT))
+            if bid.get("dealt") is not None:
+                when = earliest = whole_number(bid["dealt"], f'"dealt" of {what}', earliest, dealt)
+            if not (cards := card_indices(field(bid, "cards", what), what)):
                 raise InputError(f"{what} has no cards; a pass is not listed")
             self._check_as_move(seat, bid["cards"], what)
             self.table["dealt"] = when
@@ -140,21 +116,21 @@ class _ViewReader:
 
     def _replay_plays(self, phase: int) -> None:
         table, held = self.table, [HAND] * 4
-        for index, play in enumerate(_entries(self.view, "plays", DRAWN - 1 if phase == PLAY else 0)):
+        for index, play in enumerate(entries(self.view, "plays", DRAWN - 1 if phase == PLAY else 0)):
             what, seat = f"play {index + 1}", int(table["leader"] + index) % 4
-            if whole_number(_field(play, "seat", what), f"the seat of {what}", 0, 3) != seat:
+            if seat_in(play, what) != seat:
                 raise InputError(f"{what} is out of turn: seat {seat} was to play")
-            tried = move = self.slots.pack(_field(play, "cards", what), what)
+            tried = move = self.slots.pack(field(play, "cards", what), what)
             if index % 4 == 0:
                 tried = self._checked_lead(seat, play, move, what)
-            elif _size(move) != table["lead_size"]:
-                raise InputError(f"{what} has {_size(move)} cards, but {table['lead_size']} were led")
-            if _size(tried) > held[seat]:
+            elif size(move) != table["lead_size"]:
+                raise InputError(f"{what} has {size(move)} cards, but {table['lead_size']} were led")
+            if size(tried) > held[seat]:
                 raise InputError(f"{what} has more cards than seat {seat} had left")
             if move[0] & int(table["played"][seat, 1]) or move[1] & int(table["played"][seat, 0]):
                 raise InputError(f"{what} has a third copy of a card, and the game has two")
             self._check_earlier_follows(seat, tried, what)
-            held[seat] -= _size(move)
+            held[seat] -= size(move)
             replay_play(self.sights, *move, *tried)
 
     def _checked_lead(self, seat: int, play: Mapping[str, Any], move: Move, what: str) -> Move:
@@ -164,7 +140,7 @@ class _ViewReader:
         self.sight["hand"] = tried
         if not are_legal(self.sights, np.array([tried]))[0]:
             self._check_as_move(seat, shown, what)
-        if tried != move and not (move[0] and _holds(tried, move) and longest_part(self.sights, *move) == move):
+        if tried != move and not (move[0] and holds(tried, move) and longest_part(self.sights, *move) == move):
             raise InputError(f'{what} is a failed throw, so its "cards" must be one part of "shown"')
         if tried != move and not self.rules.throws:
             raise InputError(f"{what} is a failed throw, but throws are off")
@@ -181,23 +157,23 @@ class _ViewReader:
     def _take_seat(self, seat: int, phase: int) -> None:
         table, sight = self.table, self.sight
         if phase == BID:
-            turn = seat if table["dealt"] == DRAWN else self._drawer(table["dealt"])
-            size = (table["dealt"] + 3 - (seat - table["first"]) % 4) // 4
+            turn = seat
+            due = (table["dealt"] + 3 - (seat - table["first"]) % 4) // 4
         elif phase == PLAY:
             turn = (table["leader"] + table["plays"]) % 4
-            size = HAND - _size(tuple(table["played"][seat].tolist()))
+            due = HAND - size(tuple(table["played"][seat].tolist()))
         else:
-            turn, size = table["dealer"], HAND + KITTY
+            turn, due = table["dealer"], HAND + KITTY
         if seat != turn:
             raise InputError(f"seat {seat} is asked out of turn: seat {turn} is to {ASKS[phase]}")
-        hand = self.slots.pack(_field(self.view, "hand"), "the hand")
+        hand = self.slots.pack(field(self.view, "hand"), "the hand")
         buried = self.slots.pack(self.view.get("buried", []), '"buried"')
-        if not size:
+        if not due and phase != BID:
             raise InputError(f"seat {seat} has played all its cards: the deal is over")
-        if _size(hand) != size:
-            raise InputError(f"the hand has {_size(hand)} cards, but seat {seat} must hold {size} here")
-        if _size(buried) != (wanted := KITTY if phase == PLAY and seat == table["dealer"] else 0):
-            raise InputError(f'"buried" has {_size(buried)} cards, but seat {seat} must see {wanted} here')
+        if size(hand) != due:
+            raise InputError(f"the hand has {size(hand)} cards, but seat {seat} must hold {due} here")
+        if size(buried) != (wanted := KITTY if phase == PLAY and seat == table["dealer"] else 0):
+            raise InputError(f'"buried" has {size(buried)} cards, but seat {seat} must see {wanted} here')
         self._check_earlier_follows(seat, hand, "the hand")
         sight["seat"], sight["hand"], sight["buried"] = seat, hand, buried
 

@@ -17,7 +17,7 @@ from ..agents.naming import checkpoint_path, parse_name
 from ..agents.network import MASKED, SCORES
 from ..agents.outside.android import WEIGHTS
 from ..agents.policy import PolicyAgent
-from ..env.rules import PRESETS
+from ..env.rules import OPTIONS, PRESETS, in_short
 from ..env.terms import ACTIONS, SLOTS
 from ..errors import InputError, quoted
 from . import folder, graphs
@@ -28,6 +28,7 @@ from .weights import rounded, weights_asset
 
 FORMAT_VERSION = 1
 JAVA = Path(__file__).parent / "android"
+LICENSE = Path(__file__).parents[1] / "LICENSE"
 WEIGHTS_FILE = f"android/{WEIGHTS}"
 GOLDEN_FILE = "android/test-data/shuangsheng-golden.jsonl"
 CHECKED_POSITIONS = 2000
@@ -64,6 +65,7 @@ def export_policy(
         checks = network.settings()["checks"]  # made where the network's code was at hand
     else:
         files = {f"android/{path.relative_to(JAVA).as_posix()}": path.read_bytes() for path in _library_files()}
+        files |= {"android/LICENSE": LICENSE.read_bytes(), "android/POLICY.md": policy_page(checkpoint).encode()}
         names = [*files, WEIGHTS_FILE, GOLDEN_FILE, "policy.onnx", "policy.pt", folder.MANIFEST]
         folder.check_free(out, names, force)
         made, checks = _made_and_checked(checkpoint, about, int8)
@@ -84,6 +86,20 @@ def about_policy(checkpoint: Checkpoint, int8: bool = False) -> dict[str, Any]:
         "weights": "int8" if int8 else "float32",
         "heads_trained": checkpoint.network.frozen().heads is not None,
     }
+
+
+def policy_page(checkpoint: Checkpoint) -> str:
+    """What an app's developer should know of the weights beside it."""
+    lines = ["# This policy", "", f"The weights are those of the checkpoint `{checkpoint.checksum}`."]
+    lines += [
+        f"It was trained under {in_short(checkpoint.rules)}.",
+        "It plays under other rules too, but perhaps less well.",
+    ]
+    lines += ["", "| option | values in training |", "| --- | --- |"]
+    for name in OPTIONS:
+        values = dict.fromkeys(json.dumps(rules.to_dict()[name]) for rules in checkpoint.rules)
+        lines.append(f"| `{name}` | {', '.join(values)} |")
+    return "\n".join([*lines, ""])
 
 
 def _made_and_checked(

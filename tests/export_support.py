@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import subprocess
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -12,7 +13,7 @@ import torch
 from shuangsheng.agents.models.checkpoint import Checkpoint
 from shuangsheng.agents.models.recall import RecallNetwork
 from shuangsheng.agents.models.suits import Shape
-from shuangsheng.agents.outside.android import compile_java, jdk_tool
+from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env import Rules
 from shuangsheng.errors import InputError
@@ -23,6 +24,7 @@ from shuangsheng.export.positions import EVERY_OPTION, sample_sights
 ROOT = Path(__file__).parent.parent
 FOLDER = tempfile.TemporaryDirectory()  # removed when Python exits
 PARITY = runpy.run_path(str(ROOT / "benchmarks" / "export_parity.py"))
+REFEREE = runpy.run_path(str(ROOT / "benchmarks" / "export_referee.py"))
 
 
 @cache
@@ -83,9 +85,14 @@ def need_jdk():
 def classes():
     out = Path(FOLDER.name) / "classes"
     out.mkdir(exist_ok=True)
-    compile_java([*exported().rglob("*.java"), PARITY["PROBE"]], out)
+    compile_java([*exported().rglob("*.java"), *PARITY["PROBES"]], out)
     return out
 
 
 def probe(questions):
     return PARITY["probe"](classes(), exported() / WEIGHTS_FILE, questions)
+
+
+def java(paths, *words, given=""):
+    command = [jdk_tool("java"), *LIGHT_JVM, "-Xmx16m", "-cp", os.pathsep.join(map(str, paths)), *map(str, words)]
+    return subprocess.run(command, input=given, capture_output=True, encoding="utf-8")

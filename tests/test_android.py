@@ -2,7 +2,6 @@
 
 import copy
 import json
-import os
 import random
 import re
 import shutil
@@ -13,16 +12,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from export_support import PARITY, ROOT, classes, exported, fresh_sights, need_jdk, policy, probe, sights
+from export_support import PARITY, ROOT, classes, exported, fresh_sights, java, need_jdk, policy, probe, sights
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.difficulty import LEVELS, at_level
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
-from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.arena import duel
-from shuangsheng.env import IllegalMove, Rules
+from shuangsheng.env import Rules
 from shuangsheng.env.engine.cards import CARD_NAMES, RANK_NAMES
-from shuangsheng.env.engine.state import BURY
 from shuangsheng.env.moves import are_legal, checked_move
 from shuangsheng.env.names import Slots
 from shuangsheng.env.view_reader import sight_of
@@ -43,11 +40,6 @@ VIEW = {
 @pytest.fixture(autouse=True)
 def jdk():
     need_jdk()
-
-
-def java(paths, *words, given=""):
-    command = [jdk_tool("java"), *LIGHT_JVM, "-Xmx16m", "-cp", os.pathsep.join(map(str, paths)), *words]
-    return subprocess.run(command, input=given, capture_output=True, encoding="utf-8")
 
 
 def self_test(weights, golden):
@@ -81,31 +73,6 @@ def test_seeds_draw_moves_as_often_as_python_does_and_alike_on_any_thread(level)
     made = Counter(map(tuple, moves))
     assert len(made) > 1 and made.keys() == expected.keys()
     assert max(abs(made[move] - expected[move]) for move in made) < 150
-
-
-def test_hints_are_pythons():
-    burying = sights()[(sights()["table"]["phase"] == BURY) & (sights()["picked"][:, 0] == 0)][:2]
-    positions = [*fresh_sights(100)[:, None], *burying[:, None]]
-    answers = probe([{"probe": "hints", "view": view_of(one[0]), "count": 3} for one in positions])
-    for sight, hints in zip(positions, answers, strict=True):
-        expected = [(Slots(sight[0]["table"]).names(m), c) for m, c in likeliest_moves(policy().scores, sight).items()]
-        assert [chance for _, chance in hints] == pytest.approx([chance for _, chance in expected[:3]], rel=1e-3)
-        assert all((cards, pytest.approx(chance, rel=1e-3)) in expected for cards, chance in hints)
-
-
-def test_a_persons_move_is_judged_as_python_does():
-    rng, positions, questions, expected = random.Random(0), fresh_sights(600), [], []
-    for sight, move in zip(positions[:, None], load_agent("random").moves(positions), strict=True):
-        view, cards = view_of(sight[0]), Slots(sight[0]["table"]).names(move)
-        near = [*cards[1:], rng.choice(view["hand"])]
-        for tried in (cards[::-1], near, cards[1:], cards * 3, [rng.choice(CARD_NAMES)]):
-            questions.append({"probe": "legal", "view": view, "cards": tried})
-            try:
-                expected.append(bool(checked_move(sight, tried)))
-            except IllegalMove:
-                expected.append(False)
-    assert probe(questions) == expected
-    assert 0.2 < np.mean(expected) < 0.8
 
 
 def test_an_impossible_view_is_refused_with_the_cause():
@@ -268,6 +235,7 @@ def test_the_examples_in_the_guide_compile_and_run(tmp_path):
         """public class Main {
             public static void main(String[] words) throws Exception {
                 Example.play(Ai.load(new android.content.Context()));
+                OneDeal.play(Ai.load(new android.content.Context()));
                 new AiTest().playsAsItDidWhenExported();
             }
         }""",

@@ -47,6 +47,14 @@ def test_only_the_first_start_compiles_until_a_rule_in_another_file_is_edited(en
     assert start(tmp_path) == ("3 False", notice)
 
 
+def test_a_cut_file_in_the_cache_is_made_again(engine, tmp_path):
+    notice = start(tmp_path)[1]
+    for path in (*engine.rglob("*.nbi"), *engine.rglob("*.nbc")):
+        path.write_bytes(path.read_bytes()[:-50])
+        assert start(tmp_path) == ("2 False", notice)
+    assert start(tmp_path) == ("2 False", "")
+
+
 def test_a_read_only_install_keeps_its_cache_in_the_users_folder(engine, tmp_path):
     (engine / "__pycache__").touch()  # a file in the folder's place stops even an administrator
     assert start(tmp_path)[0] == "2 False"

@@ -61,12 +61,10 @@ def bid(seat, cards, dealt):
         (playing, {"plays": [{}] * 10**6}, "at most 99 entries"),
         (playing, {"plays": [{"seat": 0, "cards": ["SK"], "shown": ["SK", "SA"]}]}, "throws are off"),
         (bidding, {"bids": [bid(0, "S8", 1)]}, "bid 1 is not legal"),
-        (bidding, {"bids": [bid(2, "S7", 1)]}, "bid 1 is out of turn"),
         (bidding, {"bids": [bid(0, "S7", 9)]}, "from 1 to 6"),
         (bidding, {"bids": [bid(0, "", 1)]}, "a pass is not listed"),
         (bidding, {"bids": [bid(0, "H7", 1)], "trump": "H"}, "three copies of H7"),
         (bidding, {"hand": ["H7", "C3"]}, "has no legal bid"),
-        (bidding, {"rules": {"open_bidding": True}, "bids": [bid(0, "S7", 5), bid(0, "S7 S7", 5)]}, "a second bid"),
     ],
 )
 def test_an_impossible_view_names_the_cause(start, changes, cause):

@@ -13,13 +13,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...env.rules import Rules
-from ...errors import InputError, quoted
-from ..difficulty import level_name
+from ...errors import InputError, quoted, unknown
+from ..difficulty import LEVELS
 from .program import OutsideAgent
 
 WEIGHTS = "assets/shuangsheng.weights"  # inside an export's android/ folder
 LIGHT_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # starts sooner, and keeps to one core
 TOOL_SECONDS = 300
+DIFFICULTIES = (*LEVELS, "expert")
 
 
 def jdk_tool(name: str) -> str:
@@ -61,6 +62,8 @@ class AndroidAgent(OutsideAgent):
     """`folder` is an export, or its android/ folder. The version is a checksum of the sources and the weights."""
 
     def __init__(self, name: str, folder: Path, level: str = "hard") -> None:
+        if (level := level.strip().lower()) not in DIFFICULTIES:
+            raise unknown("difficulty", level, DIFFICULTIES)
         library = folder / "android" if (folder / "android" / WEIGHTS).is_file() else folder
         sources = sorted(path for part in ("src", "test") for path in library.glob(f"{part}/shuangsheng/[!.]*.java"))
         if not sources or not (library / WEIGHTS).is_file():
@@ -70,10 +73,11 @@ class AndroidAgent(OutsideAgent):
         classes = self._build.path
         weights = Path(shutil.copyfile(library / WEIGHTS, classes / "weights"))  # a new export must not change a run
         compile_java(sources, classes)
-        command = [jdk_tool("java"), *LIGHT_JVM, "-cp", str(classes), "shuangsheng.ProtocolBot", str(weights)]
+        flags = LIGHT_JVM[:1] if level == "expert" else LIGHT_JVM  # a search needs the better compiler
+        command = [jdk_tool("java"), *flags, "-cp", str(classes), "shuangsheng.ProtocolBot", str(weights)]
         _run(command, f"{name} cannot start")
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in (*sources, weights)))
-        super().__init__(name, digest.hexdigest()[:12], [*command, level_name(level)])
+        super().__init__(name, digest.hexdigest()[:12], [*command, level])
         self.trained_rules = _trained_rules(library.absolute().parent / "manifest.json")
 
     def _ask(self, line: bytes) -> bytes:

@@ -10,17 +10,21 @@ import shlex
 import shutil
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from ...env.moves import checked_move
+from ...env.names import Move, Slots
+from ...env.offer import Offer
+from ...env.rules import Rules
+from ...env.view_reader import sight_of
 from ...env.views import view_of
 from ...errors import InputError, quoted
-from ..base import BotError, MoveAgent
+from ..base import Agent, BotError, MoveAgent
+from ..hints import Hint
 from .process import LineProcess, Misbehaved, TimedOut
 
 MOVE_SECONDS = 10.0
@@ -65,11 +69,21 @@ class OutsideAgent(MoveAgent):
         if process is not None:
             process.close()
 
-    def moves(self, sights: np.ndarray) -> np.ndarray:
-        return np.array([self._move(sight) for sight in sights[:, None]], np.int64).reshape(-1, 2)
+    def choose(self, view: Mapping[str, Any]) -> list[str]:
+        """The program gets the view itself, with all that a host put in it."""
+        sight = sight_of(view)
+        self.expect_rules(Rules.in_view(view))
+        return Slots(sight[0]["table"]).names(self._move(sight, view, Offer.in_view(view, sight)))
 
-    def _move(self, sight: np.ndarray) -> tuple[int, int]:
-        view = json.dumps(view_of(sight[0]), separators=(",", ":"))
+    def hints(self, view: Mapping[str, Any], count: int = 3) -> list[Hint]:
+        return Agent.hints(self, view, count)
+
+    def moves(self, sights: np.ndarray) -> np.ndarray:
+        moves = [self._move(sight, view_of(sight[0]), Offer({}, False)) for sight in sights[:, None]]
+        return np.array(moves, np.int64).reshape(-1, 2)
+
+    def _move(self, sight: np.ndarray, fields: Mapping[str, Any], offer: Offer) -> Move:
+        view = json.dumps(fields, separators=(",", ":"))
         try:
             answer = _parsed(self._ask(view.encode() + b"\n"))
         except Misbehaved as fault:
@@ -81,7 +95,7 @@ class OutsideAgent(MoveAgent):
         else:
             try:
                 if "cards" in answer:
-                    return checked_move(sight, answer["cards"])
+                    return offer.checked(sight, answer["cards"])
                 reason = f"answered with the error {str(answer['error'])[:600]!r}"
             except InputError as error:
                 reason = f"made an illegal move: {error}"

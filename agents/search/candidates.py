@@ -1,4 +1,4 @@
-"""A policy's likeliest whole moves. `Hints.java` in the export searches the same way."""
+"""A policy's likeliest whole moves. `Candidates.java` in the export searches the same way."""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...env.names import Move
-from ...env.terms import PLAY
+from ...env.terms import BID, PLAY
 from ...errors import InputError
 from ..base import MoveAgent
 from ..hints import Option
@@ -17,15 +17,18 @@ from .playouts import guess_worlds, play_out, sight_luck
 from .worth import worth_of_scores
 
 WORLDS, MAX_WORLDS = 96, 65536
-CANDIDATES = 4
-LEAST_CHANCE = 0.01  # of a move that is tried
-TRUST, HALF_TRUST_WORLDS = 60.0, 24  # logits for a unit of worth; with that many worlds, half as many
-FIRST_ROUND = 24  # worlds; each later round doubles the number so far
+CANDIDATES = 6
+LEAST_CHANCE = 0.01  # of a play that is tried
+TRUST = 3.0  # logits for a unit of mean worth, times the number of worlds
+FIRST_ROUND = 12  # worlds; each later round doubles the number so far
 DOUBT = 1.5  # standard errors by which a move must trail to be dropped after a round
 
 
 class Expert(MoveAgent):
-    """A move's merit is the logarithm of the policy's chance for it, plus its mean worth times the trust in that."""
+    """A move's merit is the logarithm of the policy's chance for it, plus its mean worth times the trust in that.
+
+    Bids are left to the policy, since searching them gains nothing that can be measured.
+    """
 
     batches = False
 
@@ -45,14 +48,14 @@ class Expert(MoveAgent):
 
     def moves(self, sights: np.ndarray) -> np.ndarray:
         moves = self.policy.moves(sights)
-        for row in np.flatnonzero(sights["table"]["phase"] == PLAY).tolist():
+        for row in np.flatnonzero(sights["table"]["phase"] != BID).tolist():
             chances = self._candidates(sights[row : row + 1], tuple(moves[row].tolist()))
             if len(chances) > 1:
                 moves[row] = self._ranked(sights[row : row + 1], chances)[0].move
         return moves
 
     def options(self, sight: np.ndarray, count: int) -> list[Option]:
-        if sight["table"]["phase"][0] != PLAY:
+        if sight["table"]["phase"][0] == BID:
             return self.policy.options(sight, count)
         ranked = self._ranked(sight, self._candidates(sight, tuple(self.policy.moves(sight)[0].tolist())))
         if len(ranked) < count:
@@ -64,15 +67,18 @@ class Expert(MoveAgent):
         return self.policy.guesses(sight, count)
 
     def _candidates(self, sight: np.ndarray, reflex: Move) -> dict[Move, float]:
-        chances = likeliest_moves(self.policy.scores, sight, LEAST_CHANCE / 4)
-        likely = [move for move, chance in chances.items() if chance >= LEAST_CHANCE]
-        return {move: chances.get(move, LEAST_CHANCE) for move in list(dict.fromkeys([reflex, *likely]))[:CANDIDATES]}
+        least = LEAST_CHANCE if sight["table"]["phase"][0] == PLAY else 0  # no one burial is likely
+        chances = likeliest_moves(self.policy.scores, sight, least / 4)
+        if reflex not in chances:
+            chances |= likeliest_moves(self.policy.scores, sight, only=reflex)
+        likely = [move for move, chance in chances.items() if chance > least]
+        return {move: chances[move] for move in list(dict.fromkeys([reflex, *likely]))[:CANDIDATES]}
 
     def _ranked(self, sight: np.ndarray, chances: dict[Move, float]) -> list[Option]:
         """Best first. A move that clearly trails is dropped, and keeps its distance from the leader of that time."""
         network, moves, worth = self.policy.network, list(chances), worth_of_scores(sight)
         worlds = guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), network)
-        prior, trust = np.log(list(chances.values())), TRUST * self.worlds / (self.worlds + HALF_TRUST_WORLDS)
+        prior, trust = np.log(list(chances.values())), TRUST * self.worlds
         outcomes, racing = np.zeros((len(moves), len(worlds), len(worth))), np.arange(len(moves))
         dropped: list[tuple[int, int, np.ndarray]] = []
         used = 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ...env.deals import Deals
 from ...env.names import Move
 from ...env.sights import take
 from ...env.terms import PLAY, SLOTS
-from ...env.worlds.sampling import NoWorld, card_counts, draw_worlds, limits_of
+from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
 from ..network import MASKED, SCORES, SHOWN_TRUST, Network
 
 HORIZONS = (2, 4)  # tricks after which a position is valued, this one included; the values are averaged
@@ -32,13 +33,13 @@ def guess_worlds(sight: np.ndarray, count: int, rng: np.random.Generator, networ
         weights = network.heads.beliefs(network.encoding.observe(sight)[0])[0].astype(np.float64)
         # A belief is the mean of two copies. Where one was shown, the draw needs the chance of the other.
         known = card_counts(sight["table"]["known"][0, (sight["seat"][0] + np.arange(1, 4)) % 4])
-        twins = (known == 1) & (card_counts(limits_of(sight, False)["unseen"][0]) == 2)
+        twins = (known == 1) & (card_counts(limits_of(sight)["unseen"][0]) == 2)
         weights[:3] = np.where(twins, 2 * weights[:3] - SHOWN_TRUST, weights[:3])
         weights = np.nan_to_num(weights.reshape(4, SLOTS)).clip(LEAST_BELIEF, 1)
-    try:
-        return draw_worlds(sight, count, rng, weights, patience=PATIENCE)
-    except NoWorld:  # as when a host's rules are not ours
-        return draw_worlds(sight, count, rng, weights, with_history=False)
+    for basis in (Basis.HISTORY, Basis.VOIDS):
+        with suppress(NoWorld):
+            return draw_worlds(sight, count, rng, weights, basis, PATIENCE)
+    return draw_worlds(sight, count, rng, weights, Basis.SIZES)
 
 
 def after_moves(sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray) -> Deals:

@@ -53,6 +53,29 @@ SLOT_OF = np.argsort(CARD_AT).astype(np.int64)  # both are indexed by level, tru
 FIVES, TENS = _slots_of_ranks("5"), _slots_of_ranks("10", "K")
 
 
+def _step(no_trump: int, slot: int) -> int:
+    if slot < FIRST_LEVEL_SLOT:
+        return slot % SUIT_LENGTH
+    if slot < TRUMP_LEVEL_SLOT:
+        return TRUMP_LEVEL_STEP if no_trump else SIDE_LEVEL_STEP
+    return TRUMP_LEVEL_STEP + slot - TRUMP_LEVEL_SLOT
+
+
+def _first_above(no_trump: int, suit: int, step: int) -> int:
+    if step < SIDE_LEVEL_STEP:
+        return min(suit, 3) * SUIT_LENGTH + step + 1
+    if step == SIDE_LEVEL_STEP and no_trump:
+        return FIRST_LEVEL_SLOT
+    return min(SLOTS, TRUMP_LEVEL_SLOT + step - SIDE_LEVEL_STEP)
+
+
+# Tables, since the processor cannot predict those branches. Sizes are powers of 2, so that a mask bounds an index.
+STEPS = np.array([[_step(flag, slot) for slot in range(64)] for flag in (0, 1)], np.int8)
+FIRST_ABOVE = np.array(
+    [[[_first_above(flag, suit, step) for step in range(-1, 31)] for suit in range(8)] for flag in (0, 1)], np.int8
+)
+
+
 @rule
 def suit_of(table: Table, slot: int) -> int:
     suit = slot // SUIT_LENGTH
@@ -70,11 +93,7 @@ def suit_slots(table: Table, suit: int) -> int:
 @rule
 def step_of(table: Table, slot: int) -> int:
     """A card's height in its suit: 0 to 11, then 12 and 13 for level cards, 14 for LJ and 15 for BJ."""
-    if slot < FIRST_LEVEL_SLOT:
-        return slot % SUIT_LENGTH
-    if slot < TRUMP_LEVEL_SLOT:
-        return TRUMP_LEVEL_STEP if table.trump == NO_TRUMP else SIDE_LEVEL_STEP
-    return TRUMP_LEVEL_STEP + slot - TRUMP_LEVEL_SLOT
+    return np.int64(STEPS[int(table.trump == NO_TRUMP), slot & 63])  # type: ignore[return-value]
 
 
 @rule
@@ -86,13 +105,9 @@ def top_step(table: Table, slots: int) -> int:
 @rule
 def above(table: Table, suit: int, step: int) -> int:
     """The slots of a suit that are higher than a step. Step -1 gives them all."""
-    if step < SIDE_LEVEL_STEP:
-        first = min(suit, 3) * SUIT_LENGTH + step + 1
-    elif step == SIDE_LEVEL_STEP and table.trump == NO_TRUMP:
-        first = FIRST_LEVEL_SLOT
-    else:
-        first = TRUMP_LEVEL_SLOT + step - SIDE_LEVEL_STEP
-    return suit_slots(table, suit) & (-1 << first)
+    return suit_slots(table, suit) & (
+        -1 << np.int64(FIRST_ABOVE[int(table.trump == NO_TRUMP), suit & 7, (step + 1) & 31])
+    )
 
 
 @rule

@@ -8,7 +8,7 @@ from .bits import Cards, copies, count, has, load, lowest, minus, plus_card, sto
 from .cards import CARD_AT, SLOT_OF, points_in, reslotted, trump_named_by
 from .jit import kernel, rule
 from .legal import legal_bids, pick, set_picked
-from .memory import copy_bytes, prefetch
+from .memory import copy_bytes, prefetch_hot
 from .shapes import led
 from .state import ACTIONS, BID, BURY, DRAWN, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal
 from .table import attacks, cards_held, kitty_multiplier, note_bid, note_flip, note_play, seat_to_play
@@ -32,7 +32,7 @@ def next_bidder(deal: Deal) -> int:
     """Draw and go round until a seat can bid. If none can, the dealer takes the kitty and is next."""
     table, seat = deal.now.table, deal.now.seat
     while table.dealt < DRAWN or deal.chances_left:
-        seat = (seat + 1) % 4
+        seat = (table.first + table.dealt if table.dealt < DRAWN else seat + 1) % 4
         if table.dealt < DRAWN:
             draw(deal, seat, table.dealt)
             table.dealt += 1
@@ -111,7 +111,7 @@ def advance(deals: np.ndarray, rows: np.ndarray, actions: np.ndarray, skip_force
     """
     for index in range(len(rows)):
         deal, action = deals[rows[index]], actions[index]
-        prefetch(deals[rows[min(index + 2, len(rows) - 1)]])
+        prefetch_hot(deals[rows[min(index + 2, len(rows) - 1)]])
         while action != NONE:
             if pick(deal.now, action):
                 make_move(deal, load(deal.now.picked))

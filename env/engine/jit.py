@@ -3,9 +3,10 @@
 import ast
 import hashlib
 import os
+import pickle
 import sys
-import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -13,9 +14,11 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
+LONGEST_WINDOWS_ROOT = 110  # characters; Numba's names add up to 150, and Windows allows 260
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -36,9 +39,28 @@ def kernel(function: Function) -> Function:
     settings: Any = numba.config
     before, settings.CACHE_DIR = settings.CACHE_DIR, str(folder or "")
     try:
-        return cast(Function, numba.njit(cache=folder is not None, nogil=True, error_model="numpy")(function))
+        compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+        if folder and not settings.DISABLE_JIT:
+            compiled._cache = _MendingCache(function)
+        return cast(Function, compiled)
     finally:
         settings.CACHE_DIR = before
+
+
+class _MendingCache(FunctionCache):
+    """Numba's own raises at every start once a file is cut off, and at the first if the disk is full."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # a damaged pickle can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            super().save_overload(sig, data)
 
 
 def any_stride_kernel(function: Function) -> Function:
@@ -78,7 +100,8 @@ def _cache_folder(source: Path) -> Path | None:
 def _imported_by(source: Path) -> set[Path]:
     """The files that a file's top-level relative imports name. The package imports itself in no other way."""
     modules = []
-    for statement in ast.parse(source.read_bytes()).body:
+    # Two blank lines end the imports, and parsing the rest would slow every start.
+    for statement in ast.parse(source.read_bytes().partition(b"\n\n\n")[0]).body:
         if isinstance(statement, ast.ImportFrom) and statement.level:
             module = source.parents[statement.level - 1].joinpath(*(statement.module or "").split("."))
             modules += [module, *(module / name.name for name in statement.names if module.is_dir())]
@@ -93,12 +116,13 @@ def _cache_root() -> Path | None:
     chosen, beside = os.environ.get("NUMBA_CACHE_DIR"), Path(__file__).with_name("__pycache__")
     for parent in (*([Path(chosen)] if chosen else []), beside, platformdirs.user_cache_path()):
         folder = parent / "shuangsheng"
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError:
-            continue
-        return folder
+        with suppress(OSError):
+            if os.name != "nt" or len(str(folder.absolute())) <= LONGEST_WINDOWS_ROOT:
+                folder.mkdir(parents=True, exist_ok=True)
+                # Not with `tempfile`, which on Windows tries name after name in a read-only folder.
+                (probe := folder / f"probe-{os.getpid()}").touch()
+                probe.unlink()
+                return folder
     return None
 
 

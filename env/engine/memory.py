@@ -8,6 +8,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from .jit import inlined_rule
+from .state import HEAD, TAIL
+
 BYTE, WORD = ir.IntType(8), ir.IntType(32)
 LANES = 32
 CACHE_LINE = 64
@@ -66,19 +69,33 @@ def _clear(context: Any, record: Any) -> Any:
 
 
 @intrinsic
-def _prefetch(context: Any, record: Any) -> Any:
+def _fetch(context: Any, record: Any, offset: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, args: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, WORD, WORD, WORD])
-        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        start = builder.bitcast(args[0], cgutils.voidptr_t)
-        for offset in range(0, record.size, CACHE_LINE):
-            builder.call(fetch, [builder.gep(start, [WORD(offset)]), WORD(0), WORD(3), WORD(1)])
+        address = builder.gep(builder.bitcast(args[0], cgutils.voidptr_t), [args[1]])
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"),
+            [address, WORD(0), WORD(3), WORD(1)],
+        )
 
-    return types.void(record), build
+    return types.void(record, types.int64), build
 
 
 write_copies: Any = _write_copies  # (row, one, two): set 54 bytes to each slot's copies
 write_marks: Any = _write_marks  # (row, actions, value): set 55 bytes to the value where an action's bit is set, else 0
 copy_bytes: Any = _copy_bytes  # (target, source, length)
 clear: Any = _clear  # (record): set all of it to 0
-prefetch: Any = _prefetch  # (record): start to bring it into the processor's cache
+fetch: Any = _fetch
+
+
+@inlined_rule
+def prefetch(record: Any, start: int, stop: int) -> None:
+    """Start to bring these bytes into the processor's cache, counted from a record. They need not exist."""
+    for offset in range(start, stop, CACHE_LINE):
+        fetch(record, offset)
+
+
+@inlined_rule
+def prefetch_hot(sight_or_deal: Any) -> None:
+    prefetch(sight_or_deal, HEAD[0], HEAD[1])
+    prefetch(sight_or_deal, TAIL[0], TAIL[1])

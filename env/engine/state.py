@@ -110,3 +110,7 @@ DEAL = np.dtype(
     ],
     align=True,
 )
+
+# The bytes that every move reads, as ranges. The history lies between them.
+_OFFSETS = {name: field[1] for record in (TABLE, SIGHT, DEAL) for name, field in (record.fields or {}).items()}
+HEAD, TAIL = (0, _OFFSETS["bid_seats"]), (_OFFSETS["seat"], _OFFSETS["deck"])

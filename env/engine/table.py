@@ -7,7 +7,7 @@ from .cards import CARD_AT, SLOT_OF, SUITS, points_in, reslotted, suit_of, suit_
 from .jit import rule
 from .legal import bid_strength
 from .shapes import first_part, strength, tractor_lengths
-from .state import BID, BURY, BY_CARDS, FLAT_PENALTY, HAND, KITTY, NONE, PENALTY_BY_CARDS, POWER, SHAPE, Table
+from .state import BID, BURY, BY_CARDS, FLAT_PENALTY, HAND, KITTY, MAX_BIDS, NONE, PENALTY_BY_CARDS, POWER, SHAPE, Table
 from .tells import note_tells
 
 
@@ -64,6 +64,7 @@ def note_bid(table: Table, seat: int, card: int, cards: int) -> None:
     name_trump(table, seat, card, cards)
     table.bidder = seat
     table.bid_strength = bid_strength(SLOT_OF[table.level, table.trump, card], cards)
+    table.bids = min(table.bids, MAX_BIDS - 1)  # a host with other rules may have allowed more
     table.bid_seats[table.bids] = seat
     table.bid_cards[table.bids] = card
     table.bid_sizes[table.bids] = cards

@@ -5,7 +5,7 @@ import numpy as np
 from ..engine.bits import Cards, count, highest, load, lowest, minus, size, within
 from ..engine.cards import FIRST_LEVEL_SLOT, SUITS, TRUMPS, above, fives_in, suit_of, suit_slots, top_step
 from ..engine.jit import any_stride_kernel, inlined_rule, rule
-from ..engine.memory import clear, copy_bytes, prefetch, write_copies, write_marks
+from ..engine.memory import clear, copy_bytes, prefetch, prefetch_hot, write_copies, write_marks
 from ..engine.shapes import RUFF
 from ..engine.state import BID, DRAWN, LAST_BIDDER, NO_TRUMP, NONE, PLAY, Sight, Table
 from ..engine.table import attacks
@@ -15,6 +15,7 @@ from .layout_v0 import LAYOUT, TOP_CARDS
 from .odds import ODDS, Odds, count_cards
 
 OBSERVATION, SIZE = LAYOUT.dtype, LAYOUT.size
+STAGE = SIZE // 4
 
 
 @any_stride_kernel
@@ -22,20 +23,25 @@ def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray) -> None:
     scratch, named = np.zeros(1, ODDS), flat.view(OBSERVATION)
     for index in range(len(sights)):
         sight, out = sights[index], named[index, 0]
-        prefetch(sights[min(index + 1, len(sights) - 1)])
+        prefetch_hot(sights[min(index + 1, len(sights) - 1)])
         clear(out)
         write_marks(masks[index], sight.allowed, 1)
-        write_version_0(sight, scratch[0], out)
+        write_version_0(sight, scratch[0], out, SIZE)
 
 
 @rule
-def write_version_0(sight: Sight, odds: Odds, out: Observation) -> None:
-    """Fill `odds`, and this version's parts of a record that is all 0."""
+def write_version_0(sight: Sight, odds: Odds, out: Observation, stride: int) -> None:
+    """Fill `odds`, and this version's parts of a record that is all 0. The next record starts `stride` bytes on."""
+    # That one is fetched bit by bit between the stages. All at once, it would hold them up.
+    prefetch(out, stride, stride + STAGE)
     count_cards(sight, odds)
+    prefetch(out, stride + STAGE, stride + 2 * STAGE)
     write_cards(sight, odds, out)
     write_table(sight, odds, out)
     write_settings(sight, out)
+    prefetch(out, stride + 2 * STAGE, stride + 3 * STAGE)
     write_suits(sight, odds, out)
+    prefetch(out, stride + 3 * STAGE, stride + 4 * STAGE)
     write_actions(sight, odds, out)
 
 

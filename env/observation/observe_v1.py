@@ -5,15 +5,15 @@ import numpy as np
 from ..engine.bits import Cards, load, lowest, size, within
 from ..engine.cards import LITTLE_JOKER, SLOT_OF, SUIT_LENGTH, SUITS, TRUMPS, suit_of, suit_slots
 from ..engine.jit import any_stride_kernel, inlined_rule, rule
-from ..engine.memory import clear, copy_bytes, prefetch, write_copies, write_marks
+from ..engine.memory import clear, copy_bytes, prefetch, prefetch_hot, write_copies, write_marks
 from ..engine.state import CHEAPER, DRAWN, NONE, PLAY, POINTS, WINNERS, Sight, Table
 from .actions_v0 import Observation
 from .lanes import row
 from .layout_v1 import LAYOUT, RECENT, THROW_BYTES
-from .observe_v0 import write_version_0
+from .observe_v0 import STAGE, write_version_0
 from .odds import ODDS, Odds
 
-OBSERVATION = LAYOUT.dtype
+OBSERVATION, SIZE = LAYOUT.dtype, LAYOUT.size
 EVEN_CHANCE = 128
 
 
@@ -22,10 +22,11 @@ def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray) -> None:
     scratch, named = np.zeros(1, ODDS), flat.view(OBSERVATION)
     for index in range(len(sights)):
         sight, odds, out = sights[index], scratch[0], named[index, 0]
-        prefetch(sights[min(index + 1, len(sights) - 1)])
+        prefetch_hot(sights[min(index + 1, len(sights) - 1)])
         clear(out)
         write_marks(masks[index], sight.allowed, 1)
-        write_version_0(sight, odds, out)
+        write_version_0(sight, odds, out, SIZE)
+        prefetch(out, SIZE + 4 * STAGE, 2 * SIZE)
         write_table(sight, out)
         write_suits(sight, odds, out)
         write_bids(sight, out)

@@ -57,6 +57,8 @@ def power(base: Lanes, exponent: int) -> Lanes:
     """For an exponent below 64, by squaring from the lowest bit up."""
     result = row(ALL_OR_NONE, 1)
     for place in range(6):
+        if place == 5 and exponent < 32:
+            break
         result = result * if_less(0.0, row(ALL_OR_NONE, exponent >> place & 1), base, 1.0)
         base = base * base
     return result

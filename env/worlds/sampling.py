@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from enum import Enum
 from itertools import product
 
 import numpy as np
 
 from ...errors import InputError
 from ..engine.cards import CARD_AT, SLOTS
+from ..engine.queries import slots_of_suit
 from ..engine.state import BID, CARDS, DRAWN, INT, KITTY, SEATS_CARDS
 from ..sights import bit_rows, take
 from .counting import count_ways
@@ -22,6 +24,12 @@ PATIENCE, MOST_FOR_EACH = 100_000, 1000  # attempts before the first world, and 
 MAX_STOPPERS = 3 * 4 * 16  # seats, equal level cards and steps
 
 
+class Basis(Enum):
+    """What worlds must agree with. Under a host's own rules, none may agree with all."""
+
+    HISTORY, VOIDS, SIZES = range(3)
+
+
 class NoWorld(InputError):
     """No hidden hands fit a view, or too few to find."""
 
@@ -31,11 +39,11 @@ def draw_worlds(
     count: int,
     rng: np.random.Generator,
     weights: np.ndarray | None = None,
-    with_history: bool = True,
+    basis: Basis = Basis.HISTORY,
     patience: int = PATIENCE,
 ) -> np.ndarray:
     """An array of `WORLD` for an array of one sight. `weights` is `[4, 54]`, as a belief is."""
-    limits, by_seat = limits_of(sight, with_history), np.ones((5, SLOTS))
+    limits, by_seat = limits_of(sight, basis), np.ones((5, SLOTS))
     if weights is not None:
         by_seat[[*((sight["seat"][0] + np.arange(1, 4)) % 4), KITTY_ROW]] = weights
     cases, found, attempts, held = _Cases([limits], by_seat), [], 0, 0
@@ -47,15 +55,19 @@ def draw_worlds(
         wanted = min(ROUND * len(cases.limits), 8 + (count - held) * (attempts + 1) * 9 // (held + 1) // 8, patience)
         places = cases.draw(wanted, rng)
         places[:, sight["seat"][0]] = sight["hand"][0]
+        places[:, KITTY_ROW, 1] |= places[:, KITTY_ROW, 0] & sight["buried"][0, 0]
         places[:, KITTY_ROW] |= sight["buried"][0]
-        found.append(places[are_possible(sight, places)] if with_history else places)
+        found.append(places[are_possible(sight, places)] if basis == Basis.HISTORY else places)
         attempts, held = attempts + wanted, held + len(found[-1])
     return _worlds(sight[0]["table"], np.concatenate(found)[:count], rng)
 
 
-def limits_of(sight: np.ndarray, with_history: bool = True) -> np.ndarray:
+def limits_of(sight: np.ndarray, basis: Basis = Basis.SIZES) -> np.ndarray:
     limits = np.zeros(1, LIMITS)
-    read_limits(sight, limits, with_history)
+    read_limits(sight, limits, basis == Basis.HISTORY)
+    if basis == Basis.VOIDS:
+        for seat, suit in np.argwhere(sight["table"]["void"][0]).tolist():
+            limits["most"][0, seat] &= ~slots_of_suit(sight, suit)
     return limits
 
 

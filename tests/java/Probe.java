@@ -27,6 +27,9 @@ public final class Probe {
     }
 
     private static Object answer(Bot bot, Map<?, ?> json) {
+        if (json.get("probe").equals("match")) {
+            return Referee.replay(json);
+        }
         Map<?, ?> fields = (Map<?, ?>) json.get("view");
         View view = JsonViews.read(fields);
         Difficulty level =
@@ -43,15 +46,35 @@ public final class Probe {
                 answers.add(Network.best(bot.network.logits(observation, allowed)));
                 return answers;
             case "legal":
-                return view.isLegal(JsonViews.cards(json, "cards"));
+                Refusal refusal = view.whyIllegal(JsonViews.cards(json, "cards"));
+                return refusal == null ? null : Json.quote(refusal.code());
+            case "screen":
+                answers.add(view.toJson());
+                answers.add(ViewWriter.names(view.hand()));
+                answers.add(ViewWriter.names(view.pickable(JsonViews.cards(json, "picked"))));
+                answers.add(view.openBids().stream().map(ViewWriter::names).collect(Collectors.toList()));
+                return answers;
             case "hints":
-                for (Hint hint : bot.hints(view, JsonViews.number(json, "count"))) {
-                    answers.add("[" + JsonViews.write(hint.cards()) + ", " + hint.chance() + "]");
+                for (Hint hint : bot.hints(view, JsonViews.number(json, "count"), level, 0)) {
+                    Object reasons = hint.reasons().stream()
+                            .map(each -> List.of(each.code(), each.english(), each.chinese()))
+                            .map(words -> words.stream().map(Json::quote).collect(Collectors.toList()))
+                            .collect(Collectors.toList());
+                    answers.add(List.of(ViewWriter.names(hint.cards()), hint.chance(), hint.winChance(), reasons));
                 }
+                return answers;
+            case "critic":
+                return critic(bot, view.sight, json);
+            case "worth":
+                return Arrays.toString(Worth.ofScores(view.sight));
+            case "timed":
+                long start = System.nanoTime();
+                answers.add(ViewWriter.names(bot.searchFor(view, 0, JsonViews.number(json, "millis"))));
+                answers.add((System.nanoTime() - start) / 1000000);
                 return answers;
             case "seeds":
                 for (int seed = 0; seed < JsonViews.number(json, "count"); seed++) {
-                    answers.add(JsonViews.write(bot.choose(view, level, seed)));
+                    answers.add(ViewWriter.names(bot.choose(view, level, seed)));
                 }
                 return answers;
             case "threads":
@@ -63,12 +86,20 @@ public final class Probe {
         }
     }
 
+    private static Object critic(Bot bot, Sight sight, Map<?, ?> json) {
+        Cards[] hands = JsonViews.list(json, "hands").stream()
+                .map(hand -> sight.order.pack(JsonViews.cards(hand, "a hand"), "a hand")).toArray(Cards[]::new);
+        Cards kitty = sight.order.pack(JsonViews.cards(json, "kitty"), "the kitty");
+        Deal deal = new Deal(sight, hands, kitty, JsonViews.cards(json, "deck").toArray(new Card[0]));
+        return Arrays.toString(bot.network.heads().prospects(deal));
+    }
+
     /** As "seeds", but with one bot and one view shared by four threads. */
     private static Object onThreads(Bot bot, View view, Difficulty level, int count) {
         ForkJoinPool pool = new ForkJoinPool(4);
         try {
             return pool.submit(() -> IntStream.range(0, count).parallel()
-                    .mapToObj(seed -> JsonViews.write(bot.choose(view, level, seed)))
+                    .mapToObj(seed -> ViewWriter.names(bot.choose(view, level, seed)))
                     .collect(Collectors.toList())).join();
         } finally {
             pool.shutdown();

@@ -2,6 +2,7 @@ package shuangsheng;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
@@ -14,6 +15,8 @@ import java.util.Random;
  * </pre>
  */
 public final class Bot {
+    private static final int MOST_WORLDS = 2000;
+
     final Network network;
 
     private Bot(Network network) {
@@ -34,59 +37,71 @@ public final class Bot {
         }
     }
 
-    /** The strongest move: a bid, no cards for a pass, the eight cards to bury, or a play. It is always legal. */
+    /** Whether these weights can guess hands and value a deal. If not, EXPERT plays as HARD does. */
+    public boolean canSearch() {
+        return network.heads() != null;
+    }
+
+    /** The move at {@link Difficulty#HARD}: a bid, no cards for a pass, the eight cards to bury, or a play. */
     public List<Card> choose(View view) {
         return choose(view, Difficulty.HARD, 0);
     }
 
-    /** A legal move at a difficulty. The same view and seed give the same move; one seed can serve a whole match. */
+    /**
+     * A legal move at a difficulty. The same view and seed give the same move; one seed can serve a whole match.
+     *
+     * @throws NoMoveException if the view has a {@link MoveCheck} that accepts nothing that the bot can find
+     */
     public List<Card> choose(View view, Difficulty difficulty, long seed) {
-        Sight sight = Require.given(view, "the view").sight.asRememberedAt(Require.given(difficulty, "the difficulty"));
-        return sight.order.list(finish(sight, Cards.NONE, difficulty, new Random(mixed(seed, sight))));
+        int worlds = Require.given(difficulty, "the difficulty") == Difficulty.EXPERT ? Search.WORLDS : 0;
+        return choose(view, difficulty, seed, worlds, Deadline.NEVER);
     }
 
-    /** Up to {@code count} legal moves, the likeliest first. */
+    /** EXPERT's move after a fixed amount of work: at most so many guesses at the hidden hands. It is repeatable. */
+    public List<Card> search(View view, long seed, int worlds) {
+        return choose(view, Difficulty.EXPERT, seed, Require.between(1, MOST_WORLDS, worlds, "worlds"), Deadline.NEVER);
+    }
+
+    /** EXPERT's move after about so many milliseconds, or sooner if it is clear. With too few, it is HARD's. */
+    public List<Card> searchFor(View view, long seed, long millis) {
+        Require.that(millis >= 0, "the time must not be negative, and is %d ms", millis);
+        return choose(view, Difficulty.EXPERT, seed, MOST_WORLDS, new Deadline(millis));
+    }
+
+    /** Up to {@code count} legal moves, best first. The first is the one that {@link #choose(View)} makes. */
     public List<Hint> hints(View view, int count) {
+        return hints(view, count, Difficulty.HARD, 0);
+    }
+
+    /** The same, starting with the move that this difficulty and seed give. */
+    public List<Hint> hints(View view, int count, Difficulty difficulty, long seed) {
         Require.that(count >= 0, "the count of hints must not be negative, and is %d", count);
-        return Hints.likeliest(network, Require.given(view, "the view").sight, count);
+        Sight sight = Require.given(view, "the view").sight;
+        Cards first = sight.order.pack(choose(view, difficulty, seed), "the move");
+        return Hints.startingWith(first, count, network, view, new Random(mixed(seed, sight)));
     }
 
-    /** Adds one card at a time to the picked ones, until the move is whole. */
-    Cards finish(Sight sight, Cards picked, Difficulty difficulty, Random random) {
-        for (long allowed = Legal.actions(sight, picked); allowed != Legal.MAY_END; ) {
-            float[] logits = network.logits(sight, picked, allowed);
-            int action = difficulty == Difficulty.HARD ? Network.best(logits) : draw(logits, difficulty, random);
-            if (action == Legal.DONE) {
-                break;
-            }
-            picked = picked.plus(action);
-            allowed = Legal.actions(sight, picked);
-        }
-        return picked;
-    }
-
-    /** One of the plausible actions, the better ones more often. */
-    private static int draw(float[] logits, Difficulty difficulty, Random random) {
-        double spread = Network.spread(logits);
-        double unit = spread > 0 ? spread : 1;
-        double[] chances = Network.chances(logits, difficulty.temperature * unit, difficulty.plausible * unit);
-        double left = random.nextDouble();
-        int drawn = -1;
-        for (int action = 0; action < chances.length && left >= 0; action++) {
-            if (chances[action] > 0) {
-                drawn = action;
-                left -= chances[action];
+    private List<Card> choose(View view, Difficulty difficulty, long seed, int worlds, Deadline deadline) {
+        Sight sight = Require.given(view, "the view").sight.asRememberedAt(difficulty);
+        Random random = new Random(mixed(seed, sight));
+        List<Cards> wanted = new ArrayList<>();
+        wanted.add(network.finish(sight, Cards.NONE, difficulty, random));
+        // Searching bids gains nothing that can be measured.
+        if (worlds > 0 && canSearch() && sight.table.phase != View.Ask.BID) {
+            Search search = new Search(network.heads(), sight, deadline);
+            for (Search.Trial trial : search.ranked(wanted.remove(0), worlds, random)) {
+                wanted.add(trial.move);
             }
         }
-        return drawn;
+        Cards move = view.host.firstAccepted(wanted);
+        if (move == null) {
+            move = view.host.firstAccepted(Candidates.likeliest(network, sight, 0, deadline).keySet());
+        }
+        return sight.order.list(move == null ? view.host.nearestTo(wanted.get(0)) : move);
     }
 
     /** Stirs the position into the seed, so that neither a fixed seed nor a counter repeats its draws. */
     private static long mixed(long seed, Sight sight) {
-        for (long part : new long[] {sight.hand.one, sight.hand.two, sight.table.plays, sight.table.dealt}) {
-            seed = (seed ^ part) * 0x9E3779B97F4A7C15L;
-            seed ^= seed >>> 31;
-        }
-        return seed;
+        return Bits.stirred(seed, sight.hand.one, sight.hand.two, sight.table.plays, sight.table.dealt);
     }
 }

@@ -1,6 +1,9 @@
 package shuangsheng;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
@@ -42,16 +45,45 @@ public enum Card {
         return cards;
     }
 
-    /** The trump that this card makes when it is bid or flipped. */
-    Trump trumpNamed() {
-        return Trump.values()[ordinal() / RANKS];
+    /** A hand as a screen shows it: the trumps and then each side suit, from high to low. A null trump is no-trump. */
+    public static List<Card> sorted(Collection<Card> cards, Rank level, Trump trump) {
+        final Order order = new Order(Require.given(level, "the level"), trump == null ? Trump.NO_TRUMP : trump);
+        List<Card> sorted = Require.copyOf(cards, "the cards");
+        Collections.sort(sorted, new Comparator<Card>() {
+            @Override
+            public int compare(Card first, Card second) {
+                return order.slotOf(second) - order.slotOf(first);
+            }
+        });
+        return sorted;
     }
 
-    int points() {
+    /** The printed suit, whatever the trump. */
+    public Suit suit() {
+        return Suit.values()[ordinal() / RANKS];
+    }
+
+    /** Null for a joker. */
+    public Rank rank() {
+        return suit() == Suit.JOKERS ? null : Rank.values()[ordinal() % RANKS];
+    }
+
+    /** 5 for a five, 10 for a ten or a king, and else 0. */
+    public int points() {
         int rank = ordinal() % RANKS;
         if (rank == Rank.FIVE.ordinal()) {
             return 5;
         }
         return rank == Rank.TEN.ordinal() || rank == Rank.KING.ordinal() ? 10 : 0;
+    }
+
+    /** Jokers and level cards are trumps under any trump, and under none. */
+    public boolean isTrump(Rank level, Trump trump) {
+        return suit() == Suit.JOKERS || rank() == level || trumpNamed() == trump;
+    }
+
+    /** The trump that this card makes when it is bid or flipped. */
+    Trump trumpNamed() {
+        return Trump.values()[ordinal() / RANKS];
     }
 }

@@ -3,6 +3,7 @@ package shuangsheng;
 /** Up to two copies of each card, as bits in the slots of an {@link Order}. Immutable. */
 final class Cards {
     static final Cards NONE = new Cards(0, 0);
+    static final Cards ALL = pairs(Order.ALL_SLOTS);
 
     /** The cards held at least once. */
     final long one;
@@ -54,9 +55,19 @@ final class Cards {
         return new Cards((one & ~gone.one) | (two & ~gone.two), two & ~gone.one);
     }
 
+    /** The cards that both sets hold. */
+    Cards and(Cards others) {
+        return new Cards(one & others.one, two & others.two);
+    }
+
     /** The fewest cards that hold both sets. */
     Cards or(Cards others) {
         return new Cards(one | others.one, two | others.two);
+    }
+
+    /** An order in which the lower cards come first. */
+    int compare(Cards other) {
+        return Long.signum(one != other.one ? one - other.one : two - other.two);
     }
 
     @Override

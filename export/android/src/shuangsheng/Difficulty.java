@@ -7,7 +7,9 @@ public enum Difficulty {
     /** Counts the cards that are gone but not who lacks what, and picks among the good cards. */
     NORMAL(true, false, 0.25, 0.4),
     /** Remembers everything, and always picks the card that it thinks best. */
-    HARD(true, true, 0.0, 0.0);
+    HARD(true, true, 0.0, 0.0),
+    /** Guesses the hidden hands, and tries its best moves in them. It takes some hundred times as long as HARD. */
+    EXPERT(true, true, 0.0, 0.0);
 
     /** Remembers the cards of earlier tricks. */
     final boolean countsCards;

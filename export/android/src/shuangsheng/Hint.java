@@ -3,14 +3,27 @@ package shuangsheng;
 import java.util.Collections;
 import java.util.List;
 
-/** A legal move, and how much the bot likes it. */
+/** A legal move, what the bot expects of it, and why. */
 public final class Hint {
     private final List<Card> cards;
     private final double chance;
+    private final List<Reason> reasons;
+    private final double winChance;
+    private final double score;
 
-    Hint(List<Card> cards, double chance) {
+    /** The outcome may be null. */
+    Hint(List<Card> cards, double chance, double[] outcome, List<Reason> reasons) {
         this.cards = Collections.unmodifiableList(cards);
         this.chance = chance;
+        this.reasons = Collections.unmodifiableList(reasons);
+        double wins = outcome == null ? Double.NaN : 0;
+        double mean = wins;
+        for (int index = 0; outcome != null && index < outcome.length; index++) {
+            wins += RecallNetwork.SCORES[index] > 0 ? outcome[index] : 0;
+            mean += RecallNetwork.SCORES[index] * outcome[index];
+        }
+        winChance = Math.min(1, wins);
+        score = mean;
     }
 
     /** The whole move. No cards pass a bid. */
@@ -24,6 +37,21 @@ public final class Hint {
      */
     public double chance() {
         return chance;
+    }
+
+    /** The chance, from 0 to 1, that the team wins the deal after this move. NaN if the bot cannot tell. */
+    public double winChance() {
+        return winChance;
+    }
+
+    /** The score that the team can then expect. NaN if the bot cannot tell. */
+    public double score() {
+        return score;
+    }
+
+    /** The weightiest first. */
+    public List<Reason> reasons() {
+        return reasons;
     }
 
     @Override

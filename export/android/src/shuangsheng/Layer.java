@@ -58,7 +58,7 @@ final class Layer {
         float[] rowB = weights[second];
         float[] rowC = weights[third];
         float[] rowD = weights[fourth];
-        for (int output = sums.length - 1; output >= 0; output--) {
+        for (int output = 0; output < sums.length; output++) {
             sums[output] += a * rowA[output] + b * rowB[output] + c * rowC[output] + d * rowD[output];
         }
     }

@@ -27,15 +27,19 @@ final class Legal {
 
     /** Whether the seat may make this whole move. */
     static boolean isMove(Sight sight, Cards move) {
-        Cards picked = Cards.NONE;
-        while (!picked.equals(move)) {
-            int next = Bits.lowest(move.minus(picked).one);
+        return isBegun(sight, move) && Bits.has(actions(sight, move), DONE);
+    }
+
+    /** Whether the cards are part of some legal move. */
+    static boolean isBegun(Sight sight, Cards cards) {
+        for (Cards picked = Cards.NONE; !picked.equals(cards); ) {
+            int next = Bits.lowest(cards.minus(picked).one);
             if (!Bits.has(actions(sight, picked), next)) {
                 return false;
             }
             picked = picked.plus(next);
         }
-        return Bits.has(actions(sight, picked), DONE);
+        return true;
     }
 
     private static long bidding(Table table, int seat, Cards hand, Cards picked) {

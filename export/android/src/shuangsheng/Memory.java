@@ -30,6 +30,24 @@ final class Memory {
         }
     }
 
+    Memory copy() {
+        Memory copy = new Memory();
+        copy.played = played.clone();
+        copy.known = known.clone();
+        copy.plays.addAll(plays);
+        for (int seat = 0; seat < 4; seat++) {
+            copy.isVoid[seat] = isVoid[seat].clone();
+            copy.hasNoPairs[seat] = hasNoPairs[seat].clone();
+            copy.leads[seat] = leads[seat].clone();
+            copy.discards[seat] = discards[seat].clone();
+            copy.tells.lastLed[seat] = tells.lastLed[seat].clone();
+            copy.tells.lastDiscarded[seat] = tells.lastDiscarded[seat].clone();
+            copy.tells.lastStep[seat] = tells.lastStep[seat].clone();
+            copy.tells.passedOver[seat] = tells.passedOver[seat].clone();
+        }
+        return copy;
+    }
+
     /** What is left of this memory in a player of some difficulty, who still sees the present trick. */
     Memory keptAt(Difficulty difficulty, Cards[] trick) {
         Memory kept = new Memory();

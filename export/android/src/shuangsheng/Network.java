@@ -2,6 +2,7 @@ package shuangsheng;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Random;
 
 /** A policy. It rates each allowed action with a <i>logit</i>: higher is better. */
 abstract class Network {
@@ -36,8 +37,43 @@ abstract class Network {
         return logits;
     }
 
+    /** This network, if it has a trained belief and critic; else null. */
+    RecallNetwork heads() {
+        return null;
+    }
+
     /** A logit for each action: minus infinity where it is not allowed, or the network rules it out. */
     abstract float[] logits(Observation observation, long allowed);
+
+    /** Adds one card at a time to the picked ones, until the move is whole. */
+    Cards finish(Sight sight, Cards picked, Difficulty difficulty, Random random) {
+        for (long allowed = Legal.actions(sight, picked); allowed != Legal.MAY_END; ) {
+            float[] logits = logits(sight, picked, allowed);
+            int action = difficulty.temperature == 0 ? best(logits) : draw(logits, difficulty, random);
+            if (action == Legal.DONE) {
+                break;
+            }
+            picked = picked.plus(action);
+            allowed = Legal.actions(sight, picked);
+        }
+        return picked;
+    }
+
+    /** One of the plausible actions, the better ones more often. */
+    private static int draw(float[] logits, Difficulty difficulty, Random random) {
+        double spread = spread(logits);
+        double unit = spread > 0 ? spread : 1;
+        double[] chances = chances(logits, difficulty.temperature * unit, difficulty.plausible * unit);
+        double left = random.nextDouble();
+        int drawn = -1;
+        for (int action = 0; action < chances.length && left >= 0; action++) {
+            if (chances[action] > 0) {
+                drawn = action;
+                left -= chances[action];
+            }
+        }
+        return drawn;
+    }
 
     /** The first of the actions with the highest logit. */
     static int best(float[] logits) {

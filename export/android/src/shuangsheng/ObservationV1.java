@@ -80,7 +80,8 @@ final class ObservationV1 extends Observation {
                     put(PLAY_TRICK, index, number / 4 + 1);
                 }
             }
-            for (int octet = 0; octet < THROW_BYTES && !play.tried.equals(play.cards); octet++) {
+            boolean failed = table.rules.throwsAllowed && !play.tried.equals(play.cards);
+            for (int octet = 0; octet < THROW_BYTES && failed; octet++) {
                 put(FAILED_THROWS, number / 4, octet, (int) (play.tried.one >> 8 * octet) & 0xFF);
                 put(FAILED_THROWS, number / 4, THROW_BYTES + octet, (int) (play.tried.two >> 8 * octet) & 0xFF);
             }

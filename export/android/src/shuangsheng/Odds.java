@@ -21,11 +21,8 @@ final strictfp class Odds {
 
     Odds(Sight sight) {
         this.sight = sight;
-        Cards left = Cards.pairs(Order.ALL_SLOTS).minus(sight.hand).minus(sight.buried);
-        for (Cards played : sight.memory.played) {
-            left = left.minus(played);
-        }
-        unseen = left;
+        unseen = sight.unseen();
+        Cards left = unseen;
         double[] room = new double[4];
         for (int turn = 1; turn < 4; turn++) {
             left = left.minus(known(turn));

@@ -1,6 +1,7 @@
 package shuangsheng;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /**
@@ -87,6 +88,20 @@ final class Order {
             }
         }
         return list;
+    }
+
+    /** As {@link #pack}, but null if there are three copies of a card. */
+    Cards packOrNull(Collection<Card> cards) {
+        Cards packed = Cards.NONE;
+        for (Card card : Require.copyOf(cards, "the move")) {
+            packed = packed.plus(slotOf(card));
+        }
+        return packed.size() == cards.size() ? packed : null;
+    }
+
+    /** The same cards, which are in the slots of another order. */
+    Cards from(Order other, Cards cards) {
+        return pack(other.list(cards), "the cards");
     }
 
     long scoringSlots() {

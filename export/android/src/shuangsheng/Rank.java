@@ -11,6 +11,11 @@ public enum Rank {
         this.symbol = symbol;
     }
 
+    /** "2" to "10", "J", "Q", "K" or "A". */
+    public String symbol() {
+        return symbol;
+    }
+
     /**
      * The rank written "2" to "10", "J", "Q", "K" or "A".
      *

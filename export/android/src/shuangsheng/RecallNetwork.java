@@ -21,18 +21,13 @@ final class RecallNetwork extends Network {
     private static final int[] ACTION_ROWS = Part.rowsOf(Part.ACTION_SUIT, Part.ACTION_BID_SURPLUS);
     private static final int[] CLUE_ROWS =
             Part.rowsOf(Part.HAND, Part.HAND, Part.UNSEEN, Part.PLAYED, Part.PASSED_CHEAPER, Part.PASSED_WINNERS);
-    private static final int CRITIC_DEAL_INPUTS = 17;
-    private static final int CRITIC_SUIT_INPUTS = 76;
     /** A belief has a column for each plain card of a suit, and then for the level cards and the jokers. */
     private static final int COLUMNS = Order.SUIT_LENGTH + Order.SLOTS - Order.FIRST_LEVEL_SLOT;
     /** A dealer may have buried a card that it showed. */
-    private static final double SHOWN_TRUST = 0.99;
+    static final double SHOWN_TRUST = 0.99;
     private static final double LEAST_SHARE = 0.25;
 
-    /** The critic, which values a deal with all hands face up. */
-    final Encoder critic;
-    final Layer criticOutcome;
-
+    private final boolean headsTrained;
     private final Encoder encoder;
     private final Layer fromTrunk;
     private final Layer fromSuit;
@@ -43,9 +38,12 @@ final class RecallNetwork extends Network {
     private final Layer belief;
     private final Layer clues;
     private final Layer outcome;
+    private final Encoder critic;
+    private final Layer criticOutcome;
 
     RecallNetwork(WeightsReader weights) throws IOException {
         super(weights);
+        headsTrained = weights.headsTrained;
         int depth = weights.count();
         encoder = new Encoder(weights, depth, TABLE_ROWS.length, SUIT_ROWS.length);
         fromTrunk = weights.layer(encoder.width, encoder.suitWidth);
@@ -58,7 +56,7 @@ final class RecallNetwork extends Network {
         belief = weights.layer(encoder.suitWidth, PLACES * COLUMNS);
         clues = weights.layer(CLUE_ROWS.length, PLACES);
         outcome = weights.layer(encoder.width, SCORES.length);
-        critic = new Encoder(weights, depth, TABLE_ROWS.length + CRITIC_DEAL_INPUTS, CRITIC_SUIT_INPUTS);
+        critic = new Encoder(weights, depth, TABLE_ROWS.length + FaceUp.DEAL_INPUTS, FaceUp.SUIT_INPUTS);
         criticOutcome = weights.layer(critic.width, SCORES.length);
         weights.end();
     }
@@ -107,6 +105,25 @@ final class RecallNetwork extends Network {
     /** The chance of each of {@link #SCORES}. */
     double[] outcome(Observation observation) {
         return chances(outcome.apply(new Reading(observation).trunk), 1, Double.MAX_VALUE);
+    }
+
+    @Override
+    RecallNetwork heads() {
+        return headsTrained ? this : null;
+    }
+
+    /** The critic's chance of each of {@link #SCORES} for the seat to act, in a deal whose hands are guessed. */
+    double[] prospects(Deal deal) {
+        Sight sight = deal.sight();
+        FaceUp hands = new FaceUp(deal);
+        float[] seen = column(observe(sight, Cards.NONE, 0), TABLE_ROWS, 0);
+        float[] table = Arrays.copyOf(seen, seen.length + FaceUp.DEAL_INPUTS);
+        System.arraycopy(hands.whole, 0, table, seen.length, FaceUp.DEAL_INPUTS);
+        float[][] encoded = new float[Order.SUITS][];
+        for (int suit = 0; suit < Order.SUITS; suit++) {
+            encoded[suit] = critic.suit(hands.suits[suit]);
+        }
+        return chances(criticOutcome.apply(critic.trunk(table, hands.suits, encoded)), 1, Double.MAX_VALUE);
     }
 
     /** By slot, the chance of each place for one unseen copy of the card; all 0 if there is none. */

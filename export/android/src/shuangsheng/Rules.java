@@ -78,6 +78,18 @@ public final class Rules {
                 .selfCounter(selfCounter);
     }
 
+    /** The level that a deal's winners reach, for the defenders' score in it; null once they are past A. */
+    Rank levelAfter(Rank level, int score) {
+        if (score < 0 && mustPlay.contains(level)) {
+            return level;
+        }
+        for (int gain = score > 0 ? score : -score - 1; gain > 0 && level != null; gain--) {
+            level = level == Rank.ACE ? null : Rank.values()[level.ordinal() + 1];
+            gain = mustPlay.contains(level) ? 0 : gain;
+        }
+        return level;
+    }
+
     /** Changes some options. */
     public static final class Builder {
         private boolean throwsAllowed = false;

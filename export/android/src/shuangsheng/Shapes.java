@@ -94,6 +94,25 @@ final class Shapes {
         return lengths;
     }
 
+    /** The cards that reach the table: the lead itself, or the smallest and lowest beatable part of a throw. */
+    Cards led(Cards[] hands, int seat, Cards tried) {
+        Cards chosen = tried;
+        for (Cards left = tried; !left.isEmpty(); ) {
+            Cards part = firstPart(left);
+            left = left.minus(part);
+            // Parts come longest first and then lowest first, so only a shorter one replaces the one chosen.
+            for (int other = 0; other < hands.length && part.size() < chosen.size(); other++) {
+                chosen = other != seat && canTop(hands[other], part) ? part : chosen;
+            }
+        }
+        return chosen;
+    }
+
+    /** Whether some cards hold a higher single card, pair or tractor than this one, in its suit. */
+    boolean canTop(Cards cards, Cards part) {
+        return partsAbove(cards, order.suitOf(part), part.size(), order.topStep(part.one)) > 0;
+    }
+
     /** How many single cards, pairs or tractors of a size in cards, higher than a step, there are in a suit. */
     int partsAbove(Cards cards, int suit, int size, int step) {
         if (size > 2) {

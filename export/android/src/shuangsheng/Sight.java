@@ -24,6 +24,15 @@ final class Sight {
         return new Sight(table, memory.keptAt(difficulty, table.trick), seat, hand, buried);
     }
 
+    /** Neither held, buried nor played, as far as the seat knows. */
+    Cards unseen() {
+        Cards unseen = Cards.ALL.minus(hand).minus(buried);
+        for (Cards played : memory.played) {
+            unseen = unseen.minus(played);
+        }
+        return unseen;
+    }
+
     int seatAt(int turn) {
         return (seat + turn) % 4;
     }
@@ -34,7 +43,7 @@ final class Sight {
 
     int cardsHeld(int holder) {
         if (table.phase == View.Ask.BID) {
-            return (table.dealt + 3 - (holder - table.first + 4) % 4) / 4;
+            return Table.drawn(holder, table.first, table.dealt);
         }
         if (table.phase == View.Ask.BURY && holder == table.dealer) {
             return Table.HAND + Table.KITTY;

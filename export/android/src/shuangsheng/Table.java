@@ -2,11 +2,12 @@ package shuangsheng;
 
 import java.util.Arrays;
 
-/** What happens in the open: bids, plays and tricks. It changes only while {@link ViewReader} replays a view. */
-final class Table {
+/** What happens in the open: bids, plays and tricks. That of a {@link View} never changes once it is built. */
+final class Table implements Cloneable {
     static final int DRAWN = 100;
     static final int KITTY = 8;
     static final int HAND = 25;
+    static final int MAX_BIDS = 4;
     static final int NOBODY = -1;
     /** What trumping a side suit adds to a play's strength. */
     static final int RUFF = 32;
@@ -16,7 +17,7 @@ final class Table {
     /** Null outside a match. */
     final Rank attackersLevel;
     final int first;
-    final Memory memory = new Memory();
+    Memory memory = new Memory();
     /** No-trump's before any bid, too. */
     Order order;
     Shapes shapes;
@@ -27,7 +28,7 @@ final class Table {
     /** The attackers'. Failed throws may take them below 0. */
     int points;
 
-    final Bid[] madeBids = new Bid[4];
+    Bid[] madeBids = new Bid[MAX_BIDS];
     /** Null unless nobody bid. */
     Card flipped;
 
@@ -74,8 +75,25 @@ final class Table {
         shapes = new Shapes(order, rules);
     }
 
+    Table copy() {
+        try {
+            Table copy = (Table) clone();
+            copy.memory = memory.copy();
+            copy.madeBids = madeBids.clone();
+            copy.trick = trick.clone();
+            return copy;
+        } catch (CloneNotSupportedException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+
     static Cards[] noCards() {
         return new Cards[] {Cards.NONE, Cards.NONE, Cards.NONE, Cards.NONE};
+    }
+
+    /** How many of the cards dealt so far went to a seat. */
+    static int drawn(int seat, int first, int dealt) {
+        return (dealt + 3 - (seat - first + 4) % 4) / 4;
     }
 
     boolean attacks(int seat) {
@@ -90,12 +108,41 @@ final class Table {
         return (leader + plays) % 4;
     }
 
+    /** Null before the first bid. */
+    Trump trump() {
+        return phase == View.Ask.BID && bids == 0 ? null : order.trump;
+    }
+
+    /** What the buried points are multiplied by, if the present lead is the last. */
+    int kittyMultiplier() {
+        if (rules.kittyMultiplier == Rules.KittyMultiplier.SHAPE) {
+            return Math.min(2 * leadLongest, 8);
+        }
+        if (rules.kittyMultiplier == Rules.KittyMultiplier.CARDS) {
+            return 2 * leadLongest;
+        }
+        return rules.kittyMultiplier == Rules.KittyMultiplier.POWER ? 1 << Math.min(leadLongest, 6) : 2;
+    }
+
+    /** What a seat scores if the attackers end with their present points. */
+    int score(int seat) {
+        int defenders = points >= 80 ? -1 - (points - 80) / 40 : points <= 0 ? 3 : 2 - points / 40;
+        return attacks(seat) ? -defenders : defenders;
+    }
+
     void noteBid(int seat, Card card, int copies) {
         nameTrump(seat, card, copies);
-        madeBids[bids++] = new Bid(seat, card, copies, dealt);
-        bidder = seat;
-        bidCard = card;
-        bidStrength = card == Card.BJ ? 4 : card == Card.LJ ? 3 : copies;
+        logBid(new Bid(seat, card, copies, dealt));
+    }
+
+    void logBid(Bid bid) {
+        if (bids == MAX_BIDS) { // a host with other rules may allow more, and the latest are kept
+            System.arraycopy(madeBids, 1, madeBids, 0, --bids);
+        }
+        madeBids[bids++] = bid;
+        bidder = bid.seat;
+        bidCard = bid.card;
+        bidStrength = bid.card == Card.BJ ? 4 : bid.card == Card.LJ ? 3 : bid.copies;
     }
 
     /** Nobody bid, so the kitty's first card is shown, and goes to the seat that drew first. */
@@ -104,13 +151,17 @@ final class Table {
         nameTrump(first, card, 1);
     }
 
-    private void nameTrump(int seat, Card card, int copies) {
+    void setTrump(Trump trump) {
         Order before = order;
-        order = new Order(level, card.trumpNamed());
+        order = new Order(level, trump);
         shapes = new Shapes(order, rules);
         for (int each = 0; each < 4; each++) {
-            memory.known[each] = order.pack(before.list(memory.known[each]), "the bidding");
+            memory.known[each] = order.from(before, memory.known[each]);
         }
+    }
+
+    private void nameTrump(int seat, Card card, int copies) {
+        setTrump(card.trumpNamed());
         long slot = Bits.of(order.slotOf(card));
         memory.known[seat] = memory.known[seat].or(new Cards(slot, copies == 2 ? slot : 0));
     }
@@ -127,8 +178,7 @@ final class Table {
         } else {
             noteLead(play);
         }
-        int suit = order.suitOf(play);
-        int strength = (play.one & ~order.slots(suit)) != 0 ? 0 : strengthAt(suit, matchingTop(play));
+        int strength = Math.max(strength(play), isFollowing() ? 0 : 1);
         memory.tells.note(this, seat, play, strength > winningStrength);
         memory.plays.add(new Memory.Play(seat, play, tried));
         if (strength > winningStrength) {
@@ -142,6 +192,12 @@ final class Table {
         }
     }
 
+    /** What a play is worth in the present trick. 0 does not contend. */
+    int strength(Cards play) {
+        int suit = order.suitOf(play);
+        return (play.one & ~order.slots(suit)) != 0 ? 0 : strengthAt(suit, matchingTop(play));
+    }
+
     private int throwPenalty(int takenBack) {
         if (rules.throwPenalty == Rules.ThrowPenalty.CARDS) {
             return 10 * takenBack;
@@ -152,6 +208,7 @@ final class Table {
     private void noteLead(Cards lead) {
         leadSuit = order.suitOf(lead);
         leadSize = lead.size();
+        lead = lead.within(order.slots(leadSuit)); // a host with other rules may mix suits
         leadPairs = lead.pairCount();
         leadLongest = shapes.firstPart(lead).size();
         leadTractors = shapes.tractorLengths(lead);

@@ -2,7 +2,9 @@ package shuangsheng;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** All that one seat knows when it is asked for a move. Immutable, and checked when it is built. */
 public final class View {
@@ -10,9 +12,13 @@ public final class View {
     public enum Ask { BID, BURY, PLAY }
 
     final Sight sight;
+    final Host host;
+    private final Builder given;
 
-    private View(Sight sight) {
-        this.sight = sight;
+    private View(Builder builder) {
+        given = builder.copy();
+        sight = given.lenient ? LenientReader.read(given) : ViewReader.read(given);
+        host = new Host(sight, given);
     }
 
     /** Starts the view of a seat. Seats 0, 1, 2 and 3 act in that order, and 0 and 2 are one team. */
@@ -25,15 +31,58 @@ public final class View {
      * depends on the other hands.
      */
     public boolean isLegal(Collection<Card> move) {
-        Cards cards = Cards.NONE;
-        for (Card card : Require.copyOf(move, "the move")) {
-            int slot = sight.order.slotOf(card);
-            if (cards.copies(slot) == 2) {
-                return false;
-            }
-            cards = cards.plus(slot);
+        return whyIllegal(move) == null;
+    }
+
+    /** Null if the move is legal. */
+    public Refusal whyIllegal(Collection<Card> move) {
+        Cards cards = sight.order.packOrNull(move);
+        Refusal ours = Refusal.of(sight, cards);
+        return ours != Refusal.NOT_HELD && host.accepts(cards) ? null : ours == null ? Refusal.HOST : ours;
+    }
+
+    /** The cards that can join the picked ones on the way to a legal move, each once. There is no dead end. */
+    public List<Card> pickable(Collection<Card> picked) {
+        Cards cards = sight.order.packOrNull(picked);
+        return sorted(new Cards(cards == null ? 0 : host.next(cards), 0));
+    }
+
+    /** Every bid that the seat may make now. A pass is not listed. */
+    public List<List<Card>> openBids() {
+        Set<Cards> tried = new LinkedHashSet<>(host.listed());
+        for (long left = sight.hand.one; left != 0; left &= left - 1) {
+            tried.add(sight.hand.and(new Cards(Long.lowestOneBit(left), 0)));
+            tried.add(sight.hand.within(Long.lowestOneBit(left)));
         }
-        return Legal.isMove(sight, cards);
+        List<List<Card>> bids = new ArrayList<>();
+        for (Cards bid : tried) {
+            if (ask() == Ask.BID && !bid.isEmpty() && host.accepts(bid)) {
+                bids.add(sight.order.list(bid));
+            }
+        }
+        return bids;
+    }
+
+    public Ask ask() {
+        return given.ask;
+    }
+
+    public int seat() {
+        return given.seat;
+    }
+
+    /** Sorted for the present trump, as {@link Card#sorted} has it. */
+    public List<Card> hand() {
+        return sorted(sight.hand);
+    }
+
+    /** The view as one line of the bot protocol, which Python reads too. A {@link MoveCheck} is left out. */
+    public String toJson() {
+        return ViewWriter.json(given, sight.table);
+    }
+
+    private List<Card> sorted(Cards cards) {
+        return Card.sorted(sight.order.list(cards), sight.table.level, sight.order.trump);
     }
 
     /** A bid or a play that all seats saw. */
@@ -42,9 +91,10 @@ public final class View {
         final List<Card> cards;
         /** More than the cards after a failed throw. */
         final List<Card> shown;
-        final int dealt;
+        /** Null if it is not known. */
+        final Integer dealt;
 
-        Event(int seat, Collection<Card> cards, Collection<Card> shown, int dealt) {
+        Event(int seat, Collection<Card> cards, Collection<Card> shown, Integer dealt) {
             this.seat = seat;
             this.cards = Require.copyOf(cards, "a bid or play");
             this.shown = Require.copyOf(shown, "a failed throw");
@@ -52,8 +102,8 @@ public final class View {
         }
     }
 
-    /** Collects a view. The level, the first seat and the hand are always needed. Cards may come in any order. */
-    public static final class Builder {
+    /** Collects a view. The level and the hand are always needed. Cards may come in any order. */
+    public static final class Builder implements Cloneable {
         final Ask ask;
         final int seat;
         Rules rules = Rules.APP;
@@ -66,8 +116,13 @@ public final class View {
         Card flipped;
         List<Card> hand;
         List<Card> buried = new ArrayList<>();
-        final List<Event> bids = new ArrayList<>();
-        final List<Event> plays = new ArrayList<>();
+        List<Event> bids = new ArrayList<>();
+        List<Event> plays = new ArrayList<>();
+        boolean lenient;
+        Integer points;
+        List<List<Card>> legal;
+        boolean moreLegal;
+        MoveCheck check;
 
         private Builder(Ask ask, int seat) {
             this.ask = Require.given(ask, "ask");
@@ -140,20 +195,70 @@ public final class View {
             return this;
         }
 
+        /** Adds the next bid, if the app does not know when it was made. */
+        public Builder addBid(int seat, Collection<Card> cards) {
+            bids.add(new Event(seat, cards, cards, null));
+            return this;
+        }
+
         /** Adds the next play. List every play of the deal, oldest first. */
         public Builder addPlay(int seat, Collection<Card> cards) {
             return addFailedThrow(seat, cards, cards);
         }
 
-        /** Adds a throw that failed, in place of a play: the part that was led, and the whole attempt. */
+        /** In place of a play, a throw that failed: {@code led} is what stayed, and {@code shown} all of it. */
         public Builder addFailedThrow(int seat, Collection<Card> led, Collection<Card> shown) {
             plays.add(new Event(seat, led, shown, Table.DRAWN));
             return this;
         }
 
+        /** Believe the history, and do not judge it: for an app whose rules may differ from the library's. */
+        public Builder lenient(boolean value) {
+            lenient = value;
+            return this;
+        }
+
+        /** In a lenient view, the attackers' points so far as the app counts them. */
+        public Builder points(int value) {
+            points = value;
+            return this;
+        }
+
+        /** Whole moves that the app accepts. The bot makes one of these, even one that the library's rules forbid. */
+        public Builder legal(Collection<? extends Collection<Card>> moves) {
+            legal = new ArrayList<>();
+            for (Collection<Card> move : Require.copyOf(moves, "the legal moves")) {
+                legal.add(Require.copyOf(move, "a legal move"));
+            }
+            return this;
+        }
+
+        /** Those moves are only a sample, and any that the library's rules allow will do too. */
+        public Builder moreLegal(boolean value) {
+            moreLegal = value;
+            return this;
+        }
+
+        /** The app's own test of a move, in place of the library's. The bot offers its moves to it, best first. */
+        public Builder moveCheck(MoveCheck value) {
+            check = value;
+            return this;
+        }
+
         /** @throws IllegalArgumentException with the cause, if no deal could give this view */
         public View build() {
-            return new View(ViewReader.read(this));
+            return new View(this);
+        }
+
+        private Builder copy() {
+            try {
+                Builder copy = (Builder) clone();
+                copy.bids = new ArrayList<>(bids);
+                copy.plays = new ArrayList<>(plays);
+                return copy;
+            } catch (CloneNotSupportedException impossible) {
+                throw new AssertionError(impossible);
+            }
         }
     }
 }

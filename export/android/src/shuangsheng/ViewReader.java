@@ -4,6 +4,9 @@ import java.util.List;
 
 /** Replays a view's history, and refuses a view that no deal could give. */
 final class ViewReader {
+    /** For a bid that does not say when it was made. */
+    static final int USUAL_DEALT = 30;
+
     private final View.Builder view;
     private final Table table;
 
@@ -33,25 +36,18 @@ final class ViewReader {
         } else if (view.dealt != null) {
             Require.that(view.dealt == dealt, "dealt must be 100 after the bidding, not %d", view.dealt);
         }
+        int earliest = 1;
         for (View.Event bid : view.bids) {
             String what = "bid " + (table.bids + 1);
             Require.between(0, 3, bid.seat, "the seat of " + what);
-            Require.between(Math.max(1, table.dealt), dealt, bid.dealt, "dealt of " + what);
-            Require.that(bid.dealt == Table.DRAWN || bid.dealt > table.dealt,
-                    "%s is a second bid on card %d, and a seat has one chance for each card", what, bid.dealt);
-            table.dealt = bid.dealt;
-            Require.that(bid.dealt == Table.DRAWN || bid.seat == drawer(),
-                    "%s is out of turn: card %d went to seat %d", what, bid.dealt, drawer());
+            earliest = bid.dealt == null ? earliest : Require.between(earliest, dealt, bid.dealt, "dealt of " + what);
+            table.dealt = bid.dealt == null ? Math.max(earliest, Math.min(dealt, USUAL_DEALT)) : earliest;
             Require.that(!bid.cards.isEmpty(), "%s has no cards; a pass is not listed", what);
             Require.that(couldBeMade(bid.seat, table.order.pack(bid.cards, what)),
                     "%s, %s, is not a legal bid at that point", what, bid.cards);
             table.noteBid(bid.seat, bid.cards.get(0), bid.cards.size());
         }
         table.dealt = dealt;
-    }
-
-    private int drawer() {
-        return (table.first + table.dealt - 1) % 4;
     }
 
     /** Whether a past bid or lead is legal for a seat that holds just those cards. */
@@ -136,7 +132,7 @@ final class ViewReader {
         int seat = view.seat;
         int turn = view.ask == View.Ask.BURY ? table.dealer : table.seatToPlay();
         if (view.ask == View.Ask.BID) {
-            turn = table.dealt == Table.DRAWN ? seat : drawer();
+            turn = seat;
         }
         Require.that(seat == turn, "seat %d is asked out of turn: it is the turn of seat %d", seat, turn);
         Cards hand = table.order.pack(Require.given(view.hand, "the hand"), "the hand");
@@ -144,7 +140,7 @@ final class ViewReader {
         Sight sight = new Sight(table, table.memory, seat, hand, buried);
         int size = sight.cardsHeld(seat);
         int seen = view.ask == View.Ask.PLAY && seat == table.dealer ? Table.KITTY : 0;
-        Require.that(size > 0, "seat %d has played all its cards: the deal is over", seat);
+        Require.that(size > 0 || view.ask == View.Ask.BID, "seat %d has played all its cards: the deal is over", seat);
         Require.that(hand.size() == size,
                 "the hand has %d cards, but seat %d must hold %d here", hand.size(), seat, size);
         Require.that(buried.size() == seen,

@@ -18,6 +18,7 @@ final class WeightsReader {
     /** The CRC-32 of all that follows the header. */
     final int checksum;
     final int observationVersion;
+    final boolean headsTrained;
 
     private final DataInputStream body;
     private final boolean int8;
@@ -38,7 +39,9 @@ final class WeightsReader {
             throw new IOException("the weights are cut off" + CURE);
         }
         body.readUTF(); // names the checkpoint
-        int8 = body.readBoolean();
+        int kind = body.readByte();
+        int8 = (kind & 1) != 0;
+        headsTrained = (kind & 2) == 0;
     }
 
     private byte[] checkedBody(DataInputStream file, int length) throws IOException {

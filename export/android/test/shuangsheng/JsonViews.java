@@ -17,10 +17,26 @@ final class JsonViews {
         Require.that(version == null || version.equals(1L), "the view has protocol version %s, not 1", version);
         View.Builder view = View.builder(named(View.Ask.values(), json, "ask"), number(json, "seat"))
                 .level(rank(json.get("level"), "level"))
-                .first(number(json, "first"))
-                .dealt(number(json, "dealt"))
-                .hand(cards(json, "hand"))
-                .buried(cards(json, "buried"));
+                .hand(cards(Require.given(json.get("hand"), "hand"), "hand"))
+                .buried(cards(json, "buried"))
+                .lenient(flag(json, "lenient", false))
+                .moreLegal(flag(json, "more_legal", false));
+        if (json.get("first") != null) {
+            view.first(number(json, "first"));
+        }
+        if (json.get("dealt") != null) {
+            view.dealt(number(json, "dealt"));
+        }
+        if (json.get("points") != null) {
+            view.points(number(json, "points"));
+        }
+        if (json.get("legal") != null) {
+            List<List<Card>> moves = new ArrayList<>();
+            for (Object move : list(json, "legal")) {
+                moves.add(cards(move, "a legal move"));
+            }
+            view.legal(moves);
+        }
         if (json.get("rules") != null) {
             view.rules(rules(Json.as(Map.class, json.get("rules"), "rules")));
         }
@@ -40,7 +56,11 @@ final class JsonViews {
         }
         for (Object entry : list(json, "bids")) {
             Map<?, ?> bid = Json.as(Map.class, entry, "a bid");
-            view.addBid(number(bid, "seat"), cards(bid, "cards"), number(bid, "dealt"));
+            if (bid.get("dealt") == null) {
+                view.addBid(number(bid, "seat"), cards(bid, "cards"));
+            } else {
+                view.addBid(number(bid, "seat"), cards(bid, "cards"), number(bid, "dealt"));
+            }
         }
         for (Object entry : list(json, "plays")) {
             Map<?, ?> play = Json.as(Map.class, entry, "a play");
@@ -53,7 +73,7 @@ final class JsonViews {
         return view.build();
     }
 
-    private static Rules rules(Map<?, ?> json) {
+    static Rules rules(Map<?, ?> json) {
         Rules.Builder rules = Rules.APP.toBuilder()
                 .throwsAllowed(flag(json, "throws", Rules.APP.throwsAllowed))
                 .openBidding(flag(json, "open_bidding", Rules.APP.openBidding))
@@ -80,20 +100,15 @@ final class JsonViews {
     }
 
     static List<Card> cards(Map<?, ?> json, String field) {
+        return cards(list(json, field), field);
+    }
+
+    static List<Card> cards(Object names, String what) {
         List<Card> cards = new ArrayList<>();
-        for (Object name : list(json, field)) {
+        for (Object name : Json.as(List.class, names, what)) {
             cards.add(Card.of(String.valueOf(name)));
         }
         return cards;
-    }
-
-    /** The cards as a JSON list. */
-    static String write(List<Card> cards) {
-        List<String> names = new ArrayList<>();
-        for (Card card : cards) {
-            names.add(Json.quote(card.name()));
-        }
-        return names.toString();
     }
 
     static List<?> list(Map<?, ?> json, String field) {
@@ -117,7 +132,7 @@ final class JsonViews {
     }
 
     private static boolean flag(Map<?, ?> json, String field, boolean otherwise) {
-        return json.containsKey(field) ? Json.as(Boolean.class, json.get(field), field) : otherwise;
+        return json.get(field) != null ? Json.as(Boolean.class, json.get(field), field) : otherwise;
     }
 
     private static Rank rank(Object value, String what) {

@@ -37,7 +37,7 @@ public final class ProtocolBot {
         try {
             Map<?, ?> json = Json.parseObject(line);
             long seed = json.get("seed") == null ? 0 : Json.as(Long.class, json.get("seed"), "seed");
-            return "{\"cards\": " + JsonViews.write(bot.choose(JsonViews.read(json), difficulty, seed)) + "}";
+            return "{\"cards\": " + ViewWriter.names(bot.choose(JsonViews.read(json), difficulty, seed)) + "}";
         } catch (IllegalArgumentException refused) {
             return "{\"error\": " + Json.quote(refused.getMessage()) + "}";
         }

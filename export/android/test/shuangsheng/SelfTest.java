@@ -87,7 +87,7 @@ public final class SelfTest {
         }
         List<Card> move = picked.isEmpty()
                 ? bot.choose(view)
-                : sight.order.list(bot.finish(sight, picked, Difficulty.HARD, null));
+                : sight.order.list(bot.network.finish(sight, picked, Difficulty.HARD, null));
         same(where + "the move", JsonViews.cards(vector, "move"), move);
         same(where + "whether the move is legal", true, view.isLegal(move));
     }

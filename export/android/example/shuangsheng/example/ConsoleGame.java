@@ -1,0 +1,114 @@
+package shuangsheng.example;
+
+import java.io.BufferedReader;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.List;
+import shuangsheng.Bot;
+import shuangsheng.Card;
+import shuangsheng.Difficulty;
+import shuangsheng.Hint;
+import shuangsheng.IllegalMoveException;
+import shuangsheng.Match;
+import shuangsheng.Play;
+import shuangsheng.Rules;
+import shuangsheng.View;
+
+/** A whole match in the console: you are seat 0, and your partner is seat 2. Arguments: the weights, and a seed. */
+public final class ConsoleGame {
+    private static final int YOU = 0;
+
+    private final BufferedReader keyboard;
+    private final Bot bot;
+    private final Match match;
+    private final long seed;
+
+    private ConsoleGame(Bot bot, long seed) throws IOException {
+        this.bot = bot;
+        this.seed = seed;
+        keyboard = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
+        match = Match.start(Rules.APP, seed);
+    }
+
+    public static void main(String[] words) {
+        try {
+            Bot bot = Bot.load(new FileInputStream(words.length > 0 ? words[0] : "assets/shuangsheng.weights"));
+            new ConsoleGame(bot, words.length > 1 ? Long.parseLong(words[1]) : System.nanoTime()).play();
+        } catch (IOException | NumberFormatException failure) {
+            System.err.println("error: " + failure.getMessage() + "; give the weights' file, and a number as the seed");
+            System.exit(1);
+        }
+    }
+
+    private void play() throws IOException {
+        System.out.println("Type cards such as S3 S3, or: pass, hint, quit. Enter alone takes the first hint.");
+        while (match.phase() != Match.Phase.MATCH_OVER) {
+            if (match.phase() == Match.Phase.DEAL_OVER) {
+                match.nextDeal();
+            }
+            int seat = match.seatToAct();
+            int bids = match.bids().size();
+            int plays = match.plays().size();
+            if (seat != YOU) {
+                match.move(seat, bot.choose(match.view(), Difficulty.HARD, seed));
+            } else if (!ask(match.view())) {
+                return;
+            }
+            report(bids, plays);
+        }
+        System.out.println(match.winner() == YOU ? "Your team wins the match." : "The other team wins the match.");
+    }
+
+    /** Asks until the person has moved, and says whether they play on. */
+    private boolean ask(View view) throws IOException {
+        String trump = match.trump() == null ? "none yet" : match.trump().symbol();
+        System.out.println("Level " + match.level().symbol() + ", trump " + trump + ". Your hand: " + view.hand());
+        if (view.ask() == View.Ask.BID) {
+            System.out.println("You may bid one of " + view.openBids());
+        }
+        while (true) {
+            System.out.print(view.ask() + "> ");
+            String line = keyboard.readLine();
+            String word = line == null ? "quit" : line.trim();
+            if (word.equalsIgnoreCase("quit")) {
+                return false;
+            }
+            if (word.equalsIgnoreCase("hint")) {
+                for (Hint hint : bot.hints(view, 3)) {
+                    String wins = bot.canSearch() ? " wins " + Math.round(100 * hint.winChance()) + "% " : " ";
+                    System.out.println("  " + (hint.cards().isEmpty() ? "pass" : hint.cards()) + wins + hint.reasons());
+                }
+                continue;
+            }
+            try {
+                List<Card> typed = Card.list(word.equalsIgnoreCase("pass") ? "" : word);
+                match.move(YOU, word.isEmpty() ? bot.choose(view) : typed);
+                return true;
+            } catch (IllegalMoveException refused) {
+                System.out.println(refused.reason().english() + " You may pick " + view.pickable(Card.list("")));
+            } catch (IllegalArgumentException unknownCard) {
+                System.out.println(unknownCard.getMessage());
+            }
+        }
+    }
+
+    /** Says what the last move showed, given the numbers of bids and plays before it. */
+    private void report(int bids, int plays) {
+        if (match.bids().size() > bids) {
+            System.out.println("Bid by " + match.bids().get(bids));
+        }
+        List<Play> all = match.plays();
+        if (all.size() > plays) {
+            System.out.println("  " + all.get(plays));
+            if (all.size() % 4 == 0) {
+                System.out.println("Seat " + match.trickWinner() + " takes it. Attackers: " + match.points());
+            }
+        }
+        if (match.seatToAct() < 0) {
+            System.out.println("Deal " + match.dealNumber() + " is " + (match.score(YOU) > 0 ? "won" : "lost")
+                    + ". Seat " + match.dealer() + " had buried " + match.buried() + ". Your team is at "
+                    + match.levelOf(YOU).symbol() + ", and the other at " + match.levelOf(YOU + 1).symbol() + ".");
+        }
+    }
+}

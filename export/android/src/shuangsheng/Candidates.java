@@ -1,0 +1,80 @@
+package shuangsheng;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the likeliest whole moves by a beam search, adding up the orders in which their cards can be picked. */
+final class Candidates {
+    /** How many half-built moves are followed at each length. */
+    private static final int BEAM = 32;
+
+    private Candidates() {}
+
+    /** Moves and their chances, the likeliest first. Ways with less chance than {@code least} are not followed. */
+    static Map<Cards, Double> likeliest(Network network, Sight sight, double least, Deadline deadline) {
+        return within(sight.hand, network, sight, least, deadline);
+    }
+
+    /** The chance of one move, which the beam may have lost. */
+    static double chanceOf(Network network, Sight sight, Cards move, Map<Cards, Double> found) {
+        Double chance = found.get(move);
+        if (chance == null && !found.isEmpty()) {
+            chance = within(move, network, sight, 0, Deadline.NEVER).get(move);
+        }
+        return chance == null ? 0 : chance;
+    }
+
+    private static Map<Cards, Double> within(
+            Cards usable, Network network, Sight sight, double least, Deadline deadline) {
+        Map<Cards, Double> whole = new LinkedHashMap<>();
+        Map<Cards, Double> begun = new LinkedHashMap<>();
+        begun.put(Cards.NONE, 1.0);
+        while (!begun.isEmpty()) {
+            Map<Cards, Double> longer = new LinkedHashMap<>();
+            for (Cards picked : top(begun, BEAM)) {
+                if (deadline.hasPassed()) {
+                    return new LinkedHashMap<>();
+                }
+                long allowed = Legal.actions(sight, picked);
+                float[] logits = network.logits(sight, picked, allowed);
+                double[] chances = Network.chances(logits, 1, Double.MAX_VALUE);
+                for (long left = allowed & (usable.minus(picked).one | Legal.MAY_END); left != 0; left &= left - 1) {
+                    int action = Bits.lowest(left);
+                    double chance = begun.get(picked) * chances[action];
+                    if (logits[action] > Float.NEGATIVE_INFINITY && chance >= least) {
+                        Cards move = action == Legal.DONE ? picked : picked.plus(action);
+                        boolean ends = action == Legal.DONE || Legal.actions(sight, move) == Legal.MAY_END;
+                        add(ends ? whole : longer, move, chance);
+                    }
+                }
+            }
+            begun = longer;
+        }
+        Map<Cards, Double> sorted = new LinkedHashMap<>();
+        for (Cards move : top(whole, whole.size())) {
+            sorted.put(move, Math.min(1.0, whole.get(move)));
+        }
+        return sorted;
+    }
+
+    private static void add(Map<Cards, Double> chances, Cards move, double chance) {
+        Double before = chances.get(move);
+        chances.put(move, before == null ? chance : before + chance);
+    }
+
+    private static List<Cards> top(final Map<Cards, Double> chances, int count) {
+        List<Cards> moves = new ArrayList<>(chances.keySet());
+        Collections.sort(moves, new Comparator<Cards>() {
+            @Override
+            public int compare(Cards first, Cards second) {
+                int byChance = Double.compare(chances.get(second), chances.get(first));
+                return byChance != 0 ? byChance : first.compare(second);
+            }
+        });
+        return moves.subList(0, Math.min(count, moves.size()));
+    }
+}

@@ -1,0 +1,131 @@
+package shuangsheng;
+
+/** A deal with all its cards: the real ones in a {@link Match}, and guessed ones in a {@link Search}. */
+final class Deal {
+    final Table table;
+    final Cards[] hands;
+    /** In drawing order, the kitty last. Only those not yet drawn are read. */
+    final Card[] deck;
+    Cards buried = Cards.NONE;
+    /** To act. */
+    int seat;
+    boolean isOver;
+    /** The kitty's share of the attackers' points, after multiplying. */
+    int kittyPoints;
+
+    private final boolean bidsChooseDealer;
+    /** To bid, once all cards are drawn. */
+    private int chancesLeft = 4;
+
+    /** A new deal, drawn up to its first decision. The table has no dealer in a match's first deal. */
+    Deal(Table table, Card[] deck) {
+        this.table = table;
+        this.deck = deck;
+        hands = Table.noCards();
+        bidsChooseDealer = table.dealer == Table.NOBODY;
+        seat = (table.first + 3) % 4;
+        drawUntilAsked();
+    }
+
+    /** Goes on from a sight, with guessed hands. What is in no hand is buried, or lies in the deck. */
+    Deal(Sight sight, Cards[] hands, Cards rest, Card[] deck) {
+        table = sight.table.copy();
+        this.hands = hands.clone();
+        this.deck = deck;
+        seat = sight.seat;
+        buried = table.phase == View.Ask.PLAY ? rest : Cards.NONE;
+        bidsChooseDealer = table.dealer != table.first;
+    }
+
+    /** What the seat to act knows. It holds only until the next move. */
+    Sight sight() {
+        return new Sight(table, table.memory, seat, hands[seat], seat == table.dealer ? buried : Cards.NONE);
+    }
+
+    /** Makes a legal whole move for the seat to act, and turns to the next seat. */
+    void move(Cards move) {
+        if (table.phase == View.Ask.BID) {
+            if (!move.isEmpty()) {
+                bid(move);
+            }
+            drawUntilAsked();
+        } else if (table.phase == View.Ask.BURY) {
+            hands[seat] = hands[seat].minus(move);
+            buried = move;
+            table.leader = seat;
+            table.phase = View.Ask.PLAY;
+        } else {
+            play(move);
+        }
+    }
+
+    /** A seat's hand as it will be once the cards are drawn; with the kitty, if it is the dealer. */
+    Cards handAfterDrawing(int holder) {
+        Cards hand = hands[holder];
+        for (int index = table.dealt; table.phase == View.Ask.BID && index < deck.length; index++) {
+            if (holder == (index < Table.DRAWN ? (table.first + index) % 4 : table.dealer)) {
+                hand = hand.plus(table.order.slotOf(deck[index]));
+            }
+        }
+        return hand;
+    }
+
+    private void bid(Cards move) {
+        if (bidsChooseDealer && (table.bids == 0 || table.rules.firstDealer == Rules.FirstDealer.LAST)) {
+            table.dealer = seat;
+        }
+        Order before = table.order;
+        table.noteBid(seat, before.cardAt(Bits.lowest(move.one)), move.size());
+        sortHands(before);
+        chancesLeft = 4;
+    }
+
+    /** Draws and goes round until a seat can bid. If none can, the dealer takes the kitty and is next. */
+    private void drawUntilAsked() {
+        while (table.dealt < Table.DRAWN || chancesLeft > 0) {
+            seat = (table.dealt < Table.DRAWN ? table.first + table.dealt : seat + 1) % 4;
+            if (table.dealt < Table.DRAWN) {
+                draw(seat, table.dealt++);
+            } else {
+                chancesLeft--;
+            }
+            if (Legal.actions(sight(), Cards.NONE) != Legal.MAY_END) {
+                return;
+            }
+        }
+        if (table.bids == 0) {
+            Order before = table.order;
+            table.noteFlip(deck[Table.DRAWN]);
+            table.dealer = table.first;
+            sortHands(before);
+        }
+        seat = table.dealer == Table.NOBODY ? table.bidder : table.dealer;
+        table.dealer = seat;
+        for (int index = Table.DRAWN; index < deck.length; index++) {
+            draw(seat, index);
+        }
+        table.phase = View.Ask.BURY;
+    }
+
+    private void draw(int drawer, int index) {
+        hands[drawer] = hands[drawer].plus(table.order.slotOf(deck[index]));
+    }
+
+    private void sortHands(Order before) {
+        for (int each = 0; each < 4; each++) {
+            hands[each] = table.order.from(before, hands[each]);
+        }
+    }
+
+    private void play(Cards tried) {
+        Cards cards = table.isFollowing() ? tried : table.shapes.led(hands, seat, tried);
+        hands[seat] = hands[seat].minus(cards);
+        table.notePlay(cards, tried);
+        isOver = !table.isFollowing() && hands[seat].isEmpty();
+        if (isOver && table.attacks(table.winner)) {
+            kittyPoints = table.order.points(buried) * table.kittyMultiplier();
+            table.points += kittyPoints;
+        }
+        seat = table.seatToPlay();
+    }
+}

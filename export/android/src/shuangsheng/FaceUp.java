@@ -1,0 +1,104 @@
+package shuangsheng;
+
+/** What the critic is told about four guessed hands, counted from the seat to act. Python's hidden.py is the same. */
+final class FaceUp {
+    static final int DEAL_INPUTS = 17;
+    static final int SUIT_INPUTS = 76;
+    private static final int TOP_CARDS = 6;
+
+    // Where each part starts. Most have four values, one for each turn.
+    private static final int CAN_BEAT = 1, MUST_RUFF = 5, PAIRS_HELD = 9, POINTS_HELD = 13;
+    private static final int IS_LED = 2, LENGTH = 3, EMPTY = 7, PAIRS = 11, TRACTORS = 15, POINTS = 19, HEIGHT = 23;
+    private static final int MASTERS = 27, MASTER_PAIRS = 31, TOP = 35, ATTACKING = 59, TRUMPS = 60, CASHABLE = 64;
+    private static final int RUFFS = 68, LOW_CARDS = 72;
+
+    final float[] whole = new float[DEAL_INPUTS];
+    final float[][] suits = new float[Order.SUITS][SUIT_INPUTS];
+
+    private final Table table;
+    private final Order order;
+    private final Cards[] hands = new Cards[4];
+
+    FaceUp(Deal deal) {
+        table = deal.table;
+        order = table.order;
+        whole[0] = order.points(deal.buried) / 5;
+        for (int turn = 0; turn < 4; turn++) {
+            hands[turn] = deal.handAfterDrawing((deal.seat + turn) % 4);
+            whole[PAIRS_HELD + turn] = hands[turn].pairCount();
+            whole[POINTS_HELD + turn] = order.points(hands[turn]) / 5;
+            if (table.isFollowing() && table.plays % 4 + turn < 4) {
+                describeThreat(turn);
+            }
+        }
+        for (int suit = 0; suit < Order.SUITS; suit++) {
+            if (order.slots(suit) != 0) {
+                suits[suit][suit == Order.TRUMPS ? 1 : 0] = 1;
+                suits[suit][IS_LED] = Observation.flag(table.isFollowing() && suit == table.leadSuit);
+                suits[suit][ATTACKING] = Observation.flag(table.attacks(deal.seat));
+                describeSuit(suit, suits[suit]);
+                describeProspects(suit, suits[suit]);
+            }
+        }
+    }
+
+    private void describeThreat(int turn) {
+        boolean ruffs = (hands[turn].one & order.slots(table.leadSuit)) == 0;
+        int step = ruffs ? Math.max(-1, table.winningStrength - 1 - Table.RUFF) : table.winningStrength - 1;
+        int suit = ruffs ? Order.TRUMPS : table.leadSuit;
+        whole[MUST_RUFF + turn] = Observation.flag(ruffs);
+        whole[CAN_BEAT + turn] = Observation.flag(
+                step < Table.RUFF && table.shapes.partsAbove(hands[turn], suit, table.leadLongest, step) > 0);
+    }
+
+    private void describeSuit(int suit, float[] out) {
+        long inPlay = 0;
+        for (int turn = 0; turn < 4; turn++) {
+            Cards held = hands[turn].within(order.slots(suit));
+            Cards rivals = hands[(turn + 1) % 4].or(hands[(turn + 3) % 4]).within(order.slots(suit));
+            inPlay |= held.one;
+            out[LENGTH + turn] = held.size();
+            out[EMPTY + turn] = Observation.flag(held.isEmpty());
+            out[PAIRS + turn] = held.pairCount();
+            out[TRACTORS + turn] = Bits.count(table.shapes.tractorTops(held.two, 2));
+            out[POINTS + turn] = order.points(held) / 5;
+            out[MASTERS + turn] = held.within(notBelow(suit, rivals.one)).size();
+            out[MASTER_PAIRS + turn] = held.within(notBelow(suit, rivals.two)).pairCount();
+            int height = 0;
+            for (long left = held.one; left != 0; left &= left - 1) {
+                height += order.bottomStep(left) * held.copies(Bits.lowest(left));
+            }
+            out[HEIGHT + turn] = Math.min(255, height);
+        }
+        for (int rank = 0; rank < TOP_CARDS && inPlay != 0; rank++, inPlay ^= Long.highestOneBit(inPlay)) {
+            for (int turn = 0; turn < 4; turn++) {
+                out[TOP + 4 * rank + turn] = hands[turn].copies(Bits.highest(inPlay));
+            }
+        }
+    }
+
+    private void describeProspects(int suit, float[] out) {
+        for (int turn = 0; turn < 4; turn++) {
+            Cards hand = hands[turn];
+            out[TRUMPS + turn] = hand.within(order.slots(Order.TRUMPS)).size();
+            out[LOW_CARDS + turn] = Bits.count(hand.one & ~hand.two & order.slots(suit) & ~order.scoringSlots());
+        }
+        for (int turn = 0; turn < 4; turn++) {
+            int cashable = (int) out[MASTERS + turn];
+            int shortest = Table.HAND;
+            for (int rival = (turn + 1) % 2; rival < 4; rival += 2) {
+                shortest = Math.min(shortest, (int) out[LENGTH + rival]);
+                if (suit != Order.TRUMPS && out[TRUMPS + rival] > 0) {
+                    cashable = Math.min(cashable, (int) out[LENGTH + rival]);
+                }
+            }
+            int ruffs = Math.min((int) out[TRUMPS + turn], Math.max(0, shortest - (int) out[LENGTH + turn]));
+            out[CASHABLE + turn] = cashable;
+            out[RUFFS + turn] = suit == Order.TRUMPS ? 0 : ruffs;
+        }
+    }
+
+    private long notBelow(int suit, long slots) {
+        return order.above(suit, slots == 0 ? -1 : order.topStep(slots) - 1);
+    }
+}

@@ -1,0 +1,162 @@
+package shuangsheng;
+
+import java.util.Collections;
+import java.util.List;
+
+/** Replays a view's history and believes it, whatever our rules say. Python's lenient_reader.py does the same. */
+final class LenientReader {
+    private static final int MOST_POINTS = 1000000;
+
+    private final View.Builder view;
+    private final Table table;
+    /** Every card whose place is certain. */
+    private Cards seen = Cards.NONE;
+    /** By seat: single cards that it played while it was taken to have no pair. */
+    private final long[] unpaired = new long[4];
+    private int trickPoints;
+
+    private LenientReader(View.Builder view) {
+        this.view = view;
+        boolean bidding = view.ask == View.Ask.BID;
+        int dealer = bidding && view.dealer == null ? Table.NOBODY : Require.between(0, 3, view.dealer, "the dealer");
+        int held = Require.given(view.hand, "the hand").size();
+        int first = dealer == Table.NOBODY ? view.seat : dealer;
+        first = view.first == null ? first : Require.between(0, 3, view.first, "the first seat");
+        // What the view leaves out follows from the size of the hand.
+        int dealt = Table.DRAWN;
+        if (bidding && view.dealt == null) {
+            dealt = Math.min(dealt, Math.max(0, 4 * held - 3 + (view.seat - first + 4) % 4));
+        } else if (bidding) {
+            dealt = Require.between(0, Table.DRAWN, view.dealt, "dealt");
+            for (int turn = 0; turn < 4 && view.first == null && Table.drawn(view.seat, first, dealt) != held; turn++) {
+                first = (first + 1) % 4;
+            }
+        }
+        table = new Table(view.rules, Require.given(view.level, "the level"), view.attackersLevel, first);
+        table.phase = view.ask;
+        table.dealt = dealt;
+        table.dealer = dealer;
+    }
+
+    static Sight read(View.Builder view) {
+        LenientReader reader = new LenientReader(view);
+        reader.readBids();
+        if (view.ask == View.Ask.PLAY) {
+            for (View.Event play : view.plays) {
+                reader.replay(play, "play " + (reader.table.plays + 1));
+            }
+            reader.takeTurn(view.seat, "seat " + view.seat + " is asked");
+        }
+        if (view.points != null) {
+            reader.table.points = Require.between(-MOST_POINTS, MOST_POINTS, view.points, "points");
+        }
+        return reader.takeSeat();
+    }
+
+    private void readBids() {
+        Card naming = null;
+        int when = 0;
+        for (View.Event bid : view.bids) {
+            Require.between(0, 3, bid.seat, "the seat of a bid");
+            int stated = bid.dealt == null
+                    ? Math.max(when, ViewReader.USUAL_DEALT)
+                    : Require.between(0, Table.DRAWN, bid.dealt, "dealt of a bid");
+            if (!bid.cards.isEmpty()) {
+                when = Math.min(stated, table.dealt);
+                naming = Collections.min(bid.cards);
+                show(bid.seat, bid.cards);
+                // Any bid is entered as the nearest of ours: a joker, or its suit's level card.
+                int levelCard = naming.suit().ordinal() * Card.RANKS + table.level.ordinal();
+                Card card = naming.suit() == Suit.JOKERS ? naming : Card.values()[levelCard];
+                table.logBid(new Table.Bid(bid.seat, card, Math.min(2, bid.cards.size()), when));
+            }
+        }
+        if (view.flipped != null && view.ask != View.Ask.BID) {
+            table.flipped = naming = view.flipped;
+            show(table.dealer, Collections.singletonList(view.flipped));
+        }
+        Trump named = naming != null ? naming.trumpNamed() : view.ask == View.Ask.BID ? Trump.NO_TRUMP : null;
+        table.setTrump(Require.given(view.trump == null ? named : view.trump, "the trump"));
+    }
+
+    private void show(int seat, List<Card> cards) {
+        table.memory.known[seat] = table.memory.known[seat].or(table.order.pack(cards, "a bid"));
+    }
+
+    private void replay(View.Event play, String what) {
+        int seat = Require.between(0, 3, play.seat, "the seat of " + what);
+        takeTurn(seat, what + " is");
+        Cards move = placed(play.cards, what);
+        Cards tried = move;
+        if (table.isFollowing()) {
+            Require.that(move.size() == table.leadSize,
+                    "%s has %d cards, but %d were led", what, move.size(), table.leadSize);
+        } else {
+            Require.that(!move.isEmpty(), "%s has no cards, and a lead needs at least one", what);
+            tried = move.or(table.order.pack(play.shown, what));
+            trickPoints = 0;
+        }
+        Require.that(move.size() + table.memory.played[seat].size() <= Table.HAND,
+                "%s has more cards than seat %d had left", what, seat);
+        dropContradicted(seat, tried);
+        trickPoints += table.order.points(move);
+        table.notePlay(move, tried);
+        for (int suit = 0; suit < Order.SUITS; suit++) {
+            unpaired[seat] |= table.memory.hasNoPairs[seat][suit] ? move.one & ~move.two & table.order.slots(suit) : 0;
+        }
+    }
+
+    /** Whoever leads won the trick before. */
+    private void takeTurn(int seat, String who) {
+        if (table.isFollowing()) {
+            Require.that(seat == table.seatToPlay(), "%s out of turn: seat %d was to play", who, table.seatToPlay());
+            return;
+        }
+        if (table.plays > 0) {
+            table.points += (table.attacks(seat) ? trickPoints : 0) - (table.attacks(table.leader) ? trickPoints : 0);
+            table.winner = seat;
+        }
+        table.leader = seat;
+    }
+
+    private void dropContradicted(int seat, Cards held) {
+        for (int suit = 0; suit < Order.SUITS; suit++) {
+            long slots = table.order.slots(suit);
+            table.memory.isVoid[seat][suit] &= (held.one & slots) == 0;
+            if (((held.two | held.one & unpaired[seat]) & slots) != 0) {
+                table.memory.hasNoPairs[seat][suit] = false;
+                unpaired[seat] &= ~slots;
+            }
+        }
+    }
+
+    private Cards placed(List<Card> names, String what) {
+        Cards cards = table.order.pack(names, what);
+        for (Card third : table.order.list(cards.minus(Cards.ALL.minus(seen)))) {
+            throw new IllegalArgumentException("the view has three copies of " + third + ", and the game has two");
+        }
+        seen = seen.plus(cards);
+        return cards;
+    }
+
+    private Sight takeSeat() {
+        int seat = view.seat;
+        table.dealer = view.ask == View.Ask.BURY ? seat : table.dealer; // whoever buries is the dealer
+        boolean hasBuried = view.ask == View.Ask.PLAY && seat == table.dealer;
+        Require.that(!hasBuried || view.buried.size() <= Table.KITTY, "more than 8 cards are given as buried");
+        Cards hand = placed(view.hand, "the hand");
+        Cards buried = hasBuried ? placed(view.buried, "the kitty") : Cards.NONE;
+        Sight sight = new Sight(table, table.memory, seat, hand, buried);
+        int due = sight.cardsHeld(seat);
+        Require.that(due > 0 || view.ask == View.Ask.BID, "seat %d has played all its cards: the deal is over", seat);
+        Require.that(hand.size() == due,
+                "the hand has %d cards, but seat %d must hold %d here", hand.size(), seat, due);
+        dropContradicted(seat, hand);
+        Cards[] known = table.memory.known;
+        for (int each = 0; each < 4; each++) {
+            known[each] = known[each].and(each == seat ? hand.plus(sight.buried) : Cards.ALL.minus(seen));
+            seen = each == seat ? seen : seen.plus(known[each]);
+        }
+        return sight;
+    }
+}

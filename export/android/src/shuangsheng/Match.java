@@ -1,0 +1,260 @@
+package shuangsheng;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+
+/**
+ * The referee of a whole match. It deals, takes moves, keeps the score, and moves the levels and the dealer. It holds
+ * every hand, so give a bot only {@link #view}. Use it from one thread at a time.
+ */
+public final class Match {
+    /** What the match waits for. */
+    public enum Phase { BID, BURY, PLAY, DEAL_OVER, MATCH_OVER }
+
+    final Rules rules;
+    final long seed;
+    int dealNumber;
+    /** By team, before the present deal. */
+    Rank[] levels;
+    /** The present deal's, as they were given. */
+    final List<List<Card>> moves = new ArrayList<>();
+    Deal deal;
+    boolean isFirstDeal;
+
+    Match(Rules rules, long seed, int dealNumber, Rank[] levels) {
+        this.rules = Require.given(rules, "the rules");
+        this.seed = seed;
+        this.dealNumber = dealNumber;
+        this.levels = levels;
+    }
+
+    /** A new match at level 2, drawn up to its first decision. The seed decides every shuffle. */
+    public static Match start(Rules rules, long seed) {
+        Match match = new Match(rules, seed, 1, new Rank[] {Rank.TWO, Rank.TWO});
+        match.begin(match.shuffled(), new Random(Bits.stirred(seed, 0)).nextInt(4), true);
+        return match;
+    }
+
+    /**
+     * A match from a chosen standing and deck: 108 cards in drawing order, the kitty last. Seat {@code first} draws
+     * first. It is the dealer, unless this is a first deal, in which both teams have one level and the bids decide.
+     */
+    public static Match startWith(
+            Rules rules, long seed, Rank team0, Rank team1, int first, boolean firstDeal, List<Card> deck) {
+        Rank[] levels = {Require.given(team0, "team 0's level"), Require.given(team1, "team 1's level")};
+        Require.that(!firstDeal || team0 == team1, "a first deal has both teams at one level");
+        Match match = new Match(rules, seed, 1, levels);
+        match.begin(checked(deck), Require.between(0, 3, first, "the first seat"), firstDeal);
+        return match;
+    }
+
+    /**
+     * The match that {@link #save} wrote, in this release or an earlier one.
+     *
+     * @throws IllegalArgumentException if the text is damaged, or from a later release
+     */
+    public static Match restore(String saved) {
+        return SavedMatch.read(Require.given(saved, "the saved match"));
+    }
+
+    /** One line of plain text that holds everything, the hidden cards too. It can be taken at any moment. */
+    public String save() {
+        return SavedMatch.write(this);
+    }
+
+    public Phase phase() {
+        if (deal.isOver) {
+            return winner() < 0 ? Phase.DEAL_OVER : Phase.MATCH_OVER;
+        }
+        return Phase.values()[deal.table.phase.ordinal()];
+    }
+
+    /** -1 once the deal is over. A seat is asked to bid only when it can, so do not show whose turn that is. */
+    public int seatToAct() {
+        return deal.isOver ? Table.NOBODY : deal.seat;
+    }
+
+    /** All that the seat to act knows. */
+    public View view() {
+        Require.that(!deal.isOver, "the deal is over, so nobody is to act; call nextDeal()");
+        Table table = deal.table;
+        View.Builder view = View.builder(table.phase, deal.seat)
+                .rules(rules).level(table.level).attackersLevel(table.attackersLevel).first(table.first)
+                .dealt(table.dealt).flipped(table.flipped)
+                .hand(table.order.list(deal.hands[deal.seat])).buried(table.order.list(deal.sight().buried));
+        view.dealer = table.dealer == Table.NOBODY ? null : Integer.valueOf(table.dealer);
+        for (int index = 0; index < table.bids; index++) {
+            Table.Bid bid = table.madeBids[index];
+            view.addBid(bid.seat, Collections.nCopies(bid.copies, bid.card), bid.dealt);
+        }
+        for (Play play : plays()) {
+            view.addFailedThrow(play.seat(), play.cards(), play.shown());
+        }
+        return view.build();
+    }
+
+    /**
+     * Makes a whole move: a bid, no cards for a pass, the eight cards to bury, or a play.
+     *
+     * @throws IllegalMoveException with the reason, and then nothing has changed
+     */
+    public void move(int seat, Collection<Card> cards) {
+        Cards move = deal.table.order.packOrNull(cards);
+        Refusal refusal =
+                deal.isOver ? Refusal.OVER : seat != deal.seat ? Refusal.OUT_OF_TURN : Refusal.of(deal.sight(), move);
+        if (refusal != null) {
+            throw new IllegalMoveException(refusal);
+        }
+        moves.add(deal.table.order.list(move));
+        deal.move(move);
+    }
+
+    /** Starts the next deal, in {@link Phase#DEAL_OVER}. */
+    public void nextDeal() {
+        next(null);
+    }
+
+    /** The same with a chosen deck. */
+    public void nextDeal(List<Card> deck) {
+        next(checked(deck));
+    }
+
+    public Rules rules() {
+        return rules;
+    }
+
+    /** From 1. */
+    public int dealNumber() {
+        return dealNumber;
+    }
+
+    /** The rank of this deal's level cards. */
+    public Rank level() {
+        return deal.table.level;
+    }
+
+    /** The level of a seat's team; once the deal is over, with its gain. The match's winners stay at their last. */
+    public Rank levelOf(int seat) {
+        int team = Require.between(0, 3, seat, "the seat") % 2;
+        Rank reached = score(seat) > 0 ? rules.levelAfter(levels[team], score(dealer())) : null;
+        return reached == null ? levels[team] : reached;
+    }
+
+    /** -1 while a first deal has no bid. */
+    public int dealer() {
+        return deal.table.dealer;
+    }
+
+    /** The dealer of the next deal; -1 until this one is over. */
+    public int nextDealer() {
+        return deal.isOver ? (dealer() + (score(dealer()) > 0 ? 2 : 1)) % 4 : Table.NOBODY;
+    }
+
+    /** Null before the first bid. */
+    public Trump trump() {
+        return deal.table.trump();
+    }
+
+    /** The cards drawn so far by all seats, up to 100. */
+    public int dealt() {
+        return deal.table.dealt;
+    }
+
+    /** Sorted for the present trump. */
+    public List<Card> hand(int seat) {
+        Cards hand = deal.hands[Require.between(0, 3, seat, "the seat")];
+        return Card.sorted(deal.table.order.list(hand), level(), trump());
+    }
+
+    /** None until the dealer has buried. Show them to the dealer, and to all once the deal is over. */
+    public List<Card> buried() {
+        return Card.sorted(deal.table.order.list(deal.buried), level(), trump());
+    }
+
+    /** The kitty card that was shown because nobody bid, or null. */
+    public Card flipped() {
+        return deal.table.flipped;
+    }
+
+    /** Oldest first. */
+    public List<Play> bids() {
+        List<Play> bids = new ArrayList<>();
+        for (int index = 0; index < deal.table.bids; index++) {
+            Table.Bid bid = deal.table.madeBids[index];
+            List<Card> cards = Collections.nCopies(bid.copies, bid.card);
+            bids.add(new Play(bid.seat, cards, cards));
+        }
+        return bids;
+    }
+
+    /** Oldest first, four to a trick. */
+    public List<Play> plays() {
+        List<Play> plays = new ArrayList<>();
+        for (Memory.Play play : deal.table.memory.plays) {
+            plays.add(new Play(play.seat, deal.table.order.list(play.cards), deal.table.order.list(play.tried)));
+        }
+        return plays;
+    }
+
+    /** The seat that holds the present trick; between tricks, the one that won the last; -1 before the first lead. */
+    public int trickWinner() {
+        return deal.table.plays == 0 ? Table.NOBODY : deal.table.winner;
+    }
+
+    /** The attackers' points; once the deal is over, with the kitty's. */
+    public int points() {
+        return deal.table.points;
+    }
+
+    /** What the attackers scored from the kitty, after multiplying. */
+    public int kittyPoints() {
+        return deal.kittyPoints;
+    }
+
+    /** A seat's score, which is above 0 if its team won the deal; 0 until the deal is over. */
+    public int score(int seat) {
+        return deal.isOver ? deal.table.score(Require.between(0, 3, seat, "the seat")) : 0;
+    }
+
+    /** The team that went past A: 0 for seats 0 and 2, 1 for seats 1 and 3, and -1 until one has. */
+    public int winner() {
+        boolean passed = deal.isOver && rules.levelAfter(levels[nextDealer() % 2], score(dealer())) == null;
+        return passed ? nextDealer() % 2 : Table.NOBODY;
+    }
+
+    private void next(Card[] deck) {
+        Require.that(phase() == Phase.DEAL_OVER, "there is no next deal in the phase %s", phase());
+        levels = new Rank[] {levelOf(0), levelOf(1)};
+        dealNumber++;
+        begin(deck == null ? shuffled() : deck, nextDealer(), false);
+    }
+
+    void begin(Card[] deck, int first, boolean firstDeal) {
+        Table table = new Table(rules, levels[first % 2], levels[1 - first % 2], first);
+        table.dealer = firstDeal ? Table.NOBODY : first;
+        isFirstDeal = firstDeal;
+        moves.clear();
+        deal = new Deal(table, deck);
+    }
+
+    /** Not by Collections.shuffle, whose order differs between platforms. */
+    private Card[] shuffled() {
+        Random random = new Random(Bits.stirred(seed, dealNumber, 0));
+        Card[] deck = new Card[Table.DRAWN + Table.KITTY];
+        for (int index = 0; index < deck.length; index++) {
+            int other = random.nextInt(index + 1);
+            deck[index] = deck[other];
+            deck[other] = Card.values()[index / 2];
+        }
+        return deck;
+    }
+
+    static Card[] checked(List<Card> deck) {
+        Cards cards = new Order(Rank.TWO, Trump.NO_TRUMP).pack(Require.copyOf(deck, "the deck"), "the deck");
+        Require.that(cards.equals(Cards.ALL), "the deck has %d cards; give 108, two of each", cards.size());
+        return deck.toArray(new Card[0]);
+    }
+}

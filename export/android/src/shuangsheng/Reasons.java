@@ -1,0 +1,157 @@
+package shuangsheng;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/** Finds what can be said about a legal move. Python's reasons.py says the same, in the same order. */
+final class Reasons {
+    private static final int THROW_WORLDS = 256;
+    private static final String[] VOID_CODES = {"", "next_seat_void", "partner_void", "last_seat_void"};
+
+    private final Sight sight;
+    private final Table table;
+    private final Order order;
+    private final Cards move;
+    private final int points;
+    private final List<Reason> said = new ArrayList<>();
+
+    private Reasons(Sight sight, Cards move) {
+        this.sight = sight;
+        this.move = move;
+        table = sight.table;
+        order = sight.order;
+        points = order.points(move);
+    }
+
+    static List<Reason> of(Sight sight, Cards move, Worlds worlds, Random random) {
+        Reasons reasons = new Reasons(sight, move);
+        if (sight.table.phase == View.Ask.BID) {
+            reasons.bidding();
+        } else if (sight.table.phase == View.Ask.BURY) {
+            reasons.emptied();
+            reasons.burying();
+        } else {
+            if (sight.table.isFollowing()) {
+                reasons.following();
+            } else {
+                reasons.leading(worlds, random);
+            }
+            reasons.emptied();
+        }
+        return reasons.said;
+    }
+
+    private void sayIf(boolean isTrue, String code, Object... values) {
+        if (isTrue) {
+            said.add(new Reason(code, Double.NaN, values));
+        }
+    }
+
+    private void sayPoints(String some, String none) {
+        sayIf(true, points > 0 ? some : none, "points", points);
+    }
+
+    private String name(int suit) {
+        return suit == Order.TRUMPS ? "T" : order.cardAt(suit * Order.SUIT_LENGTH).trumpNamed().symbol();
+    }
+
+    private int trumps(Cards cards) {
+        return cards.within(order.slots(Order.TRUMPS)).size();
+    }
+
+    private void emptied() {
+        Cards left = sight.hand.minus(move);
+        for (int suit = 0; suit < Order.SUITS && !left.isEmpty(); suit++) {
+            long slots = order.slots(suit);
+            sayIf((move.one & slots) != 0 && (left.one & slots) == 0, "empties_suit", "suit", name(suit));
+        }
+    }
+
+    /** Says which of the next seats have none of a suit, and gives their number. */
+    private int voids(int suit, int turns) {
+        int before = said.size();
+        for (int turn = 1; turn <= turns; turn++) {
+            sayIf(sight.memory.isVoid[sight.seatAt(turn)][suit], VOID_CODES[turn], "suit", name(suit));
+        }
+        return said.size() - before;
+    }
+
+    private void bidding() {
+        int total = sight.hand.size();
+        if (move.isEmpty()) {
+            sayIf(table.bids > 0, "pass_trumps", "count", trumps(sight.hand), "total", total);
+            sayIf(total < Table.HAND, "pass_waits", "count", Table.HAND - total);
+            sayIf(total == Table.HAND && table.bids == 0, "pass_flips");
+        } else {
+            Order under = new Order(table.level, order.cardAt(Bits.lowest(move.one)).trumpNamed());
+            int count = under.from(order, sight.hand).within(under.slots(Order.TRUMPS)).size();
+            sayIf(true, "bid_trumps", "count", count, "total", total);
+            sayIf(table.dealer == Table.NOBODY, "bid_deals");
+        }
+    }
+
+    private void burying() {
+        sayPoints("buries_points", "buries_no_points");
+        sayIf(trumps(move) == 0 && trumps(sight.hand) > 0, "keeps_trumps");
+    }
+
+    private void leading(Worlds worlds, Random random) {
+        int suit = order.suitOf(move);
+        boolean isThrow = !table.shapes.firstPart(move).equals(move);
+        String shape = isThrow ? "throw" : move.size() == 1 ? "card" : move.size() == 2 ? "pair" : "tractor";
+        Cards trumps = sight.unseen().within(order.slots(Order.TRUMPS));
+        boolean trumped =
+                suit != Order.TRUMPS && trumps.size() >= move.size() && trumps.pairCount() >= move.pairCount();
+        boolean topped = false;
+        for (Cards left = move; !left.isEmpty(); left = left.minus(table.shapes.firstPart(left))) {
+            topped |= table.shapes.canTop(sight.unseen(), table.shapes.firstPart(left));
+        }
+        sayIf(sight.hand.size() == 1, "only_move");
+        sayIf(!topped, !trumped ? "unbeatable" : isThrow ? "throw_stands" : "top_of_suit", "shape", shape);
+        if (topped && isThrow) {
+            double chance = 0;
+            for (int world = 0; world < THROW_WORLDS; world++) {
+                chance += worlds.draw(random).stops(move) ? 1.0 / THROW_WORLDS : 0;
+            }
+            int percent = Math.min(99, Math.max(1, (int) Math.rint(100 * chance)));
+            said.add(new Reason("throw_may_fail", chance, "percent", percent));
+        }
+        int voids = voids(suit, 3);
+        sayIf(suit == Order.TRUMPS && voids < 3, "draws_trumps");
+        sayIf(!isThrow && move.size() > 1, "draws_pairs", "suit", name(suit));
+        if (topped) {
+            sayPoints("risks_points", "risks_no_points");
+        }
+    }
+
+    private void following() {
+        int behind = 3 - table.plays % 4;
+        int won = table.trickPoints + points;
+        long allowed = Legal.actions(sight, Cards.NONE);
+        sayIf(allowed == move.one && (move.size() == 1 || move.two == (move.one & sight.hand.two)), "only_move");
+        if (table.strength(move) > table.winningStrength) {
+            boolean reaches = table.attacks(sight.seat) && table.points < 80 && table.points + won >= 80;
+            sayIf(behind == 0 && reaches, "reaches_80");
+            sayIf(true, behind > 0 ? "takes_lead" : "takes_trick", "points", won);
+            sayIf(order.suitOf(move) != table.leadSuit, "ruffs", "suit", name(table.leadSuit));
+        } else if (sight.turnOf(table.winner) == 2) {
+            sayPoints("feeds_partner", "partner_holds");
+        } else {
+            sayIf(cannotWin(allowed), "cannot_win");
+            sayPoints("gives_points", "gives_no_points");
+        }
+        voids(table.leadSuit, behind);
+    }
+
+    /** It is not said of a throw with pairs, which takes a search. */
+    private boolean cannotWin(long allowed) {
+        Outlook outlook = new Outlook(sight, new Odds(sight));
+        for (long left = allowed; left != 0; left &= left - 1) {
+            if (outlook.reachableStrength(Cards.NONE.plus(Bits.lowest(left))) > table.winningStrength) {
+                return false;
+            }
+        }
+        return table.leadPairs == 0 || table.leadSize == table.leadLongest;
+    }
+}

@@ -1,0 +1,6 @@
+package shuangsheng;
+
+/** What is printed on a card. */
+public enum Suit {
+    SPADES, HEARTS, CLUBS, DIAMONDS, JOKERS
+}

@@ -1,0 +1,78 @@
+package shuangsheng;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Writes a view as a line of the bot protocol. All its text is plain names, so nothing needs escaping. */
+final class ViewWriter {
+    private ViewWriter() {}
+
+    static String json(View.Builder view, Table table) {
+        List<String> bids = new ArrayList<>();
+        for (View.Event bid : view.bids) {
+            bids.add(object("seat", bid.seat, "cards", names(bid.cards), "dealt", bid.dealt));
+        }
+        List<String> plays = new ArrayList<>();
+        for (View.Event play : view.plays) {
+            Object shown = play.shown.equals(play.cards) ? null : names(play.shown);
+            plays.add(object("seat", play.seat, "cards", names(play.cards), "shown", shown));
+        }
+        List<String> legal = view.legal == null ? null : new ArrayList<String>();
+        for (int index = 0; legal != null && index < view.legal.size(); index++) {
+            legal.add(names(view.legal.get(index)));
+        }
+        Trump trump = view.trump == null ? table.trump() : view.trump;
+        return object(
+                "version", 1, "ask", word(view.ask), "seat", view.seat, "rules", rules(view.rules),
+                "level", text(view.level.symbol()),
+                "attackers_level", view.attackersLevel == null ? null : text(view.attackersLevel.symbol()),
+                "first", table.first, "dealer", String.valueOf(view.dealer),
+                "trump", trump == null ? "null" : text(trump.symbol()), "dealt", table.dealt,
+                "hand", names(view.hand), "bids", bids,
+                "flipped", view.flipped == null ? "null" : text(view.flipped.name()),
+                "buried", names(view.buried), "plays", plays,
+                "lenient", view.lenient ? "true" : null, "points", view.points,
+                "legal", legal, "more_legal", view.moreLegal ? "true" : null);
+    }
+
+    private static String rules(Rules rules) {
+        List<String> mustPlay = new ArrayList<>();
+        for (Rank level : rules.mustPlay) {
+            mustPlay.add(text(level.symbol()));
+        }
+        return object(
+                "throws", rules.throwsAllowed, "open_bidding", rules.openBidding,
+                "first_dealer", word(rules.firstDealer),
+                "level_tractors", rules.levelTractors, "force_short_tractor", rules.forceShortTractor,
+                "kitty_multiplier", word(rules.kittyMultiplier), "must_play", mustPlay,
+                "throw_penalty", word(rules.throwPenalty), "self_counter", rules.selfCounter);
+    }
+
+    static String names(List<Card> cards) {
+        List<String> names = new ArrayList<>();
+        for (Card card : cards) {
+            names.add(text(card.name()));
+        }
+        return String.valueOf(names);
+    }
+
+    /** Names and values in turn. A null value is left out. */
+    private static String object(Object... fields) {
+        StringBuilder written = new StringBuilder();
+        for (int index = 0; index < fields.length; index += 2) {
+            if (fields[index + 1] != null) {
+                written.append(written.length() > 0 ? ", " : "").append(text(fields[index]) + ": " + fields[index + 1]);
+            }
+        }
+        return "{" + written + "}";
+    }
+
+    private static String word(Enum<?> value) {
+        return text(value.name().toLowerCase(Locale.US));
+    }
+
+    private static String text(Object value) {
+        return "\"" + value + "\"";
+    }
+}

@@ -1,0 +1,178 @@
+"""What the Java library gives an app beyond a move: a referee, a screen's questions, hints, search and other hosts."""
+
+import base64
+import json
+import random
+import re
+
+import numpy as np
+import pytest
+from export_support import REFEREE, ROOT, classes, exported, fresh_sights, java, need_jdk, policy, probe, sights
+from positions import walk
+
+from shuangsheng.agents import check_move, legal_moves, load_agent
+from shuangsheng.agents.outside.android import compile_java
+from shuangsheng.agents.reasons import reasons_for
+from shuangsheng.agents.search.candidates import likeliest_moves
+from shuangsheng.agents.search.worth import worth_of_scores
+from shuangsheng.env import IllegalMove, encode
+from shuangsheng.env.moves import checked_move
+from shuangsheng.env.names import Slots
+from shuangsheng.env.terms import BURY, CARD_NAMES, RANK_NAMES
+from shuangsheng.env.view_reader import sight_of
+from shuangsheng.env.views import view_of
+from shuangsheng.export import words
+from shuangsheng.export.bundle import WEIGHTS_FILE
+
+
+@pytest.fixture(autouse=True)
+def jdk():
+    need_jdk()
+
+
+def run_main(folder, body):
+    """The output of some statements, compiled outside the library's package as an app's would be."""
+    source = f"import shuangsheng.*; class App {{ public static void main(String[] words) {{{body}}}}}"
+    (folder / "App.java").write_text(source, "utf-8")
+    compile_java([folder / "App.java"], folder, ["-cp", str(classes())])
+    done = java([folder, classes()], "App")
+    assert done.stderr == ""
+    return done.stdout.splitlines()
+
+
+@pytest.mark.parametrize(("count", "whole"), [(300, False), (4, True)])
+def test_the_referee_agrees_with_python_under_random_options(count, whole):
+    assert REFEREE["agreeing"](probe, count, whole) == count
+
+
+def test_a_stored_match_opens_and_a_damaged_one_is_refused(tmp_path):
+    saved = (ROOT / "tests" / "samples" / "java-match-v1.txt").read_text().strip()
+    texts = [saved + "\r\n", saved[:-30], saved.replace("S3", "S4", 1), saved.replace(";1;", ";2;", 1), "", ";"]
+    assert run_main(
+        tmp_path,
+        f"""for (String text : new String[] {{{json.dumps(texts)[1:-1]}}}) {{
+            try {{
+                Match match = Match.restore(text);
+                System.out.println(match.phase() + " " + match.dealNumber() + " " + match.save().equals(text.trim()));
+            }} catch (IllegalArgumentException refused) {{
+                System.out.println(refused.getMessage().split(";")[0]);
+            }}
+        }}
+        for (Card card : Card.list("SK H5 D7 BJ")) {{
+            boolean trump = card.isTrump(Rank.SEVEN, Trump.HEARTS);
+            System.out.println(card.suit() + " " + card.rank() + " " + card.points() + " " + trump);
+        }}""",
+    ) == [
+        *("PLAY 2 true", *["the saved match is damaged"] * 2, "the saved match is from a later release"),
+        *["this is not a saved match"] * 2,
+        *("SPADES KING 10 false", "HEARTS FIVE 5 true", "DIAMONDS SEVEN 0 true", "JOKERS null 0 true"),
+    ]
+
+
+def test_a_persons_move_is_refused_for_pythons_reason():
+    rng, positions, questions, expected = random.Random(0), fresh_sights(600), [], []
+    table = sights()["table"]
+    rare = sights()[(table["plays"] % 4 > 0) & (table["lead_tractors"] > 0) & (sights()["picked"][:, 0] == 0)]
+    for sight in (*positions[:, None], *rare[:, None]):
+        view, cards = view_of(sight[0]), Slots(sight[0]["table"]).names(load_agent("random").moves(sight)[0])
+        start = rng.randrange(len(view["hand"]))
+        near, run = [*cards[1:], rng.choice(view["hand"])], view["hand"][start : start + max(2, len(cards))]
+        for tried in (cards[::-1], near, run, cards[1:], cards * 3, [rng.choice(CARD_NAMES)]):
+            questions.append({"probe": "legal", "view": view, "cards": tried})
+            try:
+                expected.append(checked_move(sight, tried) and None)
+            except IllegalMove as refusal:
+                expected.append(refusal.rule)
+    assert probe(questions) == expected
+    assert words.REFUSALS.keys() - set(expected) <= {"over", "out_of_turn", "host", "follow_tractor"}
+
+
+def test_the_words_in_java_are_up_to_date_and_all_its_source_is_ascii():
+    assert words.PATH.read_text() == words.java_source(), "run python -m shuangsheng.export.words"
+    assert all(path.read_bytes().isascii() for path in exported().rglob("*.java"))
+
+
+def test_a_screen_learns_what_may_be_picked_and_bid_and_gets_the_view_as_json():
+    positions = sights()[::37]
+    questions = [
+        {"probe": "screen", "view": view_of(one), "picked": Slots(one["table"]).names(one["picked"])}
+        for one in positions
+    ]
+    for sight, question, (view, hand, pickable, bids) in zip(positions, questions, probe(questions), strict=True):
+        assert view == question["view"] and hand == view["hand"][::-1]
+        assert pickable[::-1] == Slots(sight["table"]).names((int(sight["allowed"]) & ~(1 << 54), 0))
+        assert bids == (list(legal_moves(view))[1:] if view["ask"] == "bid" else [])
+
+
+def test_hints_start_with_the_move_and_have_pythons_chances_and_reasons():
+    burying = sights()[(sights()["table"]["phase"] == BURY) & (sights()["picked"][:, 0] == 0)][:2]
+    positions, agent = [*fresh_sights(150)[:, None], *burying[:, None]], policy()
+    answers = probe([{"probe": "hints", "view": view_of(one[0]), "count": 3} for one in positions])
+    for sight, hints in zip(positions, answers, strict=True):
+        slots, chances = Slots(sight[0]["table"]), likeliest_moves(agent.scores, sight)
+        assert hints[0][0] == slots.names(agent.moves(sight)[0]) and len(hints) == min(3, len(chances))
+        for cards, chance, win_chance, reasons in hints:
+            assert chance == pytest.approx(chances.get(slots.pack(cards), chance), rel=1e-3) and 0 <= win_chance <= 1
+            said = reasons_for(sight, slots.pack(cards), agent.guesses)
+            assert [code for code, _, _ in reasons] == [reason.code for reason in said]
+            for reason, (_, english, chinese) in zip(said, reasons, strict=True):
+                assert reason.estimate or (english, chinese) == (reason.en, reason.zh)
+
+
+def test_the_critic_and_the_worth_of_a_score_in_a_match_are_pythons():
+    questions, expected, rng = [], [], random.Random(0)
+    for game in (env.game for seed in range(6) for env in walk(seed) if not env.game.picked and rng.random() < 0.3):
+        hidden = {"hands": [game.hand(seat) for seat in range(4)], "kitty": game.kitty, "deck": game.setup.deck}
+        view = {**game.view(), "attackers_level": rng.choice(RANK_NAMES)}
+        questions += [{"probe": "critic", "view": game.view(), **hidden}, {"probe": "worth", "view": view}]
+        expected += [policy().network.prospects(game._deals)[0], worth_of_scores(sight_of(view))]
+    for answer, values in zip(probe(questions), expected, strict=True):
+        assert answer == pytest.approx(values, abs=2e-3)
+
+
+def test_expert_is_legal_repeatable_and_not_hard_and_keeps_a_deadline():
+    views = [view_of(sight) for sight in fresh_sights(24)]
+    asked = [
+        {"probe": "seeds", "view": view, "count": 1, "level": level}
+        for level in ("expert", "expert", "hard")
+        for view in views
+    ]
+    first, second, hard = np.array([" ".join(answer[0]) for answer in probe(asked)]).reshape(3, -1).tolist()
+    assert first == second != hard
+    timed = probe([{"probe": "timed", "view": view, "millis": millis} for millis in (0, 20) for view in views])
+    assert [" ".join(cards) for cards, _ in timed[: len(views)]] == hard
+    for view, cards in zip(
+        2 * views, [*map(str.split, first), *(cards for cards, _ in timed[len(views) :])], strict=True
+    ):
+        check_move(view, cards)
+
+
+def test_hosts_of_fifteen_kinds_get_moves_that_they_accept_and_python_reads_their_views_alike():
+    done = java([classes()], "shuangsheng.Hosts", exported() / WEIGHTS_FILE, 90, 30)
+    assert done.returncode == 0 and done.stderr.startswith("the app's check refused every move"), done.stderr
+    views = [json.loads(line) for line in done.stdout.splitlines()]
+    agents = [load_agent(name) for name in ("best", "heuristic", "best@expert:1")]
+    answers = probe([{"probe": "decision", "view": view} for view in views])
+    for number, (view, (observation, _, _)) in enumerate(zip(views, answers, strict=True)):
+        assert base64.b64decode(observation) == encode(view, observation=1)["observation"].tobytes(), view
+        agent = agents[number % 3]
+        check_move(view, agent.choose(view) if number % 23 else agent.hints(view, 2)[0].cards)
+
+
+def test_the_console_game_is_short_and_plays_a_whole_match():
+    assert len((exported() / "android/example/shuangsheng/example/ConsoleGame.java").read_text().splitlines()) < 150
+    typed = "hint\nBJ BJ BJ\nX9\n" + "\n" * 10_000
+    done = java([classes()], "shuangsheng.example.ConsoleGame", exported() / WEIGHTS_FILE, 1, given=typed)
+    assert (done.returncode, done.stderr) == (0, "") and done.stdout.endswith("team wins the match.\n")
+    assert all(text in done.stdout for text in ("% [", "You do not hold those cards", 'unknown card "X9"', "Deal 5 is"))
+
+
+def test_the_folder_has_the_licence_the_trained_rules_and_a_guide_of_public_classes():
+    library = exported() / "android"
+    assert (library / "LICENSE").read_bytes() == (ROOT / "LICENSE").read_bytes()
+    assert "trained under app." in (library / "POLICY.md").read_text()
+    guide = (library / "README.md").read_text("utf-8")
+    hidden = [
+        path.stem for path in library.rglob("*.java") if not re.search("^public ", path.read_text(), re.MULTILINE)
+    ]
+    assert "Order" in hidden and [name for name in hidden if re.search(rf"`{name}\b|\b{name}\.\w", guide)] == []
