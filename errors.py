@@ -15,13 +15,16 @@ def quoted(value: object) -> str:
     """A user's value for a message: on one line, and short."""
     shortener = reprlib.Repr()
     shortener.maxstring = shortener.maxother = 80
-    return shortener.repr(value)
+    try:
+        return shortener.repr(value)
+    except ValueError:  # Python will not write an integer of thousands of digits
+        return "a huge number"
 
 
 def unknown(kind: str, name: object, allowed: Iterable[str], see: str = "") -> InputError:
     """The error for a name that is not among the allowed ones. `see` stands in for a list that is too long."""
     allowed = list(allowed)
-    close = difflib.get_close_matches(str(name)[:80], allowed, n=1)
+    close = difflib.get_close_matches((name if isinstance(name, str) else quoted(name))[:80], allowed, n=1)
     guess = f' (did you mean "{close[0]}"?)' if close else ""
     cure = f"see `{see}`" if see else f"allowed: {', '.join(allowed)}"
     return InputError(f"unknown {kind} {quoted(name)}{guess}; {cure}")

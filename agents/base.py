@@ -92,6 +92,8 @@ class MoveAgent(Agent):
 
     batches = True  # many sights at once cost less than one by one
     outside = False  # it runs in a process of its own, which may fail
+    remembers = False  # it follows each seat's deal from the start, so it is best given one deal at a time
+    replaced = 0  # of its moves so far, those that gave way to the nearest legal one
     _warned = False
 
     def moves(self, sights: np.ndarray) -> np.ndarray:

@@ -15,7 +15,9 @@ from .difficulty import LEVELS, at_level
 from .heuristic import HeuristicAgent
 from .models.checkpoint_file import checkpoint_agent
 from .naming import NAMES, RULE_BOTS, checkpoint_path, parse_name
-from .outside.program import PythonAgent, command_agent
+from .outside.botzone import BotzoneAgent
+from .outside.command import read_command
+from .outside.program import OutsideAgent, PythonAgent
 from .own_bot import Choose, OwnBot
 from .policy import PolicyAgent
 from .search.expert import MAX_WORLDS, WORLDS, Expert
@@ -49,7 +51,9 @@ def load_agent(name: str | os.PathLike[str]) -> MoveAgent:
         case "heuristic":
             return HeuristicAgent()
         case "cmd":
-            return command_agent(name, source)
+            return OutsideAgent(name, *read_command(name, source))
+        case "botzone":
+            return BotzoneAgent(name, *read_command(name, source))
         case "py":
             return PythonAgent(name, source)
         case "android":

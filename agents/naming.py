@@ -15,18 +15,19 @@ RULE_BOTS = ("random", "heuristic")
 NAMES = (
     *(*RULE_BOTS, *SHIPPED_NAMES),
     *("a checkpoint file", "a run folder", "an .onnx file", "android:DIR", "cmd:COMMAND", "py:module:name"),
+    "botzone:COMMAND",
 )
 
 
 class Name(NamedTuple):
-    kind: str  # a rule bot's name, "cmd", "py", "android", "onnx" or "checkpoint"
+    kind: str  # a rule bot's name, "cmd", "py", "botzone", "android", "onnx" or "checkpoint"
     source: str  # the command, function or path
     style: str | None = None  # what follows the @
 
 
 def parse_name(name: str) -> Name:
     prefix, colon, rest = name.partition(":")
-    if colon and prefix.lower() in ("cmd", "py"):
+    if colon and prefix.lower() in ("cmd", "py", "botzone"):
         return Name(prefix.lower(), rest)
     if colon and prefix.lower() == "android":
         return Name("android", *_styled(rest.strip()))

@@ -2,5 +2,6 @@
 
 from .duplicate import Duel, duel
 from .records import Record, read_records, record_line
+from .reviewing.run import review
 
-__all__ = ["Duel", "Record", "duel", "read_records", "record_line"]
+__all__ = ["Duel", "Record", "duel", "read_records", "record_line", "review"]

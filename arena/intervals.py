@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 RISK = 0.05
+ANY, SHARES, MATCH_SCORES = (-math.inf, math.inf), (0.0, 1.0), (-1.0, 1.0)  # what is possible
 SMALLEST_EDGE = 0.005  # in win rate; smaller ones count as this when more deals are advised
 SURE_TO_SHOW = 2.0  # (2.8 / 1.96) ** 2: this many times the break-even sample shows an edge four times in five
 
@@ -33,6 +34,19 @@ class Scale(NamedTuple):
 
 WIN_RATE = Scale(0.0, 1.0, 1.0, 10.0)
 SCORE = Scale(-1.0, 1.0, math.inf, 100.0)
+
+
+def ends(mean: float, ci: float, possible: tuple[float, float]) -> tuple[float, float]:
+    return max(possible[0], mean - ci), min(possible[1], mean + ci)
+
+
+def written(mean: float, ci: float | None, style: str, possible: tuple[float, float] = ANY) -> str:
+    """With ±, unless that would reach beyond what is possible: then with both ends."""
+    if ci is None:
+        return f"{mean:{style}}"
+    if (inside := ends(mean, ci, possible)) == (mean - ci, mean + ci):
+        return f"{mean:{style}} ± {ci:{style.lstrip('+')}}"
+    return f"{mean:{style}} ({inside[0]:{style}} to {inside[1]:{style}})"
 
 
 def critical_value(units: int) -> float:

@@ -8,18 +8,20 @@ import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..env.game import Game
+from ..env.match import Match
 from ..env.names import Slots, card_indices, whole_number
 from ..env.rules import OPTIONS, Rules, read_options
 from ..env.setups import Setup, setup_of
 from ..env.terms import CARD_NAMES, DRAWN, MAX_BIDS, TRUMP_NAMES
 from ..env.views import bids_of, plays_of
 from ..errors import InputError, quoted
-from ..files import encoding_of
+from ..files import decoded, encoding_of
 
 FORMAT = "shuangsheng-deal"
 VERSION = 1
@@ -51,6 +53,12 @@ class Record:
     moves: tuple[Move, ...]
     points: int | None  # the attackers', as recorded
     where: str  # the file and line, for messages
+    taken_back: bool = False  # a person took back a move in this deal
+
+    @property
+    def dealer(self) -> int:
+        bidders = [move.seat or 0 for move in self.moves if move.phase == "bid" and self.setup.dealer is None]
+        return bidders[-1 if self.rules.first_dealer == "last" else 0] if bidders else self.setup.first
 
     def turns(self) -> Iterator[tuple[Game, Move]]:
         """Internal: as `replay`, with the passes of the seats that could have bid."""
@@ -86,6 +94,15 @@ class Record:
         return [game for game, _ in self.replay()][-1]
 
 
+def match_winner(rules: Rules, setup: Setup, dealer: int, points: int) -> int | None:
+    """The team that won its match with this deal."""
+    if setup.attackers_level is None or (setup.dealer is None and setup.attackers_level != setup.level):
+        return None
+    match = Match.starting_with(rules, setup)
+    match.record(dealer, points)
+    return match.winner
+
+
 def record_line(deal: Game | np.void, players: Sequence[str], **notes: Any) -> str:
     """A finished `Game`, or one of the engine's deals, as a line with its newline. `notes` are further JSON fields."""
     if isinstance(deal, Game):
@@ -95,6 +112,7 @@ def record_line(deal: Game | np.void, players: Sequence[str], **notes: Any) -> s
         setup, buried = setup_of(deal), Slots(table).names(deal["buried"])
     if not table["plays"] or table["play_ends"][table["plays"] - 1] != DRAWN:
         raise InputError("only a finished deal can be recorded")
+    winner = match_winner(Rules(**read_options(table)), setup, int(table["dealer"]), int(table["points"]))
     fields = {
         "format": FORMAT,
         "version": VERSION,
@@ -108,6 +126,7 @@ def record_line(deal: Game | np.void, players: Sequence[str], **notes: Any) -> s
         "dealer": int(table["dealer"]),
         "trump": TRUMP_NAMES[table["trump"]],
         "points": int(table["points"]),
+        **({} if winner is None else {"match_winner": winner}),
         "deck": setup.deck,
         "bids": bids_of(table),
         "buried": buried,
@@ -121,9 +140,17 @@ def read_records(source: Source, skip: int = 0) -> Iterator[Record]:
 
     A cut-off last line is left out with a `CutOffWarning`.
     """
+    for record in records_or_faults(source, skip):
+        if isinstance(record, InputError):
+            raise record
+        yield record
+
+
+def records_or_faults(source: Source, skip: int = 0) -> Iterator[Record | InputError]:
+    """As `read_records`, but it reads on after a line that is no deal."""
     name = "the record" if isinstance(source, bytes) else os.fspath(source)
     lines, deals = _lines(source, name), 0
-    for number, line in lines:
+    for (number, line), following in pairwise(chain(lines, [None])):  # type: ignore[misc]
         where = f"{name}, line {number}"
         deals += 1
         if deals <= skip:
@@ -131,15 +158,16 @@ def read_records(source: Source, skip: int = 0) -> Iterator[Record]:
         try:
             fields = json.loads(line)
         except (ValueError, RecursionError) as error:
-            if deals > 1 and _is_cut_off(error) and next(lines, None) is None:
+            if deals > 1 and _is_cut_off(error) and following is None:
                 warnings.warn(f"{where} is cut off, and was left out", CutOffWarning, stacklevel=2)
                 return
             reason = getattr(error, "msg", "too deep or too long")
-            raise InputError(f"{where} is cut off or not JSON ({reason}); a record has one deal a line") from None
+            yield InputError(f"{where} is cut off or not JSON ({reason}); a record has one deal a line")
+            continue
         try:
-            record = _record(fields, where)
+            record: Record | InputError = _record(fields, where)
         except InputError as error:
-            raise InputError(f"{where}: {error}") from None
+            record = InputError(f"{where}: {error}")
         yield record
     if not deals:
         raise InputError(f"{name} holds no deals; give a file from `shuangsheng evaluate --record`")
@@ -154,11 +182,13 @@ def _lines(source: Source, name: str) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
     try:
         with io.BufferedReader(io.BytesIO(source) if isinstance(source, bytes) else io.FileIO(source)) as raw:
-            # Only a player's name or a cut can hold a byte that is not text, and neither need stop the reading.
-            text = io.TextIOWrapper(raw, encoding_of(raw.peek(2)), errors="replace")
+            # Only a player's name or a cut can hold a byte that is not UTF-8, and neither need stop the reading.
+            encoding = encoding_of(raw.peek(2))
+            text = io.TextIOWrapper(raw, encoding, errors="replace" if encoding == "utf-16" else "surrogateescape")
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
                 if len(line) == MAX_LINE:
                     raise InputError(f"{name}, line {number} is longer than the limit of 1 MB; is it a game record?")
+                line = line if line.isascii() else decoded(line.encode(errors="surrogateescape"), "replace")
                 if line := line.strip().lstrip("\ufeff"):  # files that were joined keep each one's BOM
                     yield number, line
     except OSError as error:
@@ -226,7 +256,9 @@ def _record(fields: Any, where: str) -> Record:
     deck, level, first = (_field(fields, name) for name in ("deck", "level", "first"))
     setup = Setup(deck, level, first, None if first_deal else first, fields.get("attackers_level"))
     points = None if fields.get("points") is None else whole_number(fields["points"], '"points"', -10_000, 10_000)
-    return Record(_rules(fields), setup, tuple(players), tuple(_moves(fields)), points, where)
+    return Record(
+        _rules(fields), setup, tuple(players), tuple(_moves(fields)), points, where, fields.get("taken_back") is True
+    )
 
 
 def _check_turn(game: Game, move: Move) -> None:

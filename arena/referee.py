@@ -52,12 +52,13 @@ class Referee:
     def play(self, setups: np.ndarray, side: int, tally: Tally) -> Deals:
         """Play deals to their end. The tally gets the moves' times and faults."""
         deals, seated = Deals([self.rules], setups), self.seated(side)
-        if not self.isolate or not any(agent.outside for agent in seated):
+        apart = [agent.outside and (self.isolate or agent.remembers) for agent in seated]
+        if not any(apart):
             self._play_rows(deals, np.arange(len(deals)), seated, side, tally)
             return deals
         for row in range(len(deals)):
             with ExitStack() as stack:
-                own = [stack.enter_context(a.twin()) if a.outside else a for a in seated]
+                own = [stack.enter_context(a.twin()) if alone else a for a, alone in zip(seated, apart, strict=True)]
                 self._play_rows(deals, np.array([row]), own, side, tally)
         return deals
 
@@ -72,12 +73,13 @@ class Referee:
                     deals.play(asked, self._ask(seated[seat], deals.sights(asked), (seat + side) % 2, tally))
 
     def _ask(self, agent: MoveAgent, sights: np.ndarray, team: int, tally: Tally) -> np.ndarray:
-        started = time.perf_counter()
+        started, replaced = time.perf_counter(), agent.replaced
         if self.replace_faults and agent.outside:
             moves = np.concatenate([self._or_random(agent, sight, team, tally) for sight in sights[:, None]])
         else:
             moves = agent.moves(sights)
         tally.totals["seconds"][team] += time.perf_counter() - started
+        tally.totals["replaced"][team] += agent.replaced - replaced
         tally.totals["moves"][team] += len(sights)
         return moves
 

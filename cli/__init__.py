@@ -22,6 +22,7 @@ COMMANDS = {
     "train": "train a policy by self-play, then measure and export it",
     "compare": "compare training runs, with intervals over seeds",
     "evaluate": "measure agents against each other on duplicate deals",
+    "review": "judge each move of a record, and say where a player loses",
     "export": "write a policy as ONNX, TorchScript and an Android library",
     "bot": "answer the bot protocol on standard input and output",
     "replay": "show a recorded deal trick by trick",
@@ -70,6 +71,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         _say("error", f"{where}{error.strerror or error}; check the path, its permissions and the free space")
+        return 1
+    except MemoryError:
+        _say("error", "the machine ran out of memory; close other programs, or ask for less at a time")
         return 1
     except KeyboardInterrupt:
         _say("stopped", "interrupted")

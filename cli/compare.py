@@ -42,6 +42,6 @@ def _table(groups: list[dict[str, Any]]) -> str:
 
 
 def _rate(result: dict[str, Any] | None) -> str:
-    if result is None:
-        return ""
-    return f"{result['win_rate']:.1%}" + ("" if result["win_rate_ci"] is None else f" ± {result['win_rate_ci']:.1%}")
+    from ..arena.intervals import SHARES, written
+
+    return "" if result is None else written(result["win_rate"], result["win_rate_ci"], ".1%", SHARES)

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import sys
-import tempfile
 import warnings
 from contextlib import ExitStack
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..files import replacing, write_whole
+from ..files import replacing
+from .outputs import check_outputs, output_path, report
 
 if TYPE_CHECKING:
     from ..arena.tournament.rounds import Outcome
@@ -29,8 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "agents",
         nargs="+",
         metavar="AGENT",
-        help="two or more of: random, heuristic, best, best@easy, best@0.5, a checkpoint, a run folder, "
-        'RUN/checkpoints, an .onnx file, android:DIR, "cmd:COMMAND", py:module:name, or a mixed team "A + B"',
+        help="two or more of: random, heuristic, best, best@easy, best@expert, a checkpoint, a run folder, "
+        'RUN/checkpoints, an .onnx file, android:DIR, "cmd:COMMAND", "botzone:COMMAND", py:module:name, '
+        'or a mixed team "A + B"',
     )
     add = parser.add_argument_group("what to play").add_argument
     add("--deals", type=int, metavar="N", help=f"deals for each pair of agents, two to a deck (default: {DEALS})")
@@ -46,11 +45,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--workers", type=int, metavar="N", help="processes; results do not depend on it (default: all cores)")
     add = parser.add_argument_group("reports").add_argument
     add("--json", action="store_true", help="print one JSON object in place of the tables")
-    add("--csv", type=_path, metavar="FILE", help="write a row for each pair of agents")
-    add("--html", type=_path, metavar="FILE", help="write one page with charts")
-    add("--record", type=_path, metavar="FILE", help="write every deal, for `shuangsheng replay`")
+    add("--csv", type=output_path, metavar="FILE", help="write a row for each pair of agents")
+    add("--html", type=output_path, metavar="FILE", help="write one page with charts")
+    add("--record", type=output_path, metavar="FILE", help="write every deal, for `shuangsheng replay`")
     add("--overwrite", action="store_true", help="replace those files if they exist")
-    add = parser.add_argument_group("outside bots (cmd: and py:)").add_argument
+    add = parser.add_argument_group("outside bots (cmd:, py: and botzone:)").add_argument
     add("--move-timeout", type=float, metavar="SECONDS", help="the longest that a move may take (default: 10)")
     add(
         "--on-error",
@@ -64,32 +63,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    _check_outputs([path for path in (args.csv, args.html, args.record) if path], args.overwrite)
-    outcome = _play(_schedule(args), args.workers, args.record)
+    check_outputs({"--csv": args.csv, "--html": args.html, "--record": args.record}, args.overwrite)
+    outcome = _play(_schedule(args), args)
     _report(outcome, args)
-    if outcome.stopped_by:
-        raise outcome.stopped_by
-
-
-def _path(text: str) -> Path:
-    return Path(os.path.expanduser(text))
-
-
-def _check_outputs(paths: list[Path], overwrite: bool) -> None:
-    """Refuse now what would otherwise fail after all the deals."""
-    if len({os.path.realpath(path) for path in paths}) < len(paths):
-        raise InputError("--csv, --html and --record name the same file; give each its own")
-    for path in paths:
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is a folder or a device; give the name of a file")
-        if path.exists() and not overwrite:
-            raise InputError(f"{path} exists; give another name, or add --overwrite")
-        try:
-            tempfile.TemporaryFile(dir=path.parent).close()
-        except OSError as error:
-            raise InputError(
-                f"cannot write into {path.parent}: {error.strerror}; give a folder that exists and is writable"
-            ) from None
+    if failure := outcome.stopped_by or outcome.lost_record:
+        raise failure
 
 
 def _schedule(args: argparse.Namespace) -> Schedule:
@@ -131,7 +109,7 @@ def _schedule(args: argparse.Namespace) -> Schedule:
     )
 
 
-def _play(schedule: Schedule, workers: int | None, record: Path | None) -> Outcome:
+def _play(schedule: Schedule, args: argparse.Namespace) -> Outcome:
     """Raises what stopped the play if nothing was finished, and then leaves any earlier record as it was."""
     from tqdm import tqdm
 
@@ -139,40 +117,42 @@ def _play(schedule: Schedule, workers: int | None, record: Path | None) -> Outco
     from ..arena.tournament.schedule import Players
     from ..signals import interruptible
 
-    with interruptible(), ExitStack() as stack:
-        players = stack.enter_context(Players(schedule))
-        for agent in players.agents.values():
-            agent.expect_rules(schedule.rules)
-        records = None
-        if record:
-            temporary = stack.enter_context(replacing(record))
-            records = stack.enter_context(temporary.open("w", encoding="utf-8", newline="\n"))
-        bar = tqdm(
-            total=None if schedule.until_decided else 2 * schedule.units * len(schedule.pairs),
-            unit=" matches" if schedule.matches else " deals",
-            file=sys.stderr,
-            leave=False,
-            disable=None,  # unless it is a terminal
-        )
-        outcome = play_tournament(players, workers, records, stack.enter_context(bar).update)
-        if outcome.stopped_by and not outcome.rounds:
-            raise outcome.stopped_by
+    outcome = None
+    try:
+        with interruptible(), ExitStack() as stack:
+            players = stack.enter_context(Players(schedule))
+            for agent in players.agents.values():
+                agent.expect_rules(schedule.rules)
+            records = None
+            if args.record:
+                temporary = stack.enter_context(replacing(args.record, args.overwrite))
+                records = stack.enter_context(temporary.open("w", encoding="utf-8", newline="\n"))
+            bar = tqdm(
+                total=None if schedule.until_decided else 2 * schedule.units * len(schedule.pairs),
+                unit=" matches" if schedule.matches else " deals",
+                file=sys.stderr,
+                leave=False,
+                disable=None,  # unless it is a terminal
+            )
+            outcome = play_tournament(players, args.workers, records, stack.enter_context(bar).update)
+            if outcome.stopped_by and not outcome.rounds:
+                raise outcome.stopped_by
+            if outcome.lost_record:
+                raise outcome.lost_record
+    except OSError as error:
+        if outcome is None or not outcome.rounds:
+            raise
+        outcome.lost_record = error
     return outcome
 
 
 def _report(outcome: Outcome, args: argparse.Namespace) -> None:
+    from ..arena.report.page import as_html
     from ..arena.report.summary import summarise
     from ..arena.report.text import as_csv, as_text
 
     summary = summarise(outcome)
     if summary["first_fault"]:
         warnings.warn(f"moves were replaced by random ones, the first because {summary['first_fault']}", stacklevel=1)
-    try:
-        print(json.dumps(summary) if args.json else as_text(summary), flush=True)
-    finally:  # a closed pipe must not cost the files
-        if args.csv:
-            write_whole(args.csv, as_csv(summary))
-        if args.html:
-            from ..arena.report.page import as_html
-
-            write_whole(args.html, as_html(summary))
+    result = json.dumps(summary) if args.json else as_text(summary)
+    report(result, {args.csv: lambda: as_csv(summary), args.html: lambda: as_html(summary)}, args.overwrite)

@@ -20,7 +20,8 @@ def run(args: argparse.Namespace) -> None:
     checks = manifest["checks"]
     print(f"Exported policy {manifest['checkpoint']} to {args.out}, and checked it in {checks['positions']} positions.")
     for name in ("policy.onnx", "policy.pt"):
-        print(f"  {name:14} the same action as PyTorch in {checks[name]:.2%}")
+        said = f"the same action as PyTorch in {checks[name]:.2%}" if name in checks else "not written: tracing failed"
+        print(f"  {name:14} {said}")
     if args.int8:
         print(f"  {'int8 weights':14} the same action as float weights in {checks['int8_against_float']:.2%}")
     print(f"  {'manifest.json':14} the observation's layout, the actions, the rules and the versions")

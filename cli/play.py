@@ -2,9 +2,11 @@
 
 import argparse
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import InputError
+from ..files import check_writable
 
 PORT = 8108
 
@@ -18,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--replay", metavar="FILE", type=Path, help="start with a record from `evaluate --record` or your own game")
     add("--games", metavar="DIR", type=Path, help="where your games are saved (default: your user data folder)")
     add("--seed", type=int, help="for the same cards again (default: new cards each time)")
+    add("--new", action="store_true", help="start a new match, in place of the one that this command left off")
     add("--port", type=int, default=PORT, help=f"on 127.0.0.1; 0 takes any free port (default: {PORT})")
     add("--no-browser", action="store_true", help="only print the address")
 
@@ -32,7 +35,8 @@ def run(args: argparse.Namespace) -> None:
     from ..env.rules import Rules
     from ..play.app import create_app
     from ..play.lineup import Lineup
-    from ..play.review import read_deal
+    from ..play.listing import check_record
+    from ..play.saves import Save
     from ..play.server import HOST, listen, server_on
     from ..play.session import BotFailure, Bots, Session
     from ..play.shelf import GIVEN, Shelf
@@ -43,22 +47,31 @@ def run(args: argparse.Namespace) -> None:
     folder = (args.games or platformdirs.user_data_path("shuangsheng", False) / "games").expanduser().absolute()
     if folder.exists() and not folder.is_dir():
         raise InputError(f"--games {folder} is a file; give a folder")
+    with suppress(OSError):  # the check below says why
+        folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder)
+    command = [args.partner, args.opponents, rules.to_dict(), seed]
     with (
         interruptible(),
         listen(whole_number(args.port, "--port", 0, 65535)) as listener,
         Lineup([args.partner, args.opponents], seed) as lineup,
+        Save(folder, command, listener.getsockname()[1]) as save,
     ):
         if args.replay:
-            read_deal(args.replay, 1)
+            check_record(args.replay)
         bots, advisor = Bots(lineup.agent(args.partner), lineup.agent(args.opponents)), lineup.advisor(args.advisor)
         try:
             session = Session(bots, rules, Shelf(folder, args.replay), seed)
         except BotFailure as failure:
             raise InputError(str(failure)) from None
-        server = server_on(listener, create_app(session, lineup, advisor))
+        if not args.new and save.restore(session, lineup):
+            print(
+                f"Going on with deal {session.before.deals + 1} of your match; --new starts another.", file=sys.stderr
+            )
+        server = server_on(listener, create_app(session, lineup, advisor, save))
         address = f"http://{HOST}:{server.port}/" + (f"#record={GIVEN}" if args.replay else "")
         print(f"The table is at {address}", flush=True)
-        print(f"Finished deals are saved in {folder}. Press Ctrl-C to stop.", file=sys.stderr, flush=True)
+        print(f"Every move is saved in {folder}. Press Ctrl-C to stop.", file=sys.stderr, flush=True)
         if not args.no_browser:  # a browser in the terminal would not return until it is closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.serve_forever()

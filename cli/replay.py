@@ -17,11 +17,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ..arena.records import count_records, read_records
-    from ..arena.report.transcript import transcript
+    from ..arena.report.transcript import match_result, transcript
     from ..env.names import whole_number
 
     if args.check:
-        deals = sum(record.finished().over for record in read_records(args.file))
+        deals = 0
+        for deals, record in enumerate(read_records(args.file), 1):
+            for line in match_result(record, record.finished()):
+                print(f"deal {deals}: {line}")
         print(f"deals that replay exactly: {deals:,}")
         return
     first = 1 if args.deal is None else whole_number(args.deal, "--deal", 1, sys.maxsize)

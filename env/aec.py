@@ -140,6 +140,13 @@ class TableEnv(AECEnv):
             raise InputError(NOT_RESET)
         return super().agent_iter(max_iter)
 
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self.agents:
+            raise InputError(
+                NOT_RESET if self._game is None else "the deal is over, and every agent has left; call reset()"
+            )
+        return super().last(observe)
+
     def state(self) -> np.ndarray:
         return self.game.state(self.observation_version)
 

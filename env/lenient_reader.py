@@ -75,7 +75,8 @@ class LenientReader:
         return int(self.table["dealt"] + 3 - (self.seat - first) % 4) // 4
 
     def _read_bids(self) -> None:
-        view, table, bids = self.view, self.table, []
+        view, table = self.view, self.table
+        bids: list[tuple[int, list[int], int]] = []
         for number, bid in enumerate(entries(view, "bids", MOST_BIDS), 1):
             seat = seat_in(bid, what := f"bid {number}")
             when = (

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
+from .engine.cards import FIRST_LEVEL_SLOT, SUIT_LENGTH
 from .engine.state import DONE
 from .moves import IllegalMove, checked_move, pick_names
 from .names import Move, Slots, points_of
+from .sights import pick, take
 from .view_fields import entries, flag, holds, size
 
 MOST_LISTED = 200_000
@@ -71,3 +73,21 @@ def nearest(sight: np.ndarray, wanted: Move, moves: Iterable[Move]) -> Move:
     for move in moves:
         by_changes.setdefault(size((move[0] ^ wanted[0], move[1] ^ wanted[1])), []).append(move)
     return min(by_changes[min(by_changes)], key=lambda move: (points_of(slots.names(move)), move))
+
+
+def nearest_legal(sight: np.ndarray, wanted: Move) -> Move:
+    """A legal move with as many of the wanted cards as fit, pairs first. It fills up with the cheapest cards."""
+    sight, slots = take(sight, np.zeros(1, np.int64)), Slots(sight[0]["table"])
+    while True:
+        allowed, (one, two) = int(sight["allowed"][0]), sight["picked"][0].tolist()
+        left = (wanted[0] & ~one | wanted[1] & ~two) & allowed
+        if not left and allowed >> DONE:
+            return one, two
+        choices = [slot for slot in range(DONE) if (left & wanted[1] or left or allowed) >> slot & 1]
+        if pick(sight, [min(choices, key=lambda slot: (_cost(slots, slot), slot))])[0]:
+            return int(sight["picked"][0, 0]), int(sight["picked"][0, 1])
+
+
+def _cost(slots: Slots, slot: int) -> tuple[bool, int, int]:
+    card = slots.action_name(slot)
+    return slots.suit_of(card) == "T", points_of([card]), slot % SUIT_LENGTH + slot // FIRST_LEVEL_SLOT * SUIT_LENGTH

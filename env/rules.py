@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..errors import InputError, quoted, unknown
-from ..files import read_toml
+from ..toml_file import read_toml
 from .engine.options import OPTIONS, RANK_NAMES, Option, Options, code_of
 
 FILE_VERSION = 1
@@ -23,9 +24,15 @@ def rank_name(value: object, kind: str = "rank") -> str:
     return _one_of(kind, value, RANK_NAMES)
 
 
+def _plain(word: object) -> str:
+    """In lower case, and with full-width letters as plain ones."""
+    text = quoted(word) if isinstance(word, int) else str(word)
+    return unicodedata.normalize("NFKC", text).strip().lower()
+
+
 def _one_of(kind: str, value: object, allowed: tuple[str, ...]) -> str:
     for name in allowed:
-        if isinstance(value, str | int | np.integer) and str(value).strip().lower() == name.lower():
+        if isinstance(value, str | int | np.integer) and _plain(value) == name.lower():
             return name
     raise unknown(kind, value, allowed)
 
@@ -67,8 +74,8 @@ class Rules(Options):
             return rules
         if isinstance(rules, Mapping):
             return _from_options(rules)
-        if isinstance(rules, str) and rules.strip().lower() in PRESETS:
-            return PRESETS[rules.strip().lower()]
+        if isinstance(rules, str) and _plain(rules) in PRESETS:
+            return PRESETS[_plain(rules)]
         if not isinstance(rules, str | os.PathLike) or not (os.path.exists(rules) or Path(rules).suffix):
             raise unknown("rules", rules, [*PRESETS, "the path of a TOML file"])
         options = read_toml(Path(os.path.expanduser(rules)))

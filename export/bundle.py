@@ -70,6 +70,7 @@ def export_policy(
         folder.check_free(out, names, force)
         made, checks = _made_and_checked(checkpoint, about, int8)
         files |= made
+    files = {name: content for name, content in files.items() if content}
     manifest = _manifest(checkpoint, about, checks, files)
     files[folder.MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
     folder.install(out, files, force)
@@ -120,8 +121,9 @@ def _made_and_checked(
     checks = {
         "positions": len(as_trained),
         "policy.onnx": checked_agreement("policy.onnx", graphs.run_onnx(files["policy.onnx"], *inputs), as_shipped),
-        "policy.pt": checked_agreement("policy.pt", graphs.run_torchscript(files["policy.pt"], *inputs), as_trained),
     }
+    if traced := files["policy.pt"]:
+        checks["policy.pt"] = checked_agreement("policy.pt", graphs.run_torchscript(traced, *inputs), as_trained)
     if int8:
         checks["int8_against_float"] = agreement(as_shipped, as_trained)
     return files, checks

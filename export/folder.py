@@ -8,9 +8,12 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import InputError
+from ..files import renamed
+from ..signals import uninterrupted
 
 MANIFEST = "manifest.json"
 
@@ -34,10 +37,18 @@ def check_free(out: Path, names: Iterable[str], force: bool) -> None:
 def install(out: Path, files: Mapping[str, bytes], force: bool) -> None:
     """Write the files aside, then rename them into place. Any failure puts the earlier files back."""
     check_free(out, files, force)
+    with uninterrupted():
+        # The manifest goes first, so that even after `kill -9` every file is known as an export's.
+        _install(out, {MANIFEST: files[MANIFEST], **files})
+    for left_over in out.glob(".export-*"):
+        shutil.rmtree(left_over, ignore_errors=True)
+
+
+def _install(out: Path, files: Mapping[str, bytes]) -> None:
     outdated = sorted(_earlier_files(out) - set(files))
     aside = out / f".export-{uuid.uuid4().hex}"
     aside.mkdir(parents=True)  # not mkdtemp: on Windows, files would take its owner-only rights with them
-    renamed: list[tuple[Path, Path]] = []
+    moved: list[tuple[Path, Path]] = []
     try:
         for number, content in enumerate(files.values()):
             with (aside / f"new-{number}").open("wb") as file:
@@ -48,30 +59,30 @@ def install(out: Path, files: Mapping[str, bytes], force: bool) -> None:
             (out / name).parent.mkdir(parents=True, exist_ok=True)
             for source, target in ((out / name, aside / f"old-{number}"), (aside / f"new-{number}", out / name)):
                 if source.exists():
-                    renamed.append((source, target))
-                    os.replace(source, target)
+                    moved.append((source, target))
+                    renamed(source, target)
     except BaseException:
-        for source, target in reversed(renamed):
+        for source, target in reversed(moved):
             if not source.exists():
-                os.replace(target, source)
+                renamed(target, source)
         shutil.rmtree(aside)  # not reached if the undoing fails, so the earlier files are never deleted
         raise
-    shutil.rmtree(aside)
 
 
 def _earlier_files(out: Path) -> set[str]:
     """The files that an earlier export wrote here, and that nobody has changed since."""
-    try:
-        manifest = json.loads((out / MANIFEST).read_bytes())
-        digests = dict(manifest["files"]) if "observation_layout" in manifest else None
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        return set()
-    if digests is None:
+    known: set[tuple[str, str]] = set()
+    # An export that was killed leaves the manifest before it aside.
+    for path in (out / MANIFEST, *out.glob(".export-*/old-0")):
+        with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
+            if "observation_layout" in (manifest := json.loads(path.read_bytes())):
+                known |= {(MANIFEST, ""), *dict(manifest["files"]).items()}
+    if not known:
         return set()
     # Names come from the folder, so a manifest cannot point outside it.
     found = {path.relative_to(out).as_posix(): path for path in (*out.glob("policy.*"), *out.glob("android/**/*"))}
-    listed = {name: path for name, path in found.items() if name in digests and path.is_file()}
-    return {MANIFEST, *(name for name, path in listed.items() if digests[name] in _digests(path))}
+    files = {name: path for name, path in found.items() if path.is_file()}
+    return {MANIFEST, *(name for name, path in files.items() if any((name, each) in known for each in _digests(path)))}
 
 
 def _digests(path: Path) -> set[str]:

@@ -130,11 +130,16 @@ def run_onnx(model: bytes, observations: np.ndarray, masks: np.ndarray, output: 
 
 
 def torchscript_bytes(network: Model) -> bytes:
-    """Calling it gives the logits alone, and its method `all_heads` every output."""
+    """Calling it gives the logits alone, and its method `all_heads` every output. Empty if torch cannot trace it."""
     saved, stripped = io.BytesIO(), io.BytesIO()
-    with _quietly():
-        methods = dict.fromkeys(["forward", "all_heads"][: len(network.outputs)], _example(network))
-        torch.jit.save(torch.jit.trace_module(network, methods, check_trace=False), saved)
+    methods = dict.fromkeys(["forward", "all_heads"][: len(network.outputs)], _example(network))
+    try:
+        with _quietly():
+            torch.jit.save(torch.jit.trace_module(network, methods, check_trace=False), saved)
+    except Exception as error:  # as torch warns that it may, from Python 3.14
+        cause = f"{type(error).__name__}: {error}".partition("\n")[0][:200]
+        warnings.warn(f"TorchScript tracing failed ({cause}), so there is no policy.pt", stacklevel=1)
+        return b""
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(stripped, "w") as target:
         for name in source.namelist():
             if not name.endswith(".debug_pkl"):  # those name the source files of this machine

@@ -9,7 +9,7 @@ chance comes. So no bot thinks while the cards arrive, and the time that a card 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -21,6 +21,7 @@ PERSON = 0  # the seat of whoever sits at the page
 BEAT = 0.06  # seconds; working ahead lasts a whole number of beats, which hides how often the bots were asked
 
 Decide = Callable[[Game], Sequence[str]]  # a bot's move for the seat to act
+Made = Mapping[int, Sequence[str]]  # bids by their chance
 
 
 def drawn_by(setup: Setup, seat: int, dealt: int) -> list[str]:
@@ -40,6 +41,15 @@ class Dealing:
     @staticmethod
     def begin(game: Game, decide: Decide) -> Dealing:
         return _run_ahead(game, decide, 0, {}, (PERSON - game.setup.first) % 4 + 1)
+
+    @staticmethod
+    def resumed(game: Game, made: Made, chance: int, decide: Decide | None = None) -> Dealing:
+        """At one of the person's chances, after some bids. With `decide`, the bots bid anew from then on."""
+        return _run_ahead(game, decide, 0, {}, chance, made)
+
+    @property
+    def made(self) -> Made:
+        return {chance: game.view()["bids"][-1]["cards"] for chance, game in self.bids.items()}
 
     @property
     def dealt(self) -> int:
@@ -75,14 +85,24 @@ class Dealing:
         return _run_ahead(game, decide, self.chance, {**self._bids_shown, self.chance: copy(game)}, self.chance)
 
 
-def _run_ahead(game: Game, decide: Decide, chance: int, bids: dict[int, Game], shown: int) -> Dealing:
+def next_chance(game: Game, chance: int) -> int:
+    """The chance of the seat that is now asked to bid, given the one before."""
+    chance = max(chance + 1, game.dealt)
+    return chance + (game.seat - (game.setup.first + chance - 1)) % 4
+
+
+def _run_ahead(
+    game: Game, decide: Decide | None, chance: int, bids: dict[int, Game], shown: int, made: Made | None = None
+) -> Dealing:
     began, openings = time.monotonic(), {}
     while game.phase == "bid":
-        chance = max(chance + 1, game.dealt)
-        chance += (game.seat - (game.setup.first + chance - 1)) % 4
-        if game.seat == PERSON:
+        chance = next_chance(game, chance)
+        if decide is None or (made is not None and chance < shown):
+            cards = (made or {}).get(chance, [])
+        else:
+            cards = [] if game.seat == PERSON else decide(game)
+        if game.seat == PERSON and not cards:
             openings[chance] = copy(game)
-        cards = [] if game.seat == PERSON else decide(game)
         game.play(cards)
         if cards:
             bids[chance] = copy(game)

@@ -11,9 +11,10 @@ import numpy as np
 
 from ..agents.base import MoveAgent
 from ..agents.loading import load_agent
+from ..arena.reviewing.judge import searching
 from ..errors import InputError
 
-BUILT_IN = ("best", "best@normal", "best@easy", "heuristic", "random")
+BUILT_IN = ("best", "best@normal", "best@easy", "heuristic", "random", "best@expert")  # the page picks by place
 
 
 class Lineup:
@@ -21,6 +22,7 @@ class Lineup:
 
     def __init__(self, given: Sequence[str] = (), seed: int | None = None) -> None:
         self.names = list(dict.fromkeys([*BUILT_IN, *(name.strip() for name in given)]))
+        self._given = [name.strip() for name in given]
         self._rng = np.random.default_rng(None if seed is None else [seed, 1])  # apart from the decks' stream
         self._loaded: dict[str, MoveAgent] = {}
         self._stack = ExitStack()
@@ -40,7 +42,16 @@ class Lineup:
                 sys.modules["torch"].set_num_threads(1)  # one position at a time: more threads only spin
         return self._loaded[name]
 
+    def key_of(self, agent: MoveAgent) -> str | int:
+        """For a save: a built-in name, or a place on the command line. It is never a command."""
+        name = next(name for name, loaded in self._loaded.items() if loaded is agent)
+        return name if name in BUILT_IN else self._given.index(name)
+
+    def by_key(self, key: str | int) -> MoveAgent:
+        return self.agent(self._given[key] if isinstance(key, int) else BUILT_IN[BUILT_IN.index(key)])
+
     def advisor(self, name: str) -> MoveAgent:
-        if (agent := self.agent(name)).policy is None:
+        """The one agent behind hints and reviews. It searches, if its policy can."""
+        if (policy := (agent := self.agent(name)).policy) is None:
             raise InputError(f"--advisor {name} gives no chances; name a policy: best, a checkpoint or an .onnx file")
-        return agent
+        return searching(agent) if policy.network.heads else policy.plain()

@@ -1,63 +1,93 @@
-"""A recorded deal as frames for the page: every hand face up, and the policy's choice beside each move."""
+"""A recorded deal as frames for the page: every hand face up, and each move graded against the advisor's."""
 
 from __future__ import annotations
 
-import warnings
 from copy import copy
-from pathlib import Path
+from dataclasses import replace
+from functools import cached_property
 
 from ..agents.base import MoveAgent
-from ..arena.records import CutOffWarning, Record, count_records, read_records
-from ..env.game import Game
-from ..errors import InputError
+from ..agents.search.expert import Expert
+from ..arena.records import count_records
+from ..arena.reviewing.judge import judged
+from ..env.match import Match
 from .choices import hints, move_of
-from .scenes import Json, game_scene, sorter_for
+from .dealing import next_chance
+from .listing import LONGEST_NAME, Source, deal_at
+from .scenes import Json, game_scene, labels, sorter_for
+from .session import Bots, Moment, Session
 
 SEATS = range(4)
-LONGEST_NAME = 100
-
-
-def read_deal(source: Path | bytes, deal: int) -> Record:
-    """The deal with this number, counted from 1, once its moves have been held against the rules."""
-    with warnings.catch_warnings(action="ignore", category=CutOffWarning):
-        record = next(read_records(source, skip=deal - 1), None)
-    if record is None:
-        raise InputError(f"deal {deal} is cut off or missing; choose an earlier one")
-    record.finished()
-    return record
+GRADES = (("blunder", 0.12), ("mistake", 0.05), ("inaccuracy", 0.02), ("good", 0.0))  # from these costs up
 
 
 class Review:
-    def __init__(self, source: Path | bytes, deal: int, advisor: MoveAgent) -> None:
-        self._source, self._deal, self._advisor = source, deal, advisor
-        self._record = read_deal(source, deal)
-        self._turns = [(copy(game), move.cards) for game, move in self._record.replay()]
+    """A *turn* counts every question of the deal, and a *move* leaves out the passes."""
 
-    def summary(self) -> Json:
-        frames = [self._frame(game, cards) for game, cards in self._turns]
+    def __init__(self, source: Source, deal: int, advisor: MoveAgent) -> None:
+        self._source, self._deal, self._advisor = source, deal, advisor
+        self._record = deal_at(source, deal)
+        self._turns = [(copy(game), move.cards) for game, move in self._record.turns()]
+        self.moves = [turn for turn, (_, cards) in enumerate(self._turns) if cards]
+
+    @cached_property
+    def _verdicts(self) -> list[Json]:
+        if isinstance(self._advisor, Expert):
+            return judged(self._record, self._advisor)
+        return [{"best": move_of(self._advisor, game), "cost": None, "win_chance": None} for game, _ in self._turns]
+
+    def summary(self, missed_bids: bool) -> Json:
+        # A seat that could have bid was asked again and again, so only its dearest pass is shown.
+        passes = sorted((each["cost"] or 0, turn) for turn, each in enumerate(self._verdicts) if turn not in self.moves)
+        missed = {self._turns[turn][0].seat: turn for cost, turn in passes if cost and missed_bids}
+        shown = sorted([*self.moves, *missed.values()])
         finished, setup = self._record.finished(), self._record.setup
         levels = [setup.level, setup.attackers_level]
         return {
             "deal": self._deal,
             "deals": count_records(self._source),
             "players": [name[:LONGEST_NAME] for name in self._record.players],
+            "labels": labels(self._record.players),
+            "taken_back": self._record.taken_back,
             "advisor": self._advisor.name,
             "levels": levels[::-1] if (finished.dealer or 0) % 2 else levels,
-            "frames": [*frames, {"scene": game_scene(finished, SEATS), "move": None}],
+            "frames": [*map(self._frame, shown), {"scene": game_scene(finished, SEATS), "move": None}],
         }
 
-    def hints(self, frame: int) -> list[Json]:
-        return hints(self._advisor, self._turns[frame][0]) if frame < len(self._turns) else []
+    def hints(self, turn: int) -> list[Json]:
+        return hints(self._advisor, self._turns[turn][0]) if turn < len(self._turns) else []
 
-    def _frame(self, game: Game, cards: list[str]) -> Json:
+    def practice(self, turn: int, bots: Bots) -> Session:
+        """The deal from a turn on, with the table turned so that the person sits in that seat."""
+        turn, setup = min(turn, len(self._turns) - 1), self._record.setup
+        first = (setup.first - self._turns[turn][0].seat) % 4
+        setup = replace(setup, first=first, dealer=None if setup.dealer is None else first)
+        bids, later, chance = {}, [], 0
+        for game, cards in self._turns[:turn]:
+            if game.phase != "bid":
+                later.append(cards)
+            elif (chance := next_chance(game, chance)) and cards:
+                bids[chance] = cards
+        now, session = self._turns[turn][0], Session(bots, self._record.rules, None)
+        before = Match(
+            self._record.rules, [setup.level, setup.attackers_level or setup.level][:: -1 if first % 2 else 1]
+        )
+        bidding = now.phase == "bid"
+        session.go_to(before, setup, Moment(bids, next_chance(now, chance) if bidding else None, later), bidding)
+        return session
+
+    def _frame(self, turn: int) -> Json:
         """The hands as they were before a move, and the middle of the table as it was after."""
-        after = copy(game)
-        after.play(cards)
-        scene, later = game_scene(game, SEATS), game_scene(after, [])
-        scene |= {part: later[part] for part in ("bids", "trump", "dealer", "trick", "points")}
-        sorter = sorter_for(game)
-        policy = sorter.names(move_of(self._advisor, game))
+        (game, cards), verdict = self._turns[turn], self._verdicts[turn]
+        scene, sorter = game_scene(game, SEATS), sorter_for(game)
+        if cards:
+            (after := copy(game)).play(cards)
+            later = game_scene(after, [])
+            scene |= {part: later[part] for part in ("bids", "trump", "dealer", "trick", "points")}
+        made, best, cost = sorter.names(cards), sorter.names(verdict["best"]), verdict["cost"]
+        grade = "best" if made == best else cost is not None and next(name for name, least in GRADES if cost >= least)
+        move = {"turn": turn, "seat": game.seat, "ask": game.phase, "cards": made, "policy": best}
         return {
             "scene": scene,
-            "move": {"seat": game.seat, "ask": game.phase, "cards": sorter.names(cards), "policy": policy},
+            "move": move | {"cost": cost, "grade": grade or None, "win_chance": verdict["win_chance"]},
         }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from ..arena.report.labels import short_labels
 from ..env.game import Game
 from ..env.names import Slots, points_of
 from ..env.rules import Rules
@@ -13,6 +14,7 @@ from ..env.terms import DRAWN, RANK_NAMES, TRUMP_NAMES
 from .dealing import PERSON, Dealing, drawn_by
 
 Json = dict[str, Any]
+LONGEST_LABEL = 14  # of a player on the table
 
 # From left to right after the trumps, so that red and black take turns.
 SUIT_ORDERS = {"S": "THCD", "H": "TSDC", "C": "THSD", "D": "TSHC", "NT": "TSHCD"}
@@ -34,6 +36,11 @@ class Sorter:
 
     def hand(self, names: Sequence[str]) -> list[Json]:
         return [{"name": name, "suit": self._slots.suit_of(name)} for name in self.names(names)]
+
+
+def labels(names: Sequence[str], longest: int = LONGEST_LABEL) -> list[str]:
+    short = short_labels(names, longest)
+    return [short[name] for name in names]
 
 
 def sorter_for(game: Game) -> Sorter:

@@ -15,10 +15,11 @@ from ..env.game import Game
 from ..env.match import Match
 from ..env.moves import IllegalMove
 from ..env.rules import Rules
+from ..env.setups import Setup
 from ..errors import InputError
 from .choices import forced_move, legal_bids, move_of, options
-from .dealing import PERSON, Dealing
-from .scenes import Json, dealing_scene, game_scene
+from .dealing import PERSON, Dealing, Made
+from .scenes import Json, dealing_scene, game_scene, labels
 from .shelf import Shelf
 
 
@@ -47,34 +48,83 @@ class Bots:
             raise BotFailure(agent.name, str(error)) from None
 
 
+@dataclass(frozen=True)
+class Moment:
+    """A place in a deal, to come back to."""
+
+    bids: Made  # those that bots have yet to show included
+    chance: int | None  # the person's present one; None once the bidding is over
+    later: list[list[str]]  # the burying and the plays
+
+
 class Session:
-    def __init__(self, bots: Bots, rules: Rules, shelf: Shelf, seed: int | None = None) -> None:
-        # One more with each change. It starts anywhere, so that a tab left over from an earlier run is stale too.
+    """With no `shelf`, it is one deal for practice."""
+
+    def __init__(self, bots: Bots, rules: Rules, shelf: Shelf | None, seed: int | None = None) -> None:
+        # One more with each change. It starts anywhere, so that a tab left over from another match is stale too.
         self.version = secrets.randbits(48)
         self.shelf = shelf
-        self._decks = np.random.default_rng(seed)
+        self.decks = np.random.default_rng(seed)
         self.new_match(bots, rules)
 
     def new_match(self, bots: Bots, rules: Rules) -> None:
         for agent in (bots.partner, bots.opponents):
             agent.expect_rules(rules)
         self._deal(bots, Match(rules))
-        self._lines: list[str] = []
-        self._record: str | None = None  # the match's id on the shelf
+        self.lines: list[str] = []
+        self.record: str | None = None  # the match's id on the shelf
         self._not_saved: str | None = None
 
     def next_deal(self) -> None:
-        if not self._is_over or self.match.winner is not None:
+        if not self._is_over or self.match.winner is not None or self.shelf is None:
             raise _not_now("start the next deal")
         self._deal(self.bots, self.match)
 
     def _deal(self, bots: Bots, match: Match) -> None:
-        decks = deepcopy(self._decks)
+        decks = deepcopy(self.decks)
         game = Game(match.rules, match.next_setup(decks))
         self._dealing: Dealing | None = Dealing.begin(game, bots.decide)
-        self.bots, self.match, self._decks, self._game = bots, match, decks, game
-        self._levels = list(match.levels)  # the match moves on as soon as the deal ends
+        self.bots, self.match, self.decks, self._game = bots, match, decks, game
+        self.before = deepcopy(match)  # the match moves on as soon as the deal ends
+        self._bids: Made = {}
+        self._later: list[list[str]] = []
+        self.undo: list[Moment] = []  # before each of the person's moves
+        self.taken_back = False
         self.version += 1
+
+    @property
+    def setup(self) -> Setup:
+        return self._game.setup
+
+    @property
+    def moment(self) -> Moment:
+        dealing = self._dealing
+        return Moment(dealing.made, dealing.chance, []) if dealing else Moment(self._bids, None, list(self._later))
+
+    def go_to(self, before: Match, setup: Setup, moment: Moment, bid_anew: bool = False) -> None:
+        """Raises `InputError`, and changes nothing, unless the deal can have gone so."""
+        game, match = Game(before.rules, setup), deepcopy(before)
+        dealing = Dealing.resumed(game, moment.bids, moment.chance or 0, self.bots.decide if bid_anew else None)
+        for cards in moment.later:
+            game.play(cards)
+        if game.over:
+            match.record(game.view()["dealer"], game.points)
+        self._dealing = None if moment.chance is None else dealing
+        self.before, self.match, self._game, self._bids, self._later = (
+            before,
+            match,
+            game,
+            dealing.made,
+            [*moment.later],
+        )
+        self.version += 1
+
+    def take_back(self) -> None:
+        """Go back to before the person's last move, in a deal that is not over."""
+        if not self.undo or self._is_over:
+            raise _not_now("take back a move")
+        self.go_to(self.before, self.setup, self.undo[-1])
+        self.undo, self.taken_back = self.undo[:-1], True
 
     @property
     def _is_over(self) -> bool:
@@ -110,7 +160,7 @@ class Session:
 
     def move(self, cards: Sequence[str]) -> None:
         """Make the person's move. No cards pass a bid."""
-        game = self.turn()
+        game, before = self.turn(), self.moment
         if not self._dealing:
             self._play(cards)
         elif cards:
@@ -118,19 +168,22 @@ class Session:
             self._dealing = self._dealing.after_bid(game, self.bots.decide)
         else:
             self._pass(self._dealing)
+        self.undo.append(before)
         self.version += 1
 
     def _pass(self, dealing: Dealing) -> None:
-        self._dealing, self._game = dealing.passed(), dealing.outcome
+        self._dealing, self._game, self._bids = dealing.passed(), dealing.outcome, dealing.made
 
     def _play(self, cards: Sequence[str]) -> None:
         game = self._game
         game.play(cards)
+        self._later.append(list(cards))
         if game.over:
             self.match.record(game.view()["dealer"], game.points)
-            self._lines.append(record_line(game, self.bots.players))
+            self.lines.append(record_line(game, self.bots.players, **({"taken_back": True} if self.taken_back else {})))
+        if game.over and self.shelf:
             try:
-                self._record, self._not_saved = self.shelf.save(self._record, self._lines), None
+                self.record, self._not_saved = self.shelf.save(self.record, self.lines), None
             except OSError as error:  # the match goes on, and the next save writes this deal too
                 self._not_saved = f"{self.shelf.folder}: {error.strerror}"
 
@@ -141,14 +194,18 @@ class Session:
             "version": self.version,
             "players": self.bots.players,
             "rules": self.match.rules.to_dict(),
-            "levels": self._levels,
+            "labels": labels(self.bots.players),
+            "levels": list(self.before.levels),
             "next_levels": list(self.match.levels),
             "deals": self.match.deals,
             "winner": self.match.winner,
             "scene": dealing_scene(game.setup, dealing) if dealing else game_scene(game, [PERSON]),
             "ask": self._asked and _question(self._asked),
             "waits": self._waits,
-            "record": self._record,
+            "next_dealer": self.match.dealer if self._is_over else None,
+            "can_take_back": bool(self.undo) and not self._is_over,
+            "practice": self.shelf is None,
+            "record": self.record,
             "not_saved": self._not_saved if self._is_over else None,
         }
 

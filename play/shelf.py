@@ -9,10 +9,18 @@ from datetime import datetime
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import write_whole
+from ..files import decoded, write_whole
 
-GIVEN = "given"
+GIVEN, SAVED = "given", "saved-"
 MAX_UPLOADS = 3  # held in memory
+
+
+class BadRecord(InputError):
+    """A record or one of its deals cannot be opened. The page has words for the code in each language."""
+
+    def __init__(self, code: str, message: str, **facts: object) -> None:
+        super().__init__(message)
+        self.code, self.facts = code, facts
 
 
 class Shelf:
@@ -25,13 +33,19 @@ class Shelf:
 
     def records(self) -> dict[str, tuple[str, Path | bytes]]:
         """Each record's name and source, by id."""
-        saved = {f"saved-{path.name}": (path.name, path) for path in sorted(self.folder.glob("*.jsonl"), reverse=True)}
+        saved = {SAVED + path.name: (path.name, path) for path in sorted(self.folder.glob("*.jsonl"), reverse=True)}
         return {**self._given, **self._uploads, **saved}
 
     def find(self, record: str) -> tuple[str, Path | bytes]:
         if found := self.records().get(record):
             return found
-        raise InputError("the table no longer has it; open the file again")
+        raise BadRecord("gone", "the table no longer has it; open the file again")
+
+    def lines(self, record: str) -> list[str]:
+        """Those of a match that was saved here."""
+        if not isinstance(path := self.find(record)[1], Path) or not record.startswith(SAVED):
+            raise InputError("that record is not a saved match")
+        return [f"{line}\n" for line in decoded(path.read_bytes(), "replace").splitlines() if line.strip()]
 
     def add(self, name: str, content: bytes) -> str:
         record = f"upload-{hashlib.sha256(content).hexdigest()[:16]}"
@@ -42,14 +56,14 @@ class Shelf:
     def save(self, record: str | None, lines: Sequence[str]) -> str:
         """Write all of a match's deals, under the id that its last save gave, or in a new file."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        path = self.folder / record.removeprefix("saved-") if record else self._claim_file()
+        path = self.folder / record.removeprefix(SAVED) if record else self._claim_file()
         try:
             write_whole(path, "".join(lines))
         except OSError:
             if not record:
                 path.unlink()
             raise
-        return f"saved-{path.name}"
+        return SAVED + path.name
 
     def _claim_file(self) -> Path:
         stem, numbers = f"{datetime.now():match-%Y-%m-%d-%H%M%S}", itertools.count(2)

@@ -41,10 +41,11 @@ def stacked(places, first=0, dealer=0, seed=0):
 class Sitting:
     """The person's side of a table. `heard` holds every answer, as it was sent."""
 
-    def __init__(self, folder, rules="app", bot=None, seed=0, lineup=None):
+    def __init__(self, folder, rules="app", bot=None, seed=0, lineup=None, save=None, advisor=None):
         bot = bot or RandomAgent()
         self.table = Session(Bots(bot, bot), Rules.load(rules), Shelf(folder), seed)
-        self.app = create_app(self.table, lineup or Lineup(), low_card_policy())
+        self.lineup, self.save = lineup or Lineup(), save
+        self.app = create_app(self.table, self.lineup, advisor or low_card_policy(), save)
         self.client, self.heard, self.person = self.app.test_client(), [], RandomAgent()
 
     @property

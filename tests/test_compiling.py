@@ -25,7 +25,7 @@ NOTICE = "shuangsheng: compiling the game"
 def engine(tmp_path):
     source, package = Path(shuangsheng.__file__).parent, tmp_path / "shuangsheng"
     shutil.copytree(source / "env", package / "env", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("__init__.py", "errors.py", "files.py"):
+    for name in ("__init__.py", "errors.py", "files.py", "toml_file.py"):
         shutil.copy(source / name, package)
     return package / "env" / "engine"
 

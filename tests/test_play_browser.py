@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import shutil
 from contextlib import ExitStack
+from dataclasses import replace
 from threading import Thread
 
 import pytest
@@ -11,12 +13,13 @@ from play_support import NeverBids, Sitting, stacked
 
 from shuangsheng.arena import read_records
 from shuangsheng.env.match import Match
+from shuangsheng.play.lineup import Lineup
 from shuangsheng.play.server import listen, server_on
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 FLAGS += ["--disable-component-update", "--disable-sync"]
-PATIENCE = 120_000  # milliseconds, for a loaded machine
+PATIENCE = int(os.environ.get("PATIENCE", 120_000))  # milliseconds, for a loaded machine
 HURRY = "const wait = setTimeout; window.setTimeout = (task, pause) => wait(task, pause / 100);"
 PICKED = "#hand [aria-pressed=true]"
 # For each card in the hand: whether its rank and suit are uncovered and on the screen, and the box that takes a tap.
@@ -57,19 +60,19 @@ def visit(browser, sitting):
     """Opens the table in a new browser. Nothing may be logged, but for failed requests that the test expects."""
     problems = []
     with ExitStack() as stack:
-        server = server_on(stack.enter_context(listen(0)), sitting.app)
-        Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        stack.callback(server.shutdown)
-        address = f"http://127.0.0.1:{server.port}/"
 
-        def visit(size=(1280, 800), locale="en-GB", status=None, **options):
+        def visit(size=(1280, 800), locale="en-GB", status=None, hurry=True, app=None, **options):
+            server = server_on(stack.enter_context(listen(0)), app or sitting.app)
+            Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+            stack.callback(server.shutdown)
+            address = f"http://127.0.0.1:{server.port}/"
             viewport = {"width": size[0], "height": size[1]}
             context = browser.new_context(viewport=viewport, locale=locale, reduced_motion="reduce", **options)
             stack.callback(context.close)
             page = context.new_page()
             page.set_default_timeout(PATIENCE)
-            page.add_init_script(HURRY)
-            page.on("console", lambda message: f"status of {status}" in message.text or problems.append(message.text))
+            page.add_init_script(HURRY if hurry else "")
+            page.on("console", lambda message: str(status) in message.text or problems.append(message.text))
             page.on("pageerror", problems.append)
             page.on("request", lambda request: request.url.startswith(address) or problems.append(request.url))
             page.goto(address)
@@ -127,7 +130,8 @@ def test_a_whole_deal_by_clicking_and_then_its_replay(visit, sitting):
 
     [record] = read_records(next(sitting.table.shelf.folder.iterdir()))
     game = record.finished()
-    expect(page.locator("#result")).to_contain_text(f"The attackers took {game.points} points")
+    expect(page.locator("#result")).to_contain_text(f"The attackers, your opponents, took {game.points} points")
+    expect(page.locator("#result")).to_contain_text("Next dealer: ")
     expect(page.locator("#result .multiplier")).to_contain_text(f"× {game.kitty_multiplier}")
     shown = page.locator("#result .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
     assert sorted(shown) == sorted(game.kitty)
@@ -136,9 +140,10 @@ def test_a_whole_deal_by_clicking_and_then_its_replay(visit, sitting):
     page.click("#review")
     expect(page.locator("#moves li")).to_have_count(len(record.moves) + 1)
     page.click("#later")
-    expect(page.locator(".held .card")).to_have_count(108)
-    expect(page.locator(".held .made")).to_have_count(8)
-    expect(page.locator(".held .advised")).to_have_count(8)
+    expect(page.locator(".held .card")).to_have_count(100)
+    expect(page.locator("#kitty .chip")).to_have_count(8)
+    page.click("#later")
+    expect(page.locator(".held .card, .played .card")).to_have_count(100)
     page.click("#difference")
     expect(page.locator("#moves [aria-current=true].differs")).to_be_visible()
     expect(page.locator("#comparison .advised .chance").first).to_contain_text("%")
@@ -154,15 +159,26 @@ def test_a_whole_deal_by_clicking_and_then_its_replay(visit, sitting):
     assert sitting.state["deals"] == 1 and not sitting.state["scene"]["result"]
 
 
-@pytest.mark.parametrize(("size", "locale"), [((1280, 800), "en"), ((390, 844), "en"), ((390, 844), "zh-CN")])
+@pytest.mark.parametrize(
+    ("size", "locale"),
+    [((1280, 800), "en"), ((1366, 650), "en"), ((390, 720), "en"), ((390, 844), "zh-CN"), ((844, 390), "zh-CN")],
+)
 def test_each_of_33_cards_can_be_read_and_tapped(visit, sitting, size, locale):
     to_burying(sitting)
     page = visit(size, locale, has_touch=True)
     cards = page.locator("#hand .card")
     reach = cards.evaluate_all(REACH)
-    assert len(reach) == 33 and all(clear and width >= 32 and height >= 44 for clear, width, height in reach)
+    assert len(reach) == 33 and all(
+        clear and width >= (32 if size[1] > 500 else 24) and height >= 44 for clear, width, height in reach
+    )
     assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == list(size)
-    cards.nth(16).tap()
+    assert page.locator("#submit").bounding_box()["y"] < size[1] - 30
+    # A finger that slides on to the next card.
+    box, touch = cards.nth(16).bounding_box(), page.context.new_cdp_session(page)
+    for kind, slid in (("touchStart", [-3]), ("touchMove", [9]), ("touchEnd", [])):
+        points = [{"x": box["x"] + box["width"] + each, "y": box["y"] + 20} for each in slid]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    expect(page.locator(PICKED)).to_have_count(1)
     expect(cards.nth(16)).to_have_attribute("aria-pressed", "true")
 
 
@@ -200,7 +216,7 @@ def test_the_keyboard_bids_buries_and_plays(visit, sitting):
     for key in [*["ArrowLeft", "Space"] * 8, "Enter"]:
         page.keyboard.press(key)
     expect(page.locator("#kitty .chip")).to_have_count(8)
-    page.keyboard.press("h")
+    page.click("#hint")
     expect(page.locator("#hints .chance")).to_have_count(3)
     page.keyboard.press("Enter")
     expect(page.locator("#last-trick li")).to_have_count(4)
@@ -250,7 +266,82 @@ def test_a_records_text_stays_text_and_a_bad_one_gets_a_message(visit, sitting, 
         page.set_input_files("#record-file", tmp_path / f"{name}.jsonl")
         expect(page.locator("#record-error")).to_contain_text(message)
     page.set_input_files("#record-file", tmp_path / "good.jsonl")
+    expect(page.locator("#deals")).to_have_text("/ 2")
     page.fill("#deal", "2")
     page.keyboard.press("Enter")
     expect(page.locator(".plate .player")).to_have_text([markup] * 4)
     assert page.locator("u").count() == 0
+    place = page.input_value("#frame")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#frame")).to_have_value(str(int(place) + 1))
+
+
+def test_a_hint_while_bidding_takes_the_keys_and_a_stale_tab_starts_the_match_that_it_chose(visit, sitting):
+    page = visit()
+    expect(page.locator("#prompt")).to_contain_text("Last chance")
+    page.keyboard.press("h")
+    first = page.locator("#hints button .chip").first.get_attribute("data-card")
+    page.keyboard.press("1")
+    expect(page.locator("#hand .card")).to_have_count(33)
+    assert sitting.state["scene"]["bids"][-1]["cards"][0] == first
+    page.keyboard.press("u")
+    expect(page.locator("#hand .card")).to_have_count(25)
+    page.click("#new-match")
+    sitting.table.version += 1
+    page.select_option("[name=preset]", "common")
+    page.select_option("[name=opponents]", label="Expert")
+    page.click("[value=start]")
+    expect(page.locator("#seat-1 .player")).to_have_text("Expert")
+    assert sitting.state["rules"]["throws"]
+
+
+def test_enter_twice_on_the_last_trick_shows_the_result(visit, sitting):
+    sitting.finish()
+    moment, table = sitting.table.moment, sitting.table
+    table.go_to(table.before, table.setup, replace(moment, later=moment.later[:-1]))
+    page = visit(hurry=False)
+    if sitting.state["ask"]:
+        page.keyboard.press("Enter")
+    page.wait_for_selector("#result .panel", state="attached")
+    page.keyboard.press("Enter")
+    expect(page.locator("#submit")).to_be_enabled()
+    assert sitting.state["scene"]["result"]
+
+
+def test_a_tab_carries_on_once_the_table_answers_again(visit, sitting):
+    to_burying(sitting)
+    page = visit(status="ERR_FAILED")
+    page.route("**/api/**", lambda route: route.abort())
+    page.locator("#hand .card").first.click()
+    expect(page.locator("#prompt")).to_contain_text("does not answer")
+    page.unroute("**/api/**")
+    expect(page.locator("#prompt")).to_contain_text("Choose 8 cards")
+
+
+def test_a_graded_review_on_a_phone_in_chinese_around_a_broken_deal(visit, tmp_path):
+    table = Sitting(tmp_path / "other", "common", NeverBids(), advisor=Lineup().advisor("best@expert:2"))
+    table.until(lambda state: state["scene"]["result"], bids=False)
+    line = next((tmp_path / "other").iterdir()).read_text().replace("random", "runs/a-long-name-that-ends-in-1", 1)
+    (tmp_path / "deals.jsonl").write_text(line[:-99] + "\n" + line.replace("random", "runs/a-long-name-that-ends-in-2"))
+    page = visit((390, 720), "zh-CN", status=400, app=table.app)
+    page.click("#open-records")
+    page.set_input_files("#record-file", tmp_path / "deals.jsonl")
+    expect(page.locator("#prompt")).to_have_text(re.compile("^第 1 局[^a-z]*$"))
+    page.click("#open-deals")
+    page.click("#deal-list li:last-child button")
+    page.locator("#moves li", has=page.locator(".chip:nth-child(8)")).first.click()
+    for part in ("#centre .chip", ".held .trump", "#chart svg", "#comparison .grade", "#comparison .reasons"):
+        expect(page.locator(part).first).to_be_visible()
+    assert len(set(page.locator(".plate .player").all_inner_texts())) == 3
+    page.click("#chart svg", position={"x": 200, "y": 20})
+    while not page.locator("#throw-note .chip").count():
+        page.keyboard.press("ArrowLeft")
+    expect(page.locator("#throw-note")).to_contain_text("有人能压")
+    page.check("#mine")
+    page.keyboard.press("ArrowRight")
+    assert set(page.locator("#moves li:visible .who").all_inner_texts()) == {"0 号位", "结果"}
+    held = page.locator("#seat-0 :is(.held, .played) .card").count()
+    page.click("#try-again")
+    expect(page.locator("#hand .card")).to_have_count(held)
+    page.click("#leave-practice")
+    expect(page.locator("#result .panel")).to_be_attached()

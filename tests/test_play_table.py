@@ -19,6 +19,7 @@ from shuangsheng.env.match import Match
 from shuangsheng.errors import InputError
 from shuangsheng.play import dealing
 from shuangsheng.play.choices import legal_bids
+from shuangsheng.play.lineup import Lineup
 from shuangsheng.play.scenes import Sorter
 
 BIDDABLE = ["S2", "H2", "C2", "D2", "LJ", "BJ"] * 2
@@ -247,7 +248,35 @@ def test_a_replay_shows_every_hand_and_the_policys_choice_beside_each_move(tmp_p
     assert any(frame["move"]["cards"] != frame["move"]["policy"] for frame in frames)
     assert end["scene"]["points"] == saved["points"]
     [hint] = sitting.get("replay/hints", record=record, deal=1, move=len(frames) - 1)["hints"]
-    assert hint == {"cards": frames[-1]["move"]["cards"], "chance": pytest.approx(1)}
+    assert (hint["cards"], hint["chance"]) == (frames[-1]["move"]["cards"], pytest.approx(1))
+
+
+def test_the_reviews_best_move_is_the_first_hint_and_a_missed_bid_counts(tmp_path):
+    sitting, hinted = Sitting(tmp_path, bot=NeverBids(), advisor=Lineup().advisor("best@expert:4")), []
+    for state in sitting.states(bids=False):
+        if state["ask"] and "bids" not in state["ask"]:
+            hinted.append(sitting.post("hints")["hints"][0]["cards"])
+    *frames, _ = sitting.get("replay", record=state["record"], deal=1, missed=1)["frames"]
+    moves = [frame["move"] for frame in frames]
+    assert [move["policy"] for move in moves if move["seat"] == 0 and move["ask"] != "bid"] == hinted
+    assert any(not move["cards"] and move["policy"] and move["cost"] for move in moves)
+    assert {"best", "good"} < {move["grade"] for move in moves} and all(0 <= move["win_chance"] <= 1 for move in moves)
+
+
+def test_a_records_deals_are_listed_by_player_and_result_around_a_broken_one(tmp_path):
+    sitting = Sitting(tmp_path)
+    won = sitting.finish()["scene"]["result"]["scores"][0] > 0
+    line = next(tmp_path.iterdir()).read_text()
+    record = sitting.upload(f"{line[:-99]}\n{line}{line.replace('person', 'other')}".encode())["id"]
+    assert [each["saved"] for each in sitting.get("records")["records"]] == [False, True]
+
+    def listed(**wanted):
+        return [row["deal"] for row in sitting.get("deals", record=record, **wanted)["deals"]]
+
+    assert (listed(), listed(player=0), listed(player=1)) == ([1, 2, 3], [2], [2, 3])
+    assert (listed(player=0, result="won"), listed(player=0, result="lost")) == ([2] * won, [2] * (not won))
+    assert sitting.get("replay", record=record, deal=1)["code"] == "broken_deal"
+    assert sitting.get("replay", record=record, deal=3)["players"][0] == "other"
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

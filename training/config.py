@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
@@ -13,7 +14,7 @@ import numpy as np
 
 from ..env.rules import Rules
 from ..errors import InputError, quoted, unknown
-from ..files import read_toml
+from ..toml_file import read_toml
 
 FILE_VERSION = 1
 PRESETS = Path(__file__).parent.parent / "configs"
@@ -123,7 +124,7 @@ def _checked(setting: Field[Any], value: Any) -> Any:
         if not isinstance(value, str):
             raise InputError(f"{name} is {quoted(value)}; give text in quotes")
         is_word = name in ("optimizer", "device") or (name in CODE_FIELDS and ":" not in value)
-        return value.strip().lower() if is_word else value.strip()
+        return unicodedata.normalize("NFKC", value).strip().lower() if is_word else value.strip()
     if kind is bool:
         if str(value).strip().lower() not in ("true", "false"):
             raise InputError(f"{name} is {quoted(value)}; give true or false")

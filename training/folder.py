@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 
 import filelock
@@ -12,6 +13,7 @@ from ..errors import InputError
 from .config import DEFAULT_CONFIG
 
 LOCK_FILE = ".lock"
+FEWEST_SETTINGS = 30  # in any release's config.toml
 
 
 class RunFolder:
@@ -47,11 +49,18 @@ class RunFolder:
                 f"{self.path} holds a policy, but not both of {self.last.name} and {self.config.name} to resume from"
             )
             raise InputError(f"{lacking}; go on in a new folder, with --init {self.path} and another --out")
+        if self.config.exists() and not self.last.exists() and not self._config_is_ours():
+            raise InputError(f"{self.config} is not a run's, and a run there would overwrite it; choose another --out")
         if self.config.exists() and (self.last.exists() or self._holds_only(self.config)):
             if not resume:
                 raise InputError(f"{self.path} already holds a run; add --resume to go on, or choose another --out")
         elif not self._holds_only():
             raise InputError(f"{self.path} is not empty and holds no run; give --out a new or empty folder")
+
+    def _config_is_ours(self) -> bool:
+        """As `Config.to_toml` writes it, with not a line more."""
+        lines = self.config.read_bytes().splitlines() if self.config.is_file() else []
+        return len(lines) > FEWEST_SETTINGS and all(re.match(rb"\w+ = .*  # ", line) for line in lines[1:])
 
     def _holds_only(self, *paths: Path) -> bool:
         return all(path in paths or path.name.startswith(".") for path in self.path.glob("*"))

@@ -88,13 +88,13 @@ class Packer:
             if stored.name in tensors:
                 stored.CopyFrom(numpy_helper.from_array(tensors[stored.name].numpy(), stored.name))
         onnx, torchscript = self._graph.SerializeToString(), graphs.torchscript_bytes(self._twin)
-        return self._twin.numpy_logits(*self._inputs), {
-            "policy.onnx": (onnx, graphs.run_onnx(onnx, *self._inputs)),
-            "policy.pt": (torchscript, graphs.run_torchscript(torchscript, *self._inputs)),
-        }
+        made = {"policy.onnx": (onnx, graphs.run_onnx(onnx, *self._inputs))}
+        if torchscript:
+            made["policy.pt"] = torchscript, graphs.run_torchscript(torchscript, *self._inputs)
+        return self._twin.numpy_logits(*self._inputs), made
 
     def __call__(self, network: Model) -> StoredNetwork:
         self._twin.load_state_dict(network.state_dict())
         expected, made = self._graphs()
         checks = {"positions": len(expected)} | {name: agreement(each[1], expected) for name, each in made.items()}
-        return StoredNetwork.of(network, made["policy.onnx"][0], made["policy.pt"][0], checks=checks)
+        return StoredNetwork.of(network, made["policy.onnx"][0], made.get("policy.pt", [b""])[0], checks=checks)

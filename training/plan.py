@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ..agents.models.checkpoint import Checkpoint, load_checkpoint
+from ..agents.models.checkpoint_file import is_whole
 from ..agents.models.table import TRAINABLE
 from ..agents.naming import checkpoint_path, parse_name
 from ..env.rules import PRESETS, Rules
@@ -77,7 +79,16 @@ def _starting(file_settings: dict[str, Any], flags: dict[str, Any]) -> Plan:
 
 
 def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str, Any]) -> Plan:
-    state = load_checkpoint(folder.last)
+    try:
+        state = load_checkpoint(folder.last)
+    except InputError as error:
+        if "upgrade" in str(error) or not os.access(folder.last, os.R_OK):
+            raise
+        whole = (
+            path for path in (folder.best, *sorted(folder.snapshot(0).parent.glob("step-*"))[::-1]) if is_whole(path)
+        )
+        cure = next((f'go on from its policy, with --init "{path}" and another --out' for path in whole), "start anew")
+        raise InputError(f"{folder.last} is cut off or damaged, so the run cannot resume; {cure}") from None
     if "state" not in state.info:
         raise InputError(f"{folder.last} is a policy with no training state; start a new run from it with --init")
     if state.info["state"] > STATE_VERSION:

@@ -22,6 +22,7 @@ class Ranks:
     def __init__(self) -> None:
         self.size = int(os.environ.get("WORLD_SIZE", 1))
         self.rank = int(os.environ.get("RANK", 0)) if self.size > 1 else 0
+        self.here = int(os.environ.get("LOCAL_WORLD_SIZE", 1))  # processes on this machine
         self.is_chief = self.rank == 0
 
     def __enter__(self) -> Self:
@@ -66,7 +67,7 @@ class Ranks:
         """This process's share of the machine's cores. Hyper-threads add nothing to matrix products."""
         usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         cores = min(usable, psutil.cpu_count(logical=False) or usable)
-        return max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
+        return max(1, cores // self.here)
 
 
 def device_named(name: str) -> torch.device:

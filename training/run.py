@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 import time
 import warnings
@@ -18,6 +19,7 @@ from .. import signals
 from ..agents.base import Agent
 from ..agents.loading import load_agent, seated
 from ..agents.models.checkpoint import load_checkpoint
+from ..agents.models.checkpoint_file import is_whole
 from ..agents.models.stored import StoredNetwork
 from ..errors import InputError
 from ..export.bundle import about_policy
@@ -94,6 +96,10 @@ class _Loop:
             while trainer.fraction_done < 1 and not (config.minutes and progress.seconds >= 60 * config.minutes):
                 try:
                     metrics = trainer.update()
+                except (MemoryError, RuntimeError) as error:
+                    if isinstance(error, RuntimeError) and not re.search("allocate memory|out of memory", str(error)):
+                        raise
+                    raise InputError("the memory ran out; lower --tables or --minibatch, and --resume") from None
                 except FloatingPointError:
                     raise InputError(
                         f"a NaN stopped the run at step {progress.steps:,}, and its saves are whole; lower "
@@ -114,6 +120,9 @@ class _Loop:
     def _open(self) -> None:
         self.folder.logs.mkdir(exist_ok=True)
         self.folder.snapshot(0).parent.mkdir(exist_ok=True)
+        if self.folder.best.exists() and not is_whole(self.folder.best):
+            warnings.warn(f"{self.folder.best} is damaged, and gives way to the policy that resumes", stacklevel=1)
+            self.folder.best.unlink()
         if self.folder.best.exists():
             best = load_checkpoint(self.folder.best)
             # A win rate against another opponent or under other rules is no bar for the new ones.
@@ -156,7 +165,7 @@ class _Loop:
             snapshot.save(self.folder.best)
             if isinstance(snapshot.network, StoredNetwork):
                 write_whole(self.folder.best_onnx, onnx_bytes(snapshot.network, about_policy(snapshot)))
-        logged = {"win_rate": rate, "win_rate_low": rate - margin, "win_rate_high": rate + margin}
+        logged = {"win_rate": rate, "win_rate_low": max(0, rate - margin), "win_rate_high": min(1, rate + margin)}
         self.monitor.log(
             progress.steps, {f"strength/{k}": v for k, v in (logged | {"score": figures["score"]}).items()}
         )

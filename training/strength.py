@@ -6,8 +6,11 @@ import io
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..agents import Agent
 from ..arena.duplicate import duel
+from ..arena.intervals import SHARES, ends, written
 from ..env.rules import Rules
 
 # The arena's decks are apart from training's. These two sets are apart from each other and from any small seed.
@@ -26,10 +29,8 @@ def measure(agent: Agent, opponent: Agent, rules: Sequence[Rules], deals: int, s
 
 
 def in_words(figures: dict[str, float], opponent: str) -> str:
-    return (
-        f"wins {figures['win_rate']:.1%} ± {figures['win_rate_ci']:.1%} against {opponent}, "
-        f"score {figures['score']:+.2f} ± {figures['score_ci']:.2f}"
-    )
+    wins = written(figures["win_rate"], figures["win_rate_ci"], ".1%", SHARES)
+    return f"wins {wins} against {opponent}, score {written(figures['score'], figures['score_ci'], '+.2f')}"
 
 
 def curve_picture(curve: Sequence[dict[str, float]], opponent: str) -> bytes:
@@ -37,7 +38,9 @@ def curve_picture(curve: Sequence[dict[str, float]], opponent: str) -> bytes:
     from matplotlib.figure import Figure
 
     minutes = [point["seconds"] / 60 for point in curve]
-    rates, lows, highs = ([100 * (p["win_rate"] + side * p["win_rate_ci"]) for p in curve] for side in (0, -1, 1))
+    rates, lows, highs = (
+        100 * np.array([(p["win_rate"], *ends(p["win_rate"], p["win_rate_ci"], SHARES)) for p in curve]).T
+    )
     figure = Figure(figsize=(7, 3.6), layout="constrained")
     axes = figure.subplots()
     axes.axhline(50, color="grey", linewidth=0.8, linestyle="--")

@@ -27,6 +27,7 @@ from .algorithms.ppo import PPO
 from .algorithms.table import ALGORITHMS
 from .collector import FIXED, PAST, STRANGER, Collector
 from .config import SHAPE_FIELDS
+from .memory import check_memory
 from .optimizers import optimizer_named
 from .own_code import blamed, class_named
 from .own_network import OwnNetwork, Packer
@@ -55,6 +56,7 @@ class Trainer:
         kind = class_named("algorithm", plan.given("algorithm"), ALGORITHMS, Algorithm)
         torch.manual_seed(config.seed)
         policy = _network(plan)
+        check_memory(config, policy, ranks.here)
         kind = HeadsPPO if kind is PPO and isinstance(policy, RecallNetwork) else kind
         with blamed(f"the algorithm {kind.__name__} cannot be built", "it must take (policy, config)", kind):
             self.algorithm = algorithm = kind(policy, config)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import multiprocessing
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,6 +13,20 @@ from torch import Tensor, nn
 
 from ...env.observation import Encoding
 from ..network import Network
+
+
+@contextmanager
+def safe_after_fork() -> Iterator[None]:
+    """One thread in a worker process. If it was forked, torch would wait for ever for the parent's threads."""
+    threads = torch.get_num_threads()
+    if threads == 1 or multiprocessing.parent_process() is None:
+        yield
+        return
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 class Model(nn.Module):
@@ -48,6 +64,6 @@ class Model(nn.Module):
 
     def numpy_logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         device = next(self.parameters()).device
-        with torch.no_grad():
+        with torch.no_grad(), safe_after_fork():
             logits = self.allowed_logits(torch.from_numpy(observations).to(device), torch.from_numpy(masks).to(device))
         return logits.cpu().numpy()

@@ -109,14 +109,24 @@ def read_checkpoint(path: Path) -> CheckpointFile:
         return file
 
 
+def is_whole(path: Path) -> bool:
+    try:
+        read_checkpoint(path)
+    except InputError:
+        return False
+    return True
+
+
 def checkpoint_agent(name: str, path: Path) -> PolicyAgent:
     """Only a model that has no compiled form needs torch, which takes seconds to import."""
     file = read_checkpoint(path)
     with refusing_others(path):
         if file.header["model"] != CompiledRecall.name:
+            from .base import safe_after_fork
             from .checkpoint import restored
 
-            return restored(file).agent(name)
+            with safe_after_fork():
+                return restored(file).agent(name)
         arrays = {
             key: np.frombuffer(each["data"], TYPE_NAMES[each["dtype"]]).reshape(each["shape"])
             for key, each in file.weights.items()

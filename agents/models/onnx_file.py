@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from ..policy import PolicyAgent
 FORMAT_VERSION = 1
 METADATA_KEY = "shuangsheng"
 MAX_BYTES = 1 << 30
+RUN_SECONDS, SECONDS_A_ROW = 5.0, 0.05
 TYPES = {f"tensor({name})": name for name in ("uint8", "int8", "int32", "int64", "bool", "float16", "double")}
 TYPES["tensor(float)"] = "float32"
 SIZES = " or ".join(f"observation[n, {each.layout.size}]" for each in ENCODINGS)
@@ -108,11 +110,21 @@ class OnnxNetwork:
             rows = zip(observations[:, None], masks[:, None], strict=True)
             return np.concatenate([self.run(*row, head, shape) for row in rows])
         given = {"observation": observations, "action_mask": masks}
+        options, seconds = onnxruntime.RunOptions(), RUN_SECONDS + SECONDS_A_ROW * len(masks)
+        watchdog = threading.Timer(seconds, setattr, (options, "terminate", True))  # a graph can loop for ever
+        watchdog.daemon = True
+        watchdog.start()
         try:
             feed = {name: given[name].astype(kind, copy=False) for name, kind in self.types.items()}
-            output = np.asarray(self.session.run([head or self.output], feed)[0], np.float32)
+            output = np.asarray(self.session.run([head or self.output], feed, options)[0], np.float32)
         except Exception as error:
+            if options.terminate:
+                raise InputError(
+                    f"{self.label} gave no answer within {seconds:.0f} s; check it for an endless loop"
+                ) from None
             raise InputError(f"{self.label} failed to run ({_first_line(error)}); {CONTRACT}") from None
+        finally:
+            watchdog.cancel()
         if output.shape != (len(masks), *shape):
             cure = f"its {head} must be {['n', *shape]}" if head else CONTRACT
             raise InputError(f"{self.label} gave an output of shape {list(output.shape)}; {cure}")

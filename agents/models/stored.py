@@ -38,7 +38,7 @@ class StoredNetwork(Model):
     @classmethod
     def of(cls, network: Model, onnx: bytes, torchscript: bytes, **settings: Any) -> Self:
         graphs = {ONNX: onnx, TORCHSCRIPT: torchscript}
-        tensors = {name: torch.frombuffer(bytearray(graph), dtype=torch.uint8) for name, graph in graphs.items()}
+        tensors = {name: torch.tensor(np.frombuffer(graph, np.uint8)) for name, graph in graphs.items()}
         return cls({**network.settings(), "size": network.size, **settings}, network.state_dict() | tensors)
 
     def settings(self) -> dict[str, Any]:

@@ -61,6 +61,8 @@ class _Build:
 class AndroidAgent(OutsideAgent):
     """`folder` is an export, or its android/ folder. The version is a checksum of the sources and the weights."""
 
+    needs_moves = False
+
     def __init__(self, name: str, folder: Path, level: str = "hard") -> None:
         if (level := level.strip().lower()) not in DIFFICULTIES:
             raise unknown("difficulty", level, DIFFICULTIES)

@@ -47,11 +47,16 @@ def kill_all(processes: Sequence[psutil.Process]) -> None:
 class LineProcess:
     """Pipes are served by threads, since a process may block either of them and Windows cannot poll one."""
 
-    def __init__(self, command: str | Sequence[str]) -> None:
+    def __init__(
+        self, command: str | Sequence[str], end: bytes = b"\n", limit: int = MAX_ANSWER_BYTES, **variables: str
+    ) -> None:
+        """An answer stops at `end`, or where the output does. The variables are added to the environment."""
+        self._end, self._limit = end, limit
         # In a group of its own, Ctrl-C does not reach it, and all that it starts can be ended together.
         self._child = child = subprocess.Popen(
             command,
             bufsize=0,
+            env={**os.environ, **variables},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -63,21 +68,23 @@ class LineProcess:
         self._stderr = _Stderr(child.stderr)
         self.kill = weakref.finalize(self, _kill, child, self._questions)  # also if nobody closes it
         pipes = child.stdin, child.stdout
-        threading.Thread(target=_converse, args=(*pipes, self._questions, self._answers), daemon=True).start()
+        threading.Thread(
+            target=_converse, args=(*pipes, self._questions, self._answers, end, limit), daemon=True
+        ).start()
 
     def ask(self, question: bytes, seconds: float, show_stderr: bool = False) -> bytes:
-        """Send the bytes, and return the one line that comes back."""
+        """Send the bytes, and return the answer."""
         self._stderr.show = show_stderr
         self._questions.put(question)
         try:
             answer = self._next_answer(seconds)
         except queue.Empty:
             raise (TimedOut() if self._child.poll() is None else Misbehaved(self._ending())) from None
-        if len(answer) > MAX_ANSWER_BYTES:
-            raise Misbehaved(f"flooded its output with over {MAX_ANSWER_BYTES // 1024} KB for one answer")
+        if len(answer) > self._limit:
+            raise Misbehaved(f"flooded its output with over {self._limit // 1024} KB for one answer")
         if not answer.strip():
             raise Misbehaved(self._ending())
-        if b"\n" in answer.strip():
+        if self._end == b"\n" and b"\n" in answer.strip():
             start = answer.strip()[:80].decode(errors="replace")
             raise Misbehaved(f"flooded its output with several lines for one view, starting {start!r}")
         return answer.strip()
@@ -120,7 +127,12 @@ def _kill(child: subprocess.Popen[bytes], questions: queue.SimpleQueue[bytes | N
 
 
 def _converse(
-    stdin: IO[bytes], stdout: IO[bytes], questions: queue.SimpleQueue[bytes | None], answers: queue.SimpleQueue[bytes]
+    stdin: IO[bytes],
+    stdout: IO[bytes],
+    questions: queue.SimpleQueue[bytes | None],
+    answers: queue.SimpleQueue[bytes],
+    end: bytes,
+    limit: int,
 ) -> None:
     with stdout, stdin:
         while (question := questions.get()) is not None:
@@ -128,7 +140,7 @@ def _converse(
                 while question:
                     question = question[stdin.write(question) :]
             answer = bytearray()
-            while b"\n" not in answer.lstrip() and len(answer) <= MAX_ANSWER_BYTES:
+            while end not in answer.lstrip() and len(answer) <= limit:
                 if not (piece := stdout.read(MAX_ANSWER_BYTES)):
                     break
                 answer += piece

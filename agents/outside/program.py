@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import copy
-import hashlib
 import json
 import os
-import shlex
-import shutil
 import sys
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,12 +23,13 @@ from ...env.views import view_of
 from ...errors import InputError, quoted
 from ..base import Agent, BotError, MoveAgent
 from ..hints import Hint
+from ..rulebook import every_move
 from .process import LineProcess, Misbehaved, TimedOut
 
 MOVE_SECONDS = 10.0
 START_SECONDS = 15.0  # more, for a process's first answer
 IMPORT_SECONDS = 120.0
-MAX_HASHED_BYTES = 1 << 28
+MOST_LISTED = 256  # moves in a view's `legal`
 
 
 @dataclass
@@ -47,6 +46,7 @@ class OutsideAgent(MoveAgent):
 
     batches = False
     outside = True
+    needs_moves = True
 
     def __init__(self, name: str, version: str, command: str | Sequence[str]) -> None:
         super().__init__(name, version)
@@ -79,8 +79,17 @@ class OutsideAgent(MoveAgent):
         return Agent.hints(self, view, count)
 
     def moves(self, sights: np.ndarray) -> np.ndarray:
-        moves = [self._move(sight, view_of(sight[0]), Offer({}, False)) for sight in sights[:, None]]
+        moves = [self._move(sight, self._view(sight), Offer({}, False)) for sight in sights[:, None]]
         return np.array(moves, np.int64).reshape(-1, 2)
+
+    def _view(self, sight: np.ndarray) -> dict[str, Any]:
+        """With its legal moves, so that the program need not know the rules."""
+        view, names = view_of(sight[0]), Slots(sight[0]["table"]).names
+        if self.needs_moves:
+            moves = list(islice(every_move(sight), MOST_LISTED + 1))
+            view["legal"] = list(map(names, moves[:MOST_LISTED]))
+            view |= {"more_legal": True} if len(moves) > MOST_LISTED else {}
+        return view
 
     def _move(self, sight: np.ndarray, fields: Mapping[str, Any], offer: Offer) -> Move:
         view = json.dumps(fields, separators=(",", ":"))
@@ -134,26 +143,6 @@ def _parsed(line: bytes) -> dict[str, Any]:
     if not isinstance(answer, dict) or not answer.keys() & {"cards", "error"}:
         raise Misbehaved(f'answered {quoted(line.decode(errors="replace"))}, which is not JSON like {{"cards": []}}')
     return answer
-
-
-def command_agent(name: str, command: str) -> OutsideAgent:
-    """`cmd:COMMAND`. No shell reads the command. Its version is a checksum of its words and of the files they name."""
-    windows = sys.platform == "win32"
-    try:
-        words = [word.strip('"') if windows else word for word in shlex.split(command, posix=not windows)]
-    except ValueError as error:
-        raise InputError(f"cannot read the command {quoted(command)}: {error}; check its quotes") from None
-    if not words:
-        raise InputError('cmd: needs a command, as in "cmd:python my_bot.py"')
-    words = [os.path.expanduser(word) for word in words]
-    if not (program := shutil.which(words[0])):
-        cure = "name the program that runs it, as in cmd:python my_bot.py" if os.path.isfile(words[0]) else "check it"
-        raise InputError(f"cannot start {name}: {quoted(words[0])} is not a program here or on the PATH; {cure}")
-    digest = hashlib.sha256(json.dumps(words).encode())
-    for word in words:
-        if os.path.isfile(word) and os.access(word, os.R_OK) and os.path.getsize(word) <= MAX_HASHED_BYTES:
-            digest.update(Path(word).read_bytes())
-    return OutsideAgent(name, digest.hexdigest()[:12], [program, *words[1:]])
 
 
 class PythonAgent(OutsideAgent):

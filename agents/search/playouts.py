@@ -10,7 +10,7 @@ import numpy as np
 from ...env.deals import Deals
 from ...env.names import Move
 from ...env.sights import take
-from ...env.terms import PLAY, SLOTS
+from ...env.terms import BID, PLAY, SLOTS
 from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
 from ..network import MASKED, SCORES, SHOWN_TRUST, Network
 
@@ -51,7 +51,7 @@ def after_moves(sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray) ->
 
 
 def play_out(
-    network: Network, sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray, horizons: Sequence[int] = HORIZONS
+    network: Network, sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray, horizons: Sequence[int] = ()
 ) -> np.ndarray:
     """`[moves, worlds, 10]`: the chance of each of `SCORES` for the sight's seat.
 
@@ -62,6 +62,8 @@ def play_out(
         return np.concatenate([play_out(network, sight, moves, half, horizons) for half in halves], axis=1)
     deals, seat, trick = after_moves(sight, moves, worlds), sight["seat"][0], sight["table"]["plays"][0] // 4
     outcomes = np.zeros((len(deals), len(SCORES)))
+    # After a bid, the critic sees the hands as they will be, and playing on adds only noise.
+    horizons = horizons or ((0,) if sight["table"]["phase"][0] == BID else HORIZONS)
     for horizon in horizons:
         play_on(network, deals, 4 * (trick + horizon))
         outcomes += valued(network, deals, seat) / len(horizons)
@@ -72,7 +74,7 @@ def play_on(network: Network, deals: Deals, plays: int) -> None:
     """Until each deal has had this many plays, or is over."""
     phase, made = deals.table["phase"], deals.table["plays"]
     rows = np.arange(len(deals))
-    while len(rows := rows[(phase[rows] < PLAY) | (phase[rows] == PLAY) & (made[rows] < plays)]):
+    while len(rows := rows[(phase[rows] <= PLAY) & (made[rows] < plays)]):
         observations, masks = network.encoding.observe(deals.sights(rows))
         logits = np.fmax(network.numpy_logits(observations, masks), MASKED)
         deals.act(rows, np.where(masks, logits, -np.inf).argmax(axis=1))

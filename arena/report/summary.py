@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ... import __version__
-from ..intervals import Estimate, leader, more_needed, share
+from ..intervals import SHARES, Estimate, ends, leader, more_needed, share
 from ..tally import TOTALS, Tally
 from ..tournament.rounds import Outcome
 from ..tournament.schedule import Schedule
@@ -76,6 +76,7 @@ def _pair(schedule: Schedule, pair: tuple[int, int], tally: Tally) -> Summary:
         "deals": tally.deals,
         **({"matches": played, "matches_cut_off": tally.cut_off} if schedule.matches else {}),
         **_estimate("win_rate", win_rate),
+        **dict(zip(("win_rate_low", "win_rate_high"), np.round(ends(*win_rate, SHARES), 4).tolist(), strict=True)),
         **_estimate("score", score),
         "verdict": verdict,
         "stronger": None if ahead is None else names[ahead],

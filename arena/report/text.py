@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...env.rules import Rules
+from ..intervals import ANY, MATCH_SCORES, SHARES, written
 from .summary import Summary
 
 DETAILS = (  # a heading, a field of an agent, and how it is written
@@ -87,10 +88,8 @@ def _met_all(summary: Summary) -> list[str]:
 
 
 def _cell(fields: Summary, name: str, style: str) -> str:
-    if fields[name] is None:
-        return "-"
-    interval = f" ± {fields[f'{name}_ci']:{style.lstrip('+')}}" if f"{name}_ci" in fields else ""
-    return f"{fields[name]:{style}}{interval}"
+    possible = SHARES if name.endswith("_rate") else MATCH_SCORES if name == "score" and "matches" in fields else ANY
+    return "-" if fields[name] is None else written(fields[name], fields.get(f"{name}_ci"), style, possible)
 
 
 def _with_faults(table: Grid, agents: list[Summary]) -> Grid:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...env.game import Game
 from ...env.moves import SUIT_WORDS
 from ...env.terms import DRAWN
-from ..records import Move, Record
+from ..records import Move, Record, match_winner
 from .text import printable
 
 
@@ -17,6 +17,8 @@ def transcript(record: Record) -> Iterator[str]:
     attackers = f" (the attackers are at {setup.attackers_level})" if setup.attackers_level else ""
     yield f"Level {setup.level}{attackers}, rules {record.rules}; seat {setup.first} draws first"
     yield from (f"  seat {seat}: {printable(name)}" for seat, name in enumerate(record.players))
+    if record.taken_back:
+        yield "  a move was taken back in this deal"
     yield "\nBidding"
     trick: list[Move] = []
     tricks = points = fine = 0
@@ -42,6 +44,7 @@ def transcript(record: Record) -> Iterator[str]:
             fine = game.points - points
         if game.over:
             yield from _ending(game)
+            yield from (f"  {line}" for line in match_result(record, game))
 
 
 def _made(record: Record) -> Iterator[tuple[Game, Move]]:
@@ -80,3 +83,10 @@ def _ending(game: Game) -> Iterator[str]:
         yield f"  the attackers take the kitty: {buried} points x {game.kitty_multiplier} = {game.kitty_points}"
     side, team = ("defenders", (game.dealer or 0) % 2) if score > 0 else ("attackers", 1 - (game.dealer or 0) % 2)
     yield f"  the attackers have {game.points} points: the {side}, seats {team} and {team + 2}, score {abs(score):+}"
+
+
+def match_result(record: Record, game: Game) -> Iterator[str]:
+    """A line, if the finished deal ends a match."""
+    if (team := match_winner(record.rules, record.setup, game.dealer or 0, game.points)) is not None:
+        names = " and ".join(dict.fromkeys(map(printable, record.players[team::2])))
+        yield f"seats {team} and {team + 2} ({names}) win the match"

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...agents.models.checkpoint_file import read_checkpoint, refusing_others
-from ...agents.naming import BEST_FILE, NAMES
+from ...agents.naming import BEST_FILE, NAMES, parse_name
 from ...errors import InputError, quoted
 
 MAX_PAIRS = 2000
@@ -56,13 +56,25 @@ def _team(name: str) -> Entrant:
         return Entrant(name, (name,), _training_seconds(name) if Path(name).match("step-*.safetensors") else None)
     if name == "+":
         raise InputError('a mixed team is one argument: put it in quotes, as in "best + heuristic"')
-    cuts = [0, *(edge for match in _PLUS.finditer(name) if not match[1] for edge in match.span()), len(name)]
+    pluses = [match.span() for match in _PLUS.finditer(name) if not match[1]]
+    cuts = [0, *(edge for span in pluses for edge in span), len(name)]
     members = tuple(name[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True))
+    # A plus may belong to a path.
+    for way in [(name,), *((name[:start].strip(), name[end:].strip()) for start, end in pluses)]:
+        if all(member in members or _names_a_file(member) for member in way):
+            members = way
+            break
     if len(members) > 2:
         raise InputError(f'{quoted(name)} has {len(members)} agents, and a team has two, as in "best + heuristic"')
     if len(members) == 1 and "+" in name and name.partition("+")[0].lower() in NAMES:
         raise InputError(f'{quoted(name)} is not an agent; a mixed team needs spaces, as in "best + heuristic"')
     return Entrant(name, members)
+
+
+def _names_a_file(name: str) -> bool:
+    kind, source, style = parse_name(name)
+    source, rest = source.rpartition(":")[::2] if kind == "py" else (source, style or "")
+    return " + " not in rest and os.path.exists(os.path.expanduser(source.strip()))
 
 
 def _series(name: str) -> list[Entrant]:

@@ -27,6 +27,7 @@ class Outcome:
     versions: dict[str, str]  # by agent
     rounds: list[list[Tally]] = field(default_factory=list)
     stopped_by: InputError | KeyboardInterrupt | None = None
+    lost_record: OSError | None = None  # the play went on without it
 
     def tallies(self) -> list[Tally]:
         """One for each of the schedule's pairs."""
@@ -54,8 +55,11 @@ def play_tournament(
                     break
                 with uninterrupted():  # the record and the results hold the same deals
                     outcome.rounds.append([played.tally for played in this_round])
-                    if records is not None:
-                        records.writelines(played.records for played in this_round)
+                    try:
+                        if records is not None and not outcome.lost_record:
+                            records.writelines(played.records for played in this_round)
+                    except OSError as error:
+                        outcome.lost_record = error
                 units += len(this_round[0].tally.units)
                 if schedule.until_decided and units >= LOOK_GROWTH * looked_at:
                     looked_at = units

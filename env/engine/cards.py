@@ -70,7 +70,7 @@ def _first_above(no_trump: int, suit: int, step: int) -> int:
 
 
 # Tables, since the processor cannot predict those branches. Sizes are powers of 2, so that a mask bounds an index.
-STEPS = np.array([[_step(flag, slot) for slot in range(64)] for flag in (0, 1)], np.int8)
+STEPS = np.array([[_step(flag, slot) for slot in range(64)] for flag in (0, 1)])
 FIRST_ABOVE = np.array(
     [[[_first_above(flag, suit, step) for step in range(-1, 31)] for suit in range(8)] for flag in (0, 1)], np.int8
 )
@@ -93,7 +93,7 @@ def suit_slots(table: Table, suit: int) -> int:
 @rule
 def step_of(table: Table, slot: int) -> int:
     """A card's height in its suit: 0 to 11, then 12 and 13 for level cards, 14 for LJ and 15 for BJ."""
-    return np.int64(STEPS[int(table.trump == NO_TRUMP), slot & 63])  # type: ignore[return-value]
+    return STEPS[int(table.trump == NO_TRUMP), slot & 63]
 
 
 @rule
@@ -105,9 +105,7 @@ def top_step(table: Table, slots: int) -> int:
 @rule
 def above(table: Table, suit: int, step: int) -> int:
     """The slots of a suit that are higher than a step. Step -1 gives them all."""
-    return suit_slots(table, suit) & (
-        -1 << np.int64(FIRST_ABOVE[int(table.trump == NO_TRUMP), suit & 7, (step + 1) & 31])
-    )
+    return suit_slots(table, suit) & (-1 << int(FIRST_ABOVE[int(table.trump == NO_TRUMP), suit & 7, (step + 1) & 31]))
 
 
 @rule

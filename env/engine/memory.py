@@ -54,8 +54,8 @@ def _write_marks(context: Any, row: Any, actions: Any, value: Any) -> Any:
 @intrinsic
 def _copy_bytes(context: Any, target: Any, source: Any, length: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        starts = (_start(context, builder, kind, row) for kind, row in zip((target, source), args, strict=False))
-        cgutils.raw_memcpy(builder, *starts, args[2], 1)
+        to, start = _start(context, builder, target, args[0]), _start(context, builder, source, args[1])
+        cgutils.raw_memcpy(builder, to, start, args[2], 1)
 
     return types.void(target, source, types.int64), build
 

@@ -104,7 +104,7 @@ def note_history(sight: Sight, out: Limits) -> None:
             store(out.least[seat], shown_early(table, seat))
     later = np.zeros((4, 2), np.int64)
     for index in range(table.plays - 1, -1, -1):
-        seat, play, lead = np.int64(table.play_seats[index]), play_at(table, index), play_at(table, index & ~3)
+        seat, play, lead = table.play_seats[index] & 3, play_at(table, index), play_at(table, index & ~3)
         suit = suit_of(table, lowest(lead.one))
         store(later[seat], plus(load(later[seat]), play))
         if index & 3:
@@ -140,7 +140,7 @@ def check_worlds(sights: np.ndarray, places: np.ndarray, possible: np.ndarray) -
             if seat != sights[0].seat and minus(shown, plus(load(hands[world, seat]), buried)).one:
                 possible[world] = False
     for index in range(table.plays - 1, -1, -1):
-        seat, play, lead = np.int64(table.play_seats[index]), play_at(table, index), play_at(table, index & ~3)
+        seat, play, lead = table.play_seats[index] & 3, play_at(table, index), play_at(table, index & ~3)
         tried = tried_at(table, index // 4, lead)
         note_lead(table, lead)
         for world in range(len(places)):

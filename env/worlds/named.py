@@ -79,9 +79,10 @@ def packed(sight: np.ndarray, worlds: Sequence[World]) -> np.ndarray:
     hidden[:, now["seat"]] -= card_counts(now["hand"])
     hidden[:, KITTY_ROW] -= card_counts(now["buried"])
     right = (hidden >= 0).all(axis=(1, 2)) & (hidden.sum(axis=2) == limits["sizes"]).all(axis=1)
-    for number in np.flatnonzero(~right | (hidden.sum(axis=1) != card_counts(limits["unseen"])).any(axis=1)):
+    right &= (hidden.sum(axis=1) == card_counts(limits["unseen"])).all(axis=1)
+    for number in np.flatnonzero(~right).tolist():
         raise InputError(f"world {number} does not have the view's cards and sizes of hands; sample it from this view")
-    for number in np.flatnonzero(~are_possible(sight, places)):
+    for number in np.flatnonzero(~are_possible(sight, places)).tolist():
         raise InputError(f"in world {number} the deal could not have gone as the view says; sample it from this view")
     result["hands"], result["kitty"] = places[:, :4], places[:, KITTY_ROW]
     return result

@@ -6,7 +6,8 @@ import { words } from "./language.js";
 
 const TARGET = 80; // where the points bar is marked
 
-export const agentLabel = (name) => (Object.hasOwn(words.agents, name) ? words.agents[name] : name);
+export const agentLabel = (name, label = name) => (Object.hasOwn(words.agents, name) ? words.agents[name] : label);
+const inReplay = () => document.body.dataset.mode === "replay";
 
 // `cast` names everyone: { seats, teams, players, levels }.
 export function drawBoard(scene, cast) {
@@ -16,9 +17,17 @@ export function drawBoard(scene, cast) {
   const kitty = scene.result ? [] : scene.kitty;
   redraw(byId("kitty"), kitty, () => kitty.length > 0 && [element("h2", "", words.kitty), chips(kitty)]);
   const flipped = scene.trick ? null : scene.flipped;
-  redraw(byId("centre"), flipped, () => flipped && [fan([flipped], "small"), element("p", "", words.flipped)]);
+  redraw(byId("centre"), flipped, () => flipped && [laid([flipped], "small"), element("p", "", words.flipped)]);
+  const lead = scene.trick?.plays[0];
+  redraw(byId("throw-note"), [lead, cast.seats], () => lead?.shown && throwNote(lead, cast));
   byId("felt").dataset.phase = scene.phase;
 }
+
+// A card that was only shown stays in its hand. Where the hands are face up, it is named and not drawn twice.
+const laid = (cards, size) => (inReplay() ? chips(cards) : fan(cards, size));
+
+const throwNote = ({ seat, cards, shown }, cast) =>
+  words.throwNote(cast.seats[seat], chips(shown), chips(cards));
 
 function drawSeat(scene, cast, seat) {
   const node = byId(`seat-${seat}`);
@@ -49,8 +58,8 @@ function drawSeat(scene, cast, seat) {
     [play, scene.counts[seat] * !bid],
     () =>
       play && [
-        element("div", "laid", fan(play.cards, "medium"), element("span", "badge best", words.winning)),
-        play.shown && element("div", "failed", words.failedThrow, chips(play.shown)),
+        element("div", "laid", (bid ? laid : fan)(play.cards, "medium"), element("span", "badge best", words.winning)),
+        play.shown && element("div", "failed", words.failedThrow),
       ],
   );
 }
@@ -91,16 +100,16 @@ function lastTrick(trick, cast) {
   return [element("h2", "", words.lastTrick), element("ol", "", rows)];
 }
 
-// `lines` follow the kitty. With no `title`, the result is taken away.
-export function drawResult(scene, title, lines = []) {
-  redraw(byId("result"), title && [title, lines, scene.kitty, scene.points], () => {
+// `attackers` names that team, and `lines` follow the kitty. With no `title`, the result is taken away.
+export function drawResult(scene, title, attackers, lines = []) {
+  redraw(byId("result"), title && [title, attackers, lines, scene.kitty, scene.points], () => {
     if (!title) return null;
     const { buried_points: buried, multiplier, captured } = scene.result;
     return element(
       "div",
       "panel",
       element("h2", "", title),
-      element("p", "", words.attackersTook(scene.points)),
+      element("p", "", words.attackersTook(scene.points, attackers)),
       fan(scene.kitty, "medium"),
       element("p", "multiplier", (captured ? words.kittyTaken : words.kittyKept)(buried, multiplier)),
       lines.map((line) => element("p", "standing", line)),
@@ -111,5 +120,5 @@ export function drawResult(scene, title, lines = []) {
 export function drawPrompt(text, isWarning = false) {
   const node = byId("prompt");
   if (node.textContent !== text) node.textContent = text;
-  node.classList.toggle("warning", isWarning);
+  node.classList.toggle("warning", Boolean(isWarning));
 }

@@ -1,7 +1,7 @@
 // Drawing cards, from the SVG symbols in index.html.
 
 import { element } from "./dom.js";
-import { words } from "./language.js";
+import { inLanguage, words } from "./language.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const isJoker = (name) => name === "LJ" || name === "BJ";
@@ -53,9 +53,16 @@ export const chips = (names) => element("span", "chips", names.length ? names.ma
 
 export const suitMark = (suit) => element("span", `chip ${colour(suit)}`, pip(suit));
 
-export function chanceText(chance) {
-  return element("b", "chance", chance < 0.005 ? "<1%" : `${Math.round(100 * chance)}%`);
+export const percent = (chance) => (chance > 0 && chance < 0.005 ? "<1%" : `${Math.round(100 * chance)}%`);
+
+// A hint's chance of winning; from an advisor that has none, how much it likes the move. Each says which it is.
+export function chanceText({ win_chance: wins, chance }) {
+  const text = wins === null ? words.likes(percent(chance)) : words.winChance(percent(wins));
+  return element("b", "chance", text);
 }
+
+export const reasonsOf = ({ reasons }) =>
+  element("span", "reasons", reasons.map((reason) => element("span", reason.estimate ? "risk" : "", inLanguage(reason))));
 
 // Which of a hand's cards a list of names stands for: of two copies, the first.
 export function placesOf(hand, names) {

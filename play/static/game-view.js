@@ -1,7 +1,7 @@
 // Drawing the game in progress. `game.js` decides what happens.
 
 import { agentLabel, drawBoard, drawPrompt, drawResult } from "./board.js";
-import { chanceText, chip, chips } from "./cards.js";
+import { chanceText, chip, chips, reasonsOf } from "./cards.js";
 import { button, byId, element, redraw } from "./dom.js";
 import { drawHand } from "./hand.js";
 import { words } from "./language.js";
@@ -12,7 +12,7 @@ export const biddableCards = (level) => [...["S", "H", "C", "D"].map((suit) => s
 export function drawGame(now, actions) {
   const { table, picked, options, hints, notice } = now;
   const { scene, ask } = table;
-  const players = table.players.map((name, seat) => seat > 0 && agentLabel(name));
+  const players = table.players.map((name, seat) => seat > 0 && agentLabel(name, table.labels[seat]));
   drawBoard(scene, { seats: words.seats, teams: words.teams, players, levels: table.levels });
   drawHand(scene.hands[0], {
     picked,
@@ -26,11 +26,12 @@ export function drawGame(now, actions) {
     () => scene.phase === "bid" && bidButtons(scene, bids, actions),
   );
   redraw(byId("hints"), hints, () =>
-    hints.map(({ cards, chance }) => button("", () => actions.takeHint(cards), chips(cards), chanceText(chance))),
+    hints.map((hint) => button("", () => actions.takeHint(hint.cards), chips(hint.cards), chanceText(hint), reasonsOf(hint))),
   );
   drawOutcome(table);
   drawActions(now);
   if (notice) drawPrompt(notice(), true);
+  else if (table.problem) drawPrompt(words.problems[table.problem.code](table.problem), true);
   else if (table.not_saved) drawPrompt(words.notSaved(table.not_saved), true);
   else drawPrompt(prompt(now));
 }
@@ -51,37 +52,43 @@ function bidButtons(scene, bids, actions) {
   });
 }
 
-function drawOutcome({ scene, levels, next_levels: next, winner }) {
+function drawOutcome({ scene, levels, next_levels: next, winner, next_dealer: nextDealer, practice }) {
   if (!scene.result) return drawResult(scene, null);
+  const attackers = words.teamNames[1 - (scene.dealer % 2)];
   const dealTitle = scene.result.scores[0] > 0 ? words.dealWon : words.dealLost;
-  const standing = levels.map((level, team) => {
+  if (practice) return drawResult(scene, dealTitle, attackers);
+  const lines = levels.map((level, team) => {
     const reached = winner === team ? words.pastAce : next[team];
     return `${words.teams[team]} ${level}${reached === level ? "" : ` → ${reached}`}`;
   });
-  drawResult(scene, winner === null ? dealTitle : [words.matchWon, words.matchLost][winner], standing);
+  if (winner === null) lines.push(words.nextDealer(words.seats[nextDealer]));
+  drawResult(scene, winner === null ? dealTitle : [words.matchWon, words.matchLost][winner], attackers, lines);
 }
 
-function drawActions({ table, picked, options, paused }) {
+function drawActions({ table, picked, options, paused, resultIsNew }) {
   const { phase } = table.scene;
   const over = phase === "over";
   const set = (id, shown, enabled, text) => {
     Object.assign(byId(id), { hidden: !shown, disabled: !enabled }, text && { textContent: text });
   };
   const picking = phase === "bury" || phase === "play";
-  const next = table.winner === null ? words.nextDeal : words.newMatch;
+  const next = table.practice ? words.backToMatch : table.winner === null ? words.nextDeal : words.newMatch;
   set("pause", !over, !table.waits, paused && !table.waits ? words.resume : words.pause);
+  set("take-back", !over, table.can_take_back);
+  set("leave-practice", table.practice, true);
+  set("new-match", !table.practice, true);
   set("clear", picking, picked.length > 0);
   set("hint", !over, table.ask);
   set("pass", phase === "bid", table.ask);
-  set("review", over, !table.not_saved);
-  set("submit", phase !== "bid", over || picked.length > 0, over ? next : words[phase]);
+  set("review", over && !table.practice, table.record && !table.not_saved);
+  set("submit", phase !== "bid", over ? !resultIsNew : picked.length > 0, over ? next : words[phase]);
   byId("submit").classList.toggle("unready", picked.length > 0 && !options?.whole);
   byId("dock").classList.toggle("your-turn", table.waits && !over);
 }
 
 function prompt({ table, picked, paused }) {
   const { scene, ask } = table;
-  if (scene.phase === "over") return table.winner === null ? words.dealOver : words.matchOver;
+  if (scene.phase === "over") return table.winner === null || table.practice ? words.dealOver : words.matchOver;
   if (paused && !table.waits) return words.paused;
   if (scene.phase === "bid") {
     if (table.waits) return words.lastCall;

@@ -5,11 +5,14 @@ import { drawPrompt } from "./board.js";
 import { placesOf } from "./cards.js";
 import { byId, onPress, recall, remember } from "./dom.js";
 import { biddableCards, drawGame, startsAfresh } from "./game-view.js";
-import { listenToHand, moveFocus } from "./hand.js";
+import { focusCard, listenToHand, moveFocus } from "./hand.js";
 import { failureText, words } from "./language.js";
 
 const PACES = { slow: 1.7, normal: 1, fast: 0.35 };
 const PAUSES = { card: 380, cardWithBid: 700, newBid: 2000, bury: 1600, play: 750, trick: 1600 }; // milliseconds
+const FAILED_THROW = 2500; // time to read why
+const RESULT = 900; // for which a result that has appeared cannot be skipped
+const RETRY = 1000;
 
 const now = {
   table: null, // as the server last sent it
@@ -18,12 +21,13 @@ const now = {
   hints: [],
   notice: null, // a function, so that it follows the language
   paused: false,
+  resultIsNew: false,
 };
 let pause = PAUSES.card;
 let timer;
 let queue = Promise.resolve();
 
-const isShown = () => document.body.dataset.mode === "game";
+const isShown = () => document.body.dataset.mode === "game" && !location.hash.includes("record=");
 const pace = () => PACES[byId("pace").value];
 const namesAt = (places) => places.map((place) => now.table.scene.hands[0][place].name);
 const ask = (path, body) => post(path, { version: now.table.version, ...body });
@@ -54,11 +58,36 @@ function onThisPosition(task) {
 
 function fail(failure) {
   if (!(failure instanceof Failure)) return console.error(failure);
+  if (failure.kind === "offline") reconnect();
   if (failure.table) take(failure.table);
   Object.assign(now, { paused: true, notice: () => failureText(failure) });
 }
 
+// Once the command runs again, it has the same match, and the game goes on.
+let retry;
+function reconnect() {
+  clearTimeout(retry);
+  retry = setTimeout(() => load(() => get("table")), RETRY);
+}
+
+function load(request) {
+  enqueue(async () => {
+    take(await request());
+    now.paused = false;
+  });
+}
+
+function holdResult() {
+  now.resultIsNew = true;
+  const release = () => {
+    now.resultIsNew = false;
+    refreshGame();
+  };
+  setTimeout(release, 0.7 * PAUSES.trick * pace() + RESULT);
+}
+
 function take(table) {
+  if (table.scene.result && now.table && !now.table.scene.result) holdResult();
   pause = pauseAfter(now.table, table);
   const picked = placesOf(table.scene.hands[0], table.ask?.forced ?? []);
   const options = table.ask?.allowed
@@ -70,6 +99,7 @@ function take(table) {
 // Nothing but what the person can see decides a pause.
 function pauseAfter(before, { scene, ask: asked }) {
   if (scene.phase === "bury") return PAUSES.bury;
+  if (scene.trick?.plays.length === 1 && scene.trick.plays[0].shown) return FAILED_THROW;
   if (scene.phase !== "bid") return scene.trick?.plays.length === 4 ? PAUSES.trick : PAUSES.play;
   const known = (before?.ask?.bids ?? []).map(String);
   const isNews =
@@ -77,16 +107,17 @@ function pauseAfter(before, { scene, ask: asked }) {
   return isNews ? PAUSES.newBid / Math.min(1, Math.sqrt(pace())) : asked ? PAUSES.cardWithBid : PAUSES.card;
 }
 
-function refuse({ rule, message }) {
+function refuse({ rule }) {
   const facts = { level: now.table.scene.level, ...now.table.ask?.lead };
-  now.notice = () => words.refusals[rule]?.(facts) ?? message;
+  now.notice = () => (words.refusals[rule] ?? words.refusals.not_now)(facts);
 }
 
 async function advance(path, body) {
   const answer = await ask(path, body);
   if (answer.refusal) return refuse(answer.refusal);
   take(answer);
-  if (path !== "step") now.paused = false;
+  // A bid that was taken back must not pass by before the person has chosen again.
+  if (path !== "step") now.paused = path === "take-back" && !now.table.waits;
 }
 
 // Pick exactly these places, if they are part of a legal move. Otherwise, return the refusal.
@@ -135,19 +166,39 @@ function hint() {
   enqueue(async () => {
     if (!now.table?.ask) return;
     now.hints = (await ask("hints")).hints;
-    if (now.options) await pick(placesOf(now.table.scene.hands[0], now.hints[0].cards));
+    if (now.options) await pickHint(now.hints[0].cards);
     else now.paused = true;
   });
 }
 
+// The focus goes to the cards, so that Enter plays them.
+async function pickHint(cards) {
+  await pick(placesOf(now.table.scene.hands[0], cards));
+  focusCard(now.picked[0]);
+}
+
+const takeBack = () => enqueue(() => now.table?.can_take_back && advance("take-back"));
+const backToMatch = () => load(() => post("back-to-match", {}));
+
+export function tryAgain(place) {
+  load(async () => {
+    const table = await post(`try-again?${new URLSearchParams(place)}`, {});
+    location.hash = "";
+    return table;
+  });
+  enqueue(() => (now.paused = !now.table.waits));
+}
+
 function takeHint(cards) {
-  if (now.options) whilePicking(() => pick(placesOf(now.table.scene.hands[0], cards)));
+  if (now.options) whilePicking(() => pickHint(cards));
   else if (cards.length) bid(cards);
   else pass();
 }
 
 function submit() {
-  if (now.table?.winner != null) byId("new-match").click();
+  if (now.resultIsNew) return;
+  if (now.table?.practice && now.table.scene.result) backToMatch();
+  else if (now.table?.winner != null) byId("new-match").click();
   else if (now.table?.scene.result) onThisPosition(() => advance("next-deal"));
   else whilePicking(() => advance("move", { cards: namesAt(now.picked) }));
 }
@@ -157,7 +208,7 @@ function togglePause() {
   refreshGame();
 }
 
-export const startMatch = (choices) => enqueue(() => advance("new-match", choices));
+export const startMatch = (choices) => load(() => post("new-match", choices));
 
 export function gameKey({ key, target, repeat }) {
   const press = (node) => node && !node.hidden && node.click();
@@ -167,10 +218,11 @@ export function gameKey({ key, target, repeat }) {
   } else if (key === "Escape") clear();
   else if (key.toLowerCase() === "h") hint();
   else if (key.toLowerCase() === "p") press(byId("pause"));
-  else if (/^[1-9]$/.test(key) && now.options) press(byId("hints").children[key - 1]);
+  else if (key.toLowerCase() === "u") takeBack();
+  else if (/^[1-9]$/.test(key) && (now.options || now.hints.length)) press(byId("hints").children[key - 1]);
   else if (/^[1-6]$/.test(key) && now.table) {
     const name = biddableCards(now.table.scene.level)[key - 1];
-    const cards = now.table.ask?.bids.find((each) => each[0] === name);
+    const cards = now.table.ask?.bids?.find((each) => each[0] === name);
     if (cards) bid(cards);
   } else return false;
   return true;
@@ -182,9 +234,9 @@ export function startGame() {
     remember("pace", target.value);
     refreshGame();
   });
-  for (const [id, action] of Object.entries({ pause: togglePause, clear, hint, pass, submit }))
-    onPress(byId(id), action);
+  const actions = { pause: togglePause, clear, hint, pass, submit, "take-back": takeBack, "leave-practice": backToMatch };
+  for (const [id, action] of Object.entries(actions)) onPress(byId(id), action);
   listenToHand({ onTap: tap, onSweep: sweep });
   document.addEventListener("visibilitychange", refreshGame);
-  enqueue(async () => take(await get("table")));
+  load(() => get("table"));
 }

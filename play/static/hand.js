@@ -5,6 +5,7 @@ import { byId, element, redraw } from "./dom.js";
 import { words } from "./language.js";
 
 const NARROW_ROW = 11; // the most cards in a row on a phone, where the rows are made even
+const [MOUSE_SLIP, FINGER_SLIP] = [12, 30]; // pixels that a tap may slide
 const root = byId("hand");
 const placeOf = (target) => [...root.children].indexOf(target?.closest(".card"));
 let focused = 0; // the one card that Tab stops at
@@ -41,17 +42,27 @@ export function moveFocus(by) {
   root.children[from < 0 ? focused : (from + by + count) % count].focus();
 }
 
+export const focusCard = (place) => root.children[place]?.focus();
+
 export function listenToHand({ onTap, onSweep }) {
-  let start = -1;
-  root.addEventListener("click", ({ target }) => placeOf(target) >= 0 && onTap(placeOf(target)));
+  let down = null;
+  // A click with no pointer comes from the keyboard. A pointer's own lands wherever the finger has slid to.
+  root.addEventListener("click", ({ target, detail }) => !detail && placeOf(target) >= 0 && onTap(placeOf(target)));
   root.addEventListener("focusin", ({ target }) => {
     focused = placeOf(target);
     for (const node of root.children) node.tabIndex = node === target ? 0 : -1;
   });
-  document.addEventListener("pointerdown", ({ target }) => (start = placeOf(target)));
-  root.addEventListener("pointerup", ({ clientX, clientY }) => {
+  document.addEventListener("pointerdown", (event) => (down = event.button ? null : event));
+  document.addEventListener("pointerup", ({ clientX, clientY, pointerType }) => {
+    if (!down) return;
+    const start = placeOf(document.elementFromPoint(down.clientX, down.clientY));
     const end = placeOf(document.elementFromPoint(clientX, clientY));
-    if (start < 0 || end < 0 || start === end) return;
-    onSweep(Array.from({ length: Math.abs(end - start) + 1 }, (_, step) => start + step * Math.sign(end - start)));
+    const slid = Math.hypot(clientX - down.clientX, clientY - down.clientY);
+    down = null;
+    if (start < 0) return;
+    if (start === end || slid < (pointerType === "mouse" ? MOUSE_SLIP : FINGER_SLIP)) onTap(start);
+    else if (end >= 0)
+      onSweep(Array.from({ length: Math.abs(end - start) + 1 }, (_, step) => start + step * Math.sign(end - start)));
+    focusCard(start);
   });
 }

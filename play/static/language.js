@@ -28,4 +28,4 @@ export function switchLanguage() {
 // For words that the server sends in both languages.
 export const inLanguage = (both) => both[language];
 
-export const failureText = (failure) => (words.failures[failure.kind] ?? words.failures.request)(failure.message);
+export const failureText = (failure) => (words.failures[failure.kind] ?? words.failures.request)(failure);

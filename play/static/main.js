@@ -1,12 +1,13 @@
 // Start-up, and the switch between the game and a replay.
 
 import { drawPrompt } from "./board.js";
+import { openDealsDialog } from "./deals-dialog.js";
 import { byId, onPress } from "./dom.js";
-import { gameKey, presentTable, refreshGame, startGame } from "./game.js";
+import { gameKey, presentTable, refreshGame, startGame, tryAgain } from "./game.js";
 import { applyLanguage, failureText, switchLanguage } from "./language.js";
 import { openMatchDialog } from "./match-dialog.js";
 import { openRecordsDialog } from "./records-dialog.js";
-import { drawReplay, goToReplay, loadReplay, replayKey } from "./replay.js";
+import { drawReplay, goToReplay, loadReplay, presentPlace, replayKey } from "./replay.js";
 
 // The game waits while a dialog is open.
 const openDialog = (opening) => opening.then(refreshGame, (failure) => drawPrompt(failureText(failure), true));
@@ -16,7 +17,8 @@ async function followAddress() {
     if (location.hash.includes("record=")) await loadReplay();
     else document.body.dataset.mode = "game";
   } catch (failure) {
-    if (document.body.dataset.mode === "game") history.replaceState(null, "", location.pathname);
+    history.replaceState(null, "", location.pathname);
+    document.body.dataset.mode = "game";
     await openDialog(openRecordsDialog(failureText(failure)));
   }
   refreshGame();
@@ -25,6 +27,8 @@ async function followAddress() {
 onPress(byId("new-match"), () => openDialog(openMatchDialog()));
 onPress(byId("open-records"), () => openDialog(openRecordsDialog()));
 onPress(byId("review"), () => goToReplay(presentTable().record, presentTable().deals));
+onPress(byId("open-deals"), () => openDialog(openDealsDialog(presentPlace().record)));
+onPress(byId("try-again"), () => tryAgain(presentPlace()));
 onPress(byId("back"), () => (location.hash = ""));
 byId("language").addEventListener("click", () => {
   switchLanguage();
@@ -33,11 +37,18 @@ byId("language").addEventListener("click", () => {
 });
 for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", refreshGame);
 window.addEventListener("hashchange", followAddress);
+// A control that was used with the mouse gives up the focus, or the next Enter or arrow key would go to it.
+const release = ({ target }) => target.closest("dialog, #hand") || target.closest("button, input, select")?.blur();
+document.addEventListener("click", (event) => event.detail && !event.target.closest("select, #deal") && release(event), true);
+let lastUsed = "pointer";
+document.addEventListener("pointerdown", () => (lastUsed = "pointer"));
+document.addEventListener("change", (event) => lastUsed === "pointer" && release(event));
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog[open], input, select")) return;
+  lastUsed = "keyboard";
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog[open], select")) return;
   if ((document.body.dataset.mode === "game" ? gameKey : replayKey)(event)) event.preventDefault();
 });
 
 applyLanguage();
-await followAddress();
 startGame();
+followAddress();

@@ -11,14 +11,14 @@ const form = dialog.querySelector("form");
 let menu;
 
 export async function openMatchDialog() {
-  menu ??= await get("menu");
+  menu = await get("menu");
   const { players, rules } = presentTable() ?? (await get("table"));
   for (const [field, name] of [
     [form.partner, players[2]],
     [form.opponents, players[1]],
   ]) {
     field.replaceChildren(
-      ...menu.agents.map((each, index) => new Option(agentLabel(each), index, false, each === name)),
+      ...menu.agents.map((each, index) => new Option(agentLabel(each, menu.labels[index]), index, false, each === name)),
     );
   }
   form.preset.replaceChildren(

@@ -1,42 +1,55 @@
 // Stepping through a recorded deal. The address holds the place, so a reload keeps it.
 
 import { get } from "./api.js";
-import { drawBoard, drawPrompt, drawResult } from "./board.js";
-import { card, chanceText, chips, placesOf } from "./cards.js";
+import { agentLabel, drawBoard, drawPrompt, drawResult } from "./board.js";
+import { card, chanceText, chips, percent, placesOf, reasonsOf } from "./cards.js";
+import { chart } from "./chart.js";
 import { byId, element, redraw } from "./dom.js";
 import { failureText, words } from "./language.js";
 
-let replay = null; // one deal, as the server sent it
+let replay = null; // one deal, as the server sent it; with no `frames` while it loads, or if it has a `failure`
 let frame = 0;
+let me = 0; // the seat that the graph and "my moves only" are about
 
 export function goToReplay(record, deal) {
   location.hash = new URLSearchParams({ record, deal });
 }
 
-// Show what the address names.
+export const presentPlace = () => ({ ...replay.place, turn: replay.frames?.[frame].move?.turn });
+
+// Show what the address names. A deal that is broken leaves the others within reach.
 export async function loadReplay() {
-  const { hash } = location;
-  const address = new URLSearchParams(hash.slice(1));
+  const address = new URLSearchParams(location.hash.slice(1));
   const place = { record: address.get("record"), deal: address.get("deal") ?? 1 };
-  const loaded = { ...(await get("replay", place)), place };
-  if (location.hash !== hash) return;
-  replay = loaded;
+  const sameRecord = replay?.place.record === place.record;
+  const loading = (replay = { place, deal: place.deal, deals: sameRecord ? replay.deals : place.deal });
   document.body.dataset.mode = "replay";
+  drawReplay();
+  try {
+    Object.assign(loading, await get("replay", { ...place, missed: 1 }));
+  } catch (failure) {
+    if (replay === loading && failure.code !== "broken_deal") throw failure;
+    Object.assign(loading, { failure, deals: failure.deals });
+  }
+  if (replay !== loading || !location.hash.includes("record=")) return;
+  if (!replay.frames) return drawReplay();
+  if (!sameRecord) me = Math.max(0, replay.players.indexOf("person"));
   show(Number.parseInt(address.get("move")) || 0);
 }
 
 function show(wanted) {
+  if (!replay.frames) return;
   frame = Math.max(0, Math.min(wanted, replay.frames.length - 1));
   history.replaceState(null, "", `#${new URLSearchParams({ ...replay.place, move: frame })}`);
   drawReplay();
   loadHints(replay.frames[frame]);
 }
 
-// Chances cost the server a search, so they are fetched only for a move that the viewer stays on.
+// Hints cost the server a search, so they are fetched only for a move that the viewer stays on.
 async function loadHints(current) {
-  const query = { ...replay.place, move: frame };
+  const query = presentPlace();
   await new Promise((resolve) => setTimeout(resolve, 60));
-  if (!current.move || current.hints || current !== replay.frames[frame]) return;
+  if (!current.move || current.hints || current !== replay.frames?.[frame]) return;
   try {
     current.hints = (await get("replay/hints", query)).hints;
     drawReplay();
@@ -45,36 +58,57 @@ async function loadHints(current) {
   }
 }
 
+const isListed = ({ move }) => !move || !byId("mine").checked || move.seat === me;
 const differs = ({ move }) => Boolean(move) && String(move.cards) !== String(move.policy);
-const nextDifference = () => replay.frames.findIndex((each, index) => index > frame && differs(each));
+const next = (wanted = () => true) =>
+  replay.frames?.findIndex((each, index) => index > frame && isListed(each) && wanted(each)) ?? -1;
+const previous = () => replay.frames?.findLastIndex((each, index) => index < frame && isListed(each)) ?? -1;
+const goTo = (index) => index >= 0 && show(index);
 
 export function drawReplay() {
   if (document.body.dataset.mode !== "replay") return;
-  const { scene, move, hints } = replay.frames[frame];
-  drawBoard(scene, {
-    seats: words.replaySeats,
-    teams: words.replayTeams,
-    players: replay.players,
-    levels: replay.levels,
-  });
-  scene.hands.forEach((hand, seat) => drawHeld(hand, seat, move?.seat === seat ? move : null));
-  const defended = scene.result?.scores[scene.dealer] > 0;
-  drawResult(scene, scene.result && (defended ? words.defendersWin : words.attackersWin));
-  drawPrompt(`${replay.name} · ${words.policy}: ${replay.advisor}`);
-  redraw(byId("comparison"), [move, hints], () => move && comparison(move, hints ?? []));
-  drawMoves();
-  Object.assign(byId("frame"), { max: replay.frames.length - 1, value: frame });
+  document.body.toggleAttribute("data-empty", !replay.frames);
   byId("deal").max = replay.deals;
   if (document.activeElement !== byId("deal")) byId("deal").value = replay.deal;
   byId("deals").textContent = `/ ${replay.deals}`;
-  byId("earlier").disabled = frame === 0;
-  byId("later").disabled = !move;
-  byId("difference").disabled = nextDifference() < 0;
+  byId("earlier").disabled = previous() < 0;
+  byId("later").disabled = next() < 0;
+  byId("difference").disabled = next(differs) < 0;
+  byId("try-again").disabled = !replay.frames?.[frame].move;
+  if (!replay.frames) return drawPrompt(replay.failure ? failureText(replay.failure) : words.reviewing, replay.failure);
+
+  const { move, hints } = replay.frames[frame];
+  const scene = afterMove(replay.frames[frame]);
+  const players = replay.players.map((name, seat) => (name === "person" ? words.agents.person : replay.labels[seat]));
+  drawBoard(scene, { seats: words.replaySeats, teams: words.replayTeams, players, levels: replay.levels });
+  scene.hands.forEach((hand, seat) => drawHeld(hand, seat, move?.seat === seat ? move : null));
+  const defended = scene.result?.scores[scene.dealer] > 0;
+  const attackers = words.replayTeamNames[1 - (scene.dealer % 2)];
+  drawResult(scene, scene.result && (defended ? words.defendersWin : words.attackersWin), attackers);
+  const about = [replay.name, `${words.advisor}: ${agentLabel(replay.advisor)}`, replay.taken_back && words.takenBack];
+  drawPrompt(about.filter(Boolean).join(" · "));
+  redraw(byId("comparison"), [move, hints], () => move && comparison(move, hints ?? []));
+  redraw(byId("chart"), [replay.place, me, frame], () => chart(replay.frames, me, frame, show));
+  redraw(byId("me"), players, () => players.map((name, seat) => new Option(`${words.replaySeats[seat]}: ${name}`, seat)));
+  byId("me").value = me;
+  drawMoves();
+  Object.assign(byId("frame"), { max: replay.frames.length - 1, value: frame });
+}
+
+// The server sends the hands as they were. What was played or buried has left them.
+function afterMove({ scene, move }) {
+  if (!move || move.ask === "bid") return scene;
+  const gone = placesOf(scene.hands[move.seat], move.ask === "play" ? scene.trick.plays.at(-1).cards : move.cards);
+  const hands = scene.hands.map((hand, seat) => hand.filter((_, place) => seat !== move.seat || !gone.includes(place)));
+  return { ...scene, hands, counts: hands.map((hand) => hand.length), kitty: move.ask === "bury" ? move.cards : scene.kitty };
 }
 
 function drawHeld(hand, seat, move) {
   redraw(byId(`seat-${seat}`).querySelector(".held"), [hand, move], () => {
-    const [made, advised] = [move?.cards, move?.policy].map((names) => placesOf(hand, names ?? []));
+    const others = [...(move?.policy ?? [])];
+    for (const name of move?.ask === "bid" ? [] : (move?.cards ?? []))
+      if (others.includes(name)) others.splice(others.indexOf(name), 1);
+    const [made, advised] = [move?.ask === "bid" ? move.cards : [], others].map((names) => placesOf(hand, names));
     const cards = hand.map(({ name, suit }, place) => {
       const node = card(name, suit === "T");
       node.classList.toggle("made", made.includes(place));
@@ -85,33 +119,30 @@ function drawHeld(hand, seat, move) {
   });
 }
 
+const costText = ({ cost }) => (cost ? `−${percent(cost)}` : cost === null ? "" : "0");
+
 function comparison(move, hints) {
-  const option = (cards) => {
-    const hint = hints.find((each) => String(each.cards) === String(cards));
-    return element("span", "option", chips(cards), hint && chanceText(hint.chance));
-  };
-  const others = hints.filter(({ cards }) => String(cards) !== String(move.policy)).slice(0, 2);
+  const option = (hint) => element("span", "option", chips(hint.cards), hint.reasons && chanceText(hint));
+  const [best = { cards: move.policy }, ...others] = hints;
   return [
     element(
       "div",
       "made",
       element("h2", "", `${words.replaySeats[move.seat]} · ${words[move.ask]}`),
-      option(move.cards),
+      option({ cards: move.cards }),
+      move.grade && element("b", `grade ${move.grade}`, words.grades[move.grade], move.cost > 0 && ` ${costText(move)}`),
     ),
-    element(
-      "div",
-      "advised",
-      element("h2", "", words.policy),
-      option(move.policy),
-      others.map(({ cards }) => option(cards)),
-    ),
+    element("div", "advised", element("h2", "", words.policy), option(best), others.map(option), best.reasons && reasonsOf(best)),
   ];
 }
 
 function drawMoves() {
   const list = byId("moves");
   redraw(list, [replay.place, replay.name], () => replay.frames.map(moveRow));
-  [...list.children].forEach((row, index) => row.setAttribute("aria-current", index === frame));
+  [...list.children].forEach((row, index) => {
+    row.setAttribute("aria-current", index === frame);
+    row.hidden = !isListed(replay.frames[index]) && index !== frame;
+  });
   const row = list.children[frame];
   list.scrollTop = row.offsetTop - (list.clientHeight - row.clientHeight) / 2;
 }
@@ -123,29 +154,41 @@ function moveRow(each, index) {
         element("span", "who", words.replaySeats[move.seat]),
         chips(move.cards),
         differs(each) ? chips(move.policy) : element("span", "same", words.same),
+        element("span", `grade ${move.grade}`, words.marks[move.grade], costText(move)),
       ]
     : [element("span", "who", words.end)];
   const row = element("li", "columns", cells);
+  if (move?.grade) row.title = words.grades[move.grade];
   row.classList.toggle("differs", differs(each));
   row.classList.toggle("opens", move?.ask !== "play" || scene.trick.plays.length === 1);
   row.addEventListener("click", () => show(index));
   return row;
 }
 
-const toDifference = () => nextDifference() >= 0 && show(nextDifference());
-
-export function replayKey({ key }) {
-  const wanted = { ArrowLeft: frame - 1, ArrowRight: frame + 1, Home: 0, End: Infinity }[key];
-  if (wanted !== undefined) show(wanted);
-  else if (key.toLowerCase() === "d") toDifference();
-  else return false;
-  return true;
+export function replayKey({ key, target }) {
+  if (target === byId("deal") && target.value !== String(replay.deal)) return false; // a number is being typed
+  const action = {
+    arrowleft: () => goTo(previous()),
+    arrowright: () => goTo(next()),
+    home: () => show(0),
+    end: () => show(Infinity),
+    d: () => goTo(next(differs)),
+    m: () => byId("mine").click(),
+    t: () => byId("try-again").click(),
+  }[key.toLowerCase()];
+  action?.();
+  return Boolean(action);
 }
 
-byId("earlier").addEventListener("click", () => show(frame - 1));
-byId("later").addEventListener("click", () => show(frame + 1));
-byId("difference").addEventListener("click", toDifference);
+byId("earlier").addEventListener("click", () => goTo(previous()));
+byId("later").addEventListener("click", () => goTo(next()));
+byId("difference").addEventListener("click", () => goTo(next(differs)));
 byId("frame").addEventListener("input", ({ target }) => show(Number(target.value)));
+byId("mine").addEventListener("change", drawReplay);
+byId("me").addEventListener("change", ({ target }) => {
+  me = Number(target.value);
+  drawReplay();
+});
 byId("deal").addEventListener("change", ({ target }) => {
   target.value = Math.max(1, Math.min(Math.round(target.value) || 1, replay.deals));
   goToReplay(replay.place.record, target.value);

@@ -1,0 +1,107 @@
+"""A match that lasts, taking a move back, and trying a position again."""
+
+import json
+import shutil
+from itertools import islice
+from pathlib import Path
+
+import pytest
+from play_support import Sitting
+
+from shuangsheng.arena import read_records
+from shuangsheng.play.lineup import Lineup
+from shuangsheng.play.saves import Save
+
+SAMPLE = Path(__file__).parent / "samples" / "table-v1.json"
+
+
+def sit(folder, seed=0, name="random"):
+    """As the command does."""
+    lineup, save = Lineup([name, name], seed), Save(folder, ["command"], 1)
+    sitting = Sitting(folder, "common", lineup.agent(name), seed, lineup, save)
+    save.restore(sitting.table, lineup)
+    return sitting
+
+
+def restarted(sitting):
+    sitting.save.__exit__()
+    return sit(sitting.table.shelf.folder, seed=9)
+
+
+def test_the_match_goes_on_from_any_moment_and_its_record_stays_whole(tmp_path):
+    sitting = sit(tmp_path)
+    for steps in (3, 9, 9, 9, 21, 200):
+        *_, state = islice(sitting.states(), steps)
+        assert (sitting := restarted(sitting)).state == state
+    assert state["scene"]["result"]
+    sitting.post("next-deal")
+    state = (sitting := restarted(sitting)).finish()
+    (record,) = tmp_path.glob("*.jsonl")
+    assert state["deals"] == 2 == len({each.setup.deck for each in read_records(record)})
+    (listed,) = sitting.get("records")["records"]
+    assert (listed["saved"], listed["deals"], listed["levels"]) == (True, 2, state["next_levels"])
+
+
+def test_two_tables_in_one_folder_keep_their_own_matches(tmp_path):
+    first, second = sit(tmp_path, 1), sit(tmp_path, 2)
+    states = [each.post("step") for each in (first, second)]
+    assert [restarted(each).state for each in (first, second)] == states and states[0] != states[1]
+
+
+def test_a_save_holds_no_command(tmp_path):
+    (tmp_path / "bot.py").write_text("def choose(view): return view['legal'][0]")
+    sitting = sit(tmp_path, name=f"py:{tmp_path / 'bot.py'}:choose")
+    with sitting.lineup:
+        sitting.post("step")
+    assert "bot.py" not in sitting.save.path.read_text() and json.loads(sitting.save.path.read_text())["bots"] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[:-9],
+        lambda text: "",
+        lambda text: "[]",
+        lambda text: text.replace("S3", "S4", 1),
+        lambda text: text.replace('"version": 1', '"version": 2'),
+    ],
+)
+def test_a_save_that_cannot_be_read_is_set_aside(tmp_path, damage):
+    (sitting := sit(tmp_path)).post("step")
+    sitting.save.path.write_text(text := damage(sitting.save.path.read_text()))
+    with pytest.warns(UserWarning, match="was moved to"):
+        problem = restarted(sitting).state["problem"]
+    assert Path(problem["where"]).read_text() == text
+
+
+def test_the_stored_save_opens(tmp_path):
+    sitting = sit(tmp_path)
+    shutil.copy(SAMPLE, sitting.save.path)
+    state = restarted(sitting).state
+    assert (state["scene"]["phase"], state["can_take_back"], state["rules"]["throws"]) == ("play", True, True)
+
+
+def test_a_move_can_be_taken_back_and_the_record_says_so(tmp_path):
+    sitting, phases = sit(tmp_path), set()
+    assert sitting.post("take-back")["refusal"]["rule"] == "not_now"
+    for before in sitting.states():
+        if before["ask"] and before["scene"]["phase"] not in phases:
+            phases.add(before["scene"]["phase"])
+            if not sitting.post("move", cards=sitting.post("hints")["hints"][-1]["cards"])["waits"]:
+                sitting.post("step")
+            assert {**sitting.post("take-back"), "version": 0} == {**before, "version": 0}
+    assert {"bid", "play"} <= phases and sitting.post("take-back")["refusal"]
+    sitting.post("next-deal")
+    sitting.finish()
+    assert [record.taken_back for record in read_records(next(tmp_path.glob("*.jsonl")))] == [True, False]
+
+
+def test_any_position_can_be_tried_again_while_the_match_waits(tmp_path):
+    sitting = sit(tmp_path)
+    state = sitting.finish()
+    record = next(read_records(next(tmp_path.glob("*.jsonl"))))
+    for turn, (view, _) in islice(enumerate(record.decisions()), 0, None, 4):
+        tried = sitting.post(f"try-again?record={state['record']}&deal=1&turn={turn}")
+        assert tried["practice"] and tried["ask"] and tried["scene"]["phase"] == view["ask"]
+        assert sorted(card["name"] for card in tried["scene"]["hands"][0]) == sorted(view["hand"])
+    assert sitting.post("back-to-match") == state

@@ -1,0 +1,118 @@
+"""`shuangsheng review`."""
+
+import json
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+
+from shuangsheng.agents import check_move, load_agent
+from shuangsheng.arena import read_records, record_line, review
+from shuangsheng.arena.reviewing import run
+from shuangsheng.arena.reviewing.judge import _judged, searching, without_negatives
+from shuangsheng.env import Setup, sample_hands
+from shuangsheng.env.game import Game
+
+ADVISOR, NAMES = "best@expert:4", ["<b>good", "random"] * 2
+
+
+@cache
+def recorded():
+    lines, agents = [], [load_agent("best"), load_agent("random")]
+    for seed in range(3):
+        game = Game("app", Setup.shuffled(np.random.default_rng(seed)))
+        while not game.over:
+            game.play(agents[game.seat % 2].choose(game.view()))
+        lines.append(record_line(game, NAMES))
+    return "".join(lines).encode()
+
+
+@cache
+def reviewed():
+    return review(recorded(), advisor=ADVISOR)
+
+
+@pytest.fixture
+def record(tmp_path):
+    (tmp_path / "deals.jsonl").write_bytes(recorded())
+    return tmp_path / "deals.jsonl"
+
+
+def test_every_question_is_judged_and_the_costs_add_up():
+    players, moves = reviewed()["players"], reviewed()["moves"]
+    asked = [each for record in read_records(recorded()) for each in record.decisions()]
+    assert [sorted(move["cards"]) for move in moves] == [sorted(cards) for _, cards in asked]
+    for move, (view, _) in zip(moves, asked, strict=True):
+        check_move(view, move["best"])
+        assert 0 <= move["cost"] <= (move["cards"] != move["best"]) and (move["trick"] > 0) == (move["ask"] == "play")
+    for name, player in players.items():
+        own = [move["cost"] for move in moves if move["player"] == name]
+        assert player["cost_per_deal"] == pytest.approx(sum(own) / 3, abs=1e-3)
+        assert player["cost_per_deal"] == pytest.approx(sum(player[kind] for kind in run.KINDS), abs=1e-3)
+        assert [move["cost"] for move in player["worst"]] == [cost for cost in sorted(own)[::-1][:10] if cost]
+        assert all(
+            (move["view"], sorted(move["cards"])) in [(v, sorted(c)) for v, c in asked] for move in player["worst"]
+        )
+    assert players["random"]["cost_per_deal"] > 2 * players["<b>good"]["cost_per_deal"]
+
+
+def test_the_hidden_cards_change_no_verdict():
+    advisor = searching(load_agent(ADVISOR))
+    game, move = next((game, move) for game, move in next(read_records(recorded())).turns() if move.phase == "bury")
+    game.play(move.cards)
+    game.play(game.hand(game.seat)[:1])
+    cards = load_agent("random").choose(game.view())
+    verdict, (world,) = _judged(game, cards, advisor), sample_hands(game.view(), 1, 0)
+    game._deal["hands"][:], game._deal["buried"] = (
+        [game.slots.pack(hand) for hand in world.hands],
+        game.slots.pack(world.kitty),
+    )
+    assert _judged(game, cards, advisor) == verdict
+
+
+def test_negative_costs_are_paid_for_by_the_others():
+    assert without_negatives([0.3, -0.1, 0.0, 0.02]) == pytest.approx([0.22, 0, 0, 0])
+    assert without_negatives([0.1, -0.2]) == [0, 0] and without_negatives([0.1, 0.2]) == pytest.approx([0.1, 0.2])
+
+
+def test_the_command_gives_the_same_in_several_processes_and_a_page_that_stands_alone(shuangsheng, record):
+    page = record.with_suffix(".html")
+    status, output, _ = shuangsheng("review", record, "--advisor", ADVISOR, "--workers", 2, "--json", "--html", page)
+    assert status == 0 and json.loads(output) == reviewed()
+    text = page.read_text("utf-8")
+    assert "&lt;b&gt;good" in text and "<b>" not in text and not re.search("<script|src=|href=", text)
+
+
+def test_one_player_and_some_deals(shuangsheng, record):
+    status, output, _ = shuangsheng("review", record, "--advisor", ADVISOR, "--player", "random", "--deals", "2-2")
+    assert (
+        status == 0 and "good" not in output and set(re.findall(r"Deal (\d)", output)) == {"2"} and "better" in output
+    )
+
+
+def test_an_interrupt_gives_the_deals_so_far(shuangsheng, record, monkeypatch):
+    def first_only(deal, *_):
+        if not deal.where.endswith("line 1"):
+            raise KeyboardInterrupt
+        return [move for move in reviewed()["moves"] if move["deal"] == 1]
+
+    monkeypatch.setattr(run, "judged", first_only)
+    status, output, _ = shuangsheng("review", record, "--workers", 1, "--json")
+    assert (status, json.loads(output)["deals"], json.loads(output)["stopped"]) == (130, 1, True)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--player", "randon"], 'did you mean "random"'),
+        (["--deals", "9-12"], "has no deal 9"),
+        (["--deals", "some"], "a range such as 3-7"),
+        (["--advisor", "heuristic"], "cannot search"),
+        (["--advisor", "best-1"], "lacks the belief and outcome heads"),
+        (["--html", "nowhere/page.html"], "cannot write into nowhere"),
+    ],
+)
+def test_bad_input_is_refused_before_the_work(shuangsheng, record, flags, cause):
+    status, output, errors = shuangsheng("review", record, *flags)
+    assert (status, output, errors.count("\n")) == (2, "", 1) and cause in errors

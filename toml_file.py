@@ -1,0 +1,86 @@
+"""TOML as people type it: on a Chinese keyboard, with Windows paths, or with Python's `True`."""
+
+import json
+import re
+import tomllib
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .errors import InputError
+from .files import decoded
+
+__all__: list[str] = []
+
+MAX_BYTES = 1 << 20
+LONGEST_WORD, MOST_DOTS = 200, 100  # outside quotes; beyond them, Python's reader is slow or fails
+_TEXT = re.compile(
+    r"""(?P<comment>[#＃].*)
+    | (?P<kept>\"\"\"(?s:\\.|[^\\])*?\"\"\" | '''(?s:.*?)''' | '[^'\n]*')
+    | "(?P<escaped>(?:\\.|[^"\\\n])*+)"(?=[^\S\n]*(?:[=＝.,，、\]］】}｝#＃]|$))
+    | (?P<quoted>["“”＂][^"“”＂\n]*["“”＂] | [‘’＇'][^‘’＇'\n]*[‘’＇'])""",
+    re.VERBOSE | re.MULTILINE,
+)
+_SIGNS = str.maketrans("、【】。—−", ",[].--", "\u200b\u200c\u200d\u2060\ufeff")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """The top-level fields of a TOML file, with names in lower case and `-` read as `_`."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; give the path of a TOML file") from None
+    if len(raw) > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of 1 MB; give the path of a TOML file")
+    try:
+        table = tomllib.loads(_as_toml(re.sub("\r\n?", "\n", decoded(raw))))
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: neither UTF-8 nor GBK text; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        cure = 'write lines like name = "text", name = 3 or name = true'
+        raise InputError(f"{path}: not valid TOML: {error}; {cure}") from None
+    fields: dict[str, Any] = {}
+    for key, value in table.items():
+        name = key.strip().lower().replace("-", "_")
+        if name in fields:
+            raise InputError(f"{path}: {name!r} is set twice; keep one")
+        fields[name] = value
+    if isinstance(fields.get("version"), str):
+        with suppress(ValueError):
+            fields["version"] = int(fields["version"].strip().removesuffix(".0"))
+    return fields
+
+
+def _as_toml(text: str) -> str:
+    """Mends the signs between the texts. What stands in quotes stays as it is, and so does each line's number."""
+    pieces, bare, end = [], [], 0
+    for match in (*_TEXT.finditer(text), None):
+        bare.append(_bare(text[end : match.start() if match else None]))
+        pieces.append(bare[-1])
+        if match:
+            pieces.append(_string(match))
+            bare.append("\n" * match[0].count("\n"))
+            end = match.end()
+    for number, line in enumerate("".join(bare).split("\n"), 1):
+        if line.count(".") > MOST_DOTS or any(len(word) > LONGEST_WORD for word in re.findall(r"\w+", line)):
+            raise ValueError(f"a name or a number is too long (at line {number})")
+    return "".join(pieces)
+
+
+def _bare(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
+    return re.sub(r"\b(?:true|false)\b", lambda word: word[0].lower(), text, flags=re.IGNORECASE)
+
+
+def _string(match: re.Match[str]) -> str:
+    if match["comment"] or match["kept"]:
+        return match["kept"] or ""
+    if match["quoted"]:
+        return json.dumps(match["quoted"][1:-1], ensure_ascii=False)
+    # No setting holds a control character, so an escape that gives one, or none at all, is a path's backslash.
+    with suppress(ValueError):
+        if min(tomllib.loads(f"text = {match[0]}")["text"], default=" ") >= " ":
+            return match[0]
+    return json.dumps(match["escaped"].replace('\\"', '"'), ensure_ascii=False)
