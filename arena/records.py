@@ -1,4 +1,4 @@
-"""Game records: JSON Lines, one finished deal a line. docs/records.md describes the format."""
+"""Game records: JSON Lines, one finished deal a line. docs/reference/formats.md describes the format."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """What each part of the training recipe is worth: short runs of equal CPU time, one change each.
 
-python benchmarks/recipe.py                           # the table of docs/training.md
+python benchmarks/recipe.py                           # the parts in docs/reference/recipe.md
 python benchmarks/recipe.py --seconds 300 "width=256" "width=256 depth=2"
 """
 

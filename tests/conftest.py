@@ -1,3 +1,5 @@
+import os
+
 import pytest
 import torch
 from training_support import TINY
@@ -5,6 +7,7 @@ from training_support import TINY
 from shuangsheng.cli import main
 
 torch.set_num_threads(1)
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # the workers share the cores, so a run's idle threads must not spin
 
 
 @pytest.fixture

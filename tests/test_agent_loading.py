@@ -63,7 +63,7 @@ def test_a_run_folder_and_a_file_name_the_same_weights_even_with_an_at_sign(tmp_
         (".", "holds no best.safetensors"),
         ("best@-1", "not a temperature"),
         ("best@nan", "not a temperature"),
-        ("best@expert", "easy, normal, hard"),
+        ("best@master", "easy, normal, hard"),
         ("heuristic@easy", "no temperature or difficulty"),
         ("best + random", "is a team"),
         ("junk.onnx", "not an ONNX model"),
@@ -78,7 +78,7 @@ def test_a_run_folder_and_a_file_name_the_same_weights_even_with_an_at_sign(tmp_
         ("py:bot:chose", "no attribute 'chose'"),
         ("py:bot:choose", "not a function"),
         ("android:.", "shuangsheng export"),
-        ("android:.@expert", "unknown difficulty"),
+        ("android:.@master", "unknown difficulty"),
     ],
 )
 def test_a_bad_name_gets_its_cause(name, reason, tmp_path, monkeypatch):

@@ -62,6 +62,6 @@ def test_every_field_of_a_result_and_of_a_record_is_described(shuangsheng, tmp_p
     words = "random", "random", "--matches", 2, "--max-deals", 1, "--json", "--record", tmp_path / "r"
     result = json.loads(shuangsheng("evaluate", *words)[1])
     fields = {field.removesuffix("_ci") for field in result | result["agents"][0]}
-    assert [field for field in fields if f"`{field}`" not in page("benchmarking")] == []
+    assert [field for field in fields if f"`{field}`" not in page("reference/formats")] == []
     deal = json.loads((tmp_path / "r").read_text().splitlines()[0])
-    assert [field for field in deal if f"`{field}`" not in page("records")] == []
+    assert [field for field in deal if f"`{field}`" not in page("reference/formats")] == []

@@ -218,8 +218,10 @@ def test_the_table_shows_what_the_json_holds(evaluate, capsys):
     pair = evaluate(*words)["pairs"][0]
     assert main(["evaluate", *words]) == 0
     shown = capsys.readouterr().out
-    assert re.search(rf"3\. random +{pair['win_rate']:.1%} ± {pair['win_rate_ci']:.1%} ", shown)
-    assert re.search(rf"1\. heuristic .* {1 - pair['win_rate']:.1%} ± {pair['win_rate_ci']:.1%}\n", shown)
+    assert re.search(rf"3\. random +{pair['win_rate']:.1%} \(0.0% to {pair['win_rate_high']:.1%}\)", shown)
+    assert re.search(
+        rf"1\. heuristic .* {1 - pair['win_rate']:.1%} \({1 - pair['win_rate_high']:.1%} to 100.0%\)\n", shown
+    )
     assert "heuristic against heuristic + random: heuristic is stronger." in shown
 
 

@@ -215,3 +215,18 @@ def test_the_stored_manifest_is_still_known_as_an_export():
     folder.check_free(SAMPLE, ["manifest.json", "policy.onnx"], force=False)
     with pytest.raises(InputError, match="not from an earlier export"):
         folder.check_free(SAMPLE, ["shuangsheng.weights"], force=False)
+
+
+def test_what_a_killed_export_left_does_not_block_the_next(out, tmp_path, export_again):
+    (target := tmp_path / "killed").mkdir()
+    (target / ".export-1").mkdir()
+    for name in ("manifest.json", "policy.onnx"):
+        shutil.copy(out / name, target)
+    assert export_again(target)[0] == 0 and contents(target).keys() == contents(out).keys()
+
+
+def test_a_failure_of_torchscript_costs_only_its_own_file(out, tmp_path, export_again, monkeypatch):
+    monkeypatch.setattr("torch.jit.trace_module", lambda *_, **__: 1 / 0)
+    status, _, err = export_again(tmp_path / "out")
+    assert status == 0 and "no policy.pt" in err
+    assert contents(out).keys() - contents(tmp_path / "out").keys() == {"policy.pt"}

@@ -74,6 +74,9 @@ def test_a_bot_is_given_its_own_seats_views_and_nothing_else(pen, shuangsheng, t
         for game, move in record.replay()
         if record.players[move.seat] != "heuristic"
     ]
+    for view in views:
+        assert view.pop("legal")
+        view.pop("more_legal", None)
     assert len(views) > 40 and all(view in true_views for view in views if view["ask"] != "bid")
     assert all(encode(view)["action_mask"].any() for view in views)
 

@@ -19,7 +19,7 @@ from shuangsheng.play.server import listen, server_on
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 FLAGS += ["--disable-component-update", "--disable-sync"]
-PATIENCE = int(os.environ.get("PATIENCE", 120_000))  # milliseconds, for a loaded machine
+PATIENCE = 120_000  # milliseconds, for a loaded machine
 HURRY = "const wait = setTimeout; window.setTimeout = (task, pause) => wait(task, pause / 100);"
 PICKED = "#hand [aria-pressed=true]"
 # For each card in the hand: whether its rank and suit are uncovered and on the screen, and the box that takes a tap.
@@ -330,7 +330,7 @@ def test_a_graded_review_on_a_phone_in_chinese_around_a_broken_deal(visit, tmp_p
     page.click("#open-deals")
     page.click("#deal-list li:last-child button")
     page.locator("#moves li", has=page.locator(".chip:nth-child(8)")).first.click()
-    for part in ("#centre .chip", ".held .trump", "#chart svg", "#comparison .grade", "#comparison .reasons"):
+    for part in ("#centre .chip", ".held .trump:visible", "#chart svg", "#comparison .grade", "#comparison .reasons"):
         expect(page.locator(part).first).to_be_visible()
     assert len(set(page.locator(".plate .player").all_inner_texts())) == 3
     page.click("#chart svg", position={"x": 200, "y": 20})

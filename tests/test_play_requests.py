@@ -86,7 +86,7 @@ def test_cards_that_are_no_move_change_nothing(sitting, cards):
     assert set(sitting.post("move", cards=cards)) in ({"refusal"}, {"kind", "error"})
 
 
-@pytest.mark.parametrize("path", POSTS)
+@pytest.mark.parametrize("path", [path for path in POSTS if path != "new-match"])
 def test_a_stale_tab_is_told_the_present_position(sitting, path):
     body = legal_move(sitting) | {"version": sitting.table.version - 1, "partner": 4, "opponents": 4, "rules": {}}
     answer = sitting.post(path, **body)
@@ -102,7 +102,7 @@ def test_a_request_sent_twice_counts_once(tmp_path):
 
 def test_a_request_cannot_name_an_agent_or_a_file(sitting, tmp_path, monkeypatch):
     monkeypatch.setattr("shuangsheng.play.lineup.load_agent", lambda name: pytest.fail(f"loaded {name}"))
-    for agent in ["cmd:bot", "py:bot:move", str(tmp_path), "random", -1, 5, True, 1.0, None]:
+    for agent in ["cmd:bot", "py:bot:move", str(tmp_path), "random", -1, 6, True, 1.0, None]:
         assert "partner must be" in sitting.post("new-match", partner=agent, opponents=4, rules={})["error"]
     (rules := tmp_path / "rules.toml").write_text("throws = true")
     for named in [str(rules), {"preset": str(rules)}, {"throws": "maybe"}, {"must_play": [[]]}]:
@@ -127,10 +127,11 @@ def test_a_broken_record_says_what_is_wrong(sitting, line):
         (line[:500].encode(), "cut off"),
         (b"x" * (2 << 20), "longer than the limit"),
         (json.dumps(deal | {"version": 99}).encode(), "version 99"),
-        (json.dumps(deal | {"buried": ["BJ"]}).encode(), "line 1"),
     ]:
         answer = sitting.upload(content)
         assert answer["kind"] == "record" and cause in answer["error"]
+    record = sitting.upload(json.dumps(deal | {"buried": ["BJ"]}).encode())["id"]
+    assert "line 1" in sitting.get("replay", record=record, deal=1)["error"]
     record = sitting.upload((line + line[:500]).encode())["id"]
     assert sitting.get("replay", record=record, deal=1)["frames"]
     for number, cause in [(2, "deal 2 is cut off"), (0, "whole number"), ("two", "whole number")]:

@@ -82,7 +82,7 @@ def test_the_stored_save_opens(tmp_path):
 
 
 def test_a_move_can_be_taken_back_and_the_record_says_so(tmp_path):
-    sitting, phases = sit(tmp_path), set()
+    sitting, phases = sit(tmp_path, seed=3), set()
     assert sitting.post("take-back")["refusal"]["rule"] == "not_now"
     for before in sitting.states():
         if before["ask"] and before["scene"]["phase"] not in phases:

@@ -20,7 +20,7 @@ def test_the_example_plays_a_deal(page):
     assert names["terminated"] and names["reward"] != 0
 
 
-@pytest.mark.parametrize("page", [*READMES, CARD, *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*READMES, CARD, *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda page: page.name)
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -29,6 +29,7 @@ def test_recorded_deals_are_imitated_and_only_the_player_named(shuangsheng, tmp_
     record = tmp_path / "deals.jsonl"
     shuangsheng("evaluate", "heuristic", "random", "--deals", 100, "--rules", "common", "--record", record)
     settings = {"imitate": record, "steps": 30_000, "tables": 64, "minibatch": 256, "eval_deals": 4, "export": False}
+    settings["threads"] = 1
     with pytest.warns(UserWarning, match="still imitating"):
         runs = [train("quick", tmp_path / name, imitate_player=name, **settings) for name in ("heuristic", "random")]
     result = duel(*(run.folder / "last.safetensors" for run in runs), deals=400)

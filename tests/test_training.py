@@ -46,7 +46,7 @@ def test_a_run_leaves_its_summary_curve_logs_and_checkpoints(finished):
     assert len(events.Scalars("loss/imitation")) == 2
     logged = [event.value for event in events.Scalars("strength/win_rate")]
     assert logged == pytest.approx([point["win_rate"] for point in summary["curve"]])
-    manual = (Path(__file__).parent.parent / "docs" / "training.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parent.parent / "docs" / "reference" / "recipe.md").read_text(encoding="utf-8")
     assert [tag for tag in events.Tags()["scalars"] if f"`{tag}`" not in manual] == []
 
 
