@@ -1,6 +1,6 @@
 """Whether `shuangsheng review` can be trusted: it finds planted mistakes, and predicts what bots really lose.
 
-python benchmarks/review_trust.py [--deals N] [--duel-deals N]
+python benchmarks/review_trust.py [--deals N] [--duel-deals N] [--good AGENT ...] [--bots AGENT ...]
 """
 
 import argparse
@@ -34,15 +34,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=100, help="that are reviewed, for each bot")
     parser.add_argument("--duel-deals", type=int, default=10_000)
+    parser.add_argument("--good", nargs="*", default=["best", "best@expert:32"], help="bots to plant mistakes in")
+    parser.add_argument("--bots", nargs="*", default=BOTS, help="to put in order; the first is the base")
     args = parser.parse_args()
-    record, random_moves = played("best", args.deals, 0.15)
-    review(record, "judged", 1)
-    started = time.process_time()
-    costs = [move["cost"] for move in review(record, "judged")["moves"]]
-    print(f"CPU time for all four seats: {2 * (time.process_time() - started) / args.deals:.1f} s a deal")
-    print(f"random among the 20 worst moves: {np.array(random_moves)[np.argsort(costs)[-20:]].sum()}", flush=True)
+    for name in args.good:
+        record, random_moves = played(name, args.deals, 0.15)
+        review(record, "judged", 1)
+        started = time.process_time()
+        costs = [move["cost"] for move in review(record, "judged")["moves"]]
+        seconds, found = time.process_time() - started, np.array(random_moves)[np.argsort(costs)[-20:]].sum()
+        print(f"{name}: {found} of its 20 worst moves were random", flush=True)
+        print(f"CPU time for all four seats: {2 * seconds / args.deals:.1f} s a deal", flush=True)
     base = None
-    for name in BOTS:
+    for name in args.bots:
         figures = review(played(name, args.deals)[0], "judged")["players"]["judged"]
         cost, real = figures["cost_per_deal"], duel(name, "best", deals=args.duel_deals if base else 2)
         base = base or cost

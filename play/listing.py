@@ -97,7 +97,7 @@ def _points(record: Record) -> int:
 
 @lru_cache(maxsize=2)
 def _rows(source: Source, stamp: tuple[int, ...]) -> list[Json]:
-    rows = []
+    rows: list[Json] = []
     for number, record in enumerate(_read(source, 0, MOST_LISTED), 1):
         try:
             if not isinstance(record, Record):

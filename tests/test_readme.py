@@ -1,5 +1,6 @@
 """The README's example runs, and every link between the pages leads somewhere."""
 
+import json
 import re
 from pathlib import Path
 
@@ -30,6 +31,11 @@ def test_links_lead_to_files(page):
 def test_the_shipped_policy_beats_the_heuristic(rules):
     result = duel("best", "heuristic", rules, 600, seed=0)
     assert result.win_rate - result.win_rate_ci > 0.55
+
+
+def test_the_shipped_policy_seldom_fails_a_throw(shuangsheng):
+    out = shuangsheng("evaluate", "best", "heuristic", "--rules", "common", "--deals", 200, "--json")[1]
+    assert json.loads(out)["agents"][0]["failed_throws_per_deal"] < 0.25
 
 
 def test_the_card_describes_the_shipped_weights():
