@@ -21,6 +21,7 @@ from ..agents.loading import load_agent, seated
 from ..agents.models.checkpoint import load_checkpoint
 from ..agents.models.checkpoint_file import is_whole
 from ..agents.models.stored import StoredNetwork
+from ..arena.intervals import SHARES, ends
 from ..errors import InputError
 from ..export.bundle import about_policy
 from ..export.graphs import onnx_bytes
@@ -165,10 +166,9 @@ class _Loop:
             snapshot.save(self.folder.best)
             if isinstance(snapshot.network, StoredNetwork):
                 write_whole(self.folder.best_onnx, onnx_bytes(snapshot.network, about_policy(snapshot)))
-        logged = {"win_rate": rate, "win_rate_low": max(0, rate - margin), "win_rate_high": min(1, rate + margin)}
-        self.monitor.log(
-            progress.steps, {f"strength/{k}": v for k, v in (logged | {"score": figures["score"]}).items()}
-        )
+        low, high = ends(rate, margin, SHARES)
+        logged = {"win_rate": rate, "win_rate_low": low, "win_rate_high": high, "score": figures["score"]}
+        self.monitor.log(progress.steps, {f"strength/{name}": value for name, value in logged.items()})
         where = f"{progress.seconds / 60:6.1f} min {progress.steps / 1e6:7.1f}M steps"
         self.monitor.say(f"{where}: {in_words(figures, self.opponent.name)}{' (kept as best)' if is_best else ''}")
 
