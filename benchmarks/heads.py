@@ -2,7 +2,7 @@
 
 python benchmarks/heads.py [AGENT] [--deals N]
 
-Beliefs and chances are taken at every decision.
+Beliefs and chances are taken at every decision. A throw is *hopeless* if it fails in every one of 500 possible worlds.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import numpy as np
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.models import recall_inputs as inputs
 from shuangsheng.agents.network import SCORES
+from shuangsheng.agents.search.playouts import after_moves, guess_worlds
 from shuangsheng.arena.duplicate import decks
 from shuangsheng.env import Rules
 from shuangsheng.env.deals import Deals
@@ -44,8 +45,24 @@ def measured(agent, rules: Rules, count: int, seed: int) -> dict:
         "belief in play": nats[PLAY, :2] / nats[PLAY, 2],
         "outcome": errors_by_tenth(outcome, won),
         "critic": errors_by_tenth(critic, won),
-        "failed": (deals.table["failed_throws"][:, :, 0] != 0).sum() / count,
     }
+
+
+def throws(agent, rules: Rules, count: int, seed: int) -> tuple[int, int]:
+    """How many throws fail, and how many of those are hopeless."""
+    deals, rng, failed, hopeless = Deals([rules], decks(seed, range(count))), np.random.default_rng(seed), 0, 0
+    for rows in deals.until_over():
+        sights, before = deals.sights(rows), failed_throws(deals)[rows]
+        deals.play(rows, moves := agent.moves(sights))
+        for index in np.flatnonzero(failed_throws(deals)[rows] > before):
+            sight = sights[index : index + 1]
+            tried = after_moves(sight, [moves[index]], guess_worlds(sight, 500, rng))
+            failed, hopeless = failed + 1, hopeless + (failed_throws(tried) > before[index]).all()
+    return failed, hopeless
+
+
+def failed_throws(deals: Deals) -> np.ndarray:
+    return (deals.table["failed_throws"][:, :, 0] != 0).sum(axis=1)
 
 
 def errors_by_tenth(chances: np.ndarray, won: np.ndarray) -> np.ndarray:
@@ -62,11 +79,13 @@ def main() -> None:
     args = parser.parse_args()
     for preset in ("app", "common"):
         result = measured(load_agent(args.agent), Rules.load(preset), args.deals, args.seed)
-        print(f"{preset}: {result['failed']:.2f} failed throws a deal")
+        print(f"{preset}:")
         for name in ("belief", "belief in play"):
             print(f"  {name}: {result[name][0]:.3f} nats a card; by the sizes alone {result[name][1]:.3f}")
         for head in ("outcome", "critic"):
             print(f"  {head:7} off by", *(f"{100 * error:+.1f}" for error in result[head]), "points, by tenth")
+    failed, hopeless = throws(load_agent(args.agent), Rules.load("common"), args.deals, args.seed)
+    print(f"  {failed / args.deals:.2f} failed throws a deal; {hopeless} of the {failed} were hopeless")
 
 
 if __name__ == "__main__":

@@ -42,7 +42,9 @@ SUIT_PARTS = (
     Part("suit_passed_winners", 3, 4, "unseen cards among `passed_winners`"),
 )
 
-ACTION_PARTS = (Part("action_is_rash", 1, 1, "leading: it heads for a throw that is likelier to fail than to stand"),)
+ACTION_PARTS = (
+    Part("action_is_rash", 1, 1, "leading: it heads for a throw whose risk is over 40%, or in a suit where one failed"),
+)
 
 BID_PARTS = (
     Part("bid_seat", 1, 4, "1 + the seat of each bid, in order"),

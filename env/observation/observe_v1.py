@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from ..engine.bits import Cards, load, lowest, size, within
-from ..engine.cards import LITTLE_JOKER, SLOT_OF, SUIT_LENGTH, SUITS, TRUMPS, suit_of, suit_slots
+from ..engine.bits import Cards, either, load, lowest, plus_card, size, within
+from ..engine.cards import LITTLE_JOKER, SLOT_OF, SUIT_LENGTH, SUITS, TRUMPS, above, step_of, suit_of, suit_slots
 from ..engine.jit import any_stride_kernel, inlined_rule, rule
 from ..engine.memory import clear, copy_bytes, prefetch, prefetch_hot, write_copies, write_marks
-from ..engine.state import CHEAPER, DRAWN, NONE, PLAY, POINTS, WINNERS, Sight, Table
+from ..engine.shapes import first_part
+from ..engine.state import CHEAPER, DONE, DRAWN, NONE, PLAY, POINTS, WINNERS, Sight, Table
 from .actions_v0 import Observation
 from .lanes import row
 from .layout_v1 import LAYOUT, RECENT, THROW_BYTES
 from .observe_v0 import STAGE, write_version_0
 from .odds import ODDS, Odds
+from .outlook import tractor_through
 
 OBSERVATION, SIZE = LAYOUT.dtype, LAYOUT.size
-EVEN_CHANCE = 128
+RASH_CHANCE = 102  # of 255, for a throw to fail. It is below a half, since the odds are rough
 
 
 @any_stride_kernel
@@ -34,7 +36,7 @@ def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray) -> None:
             write_tells(sight, odds, out)
             write_plays(sight, out)
         if sight.table.throws and sight.table.phase == PLAY and sight.table.plays % 4 == 0 and sight.picked[0]:
-            write_rash_throws(sight, out)
+            write_rash_throws(sight, odds, out)
 
 
 @rule
@@ -137,12 +139,28 @@ def write_plays(sight: Sight, out: Observation) -> None:
 
 
 @rule
-def write_rash_throws(sight: Sight, out: Observation) -> None:
+def write_rash_throws(sight: Sight, odds: Odds, out: Observation) -> None:
     """A card is rash only if its whole pair or tractor is too. If every action is rash, none is marked."""
-    rash, left = 0, sight.allowed
+    table, picked, rash, left, limit = sight.table, load(sight.picked), 0, sight.allowed, RASH_CHANCE
+    suit = suit_of(table, lowest(picked.one))
+    # The odds do not know that a failed throw proves a higher card or pair, so in its suit any risk is too much.
+    for trick in range(table.plays // 4):
+        if table.failed_throws[trick, 0] & suit_slots(table, suit):
+            limit = 1
+    # Nor do they count a pair of which one card was shown.
+    half_shown = 0
+    for place in range(3):
+        if out.suit_share[place, suit] >= limit:
+            half_shown |= odds.known[place, 0] & odds.hidden[0]
     while left:
         action = lowest(left)
         left &= left - 1
-        rash |= (min(out.action_fail_chance[action], out.action_long_fail_chance[action]) >= EVEN_CHANCE) << action
+        lead = picked
+        if action != DONE:
+            tractor = tractor_through(table, load(sight.hand), action)
+            lead = either(plus_card(picked, action), Cards(tractor, tractor))
+        outranked = lead.two != 0 and half_shown & above(table, suit, step_of(table, lowest(lead.two))) != 0
+        risky = min(out.action_fail_chance[action], out.action_long_fail_chance[action]) >= limit
+        rash |= (risky or (outranked and size(first_part(table, lead)) < size(lead))) << action
     if rash != sight.allowed:
         write_marks(out.action_is_rash, rash, 1)

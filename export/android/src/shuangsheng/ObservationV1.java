@@ -5,7 +5,8 @@ import static shuangsheng.Part.*;
 /** Observation 1: all of version 0, and then the history of the deal and what it suggests. */
 final class ObservationV1 extends Observation {
     private static final int RECENT = 8;
-    private static final int EVEN_CHANCE = 128;
+    /** Of 255, for a throw to fail. It is below a half, since the odds are rough. */
+    private static final int RASH_CHANCE = 102;
     /** For the cards of a throw, and as many for its pairs. */
     private static final int THROW_BYTES = 7;
     private static final Part[] PASSED = {PASSED_CHEAPER, PASSED_POINTS, PASSED_WINNERS};
@@ -27,7 +28,7 @@ final class ObservationV1 extends Observation {
             }
         }
         if (table.rules.throwsAllowed && table.phase == View.Ask.PLAY && !table.isFollowing() && !picked.isEmpty()) {
-            writeRashThrows(allowed);
+            writeRashThrows(picked, allowed);
         }
     }
 
@@ -110,11 +111,31 @@ final class ObservationV1 extends Observation {
     }
 
     /** A card is rash only if its whole pair or tractor is too. If every action is rash, none is marked. */
-    private void writeRashThrows(long allowed) {
+    private void writeRashThrows(Cards picked, long allowed) {
+        int suit = order.suitOf(picked);
+        int limit = RASH_CHANCE;
+        // The odds do not know that a failed throw proves a higher card or pair, so in its suit any risk is too much.
+        for (Memory.Play play : memory.plays) {
+            if ((play.tried.one & order.slots(suit)) != 0 && !play.tried.equals(play.cards)) {
+                limit = 1;
+            }
+        }
+        // Nor do they count a pair of which one card was shown.
+        long halfShown = 0;
+        for (int turn = 1; turn < 4; turn++) {
+            if (get(SUIT_SHARE, turn - 1, suit) >= limit) {
+                halfShown |= memory.known[sight.seatAt(turn)].one & odds.hidden.one;
+            }
+        }
         long rash = 0;
         for (long left = allowed; left != 0; left &= left - 1) {
             int action = Bits.lowest(left);
-            if (Math.min(get(ACTION_FAIL_CHANCE, action), get(ACTION_LONG_FAIL_CHANCE, action)) >= EVEN_CHANCE) {
+            Cards lead = action == Legal.DONE
+                    ? picked
+                    : picked.plus(action).or(Cards.pairs(table.shapes.tractorThrough(sight.hand, action)));
+            boolean outranked = lead.two != 0 && (halfShown & order.above(suit, order.bottomStep(lead.two))) != 0;
+            boolean risky = Math.min(get(ACTION_FAIL_CHANCE, action), get(ACTION_LONG_FAIL_CHANCE, action)) >= limit;
+            if (risky || (outranked && table.shapes.firstPart(lead).size() < lead.size())) {
                 rash |= Bits.of(action);
             }
         }

@@ -14,7 +14,7 @@ final strictfp class Odds {
 
     private final Sight sight;
     /** Unseen, and not shown by anyone. */
-    private final Cards hidden;
+    final Cards hidden;
     private final int[] hiddenCount = new int[Order.SUITS];
     /** The chance that a turn holds a given hidden card of a suit. */
     final double[][] share = new double[4][Order.SUITS];
