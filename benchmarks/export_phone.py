@@ -1,4 +1,4 @@
-"""What the Java library costs an old phone: bytes, time without a JIT compiler, and heap.
+"""What the Java library costs an old phone: bytes, time without a JIT compiler, and heap. Then EXPERT's time with one.
 
 python benchmarks/export_phone.py [AGENT] [--deals N]
 """
@@ -34,6 +34,17 @@ def views(name: str, deals: int) -> bytes:
     return b"".join(lines)
 
 
+def report(output: str) -> None:
+    figures = defaultdict(list)
+    for kind, figure in map(str.split, output.splitlines()):
+        figures[kind].append(float(figure))
+    figures["any move"] = figures["bid"] + figures["bury"] + figures["play"]
+    print(f"  heap in use under -Xmx16m: {figures.pop('heap')[0]:.1f} MB")
+    for kind, times in sorted(figures.items()):
+        middle = f"mean {statistics.mean(times):6.1f}, median {statistics.median(times):6.1f}"
+        print(f"  {kind:11} {middle}, slowest {max(times):6.1f} ms, of {len(times)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agent", nargs="?", default="best")
@@ -46,18 +57,13 @@ def main() -> None:
         compile_java(sorted((JAVA / "src").rglob("*.java")), classes)
         code = sum(path.stat().st_size for path in classes.rglob("*.class"))
         compile_java([*JAVA.rglob("*.java"), Path(__file__).parent / "java" / "Timing.java"], classes)
-        command = [jdk_tool("java"), "-Xint", "-Xmx16m", "-XX:+UseSerialGC", "-cp", temporary, "shuangsheng.Timing"]
-        output = subprocess.check_output([*command, str(weights)], input=views(args.agent, args.deals))
-    figures = defaultdict(list)
-    for kind, figure in map(str.split, output.decode().splitlines()):
-        figures[kind].append(float(figure))
-    figures["any move"] = figures["bid"] + figures["bury"] + figures["play"]
-    print(
-        f"added to the app: {(code + asset) / 1e3:.0f} KB ({code / 1e3:.0f} of classes, {asset / 1e3:.0f} of weights)"
-    )
-    print(f"heap in use under -Xmx16m: {figures.pop('heap')[0]:.1f} MB")
-    for kind, times in sorted(figures.items()):
-        print(f"{kind:11} median {statistics.median(times):7.1f} ms, slowest {max(times):7.1f} ms, of {len(times)}")
+        print(f"added to the app: {(code + asset) / 1e3:.0f} KB, of which the int8 weights are {asset / 1e3:.0f}")
+        print(f"float weights: {len(weights_asset(checkpoint.network, checkpoint.checksum, int8=False)) / 1e3:.0f} KB")
+        questions = views(args.agent, args.deals)
+        for difficulty, mode in (("HARD", "-Xint"), ("EXPERT", "-Xmixed")):
+            java = [jdk_tool("java"), mode, "-Xmx16m", "-XX:+UseSerialGC", "-cp", temporary, "shuangsheng.Timing"]
+            print(f"{difficulty} under {mode}:")
+            report(subprocess.check_output([*java, str(weights), difficulty], input=questions).decode())
 
 
 if __name__ == "__main__":

@@ -39,7 +39,8 @@ def rounded(network: Model) -> Model:
 
 def weights_asset(network: Model, checksum: str, int8: bool) -> bytes:
     untrained_heads = len(network.outputs) > 1 and network.frozen().heads is None
-    parts = [struct.pack(">H", len(checksum)), checksum.encode("ascii"), bytes([int8 + 2 * untrained_heads])]
+    flags = int8 + 2 * untrained_heads + 4 * (getattr(network, "guesser", None) is not None)
+    parts = [struct.pack(">H", len(checksum)), checksum.encode("ascii"), bytes([flags])]
     if isinstance(network, SuitsNetwork):
         parts += map(_counted, (network.table_scales, network.suit_scales, network.action_scales))
     parts.append(struct.pack(">i", network.settings()["depth"]))

@@ -11,6 +11,7 @@ import pytest
 import torch
 
 from shuangsheng.agents.models.checkpoint import Checkpoint
+from shuangsheng.agents.models.guesser import Guesser
 from shuangsheng.agents.models.recall import RecallNetwork
 from shuangsheng.agents.models.suits import Shape
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
@@ -39,7 +40,11 @@ def network(kind=RecallNetwork):
             elif name.startswith(("query", "belief", "clues", "outcome")):
                 values.mul_(30)
         if kind is RecallNetwork:
+            network.guesser = Guesser(network.shape)
             network.heads_trained.fill_(True)
+            network.guesser.places.weight.mul_(30)
+            for layer in network.guesser.children():
+                layer.bias.normal_(std=0.2)
     return network.eval()
 
 

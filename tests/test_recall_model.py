@@ -1,5 +1,6 @@
 """The `recall` model: its compiled twin, its heads, and what it learns from."""
 
+import copy
 import io
 import json
 from pathlib import Path
@@ -7,20 +8,26 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from export_support import exported, network, sights
-from training_support import UPDATE, same_state
+from export_support import exported, network, policy, sights
+from training_support import SAMPLES, UPDATE, same_state
 
-from shuangsheng.agents import load_agent
+from shuangsheng.agents import check_move, load_agent
 from shuangsheng.agents.models import recall_inputs as inputs
 from shuangsheng.agents.models.layers import Layer
 from shuangsheng.agents.models.products import product
 from shuangsheng.agents.network import MASKED, SCORES
+from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.env import BatchEnv
+from shuangsheng.env.names import Slots
 from shuangsheng.env.observation.hidden import critic_inputs
+from shuangsheng.env.view_reader import sight_of
+from shuangsheng.errors import InputError
 from shuangsheng.export import graphs
 from shuangsheng.training import train
 from shuangsheng.training.algorithms.heads_ppo import HeadsPPO, outcome_targets
 from shuangsheng.training.config import Config
+from shuangsheng.training.ranks import Ranks
+from shuangsheng.training.revival import reviving
 from shuangsheng.training.rollout import Rollout
 
 
@@ -101,6 +108,7 @@ def test_drawn_decisions_weighted_back_stand_for_them_all():
 
 def test_a_run_with_strangers_resumes_exactly(tiny):
     settings = {"network": "recall", "drawn_share": 0.3, "stranger_share": 0.25, "strangers": ["heuristic"]}
+    settings["revive_every"] = 5 * UPDATE
     whole = train(tiny, tiny.parent / "whole", **settings)
     with pytest.warns(UserWarning, match="paused"):
         parted = train(tiny, tiny.parent / "parted", steps=24 * UPDATE, minutes=1e-6, **settings)
@@ -112,3 +120,48 @@ def test_release_1s_policy_is_shipped_unchanged_and_serves_as_a_start(tiny):
     assert load_agent("best-1").version == "c184a22c01c8"
     run = train("quick", tiny.parent / "run", init="best-1", steps=1, tables=4, eval_deals=4, export=False)
     assert load_agent(Path(run.folder, "checkpoints", f"step-{0:012d}.safetensors")).version == "c184a22c01c8"
+
+
+def test_the_belief_algorithm_changes_the_belief_alone_resumes_exactly_and_later_ppo_drops_its_guesser(tiny, seen):
+    first = train(tiny, tiny.parent / "first", network="recall")
+    settings = {"init": str(first.folder), "algorithm": "belief", "learning_rate": 0.01}
+    whole = train(tiny, tiny.parent / "whole", **settings)
+    with pytest.warns(UserWarning, match="paused"):
+        parted = train(tiny, tiny.parent / "parted", steps=24 * UPDATE, minutes=1e-6, **settings)
+    train(out=parted, resume=True, minutes=0)
+    assert same_state(whole.folder, parted.folder)
+    before, after = (load_agent(run.folder).network for run in (first, whole))
+    assert np.array_equal(before.numpy_logits(*seen), after.numpy_logits(*seen))
+    assert np.abs(before.beliefs(seen[0]) - after.beliefs(seen[0])).max() > 0.02
+    later = train(tiny, tiny.parent / "later", init=str(whole.folder), steps=1)
+    assert load_agent(later.folder).network.guesser is None
+
+
+def test_the_belief_algorithm_refuses_a_policy_with_no_belief(tiny):
+    with pytest.raises(InputError, match="needs a trained `recall` policy"):
+        train(tiny, tiny.parent / "run", init="best-1", algorithm="belief")
+
+
+def test_dead_units_start_anew_and_the_policy_and_its_living_units_stay_as_they_were(seen):
+    model, tensors = copy.deepcopy(network()).train(), [torch.from_numpy(each) for each in seen]
+    with torch.no_grad():
+        model.encoder.entry.bias[:8] = model.from_trunk.bias[:3] = -1e3
+        model.encoder.entry.bias[8] = 5
+        average, before = copy.deepcopy(model), copy.deepcopy(model)
+        with reviving(model, average, Ranks(), seed=0):
+            expected = model.allowed_logits(*tensors).softmax(dim=1)
+        assert (model.allowed_logits(*tensors).softmax(dim=1) - expected).abs().sum(dim=1).mean() < 0.1
+    model.allowed_logits(*tensors).logsumexp(dim=1).sum().backward()
+    assert model.encoder.entry.bias.grad[:8].count_nonzero() >= 6 and model.from_suit.bias.grad[:3].any()
+    assert torch.equal(model.encoder.entry.weight[8], before.encoder.entry.weight[8])
+    assert torch.equal(model.critic.encoder.entry.weight, before.critic.encoder.entry.weight)  # never run
+    assert all(map(torch.equal, model.parameters(), average.parameters()))
+
+
+@pytest.mark.parametrize("index", range(4), ids=["a card beat one", "a pair beat one", "a shown twin", "no room"])
+def test_no_order_of_cards_leads_to_a_throw_that_the_history_shows_must_fail(index):
+    case = json.loads((SAMPLES / "hopeless-throws.jsonl").read_text().splitlines()[index])
+    sight = sight_of(case["view"])
+    throw = Slots(sight[0]["table"]).pack(case["throw"])
+    check_move(case["view"], case["throw"])
+    assert not likeliest_moves(policy().scores, sight, only=throw)

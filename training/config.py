@@ -56,16 +56,19 @@ class Config:
     pool_size: int = _setting(8, "earlier policies kept", 1, 100)
     pool_every: int = _setting(2_000_000, "decisions between additions to that pool", 1, 2**62)
 
-    algorithm: str = _setting("ppo", "ppo, dmc, or py:FILE:CLASS for your own")
+    algorithm: str = _setting("ppo", "ppo, dmc, belief, or py:FILE:CLASS for your own")
     tables: int = _setting(512, "deals played side by side, in each process", 2, 65536)
     rollout: int = _setting(32, "decisions at each table between updates", 2, 1024)
     minibatch: int = _setting(2048, "decisions in one gradient step, in each process", 2, 2**20)
     epochs: int = _setting(1, "passes over each rollout", 1, 100)
-    drawn_share: float = _setting(1.0, "share of decisions that PPO learns from, drawn by what they teach", 0.01, 1)
+    drawn_share: float = _setting(1.0, "share of decisions learned from; PPO draws them by what they teach", 0.01, 1)
     critic_draws: int = _setting(2, "decisions that the `recall` model's critic learns from, for each drawn one", 1, 16)
     critic_lambda: float = _setting(0.9, "as `gae_lambda`, for that critic's own targets", 0, 1)
     belief_weight: float = _setting(1.0, "weight of the belief head's loss", 0, 100)
     outcome_weight: float = _setting(0.25, "weight of the outcome head's loss", 0, 100)
+    revive_every: int = _setting(
+        0, "decisions between new starts for the `recall` model's dead units; 0 for none", 0, 2**62
+    )
     optimizer: str = _setting("soap", "soap or adam")
     learning_rate: float = _setting(2e-3, "at the start; it falls in a line to `final_learning_rate`", 1e-8, 1)
     final_learning_rate: float = _setting(1e-4, "at the end, or `learning_rate` if that is lower", 0, 1)

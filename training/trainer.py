@@ -5,9 +5,9 @@ from __future__ import annotations
 import copy
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -33,6 +33,7 @@ from .own_code import blamed, class_named
 from .own_network import OwnNetwork, Packer
 from .plan import Plan
 from .ranks import Ranks, device_named
+from .revival import reviving
 from .teachers import AgentTeacher, RecordTeacher, Teacher, names_records
 
 
@@ -106,7 +107,8 @@ class Trainer:
         rollout = self.collector.play(self._others(rng), teacher, rng)
         played = time.perf_counter()
         algorithm.train()
-        (algorithm.imitate if teacher else algorithm.update)(rollout)
+        with self._revival():
+            (algorithm.imitate if teacher else algorithm.update)(rollout)
         elapsed = time.perf_counter() - started
 
         self._update_average()
@@ -117,6 +119,13 @@ class Trainer:
             "speed/steps_per_second": int(rollout.learner[:-1].sum()) * self.ranks.size / elapsed,
             "speed/rollout_share": (played - started) / elapsed,
         }
+
+    def _revival(self) -> AbstractContextManager[None]:
+        every, algorithm = self.config.revive_every, self.algorithm
+        # Late in a run, a new unit has no time left to learn.
+        if not (every and self.just_passed(every) and self.fraction_done < 0.8 and isinstance(algorithm, HeadsPPO)):
+            return nullcontext()
+        return reviving(algorithm.policy, cast(RecallNetwork, self.average), self.ranks, self.progress.updates)
 
     @torch.no_grad()
     def _update_average(self) -> None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -20,12 +20,18 @@ from ...env.terms import ACTIONS, SLOTS, SUITS, TRUMPS
 from ..network import MASKED, SCORES, SHOWN_TRUST
 from . import recall_inputs as inputs
 from .base import Model
+from .guesser import Guesser
 from .layers import Layer
 from .recall_compiled import CompiledRecall
 from .recall_inputs import ENCODING, PLACES, POOLS, RUN, TOP
 from .suits import MAX_DEPTH, Shape
 
 layout = ENCODING.layout
+
+
+def _suit_bytes(observation: Tensor) -> Tensor:
+    suits = torch.cat([observation[:, layout.group_slice(group)] for group in ("suits", "more_suits")], dim=1)
+    return suits.unflatten(1, (-1, SUITS)).transpose(1, 2).contiguous()
 
 
 class Encoder(nn.Module):
@@ -72,6 +78,8 @@ class RecallNetwork(Model):
     name = CompiledRecall.name
     encoding = ENCODING
     outputs = ("logits", "belief", "outcome")
+    # The layers whose inputs are the ReLU of a sum of two others' outputs.
+    summed_inputs: ClassVar = {"context": ("from_suit", "from_trunk"), "scorer": ("from_action", "context")}
     table_rows: Tensor
     heads_trained: Tensor
 
@@ -89,6 +97,7 @@ class RecallNetwork(Model):
         self.clues = Layer(len(inputs.CLUE_ROWS), PLACES, 0.01)
         self.outcome = Layer(shape.width, len(SCORES), 0.01)
         self.critic = OutcomeCritic(shape)
+        self.guesser: Guesser | None = None  # only the `belief` algorithm makes one
         self.register_buffer("table_rows", torch.tensor(inputs.TABLE_ROWS), persistent=False)
         self.register_buffer("heads_trained", torch.tensor(False))  # not every algorithm trains them
 
@@ -99,6 +108,8 @@ class RecallNetwork(Model):
         if (shape.suit_width, shape.width, shape.card_width) != sizes or shape.depth > MAX_DEPTH:
             raise ValueError("the sizes do not describe the weights")
         network = cls(shape)
+        if any(name.startswith(inputs.GUESSER) for name in weights):
+            network.guesser = Guesser(shape)
         network.load_state_dict(weights)
         return network
 
@@ -110,9 +121,7 @@ class RecallNetwork(Model):
 
     def _read(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         """The trunk, and each suit in its light, `[n, 5, suit_width]`."""
-        suits = torch.cat([observation[:, layout.group_slice(group)] for group in ("suits", "more_suits")], dim=1)
-        suits = suits.unflatten(1, (-1, SUITS)).transpose(1, 2).contiguous()
-        trunk, encoded = self.encoder(observation.index_select(1, self.table_rows), suits)
+        trunk, encoded = self.encoder(observation.index_select(1, self.table_rows), _suit_bytes(observation))
         return trunk, (self.from_suit(encoded).unflatten(0, (-1, SUITS)) + self.from_trunk(trunk)[:, None]).relu_()
 
     def _score(self, actions: Tensor, context: Tensor, query: Tensor) -> Tensor:
@@ -133,7 +142,7 @@ class RecallNetwork(Model):
         scores = self._score(actions, context, self.query(trunk).index_select(0, rows))
         return scores.new_full(action_mask.shape, MASKED).index_put((rows, columns), scores)
 
-    def _belief(self, observation: Tensor, suits: Tensor) -> Tensor:
+    def _belief(self, observation: Tensor, trunk: Tensor, suits: Tensor) -> Tensor:
         shares = observation[:, inputs.SHARE].unflatten(1, (PLACES, SUITS)).transpose(1, 2).float()
         learned = self.belief(suits.flatten(0, 1)).reshape(-1, SUITS, PLACES, RUN + TOP)
         *sides, fourth, trumps = (learned + (shares + inputs.LEAST_SHARE).log()[..., None]).unbind(1)
@@ -141,7 +150,16 @@ class RecallNetwork(Model):
         fourth = torch.where(observation[:, inputs.IS_SIDE][:, 3, None, None].float() > 0, fourth, trumps)
         by_slot = torch.cat([*(run[..., :RUN] for run in (*sides, fourth)), trumps[..., RUN:]], dim=2)
         clues = torch.cat([observation[:, layout.span(name)] for name in inputs.CLUES], dim=1).unflatten(1, (-1, SLOTS))
-        return by_slot + self.clues.weight @ clues.float() + self.clues.bias[:, None]
+        first = by_slot + self.clues.weight @ clues.float() + self.clues.bias[:, None]
+        if self.guesser is None:
+            return first
+        table = torch.cat([observation.index_select(1, self.table_rows).float(), trunk], dim=1)
+        return first + self.guesser(
+            observation, table, torch.cat([_suit_bytes(observation).float(), suits], dim=2), first
+        )
+
+    def belief_logits(self, observation: Tensor) -> Tensor:
+        return self._belief(observation, *self._read(observation))
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
         return self._all_logits(observation, action_mask, *self._read(observation))
@@ -153,12 +171,13 @@ class RecallNetwork(Model):
         """The belief is that of the first `guessing` rows."""
         trunk, suits = self._read(observation)
         logits = self._allowed_logits(observation, action_mask, trunk, suits)
-        return Heads(logits, self._belief(observation[:guessing], suits[:guessing]), self.outcome(trunk))
+        belief = self._belief(observation[:guessing], trunk[:guessing], suits[:guessing])
+        return Heads(logits, belief, self.outcome(trunk))
 
     def all_heads(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, ...]:
         trunk, suits = self._read(observation)
         shown = SHOWN_TRUST * observation[:, inputs.KNOWN].float().unflatten(1, (4, SLOTS))[:, 1:]
         shown, unseen = functional.pad(shown, (0, 0, 0, 1)), observation[:, None, inputs.UNSEEN].float()
-        guessed = (unseen - shown.sum(dim=1, keepdim=True)) * self._belief(observation, suits).softmax(dim=1)
+        guessed = (unseen - shown.sum(dim=1, keepdim=True)) * self._belief(observation, trunk, suits).softmax(dim=1)
         logits = self._all_logits(observation, action_mask, trunk, suits)
         return logits, (shown + guessed) / unseen.clamp(min=1), self.outcome(trunk).softmax(dim=1)

@@ -59,6 +59,29 @@ class _Encoder:
         return trunk, encoded
 
 
+class _Guesser:
+    def __init__(self, weights: Weights, width: int, suit_width: int) -> None:
+        def layer(name: str, relu: bool = False, scales: np.ndarray | float = 1.0) -> _Layer:
+            return _Layer(weights, inputs.GUESSER + name, relu, scales)
+
+        self.suit = layer("suit", True, np.r_[inputs.SUIT_SCALES, np.ones(suit_width, np.float32)])
+        self.table = layer("table", False, np.r_[inputs.TABLE_SCALES, np.ones(width, np.float32)])
+        self.mixed, self.deeper = layer("mixed", True), layer("deeper", True)
+        self.context, self.card, self.places = layer("context"), layer("card"), layer("places")
+        self.slots = layer("slot")(np.eye(SLOTS, dtype=np.float32))
+
+    def __call__(
+        self, observations: np.ndarray, trunk: np.ndarray, suits: np.ndarray, suit_of: np.ndarray, first: np.ndarray
+    ) -> np.ndarray:
+        """What to add to the `first` logits, `[n * 54, 4]`. `suit_of` has each slot's row among the suits."""
+        table = self.table(np.hstack([_columns(observations, inputs.TABLE_ROWS, 1), trunk]))
+        mixed = self.suit(np.hstack([_columns(observations, inputs.SUIT_ROWS, SUITS), suits])) + table.repeat(SUITS, 0)
+        points = inputs.SLOT_POINTS[observations[:, inputs.LEVEL]].reshape(-1, 1)
+        hidden = self.card(np.hstack([_columns(observations, inputs.CARD_ROWS, SLOTS), softmax(first), points]))
+        hidden += self.context(self.mixed(mixed))[suit_of] + np.tile(self.slots, (len(observations), 1))
+        return self.places(self.deeper(np.maximum(hidden, 0)))
+
+
 class CompiledRecall:
     name = "recall"
     encoding = ENCODING
@@ -74,6 +97,8 @@ class CompiledRecall:
         critic_scales = np.concatenate([inputs.TABLE_SCALES, inputs.CRITIC_DEAL_SCALES])
         self.critic = _Encoder(weights, "critic.encoder", critic_scales, inputs.CRITIC_SUIT_SCALES)
         self.critic_outcome = _Layer(weights, "critic.outcome")
+        has_guesser = any(name.startswith(inputs.GUESSER) for name in weights)
+        self.guesser = _Guesser(weights, *self.from_trunk.weight.shape) if has_guesser else None
         self.heads = self if weights["heads_trained"] else None
         # The products check their own sizes, and the other kernels do not.
         added = (self.from_trunk, self.from_suit), (self.context, self.from_action), (self.query, self.scorer)
@@ -93,12 +118,16 @@ class CompiledRecall:
     def _beliefs(self, observations: np.ndarray) -> np.ndarray:
         count, slots = len(observations), np.arange(SLOTS)
         shares = observations[:, inputs.SHARE].reshape(count, PLACES, SUITS).transpose(0, 2, 1)
-        learned = self.belief(self._read(observations)[1]).reshape(count, SUITS, PLACES, RUN + TOP)
+        reading = self._read(observations)
+        learned = self.belief(reading[1]).reshape(count, SUITS, PLACES, RUN + TOP)
         learned += np.log(shares + np.float32(inputs.LEAST_SHARE))[..., None]
         # The fourth run of twelve is a side suit in no-trump, and otherwise the low trumps.
         suits = np.where(observations[:, inputs.IS_SIDE][:, slots // RUN], slots // RUN, TRUMPS)
         by_slot = learned[np.arange(count)[:, None], suits, :, slots % RUN + RUN * (slots >= SLOTS - TOP)]
         by_slot += self.clues(_columns(observations, inputs.CLUE_ROWS, SLOTS)).reshape(by_slot.shape)
+        if self.guesser:
+            suit_of = (suits + SUITS * np.arange(count)[:, None]).ravel()
+            by_slot += self.guesser(observations, *reading, suit_of, by_slot.reshape(-1, PLACES)).reshape(by_slot.shape)
         shown = np.zeros((count, PLACES, SLOTS), np.float32)
         shown[:, :3] = SHOWN_TRUST * observations[:, inputs.KNOWN].reshape(count, 4, SLOTS)[:, 1:]
         unseen = observations[:, None, inputs.UNSEEN]

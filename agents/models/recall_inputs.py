@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...env.observation import encoding, hidden
-from ...env.terms import SLOTS
+from ...env.terms import CARD_AT, CARD_NAMES, SLOTS
 
 ENCODING = encoding(1)
 _layout = ENCODING.layout
@@ -25,3 +25,11 @@ ACTION_SUIT, RASH, SHARE, IS_SIDE, UNSEEN, KNOWN = map(
     _layout.span, ("action_suit", "action_is_rash", "suit_share", "suit_is_side", "unseen", "known")
 )
 CRITIC_DEAL_SCALES, CRITIC_SUIT_SCALES = hidden.DEAL_SCALES, hidden.SUIT_SCALES
+
+GUESSER = "guesser."  # starts the names of its weights
+CARD_ROWS = np.r_[CLUE_ROWS, np.r_[KNOWN][::SLOTS]]  # what the guesser reads of a card
+LEVEL = _layout.span("level").start
+_POINTS = {"5": 0.5, "10": 1.0, "K": 1.0}
+SLOT_POINTS = np.array(
+    [[_POINTS.get(CARD_NAMES[card][1:], 0) for card in cards] for cards in CARD_AT[:, 0]], np.float32
+)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...env.names import Move
 from ...env.terms import BID, PLAY
+from ...env.worlds.sampling import card_counts
 from ...errors import InputError
 from ..base import MoveAgent
 from ..hints import Option
@@ -19,6 +20,7 @@ from .worth import worth_of_scores
 WORLDS, MAX_WORLDS = 96, 65536
 CANDIDATES = 6
 LEAST_CHANCE = 0.01  # of a play that is tried
+ENDGAME_CARDS, LEAST_ENDGAME_CHANCE = 4, 1e-5  # there, playing on is cheap, and the policy overlooks the most
 TRUST = 3.0  # logits for a unit of mean worth, times the number of worlds
 FIRST_ROUND = 12  # worlds; each later round doubles the number so far
 DOUBT = 1.5  # standard errors by which a move must trail to be dropped after a round
@@ -27,7 +29,8 @@ DOUBT = 1.5  # standard errors by which a move must trail to be dropped after a 
 class Expert(MoveAgent):
     """A move's merit is the logarithm of the policy's chance for it, plus its mean worth times the trust in that.
 
-    Bids are left to the policy, since searching them gains nothing that can be measured.
+    Bids are left to the policy, since searching them gains nothing that can be measured. Solving the last tricks
+    with all hands face up does worse than playing them on, since the other seats will not see all hands.
     """
 
     batches = False
@@ -67,7 +70,8 @@ class Expert(MoveAgent):
         return self.policy.guesses(sight, count)
 
     def _candidates(self, sight: np.ndarray, reflex: Move) -> dict[Move, float]:
-        least = LEAST_CHANCE if sight["table"]["phase"][0] == PLAY else 0  # no one burial is likely
+        least = LEAST_CHANCE if card_counts(sight["hand"]).sum() > ENDGAME_CARDS else LEAST_ENDGAME_CHANCE
+        least *= sight["table"]["phase"][0] == PLAY  # no one burial is likely
         chances = likeliest_moves(self.policy.scores, sight, least / 4)
         if reflex not in chances:
             chances |= likeliest_moves(self.policy.scores, sight, only=reflex)

@@ -15,15 +15,18 @@ public final class Timing {
         long start = CLOCK.getCurrentThreadCpuTime();
         Bot bot = Bot.load(new FileInputStream(words[0]));
         report("load", start);
+        Difficulty difficulty = Difficulty.valueOf(words[1]);
         BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
             Map<?, ?> json = Json.parseObject(line);
             start = CLOCK.getCurrentThreadCpuTime();
-            bot.choose(JsonViews.read(json));
+            bot.choose(JsonViews.read(json), difficulty, 0);
             report(json.get("ask"), start);
-            start = CLOCK.getCurrentThreadCpuTime();
-            bot.hints(JsonViews.read(json), 3);
-            report("hints-" + json.get("ask"), start);
+            if (difficulty == Difficulty.HARD) {
+                start = CLOCK.getCurrentThreadCpuTime();
+                bot.hints(JsonViews.read(json), 3);
+                report("hints-" + json.get("ask"), start);
+            }
         }
         System.gc();
         System.out.println("heap " + (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory()) / 1e6);

@@ -44,6 +44,10 @@ def unshown_copies(observation: Tensor, hands: Tensor) -> Tensor:
     return torch.cat([(hands - known).clamp(min=0), kitty[:, None]], dim=1)
 
 
+def belief_loss(logits: Tensor, copies: Tensor) -> Tensor:
+    return -(copies * logits.log_softmax(dim=1)).sum() / copies.sum().clamp(min=1)
+
+
 class HeadsPPO(PolicyGradient):
     policy: RecallNetwork
 
@@ -87,7 +91,7 @@ class HeadsPPO(PolicyGradient):
         copies = unshown_copies(observation[:guessing], batch["hands"][:guessing]) * weight[:guessing, None, None]
         losses = {
             "value": -(target * critic.log_softmax(dim=1)).sum(dim=1).mean(),
-            "belief": -(copies * heads.belief.log_softmax(dim=1)).sum() / copies.sum().clamp(min=1),
+            "belief": belief_loss(heads.belief, copies),
             # What the critic says with the real hands is, on average, what this seat can expect.
             "outcome": -((batch["critic_outcome"] * heads.outcome.log_softmax(dim=1)).sum(dim=1) * weight).mean(),
         }

@@ -1,6 +1,7 @@
 """Every algorithm by its name."""
 
+from .belief import Belief
 from .dmc import DeepMonteCarlo
 from .ppo import PPO
 
-ALGORITHMS = {"ppo": PPO, "dmc": DeepMonteCarlo}
+ALGORITHMS = {"ppo": PPO, "dmc": DeepMonteCarlo, "belief": Belief}

@@ -2,6 +2,9 @@ package shuangsheng;
 
 /** A linear layer of the network. */
 final class Layer {
+    /** Without a JIT compiler, as on old phones, this many inputs at a time halve the work of the loop. */
+    private static final int GROUP = 8;
+
     /** By input and then output, so that an input of 0, as most are, costs nothing. */
     private final float[][] weights;
     private final float[] biases;
@@ -26,40 +29,46 @@ final class Layer {
     }
 
     float[] apply(float[] inputs) {
-        int[] used = new int[weights.length];
+        float[][] all = weights;
+        int size = all.length;
+        float[] values = new float[size + GROUP];
+        float[][] rows = new float[size + GROUP][];
         int count = 0;
-        for (int input = 0; input < weights.length; input++) {
+        for (int input = 0; input < size; input++) {
             if (inputs[input] != 0) {
-                used[count++] = input;
+                values[count] = inputs[input];
+                rows[count++] = all[input];
             }
+        }
+        // A group that is over half full is worth filling up with values of 0.
+        while (count % GROUP > GROUP / 2) {
+            rows[count++] = biases;
         }
         float[] sums = biases.clone();
         int next = 0;
-        for (; next + 4 <= count; next += 4) {
-            addFour(sums, inputs, used[next], used[next + 1], used[next + 2], used[next + 3]);
+        for (; next + GROUP <= count; next += GROUP) {
+            addGroup(sums, values, rows, next);
         }
         for (; next < count; next++) {
-            float value = inputs[used[next]];
-            float[] row = weights[used[next]];
-            for (int output = 0; output < row.length; output++) {
-                sums[output] += value * row[output];
-            }
+            addOne(sums, values[next], rows[next]);
         }
         return sums;
     }
 
-    /** Without a JIT compiler, as on old phones, four inputs at a time halve the work of the loop. */
-    private void addFour(float[] sums, float[] inputs, int first, int second, int third, int fourth) {
-        float a = inputs[first];
-        float b = inputs[second];
-        float c = inputs[third];
-        float d = inputs[fourth];
-        float[] rowA = weights[first];
-        float[] rowB = weights[second];
-        float[] rowC = weights[third];
-        float[] rowD = weights[fourth];
-        for (int output = 0; output < sums.length; output++) {
-            sums[output] += a * rowA[output] + b * rowB[output] + c * rowC[output] + d * rowD[output];
+    private static void addOne(float[] sums, float value, float[] row) {
+        for (int at = 0, end = sums.length; at < end; at++) {
+            sums[at] += value * row[at];
+        }
+    }
+
+    private static void addGroup(float[] sums, float[] values, float[][] rows, int first) {
+        float a = values[first], b = values[first + 1], c = values[first + 2], d = values[first + 3];
+        float e = values[first + 4], f = values[first + 5], g = values[first + 6], h = values[first + 7];
+        float[] rowA = rows[first], rowB = rows[first + 1], rowC = rows[first + 2], rowD = rows[first + 3];
+        float[] rowE = rows[first + 4], rowF = rows[first + 5], rowG = rows[first + 6], rowH = rows[first + 7];
+        for (int at = 0, end = sums.length; at < end; at++) {
+            sums[at] += a * rowA[at] + b * rowB[at] + c * rowC[at] + d * rowD[at]
+                    + e * rowE[at] + f * rowF[at] + g * rowG[at] + h * rowH[at];
         }
     }
 }

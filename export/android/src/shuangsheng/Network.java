@@ -135,6 +135,12 @@ abstract class Network {
         return logits;
     }
 
+    static float[] joined(float[] first, float[] second) {
+        float[] both = Arrays.copyOf(first, first.length + second.length);
+        System.arraycopy(second, 0, both, first.length, second.length);
+        return both;
+    }
+
     /** Changes and returns {@code values}, as {@link #add} does. */
     static float[] relu(float[] values) {
         for (int index = 0; index < values.length; index++) {

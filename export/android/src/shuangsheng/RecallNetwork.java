@@ -1,7 +1,6 @@
 package shuangsheng;
 
 import java.io.IOException;
-import java.util.Arrays;
 
 /**
  * The model of observation 1, with three heads: the policy, where the unseen cards lie, and how the deal will end.
@@ -21,6 +20,7 @@ final class RecallNetwork extends Network {
     private static final int[] ACTION_ROWS = Part.rowsOf(Part.ACTION_SUIT, Part.ACTION_BID_SURPLUS);
     private static final int[] CLUE_ROWS =
             Part.rowsOf(Part.HAND, Part.HAND, Part.UNSEEN, Part.PLAYED, Part.PASSED_CHEAPER, Part.PASSED_WINNERS);
+    private static final int[] KNOWN_ROWS = Part.rowsOf(Part.KNOWN, Part.KNOWN);
     /** A belief has a column for each plain card of a suit, and then for the level cards and the jokers. */
     private static final int COLUMNS = Order.SUIT_LENGTH + Order.SLOTS - Order.FIRST_LEVEL_SLOT;
     /** A dealer may have buried a card that it showed. */
@@ -40,6 +40,8 @@ final class RecallNetwork extends Network {
     private final Layer outcome;
     private final Encoder critic;
     private final Layer criticOutcome;
+    /** Null if the weights have none. */
+    private final Guesser guesser;
 
     RecallNetwork(WeightsReader weights) throws IOException {
         super(weights);
@@ -58,6 +60,8 @@ final class RecallNetwork extends Network {
         outcome = weights.layer(encoder.width, SCORES.length);
         critic = new Encoder(weights, depth, TABLE_ROWS.length + FaceUp.DEAL_INPUTS, FaceUp.SUIT_INPUTS);
         criticOutcome = weights.layer(critic.width, SCORES.length);
+        guesser = !weights.hasGuesser ? null : new Guesser(weights, TABLE_ROWS.length + encoder.width,
+                SUIT_ROWS.length + encoder.suitWidth, CLUE_ROWS.length + KNOWN_ROWS.length);
         weights.end();
     }
 
@@ -116,9 +120,7 @@ final class RecallNetwork extends Network {
     double[] prospects(Deal deal) {
         Sight sight = deal.sight();
         FaceUp hands = new FaceUp(deal);
-        float[] seen = column(observe(sight, Cards.NONE, 0), TABLE_ROWS, 0);
-        float[] table = Arrays.copyOf(seen, seen.length + FaceUp.DEAL_INPUTS);
-        System.arraycopy(hands.whole, 0, table, seen.length, FaceUp.DEAL_INPUTS);
+        float[] table = joined(column(observe(sight, Cards.NONE, 0), TABLE_ROWS, 0), hands.whole);
         float[][] encoded = new float[Order.SUITS][];
         for (int suit = 0; suit < Order.SUITS; suit++) {
             encoded[suit] = critic.suit(hands.suits[suit]);
@@ -130,15 +132,21 @@ final class RecallNetwork extends Network {
     double[][] beliefs(Observation observation) {
         Reading reading = new Reading(observation);
         float[][] learned = new float[Order.SUITS][];
+        float[][] suits = new float[Order.SUITS][];
         for (int suit = 0; suit < Order.SUITS; suit++) {
-            learned[suit] = belief.apply(reading.suit(suit));
+            float[] read = reading.suit(suit);
+            learned[suit] = belief.apply(read);
+            suits[suit] = joined(column(observation, SUIT_ROWS, suit), read);
         }
+        float[][] contexts =
+                guesser == null ? null : guesser.contexts(joined(column(observation, TABLE_ROWS, 0), reading.trunk), suits);
         double[][] beliefs = new double[Order.SLOTS][PLACES];
         for (int slot = 0; slot < Order.SLOTS; slot++) {
             int unseen = observation.get(Part.UNSEEN, slot);
             int suit = observation.order.suitOf(slot);
             int column = slot % Order.SUIT_LENGTH + (slot < Order.FIRST_LEVEL_SLOT ? 0 : Order.SUIT_LENGTH);
-            float[] logits = clues.apply(column(observation, CLUE_ROWS, slot));
+            float[] seen = column(observation, CLUE_ROWS, slot);
+            float[] logits = clues.apply(seen);
             double[] shown = new double[PLACES];
             double unshown = unseen;
             for (int place = 0; place < PLACES; place++) {
@@ -146,6 +154,11 @@ final class RecallNetwork extends Network {
                 logits[place] += learned[suit][place * COLUMNS + column] + (float) StrictMath.log(share);
                 shown[place] = place < 3 ? SHOWN_TRUST * observation.get(Part.KNOWN, place + 1, slot) : 0;
                 unshown -= shown[place];
+            }
+            if (guesser != null && unseen > 0) {
+                float[] bytes = joined(seen, column(observation, KNOWN_ROWS, slot));
+                float points = observation.order.points(Cards.NONE.plus(slot)) / 10f;
+                logits = add(logits, guesser.correction(contexts[suit], slot, bytes, logits, points));
             }
             double[] guess = chances(logits, 1, Double.MAX_VALUE);
             for (int place = 0; place < PLACES && unseen > 0; place++) {

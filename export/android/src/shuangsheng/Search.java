@@ -14,13 +14,16 @@ import java.util.Random;
  * the position. A move's merit is the logarithm of its chance, plus its mean worth times the trust in that.
  */
 final class Search {
-    static final int WORLDS = 48;
+    static final int WORLDS = 64;
     /** Tricks after which a position is valued, this one included; the values are averaged. */
     static final int[] HORIZONS = {1, 3};
     static final int[] AT_ONCE = {0};
 
     private static final int CANDIDATES = 5;
     private static final double LEAST_CHANCE = 0.01;
+    /** With so few cards in hand, playing on is cheap, and the policy overlooks the most. */
+    private static final int ENDGAME_CARDS = 4;
+    private static final double LEAST_ENDGAME_CHANCE = 1e-5;
     /** Logits for a unit of mean worth, times the number of worlds. */
     private static final double TRUST = 3;
     private static final int FIRST_ROUND = 8;
@@ -62,7 +65,8 @@ final class Search {
 
     /** The policy's own move and its likeliest others, best first. It stops early at the deadline. */
     List<Trial> ranked(Cards reflex, int mostWorlds, Random random) {
-        double least = sight.table.phase == View.Ask.PLAY ? LEAST_CHANCE : 0; // no one burial is likely
+        double leastPlay = sight.hand.size() > ENDGAME_CARDS ? LEAST_CHANCE : LEAST_ENDGAME_CHANCE;
+        double least = sight.table.phase == View.Ask.PLAY ? leastPlay : 0; // no one burial is likely
         Map<Cards, Double> chances = Candidates.likeliest(network, sight, least / 4, deadline);
         List<Trial> racing = new ArrayList<>();
         racing.add(new Trial(reflex, Candidates.chanceOf(network, sight, reflex, chances)));

@@ -19,6 +19,7 @@ final class WeightsReader {
     final int checksum;
     final int observationVersion;
     final boolean headsTrained;
+    final boolean hasGuesser;
 
     private final DataInputStream body;
     private final boolean int8;
@@ -42,6 +43,7 @@ final class WeightsReader {
         int kind = body.readByte();
         int8 = (kind & 1) != 0;
         headsTrained = (kind & 2) == 0;
+        hasGuesser = (kind & 4) != 0;
     }
 
     private byte[] checkedBody(DataInputStream file, int length) throws IOException {
