@@ -50,7 +50,7 @@ class Agent:
         self.trained_rules = tuple(trained_rules or self.trained_rules)
 
     def choose(self, view: Mapping[str, Any]) -> list[str]:
-        """The whole move for a view of docs/protocol.md."""
+        """The whole move for a view of docs/reference/protocol.md."""
         raise InputError(f"{type(self).__name__} has no choose(self, view); write one that returns a list of cards")
 
     def hints(self, view: Mapping[str, Any], count: int = 3) -> list[Hint]:

@@ -38,7 +38,7 @@ def seated(given: AgentLike, stack: ExitStack) -> MoveAgent:
 
 
 def load_agent(name: str | os.PathLike[str]) -> MoveAgent:
-    """The agent with a name such as `heuristic`, `best`, `best@0.5` or a path. docs/agents.md lists them all."""
+    """The agent with a name of docs/reference/agents.md, such as `heuristic`, `best`, `best@0.5` or a path."""
     if not isinstance(name, str | os.PathLike):
         raise unknown("agent", name, NAMES)
     name = os.fspath(name).strip()

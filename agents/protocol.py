@@ -1,4 +1,4 @@
-"""Any agent as a bot of docs/protocol.md."""
+"""Any agent as a bot of docs/reference/protocol.md."""
 
 import json
 from typing import Any, BinaryIO, TextIO

@@ -132,7 +132,7 @@ class TableEnv(AECEnv):
         return self.game.observe(_seat_of(agent), self.observation_version)
 
     def view(self, agent: str | None = None) -> dict[str, Any]:
-        """The position as a view of docs/protocol.md, without any half-built move. The default is the seat to act."""
+        """A view of docs/reference/protocol.md, without any half-built move. The default is the seat to act."""
         return self.game.view(None if agent is None else _seat_of(agent))
 
     def agent_iter(self, max_iter: int = 2**63) -> AECIterable:

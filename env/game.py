@@ -126,7 +126,7 @@ class Game:
         return sights
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
-        """The same as a view of docs/protocol.md. Its `ask` is None when it is not the seat's turn."""
+        """The same as a view of docs/reference/protocol.md. Its `ask` is None when it is not the seat's turn."""
         return view_of(self.sight(seat)[0])
 
     def observe(self, seat: int, observation: int = 0) -> dict[str, np.ndarray]:

@@ -55,7 +55,7 @@ def _cleaned(option: Option, value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Rules(Options):
-    """House rules. The defaults are the `app` preset; docs/rules.md explains each option."""
+    """House rules. The defaults are the `app` preset; docs/reference/rules.md explains each option."""
 
     def __new__(cls, *_: Any, **options: Any) -> Rules:
         for name in options:
@@ -88,7 +88,7 @@ class Rules(Options):
 
     @staticmethod
     def in_view(view: Mapping[str, Any]) -> Rules:
-        """The rules of a view of docs/protocol.md, where unknown options are ignored."""
+        """The rules of a view of docs/reference/protocol.md, where unknown options are ignored."""
         options = view.get("rules", {})
         if not isinstance(options, Mapping):
             raise InputError(f'"rules" must be an object of options, not {quoted(options)}')

@@ -1,4 +1,4 @@
-"""双升 (Tractor) as a PettingZoo AEC environment. docs/environment.md is the full manual.
+"""双升 (Tractor) as a PettingZoo AEC environment. docs/reference/environment.md is the full manual.
 
 | | |
 | --- | --- |

@@ -1,4 +1,4 @@
-"""Single fields of a view of docs/protocol.md, each checked as it is read."""
+"""Single fields of a view of docs/reference/protocol.md, each checked as it is read."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""From a view of docs/protocol.md to the engine's sight, refusing any view that no deal could give."""
+"""From a view of docs/reference/protocol.md to the engine's sight, refusing any view that no deal could give."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

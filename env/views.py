@@ -1,4 +1,4 @@
-"""From the engine's records to the views of docs/protocol.md."""
+"""From the engine's records to the views of docs/reference/protocol.md."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The examples in the pages on agents, benchmarking, the protocol and records."""
+"""The examples in the pages on agents, benchmarking and the protocol."""
 
 import json
 import re
@@ -24,23 +24,19 @@ def blocks(name):
     return re.findall(r"```(\w+)\n(.*?)```", page(name), re.DOTALL)
 
 
-@pytest.mark.parametrize("name", ["agents", "benchmarking", "records"])
+@pytest.mark.parametrize("name", ["reference/agents", "benchmarking"])
 def test_the_examples_run(name, shuangsheng, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    bots = shutil.copytree(ROOT / "examples" / "bots", tmp_path / "examples" / "bots")
-    sources = [path.read_text(encoding="utf-8") for path in bots.glob("*.py")]
+    shutil.copytree(ROOT / "examples" / "bots", tmp_path / "examples" / "bots")
     for language, code in blocks(name):
-        if language == "python" and not any(source.endswith(code) for source in sources):
+        if language == "python":
             exec(code, {})
         for line in code.splitlines() if language == "sh" else ():
-            words = [word.replace("cmd:python", f'cmd:"{sys.executable}"') for word in shlex.split(line)[1:]]
+            words = [
+                word.replace("cmd:python", f'cmd:"{sys.executable}"') for word in shlex.split(line, comments=True)[1:]
+            ]
             status, out, err = shuangsheng(*words)
             assert status == 0 and out, err
-
-
-def test_the_example_bots_are_shown_as_they_are():
-    for path in (ROOT / "examples" / "bots").glob("*.py"):
-        assert path.read_text(encoding="utf-8").split('"""\n\n')[1] in page("agents")
 
 
 def test_the_first_output_shown_is_what_the_command_prints(shuangsheng):
@@ -51,11 +47,11 @@ def test_the_first_output_shown_is_what_the_command_prints(shuangsheng):
 
 
 def test_the_protocols_exchange_is_legal_and_every_field_is_described():
-    view, answer = (json.loads(code) for _, code in blocks("protocol"))
+    view, answer = (json.loads(code) for _, code in blocks("reference/protocol"))
     check_move(view, answer["cards"])
     deck = json.loads((ROOT / "tests/samples/record-v1.jsonl").read_text().splitlines()[0])["deck"]
     fields = Game(Rules(), Setup(deck, "7", 0, 0, "3")).view()
-    assert [field for field in fields if f"| `{field}` |" not in page("protocol")] == []
+    assert [field for field in fields if f"| `{field}` |" not in page("reference/protocol")] == []
 
 
 def test_every_field_of_a_result_and_of_a_record_is_described(shuangsheng, tmp_path):

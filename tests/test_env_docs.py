@@ -11,9 +11,9 @@ import test_rules
 from shuangsheng.env import Rules, shuangsheng_v0, shuangsheng_v1
 from shuangsheng.env.rules import OPTIONS
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[1] / "docs" / "reference"
 RULES, ENVIRONMENT = ((DOCS / name).read_text("utf-8") for name in ("rules.md", "environment.md"))
-OBSERVATIONS = (DOCS / "reference" / "observations.md").read_text("utf-8")
+OBSERVATIONS = (DOCS / "observations.md").read_text("utf-8")
 
 
 def blocks(page, language):

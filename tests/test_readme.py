@@ -21,10 +21,18 @@ def test_the_example_plays_a_deal(page):
     assert names["terminated"] and names["reward"] != 0
 
 
+def anchors(page):
+    headings = re.findall("^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", [*READMES, CARD, *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8"))
+    targets = [(page.parent / (file or page.name), anchor) for file, anchor in links]
+    assert [
+        (file, anchor) for file, anchor in targets if not file.exists() or (anchor and anchor not in anchors(file))
+    ] == []
 
 
 @pytest.mark.parametrize("rules", ["app", "common"])

@@ -1,4 +1,4 @@
-"""The app's sixteen points, and the rulings where they are silent. docs/rules.md names these tests."""
+"""The app's sixteen points, and the rulings where they are silent. docs/reference/rules.md names these tests."""
 
 import pytest
 from oracle.rules import CARDS

@@ -1,4 +1,4 @@
-"""An `.onnx` file as an agent: one of our exports, or anybody's network with the inputs of docs/agents.md."""
+"""An `.onnx` file as an agent: one of our exports, or anybody's network with the inputs of docs/reference/agents.md."""
 
 from __future__ import annotations
 

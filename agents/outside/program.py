@@ -42,7 +42,7 @@ class Patience:
 
 
 class OutsideAgent(MoveAgent):
-    """A program that speaks docs/protocol.md. It starts when first asked, and again after any fault."""
+    """A program that speaks docs/reference/protocol.md. It starts when first asked, and again after any fault."""
 
     batches = False
     outside = True

@@ -1,4 +1,4 @@
-"""Serves a `py:module:name` function or `Agent` as a bot of docs/protocol.md.
+"""Serves a `py:module:name` function or `Agent` as a bot of docs/reference/protocol.md.
 
 It is run by its path and does not import the package, so that it starts at once.
 Its arguments are the module, the name and then the places to import from. Its first line says how loading went.

@@ -1,4 +1,4 @@
-"""A tournament's results as JSON values. Every report is made from these; docs/benchmarking.md lists the fields."""
+"""A tournament's results as JSON values. Every report is made from these; docs/reference/formats.md lists them."""
 
 from __future__ import annotations
 

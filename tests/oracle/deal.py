@@ -1,4 +1,4 @@
-"""One deal of docs/rules.md from first draw to score. Players see only the views of docs/protocol.md."""
+"""One deal of docs/reference/rules.md from first draw to score. Players see only the protocol's views."""
 
 from __future__ import annotations
 

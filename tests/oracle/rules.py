@@ -1,4 +1,4 @@
-"""The rules of docs/rules.md that judge cards, written to be read and trusted, not to be fast."""
+"""The rules of docs/reference/rules.md that judge cards, written to be read and trusted, not to be fast."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ Batch = dict[str, Tensor]  # by name, the rollout's arrays and the targets, for 
 
 
 class Algorithm(nn.Module):
-    """Subclass it and write `loss`; docs/bring-your-own.md has the other hooks.
+    """Subclass it and write `loss`; docs/reference/recipe.md has the other hooks.
 
     Any module, parameter or buffer that it holds is moved to the device, trained, saved and restored.
     """

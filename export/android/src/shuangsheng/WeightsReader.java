@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.CRC32;
 
-/** Reads the weights asset, whose format is in README.md. Nothing is used before the checksum is right. */
+/** Reads the weights asset, whose format is in PORTING.md. Nothing is used before the checksum is right. */
 final class WeightsReader {
     /** "SHSHWGTS". */
     private static final long MAGIC = 0x5348534857475453L;
