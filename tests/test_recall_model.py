@@ -12,6 +12,7 @@ from export_support import exported, network, policy, sights
 from training_support import SAMPLES, UPDATE, same_state
 
 from shuangsheng.agents import check_move, load_agent
+from shuangsheng.agents.models import products
 from shuangsheng.agents.models import recall_inputs as inputs
 from shuangsheng.agents.models.layers import Layer
 from shuangsheng.agents.models.products import product
@@ -44,8 +45,22 @@ def test_the_compiled_product_is_numpys_and_a_row_does_not_depend_on_its_batch(s
     assert np.array_equal(product(np.asfortranarray(left), right)[-1:], product(left[-1:], right))
 
 
-def test_the_compiled_layer_has_torchs_gradients():
-    layer, values = Layer(np.linspace(0.1, 1, 9), 5, 1.0, relu=True), torch.randn(20, 9, requires_grad=True)
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("shape", [(1, 2, 64), (2, 64, 64), (300, 83, 120), (5, 258, 192)])
+def test_skipping_zeros_changes_no_result(shape, order, monkeypatch):
+    rng, (rows, depth, width) = np.random.default_rng(0), shape
+    left, right, bias = (rng.standard_normal(size, np.float32) for size in ((rows, depth), (depth, width), width))
+    left = np.where(left > 0.5, left, 0).copy(order)
+    monkeypatch.setattr(products, "SKIPS_ZEROS", False)
+    dense = product(left, right, bias, True)
+    monkeypatch.setattr(products, "SKIPS_ZEROS", True)
+    monkeypatch.delattr(products, "_dense_product")
+    assert np.array_equal(product(left, right, bias, True), dense)
+
+
+@pytest.mark.parametrize("outputs", [5, 9])
+def test_the_compiled_layer_has_torchs_gradients(outputs):
+    layer, values = Layer(np.linspace(0.1, 1, 9), outputs, 1.0, relu=True), torch.randn(20, 9, requires_grad=True)
     compiled, plain = (
         torch.autograd.grad(layer.train(mode)(values).square().sum(), [values, *layer.parameters()])
         for mode in (True, False)

@@ -39,7 +39,9 @@ class _Compiled(torch.autograd.Function):
         if result is not None:
             gradient = torch.ops.aten.threshold_backward(gradient, result, 0)
         onward = times(gradient, weight) if context.needs_input_grad[0] else None
-        return onward, times(values.T, gradient).T, gradient.sum(dim=0), None
+        # The factor with more zeros goes on the left.
+        square = result is not None and len(weight) == weight.shape[1]
+        return onward, times(gradient.T, values) if square else times(values.T, gradient).T, gradient.sum(dim=0), None
 
 
 class Layer(nn.Linear):
