@@ -105,7 +105,7 @@ def _row_marks(matrix: np.ndarray) -> tuple[np.ndarray, int]:
                 bits = nonzero_bits(matrix, row * depth + start) & ~(-2 << steps - 1)
             else:
                 for step in range(steps):
-                    bits |= np.int64(matrix[row, start + step] != 0) << step
+                    bits |= int(matrix[row, start + step] != 0) << step
             marks[block, row], total = bits, total + count(bits)
     return marks, total
 
