@@ -43,7 +43,7 @@ public final class Probe {
                 Observation observation = bot.network.observe(sight, picked, allowed);
                 answers.add("\"" + Base64.getEncoder().encodeToString(observation.bytes) + "\"");
                 answers.add(allowed);
-                answers.add(Network.best(bot.network.logits(observation, allowed)));
+                answers.add(Network.best(bot.network.logits(observation, allowed, new Memo())));
                 return answers;
             case "legal":
                 Refusal refusal = view.whyIllegal(JsonViews.cards(json, "cards"));

@@ -33,6 +33,7 @@ final class Candidates {
         Map<Cards, Double> whole = new LinkedHashMap<>();
         Map<Cards, Double> begun = new LinkedHashMap<>();
         begun.put(Cards.NONE, 1.0);
+        Memo memo = new Memo();
         while (!begun.isEmpty()) {
             Map<Cards, Double> longer = new LinkedHashMap<>();
             for (Cards picked : top(begun, BEAM)) {
@@ -40,7 +41,7 @@ final class Candidates {
                     return new LinkedHashMap<>();
                 }
                 long allowed = Legal.actions(sight, picked);
-                float[] logits = network.logits(sight, picked, allowed);
+                float[] logits = network.logits(sight, picked, allowed, memo);
                 double[] chances = Network.chances(logits, 1, Double.MAX_VALUE);
                 for (long left = allowed & (usable.minus(picked).one | Legal.MAY_END); left != 0; left &= left - 1) {
                     int action = Bits.lowest(left);

@@ -28,9 +28,9 @@ abstract class Network {
     }
 
     /** The logits for a half-built move. An action that is the only one allowed needs no thought. */
-    float[] logits(Sight sight, Cards picked, long allowed) {
+    float[] logits(Sight sight, Cards picked, long allowed, Memo memo) {
         if (Bits.count(allowed) > 1) {
-            return logits(observe(sight, picked, allowed), allowed);
+            return logits(observe(sight, picked, allowed), allowed, memo);
         }
         float[] logits = nothingAllowed();
         logits[Bits.lowest(allowed)] = 0;
@@ -43,12 +43,13 @@ abstract class Network {
     }
 
     /** A logit for each action: minus infinity where it is not allowed, or the network rules it out. */
-    abstract float[] logits(Observation observation, long allowed);
+    abstract float[] logits(Observation observation, long allowed, Memo memo);
 
     /** Adds one card at a time to the picked ones, until the move is whole. */
     Cards finish(Sight sight, Cards picked, Difficulty difficulty, Random random) {
+        Memo memo = new Memo();
         for (long allowed = Legal.actions(sight, picked); allowed != Legal.MAY_END; ) {
-            float[] logits = logits(sight, picked, allowed);
+            float[] logits = logits(sight, picked, allowed, memo);
             int action = difficulty.temperature == 0 ? best(logits) : draw(logits, difficulty, random);
             if (action == Legal.DONE) {
                 break;
@@ -121,8 +122,10 @@ abstract class Network {
         float[] inputs = Arrays.copyOf(table, table.length + POOLS * width);
         for (int suit = 0; suit < Order.SUITS; suit++) {
             for (int pool = 0; pool < POOLS; pool++) {
-                for (int unit = 0; unit < width && features[suit][pool] != 0; unit++) {
-                    inputs[table.length + pool * width + unit] += encoded[suit][unit];
+                float[] units = encoded[suit];
+                int start = table.length + pool * width;
+                for (int unit = features[suit][pool] == 0 ? width : 0; unit < width; unit++) {
+                    inputs[start + unit] += units[unit];
                 }
             }
         }

@@ -252,7 +252,7 @@ strictfp class Observation {
     }
 
     final int get(Part part, int column) {
-        return get(part, 0, column);
+        return bytes[part.offset + column] & 0xFF;
     }
 
     final int get(Part part, int row, int column) {
@@ -260,15 +260,15 @@ strictfp class Observation {
     }
 
     final void put(Part part, int row, int column, int value) {
-        bytes[part.index(row, column)] = (byte) Math.min(255, value);
+        bytes[part.index(row, column)] = (byte) (value > 255 ? 255 : value);
     }
 
     final void put(Part part, int column, int value) {
-        put(part, 0, column, value);
+        bytes[part.offset + column] = (byte) (value > 255 ? 255 : value);
     }
 
     final void put(Part part, int value) {
-        put(part, 0, 0, value);
+        put(part, 0, value);
     }
 
     final void mark(Part part, int row) {

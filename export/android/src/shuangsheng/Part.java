@@ -149,12 +149,13 @@ enum Part {
     /** The latest. */
     static final int VERSION = 1;
 
-    private static final int[] OFFSETS = new int[values().length];
+    /** Of its first byte. It is set once, below. */
+    int offset;
 
     static {
         int size = 0;
         for (Part part : values()) {
-            OFFSETS[part.ordinal()] = size;
+            part.offset = size;
             size += part.rows * part.group.columns;
         }
     }
@@ -202,6 +203,6 @@ enum Part {
 
     /** Where one of this part's values lies in the observation. */
     int index(int row, int column) {
-        return OFFSETS[ordinal()] + row * group.columns + column;
+        return offset + row * group.columns + column;
     }
 }

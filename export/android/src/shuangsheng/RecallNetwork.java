@@ -70,25 +70,29 @@ final class RecallNetwork extends Network {
         final float[] trunk;
         private final float[][] encoded = new float[Order.SUITS][];
         private final float[] light;
+        private final Memo memo;
 
-        Reading(Observation observation) {
+        Reading(Observation observation, Memo memo) {
+            this.memo = memo;
             float[][] features = new float[Order.SUITS][];
             for (int suit = 0; suit < Order.SUITS; suit++) {
                 features[suit] = column(observation, SUIT_ROWS, suit);
-                encoded[suit] = encoder.suit(features[suit]);
+                int key = Memo.ENCODED + suit;
+                float[] known = memo.get(key, features[suit]);
+                encoded[suit] = known == null ? memo.put(key, features[suit], encoder.suit(features[suit])) : known;
             }
             trunk = encoder.trunk(column(observation, TABLE_ROWS, 0), features, encoded);
             light = fromTrunk.apply(trunk);
         }
 
         float[] suit(int suit) {
-            return relu(add(fromSuit.apply(encoded[suit]), light));
+            return relu(add(memo.applied(fromSuit, Memo.READ + suit, encoded[suit]), light));
         }
     }
 
     @Override
-    float[] logits(Observation observation, long allowed) {
-        Reading reading = new Reading(observation);
+    float[] logits(Observation observation, long allowed, Memo memo) {
+        Reading reading = new Reading(observation, memo);
         float[] wanted = query.apply(reading.trunk);
         float[][] contexts = new float[Order.SUITS][];
         float[] logits = nothingAllowed();
@@ -99,8 +103,8 @@ final class RecallNetwork extends Network {
                 if (contexts[suit] == null) {
                     contexts[suit] = context.apply(reading.suit(suit));
                 }
-                float[] hidden = add(fromAction.apply(column(observation, ACTION_ROWS, action)), contexts[suit]);
-                logits[action] = dot(relu(scorer.apply(relu(hidden))), wanted);
+                float[] own = memo.applied(fromAction, action, column(observation, ACTION_ROWS, action));
+                logits[action] = dot(relu(scorer.apply(relu(add(own, contexts[suit])))), wanted);
             }
         }
         return logits;
@@ -108,7 +112,7 @@ final class RecallNetwork extends Network {
 
     /** The chance of each of {@link #SCORES}. */
     double[] outcome(Observation observation) {
-        return chances(outcome.apply(new Reading(observation).trunk), 1, Double.MAX_VALUE);
+        return chances(outcome.apply(new Reading(observation, new Memo()).trunk), 1, Double.MAX_VALUE);
     }
 
     @Override
@@ -130,7 +134,7 @@ final class RecallNetwork extends Network {
 
     /** By slot, the chance of each place for one unseen copy of the card; all 0 if there is none. */
     double[][] beliefs(Observation observation) {
-        Reading reading = new Reading(observation);
+        Reading reading = new Reading(observation, new Memo());
         float[][] learned = new float[Order.SUITS][];
         float[][] suits = new float[Order.SUITS][];
         for (int suit = 0; suit < Order.SUITS; suit++) {

@@ -39,7 +39,7 @@ final class SuitsNetwork extends Network {
     }
 
     @Override
-    float[] logits(Observation observation, long allowed) {
+    float[] logits(Observation observation, long allowed, Memo unused) {
         float[][] suits = new float[Order.SUITS][];
         float[] trunk = trunk(observation, suits);
         float[] shared = fromTrunk.apply(trunk);

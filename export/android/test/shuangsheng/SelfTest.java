@@ -79,7 +79,7 @@ public final class SelfTest {
         }
         Observation observation = bot.network.observe(sight, picked, allowed);
         checkObservation(bytes(vector, "observation", observation.bytes.length), observation.bytes, where);
-        float[] logits = bot.network.logits(observation, allowed);
+        float[] logits = bot.network.logits(observation, allowed, new Memo());
         checkLogits(JsonViews.list(vector, "logits"), logits, allowed, where);
         same(where + "the action", JsonViews.number(vector, "action"), Network.best(logits));
         if (bot.network instanceof RecallNetwork) {
