@@ -24,7 +24,7 @@ from .tiles import (
 DENSE_DEPTH = 128  # of a panel of the right factor, which stays in the fastest cache
 SPARSE_ROWS = 288  # at a time, so that their inputs and sums stay in the second cache
 NO_BIAS = np.zeros(0, np.float32)
-# Two thirds of a layer's inputs are 0. Skipping them pays on AVX2; with wider vectors the dense loop is hard to beat.
+# Two thirds of a layer's inputs are 0. Skipping them is known to pay only on AVX2.
 SKIPS_ZEROS = FEATURES.get("avx2", False) and not FEATURES.get("avx512f", False)
 MOST_DENSITY = 0.6
 
@@ -32,8 +32,8 @@ MOST_DENSITY = 0.6
 def product(left: np.ndarray, right: np.ndarray, bias: np.ndarray = NO_BIAS, relu: bool = False) -> np.ndarray:
     """`left @ right + bias`. The left factor may have any strides."""
     width = right.shape[1]
-    if left.shape[1] != len(right) or not len(right) or len(bias) not in (0, width):
-        raise ValueError(f"cannot multiply {left.shape} by {right.shape} and add {bias.shape}")
+    if left.shape[1] != len(right) or not len(right) or len(bias) not in (0, width) or left.dtype != np.float32:
+        raise ValueError(f"cannot multiply {left.dtype} {left.shape} by {right.shape} and add {bias.shape}")
     right, used = np.ascontiguousarray(right), width / max(1, width + -width % SPARSE_COLUMNS)
     if SKIPS_ZEROS and used > MOST_DENSITY and (left.flags.c_contiguous or left.flags.f_contiguous):
         marks, nonzero = _row_marks(left) if left.flags.c_contiguous else _column_marks(left.T)

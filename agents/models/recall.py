@@ -154,9 +154,8 @@ class RecallNetwork(Model):
         if self.guesser is None:
             return first
         table = torch.cat([observation.index_select(1, self.table_rows).float(), trunk], dim=1)
-        return first + self.guesser(
-            observation, table, torch.cat([_suit_bytes(observation).float(), suits], dim=2), first
-        )
+        suits = torch.cat([_suit_bytes(observation).float(), suits], dim=2)
+        return first + self.guesser(observation, table, suits, first)
 
     def belief_logits(self, observation: Tensor) -> Tensor:
         return self._belief(observation, *self._read(observation))
