@@ -42,10 +42,11 @@ class Guesser(nn.Module):
         mixed = self.suit(suits.flatten(0, 1)).unflatten(0, (-1, SUITS)) + self.table(table)[:, None]
         context = self.context(self.mixed(mixed.flatten(0, 1))).unflatten(0, (-1, SUITS))
         suit = torch.where(observation[:, inputs.IS_SIDE].float().index_select(1, self.runs) > 0, self.runs, TRUMPS)
+        level = observation[:, inputs.LEVEL].long().clamp(max=len(inputs.SLOT_POINTS) - 1)  # any bytes get an answer
         cards = [
             observation.index_select(1, self.card_bytes).float().unflatten(1, (SLOTS, -1)),
             first.softmax(dim=1).transpose(1, 2),
-            self.slot_points.index_select(0, observation[:, inputs.LEVEL].long())[:, :, None],
+            self.slot_points.index_select(0, level)[:, :, None],
         ]
         hidden = self.card(torch.cat(cards, dim=2).flatten(0, 1)).unflatten(0, (-1, SLOTS))
         hidden = hidden + context.gather(1, suit[:, :, None].expand(-1, -1, self.card.out_features))

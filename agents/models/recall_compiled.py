@@ -76,7 +76,7 @@ class _Guesser:
         """What to add to the `first` logits, `[n * 54, 4]`. `suit_of` has each slot's row among the suits."""
         table = self.table(np.hstack([_columns(observations, inputs.TABLE_ROWS, 1), trunk]))
         mixed = self.suit(np.hstack([_columns(observations, inputs.SUIT_ROWS, SUITS), suits])) + table.repeat(SUITS, 0)
-        points = inputs.SLOT_POINTS[observations[:, inputs.LEVEL]].reshape(-1, 1)
+        points = inputs.SLOT_POINTS.take(observations[:, inputs.LEVEL], axis=0, mode="clip").reshape(-1, 1)
         hidden = self.card(np.hstack([_columns(observations, inputs.CARD_ROWS, SLOTS), softmax(first), points]))
         hidden += self.context(self.mixed(mixed))[suit_of] + np.tile(self.slots, (len(observations), 1))
         return self.places(self.deeper(np.maximum(hidden, 0)))
