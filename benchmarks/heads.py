@@ -23,7 +23,7 @@ from shuangsheng.env.terms import PLAY
 
 def measured(agent, rules: Rules, count: int, seed: int) -> dict:
     deals, network = Deals([rules], decks(seed, range(count))), agent.network
-    nats, places, chances = np.zeros((PLAY + 1, 3)), [], []
+    nats, places, chances, hopeless = np.zeros((PLAY + 1, 3)), [], [], []
     for rows in deals.until_over():
         records = take(deals.records, rows)
         observations, hands = network.encoding.observe(records["now"])[0], other_hands(records)
@@ -37,7 +37,7 @@ def measured(agent, rules: Rules, count: int, seed: int) -> dict:
         critic = network.critic_outcomes(observations[:, inputs.TABLE_ROWS], *critic_inputs(records))
         chances.append(np.stack([network.outcomes(observations), critic], axis=1) @ (SCORES > 0))
         places.append((rows, records["now"]["seat"].copy()))
-        deals.act(rows, agent.actions(deals.sights(rows)))
+        hopeless += act(agent, deals, rows)
     won = deals.scores(np.arange(count))[tuple(np.concatenate(places, axis=1))] > 0
     outcome, critic = np.concatenate(chances).T
     return {
@@ -45,20 +45,21 @@ def measured(agent, rules: Rules, count: int, seed: int) -> dict:
         "belief in play": nats[PLAY, :2] / nats[PLAY, 2],
         "outcome": errors_by_tenth(outcome, won),
         "critic": errors_by_tenth(critic, won),
+        "failed": len(hopeless),
+        "hopeless": sum(hopeless),
     }
 
 
-def throws(agent, rules: Rules, count: int, seed: int) -> tuple[int, int]:
-    """How many throws fail, and how many of those are hopeless."""
-    deals, rng, failed, hopeless = Deals([rules], decks(seed, range(count))), np.random.default_rng(seed), 0, 0
-    for rows in deals.until_over():
-        sights, before = deals.sights(rows), failed_throws(deals)[rows]
-        deals.play(rows, moves := agent.moves(sights))
-        for index in np.flatnonzero(failed_throws(deals)[rows] > before):
-            sight = sights[index : index + 1]
-            tried = after_moves(sight, [moves[index]], guess_worlds(sight, 500, rng))
-            failed, hopeless = failed + 1, hopeless + (failed_throws(tried) > before[index]).all()
-    return failed, hopeless
+def act(agent, deals: Deals, rows: np.ndarray) -> list[bool]:
+    """Take the agent's actions. For each throw that fails, whether it was hopeless."""
+    sights, before, hopeless = deals.sights(rows), failed_throws(deals)[rows], []
+    deals.act(rows, agent.actions(sights))
+    for index in np.flatnonzero(failed_throws(deals)[rows] > before):
+        sight = sights[index : index + 1]
+        thrown = deals.table["failed_throws"][rows[index], sight["table"]["plays"][0] // 4]
+        tried = after_moves(sight, [thrown], guess_worlds(sight, 500, np.random.default_rng(rows[index])))
+        hopeless.append(bool((failed_throws(tried) > before[index]).all()))
+    return hopeless
 
 
 def failed_throws(deals: Deals) -> np.ndarray:
@@ -84,8 +85,8 @@ def main() -> None:
             print(f"  {name}: {result[name][0]:.3f} nats a card; by the sizes alone {result[name][1]:.3f}")
         for head in ("outcome", "critic"):
             print(f"  {head:7} off by", *(f"{100 * error:+.1f}" for error in result[head]), "points, by tenth")
-    failed, hopeless = throws(load_agent(args.agent), Rules.load("common"), args.deals, args.seed)
-    print(f"  {failed / args.deals:.2f} failed throws a deal; {hopeless} of the {failed} were hopeless")
+        if failed := result["failed"]:
+            print(f"  {failed / args.deals:.2f} failed throws a deal; {result['hopeless']} of {failed} were hopeless")
 
 
 if __name__ == "__main__":
