@@ -1,4 +1,4 @@
 """The game's names and numbers, for code that compiles nothing and so has no business with the engine."""
 
-from .engine.cards import CARD_AT, CARD_NAMES, RANK_NAMES, SLOTS, SUITS, TRUMP_NAMES, TRUMPS
+from .engine.cards import CARD_NAMES, FIVES, RANK_NAMES, SLOTS, SUITS, TENS, TRUMP_NAMES, TRUMPS
 from .engine.state import ACTIONS, BID, BURY, DONE, DRAWN, HAND, KITTY, MAX_BIDS, MAX_DECISIONS, NONE, PLAY

@@ -94,6 +94,13 @@ def test_beliefs_are_chances_for_the_unseen_cards_alone(seen):
     np.testing.assert_allclose(beliefs.sum(axis=1), seen[0][:, inputs.UNSEEN] > 0, atol=1e-5)
 
 
+def test_during_the_play_a_belief_gives_each_seat_as_many_cards_as_it_holds(seen):
+    observations = seen[0][seen[0][:, inputs.PLAYING] == 1]
+    expected = (network().frozen().beliefs(observations) * observations[:, None, inputs.UNSEEN]).sum(axis=2)
+    held = 25 - observations[:, inputs.PLAYED].reshape(-1, 4, 54).sum(axis=2, dtype=int)
+    assert len(observations) > 20 and np.abs(expected[:, :3] - held[:, 1:]).mean() < 0.1
+
+
 def test_it_rules_out_just_the_rash_actions(seen):
     rash = seen[0][:, inputs.RASH] == 1
     assert rash.any() and np.array_equal(network().frozen().numpy_logits(*seen) == MASKED, rash | (seen[1] == 0))
@@ -139,7 +146,7 @@ def test_release_1s_policy_is_shipped_unchanged_and_serves_as_a_start(tiny):
 
 def test_the_belief_algorithm_changes_the_belief_alone_resumes_exactly_and_later_ppo_drops_its_guesser(tiny, seen):
     first = train(tiny, tiny.parent / "first", network="recall")
-    settings = {"init": str(first.folder), "algorithm": "belief", "learning_rate": 0.01}
+    settings = {"init": str(first.folder), "algorithm": "belief", "learning_rate": 0.01, "revive_every": 1}
     whole = train(tiny, tiny.parent / "whole", **settings)
     with pytest.warns(UserWarning, match="paused"):
         parted = train(tiny, tiny.parent / "parted", steps=24 * UPDATE, minutes=1e-6, **settings)

@@ -12,8 +12,8 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from ..agents.models.base import Model
 from ..agents.models.layers import Layer
-from ..agents.models.recall import RecallNetwork
 from .ranks import Ranks
 
 LEAST_ACTIVE = 3e-4  # the share of its inputs that a living unit answers
@@ -21,7 +21,7 @@ GAIN = 0.1  # so small that the network's outputs hardly change
 
 
 @contextmanager
-def reviving(policy: RecallNetwork, average: RecallNetwork, ranks: Ranks, seed: int) -> Iterator[None]:
+def reviving(policy: Model, average: Model, ranks: Ranks, seed: int) -> Iterator[None]:
     """Watch the units while the policy learns, and then start the dead ones anew, in its average too.
 
     All processes must give the same seed.
@@ -38,8 +38,9 @@ def reviving(policy: RecallNetwork, average: RecallNetwork, ranks: Ranks, seed: 
     with ExitStack() as stack:
         for watched, feeders in (*alone.items(), *policy.summed_inputs.items()):
             bias = policy.get_parameter(f"{feeders[0]}.bias")
-            counts[feeders] = bias.new_zeros(len(bias) + 1)
-            stack.enter_context(policy.get_submodule(watched).register_forward_hook(partial(note, feeders)))
+            if bias.requires_grad:
+                counts[feeders] = bias.new_zeros(len(bias) + 1)
+                stack.enter_context(policy.get_submodule(watched).register_forward_hook(partial(note, feeders)))
         yield
     ranks.average(list(counts.values()))
     generator = torch.Generator().manual_seed(seed)

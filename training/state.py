@@ -13,8 +13,6 @@ from torch import Tensor, nn
 
 from ..agents.models.checkpoint import Checkpoint
 from ..agents.models.checkpoint_file import POLICY
-from ..agents.models.recall import RecallNetwork
-from ..agents.models.recall_inputs import GUESSER
 from ..agents.models.stored import ONNX, TORCHSCRIPT
 from ..env.sights import fields_of
 from ..errors import InputError
@@ -38,22 +36,13 @@ def start_from(trainer: Trainer, checkpoint: Checkpoint) -> None:
     weights = {
         name: value for name, value in checkpoint.network.state_dict().items() if name not in (ONNX, TORCHSCRIPT)
     }
-    if isinstance(policy := trainer.algorithm.policy, RecallNetwork):
-        weights = _with_own_guesser(policy, weights)
-    for network in (policy, trainer.average):
-        _load(network, weights, "network")
+    for network in (trainer.algorithm.policy, trainer.average):
+        _load(network, network.inherited(weights), "network")
     own = trainer.algorithm.state_dict()
     fitting = {
         name: value for name, value in checkpoint.extras.items() if name in own and own[name].shape == value.shape
     }
     trainer.algorithm.load_state_dict(fitting, strict=False)
-
-
-def _with_own_guesser(policy: RecallNetwork, weights: dict[str, Tensor]) -> dict[str, Tensor]:
-    """A guesser fits one policy's habits, so an algorithm that changes them drops it."""
-    if policy.guesser is None:
-        return {name: value for name, value in weights.items() if not name.startswith(GUESSER)}
-    return _prefixed(GUESSER, policy.guesser.state_dict()) | weights
 
 
 def whole_state(trainer: Trainer, **info: Any) -> Checkpoint:

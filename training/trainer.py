@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import torch
@@ -121,11 +121,11 @@ class Trainer:
         }
 
     def _revival(self) -> AbstractContextManager[None]:
-        every, algorithm = self.config.revive_every, self.algorithm
+        every = self.config.revive_every
         # Late in a run, a new unit has no time left to learn.
-        if not (every and self.just_passed(every) and self.fraction_done < 0.8 and isinstance(algorithm, HeadsPPO)):
+        if not (every and self.just_passed(every) and self.fraction_done < 0.8):
             return nullcontext()
-        return reviving(algorithm.policy, cast(RecallNetwork, self.average), self.ranks, self.progress.updates)
+        return reviving(self.algorithm.policy, self.average, self.ranks, self.progress.updates)
 
     @torch.no_grad()
     def _update_average(self) -> None:

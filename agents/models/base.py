@@ -34,6 +34,8 @@ class Model(nn.Module):
 
     name: ClassVar[str]  # in checkpoints, and for `--network`
     outputs: ClassVar[tuple[str, ...]] = ("logits",)  # of `all_heads`
+    # For revival: the layers whose inputs are the ReLU of a sum of two others' outputs.
+    summed_inputs: ClassVar[Mapping[str, tuple[str, str]]] = {}
     encoding: Encoding
     heads: None = None  # only a frozen model is searched with
 
@@ -45,6 +47,10 @@ class Model(nn.Module):
     def settings(self) -> dict[str, Any]:
         """Its sizes and the like, as JSON values."""
         raise NotImplementedError
+
+    def inherited(self, weights: Mapping[str, Tensor]) -> Mapping[str, Tensor]:
+        """Its `state_dict()` when training starts from a model of its kind with these weights."""
+        return weights
 
     @property
     def size(self) -> int:

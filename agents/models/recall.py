@@ -14,14 +14,14 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ...env.terms import ACTIONS, SLOTS, SUITS, TRUMPS
-from ..network import MASKED, SCORES, SHOWN_TRUST
+from ..network import MASKED, SCORES
 from . import recall_inputs as inputs
 from .base import Model
 from .guesser import Guesser
 from .layers import Layer
+from .recall_belief import belief_from
 from .recall_compiled import CompiledRecall
 from .recall_inputs import ENCODING, PLACES, POOLS, RUN, TOP
 from .suits import MAX_DEPTH, Shape
@@ -78,7 +78,6 @@ class RecallNetwork(Model):
     name = CompiledRecall.name
     encoding = ENCODING
     outputs = ("logits", "belief", "outcome")
-    # The layers whose inputs are the ReLU of a sum of two others' outputs.
     summed_inputs: ClassVar = {"context": ("from_suit", "from_trunk"), "scorer": ("from_action", "context")}
     table_rows: Tensor
     heads_trained: Tensor
@@ -115,6 +114,12 @@ class RecallNetwork(Model):
 
     def settings(self) -> dict[str, Any]:
         return asdict(self.shape)
+
+    def inherited(self, weights: Mapping[str, Tensor]) -> Mapping[str, Tensor]:
+        """A guesser fits one policy's habits, so an algorithm that changes them drops it."""
+        if self.guesser is None:
+            return {name: value for name, value in weights.items() if not name.startswith(inputs.GUESSER)}
+        return {**self.guesser.state_dict(prefix=inputs.GUESSER), **weights}
 
     def frozen(self) -> CompiledRecall:
         return CompiledRecall({name: value.cpu().numpy() for name, value in self.state_dict().items()})
@@ -175,8 +180,6 @@ class RecallNetwork(Model):
 
     def all_heads(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, ...]:
         trunk, suits = self._read(observation)
-        shown = SHOWN_TRUST * observation[:, inputs.KNOWN].float().unflatten(1, (4, SLOTS))[:, 1:]
-        shown, unseen = functional.pad(shown, (0, 0, 0, 1)), observation[:, None, inputs.UNSEEN].float()
-        guessed = (unseen - shown.sum(dim=1, keepdim=True)) * self._belief(observation, trunk, suits).softmax(dim=1)
+        belief = belief_from(self._belief(observation, trunk, suits).softmax(dim=1), observation.float(), torch)
         logits = self._all_logits(observation, action_mask, trunk, suits)
-        return logits, (shown + guessed) / unseen.clamp(min=1), self.outcome(trunk).softmax(dim=1)
+        return logits, belief, self.outcome(trunk).softmax(dim=1)

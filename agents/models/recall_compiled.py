@@ -10,9 +10,10 @@ from ...env.deals import Deals
 from ...env.engine.jit import kernel
 from ...env.observation.hidden import critic_inputs
 from ...env.terms import ACTIONS, SLOTS, SUITS, TRUMPS
-from ..network import MASKED, SCORES, SHOWN_TRUST
+from ..network import MASKED, SCORES
 from . import recall_inputs as inputs
 from .products import product
+from .recall_belief import belief_from
 from .recall_inputs import ENCODING, PLACES, POOLS, RUN, TOP
 
 CHUNK = 192  # positions at a time, so that their layers stay in the processor's cache
@@ -128,11 +129,7 @@ class CompiledRecall:
         if self.guesser:
             suit_of = (suits + SUITS * np.arange(count)[:, None]).ravel()
             by_slot += self.guesser(observations, *reading, suit_of, by_slot.reshape(-1, PLACES)).reshape(by_slot.shape)
-        shown = np.zeros((count, PLACES, SLOTS), np.float32)
-        shown[:, :3] = SHOWN_TRUST * observations[:, inputs.KNOWN].reshape(count, 4, SLOTS)[:, 1:]
-        unseen = observations[:, None, inputs.UNSEEN]
-        guessed = (unseen - shown.sum(axis=1, keepdims=True)) * softmax(by_slot.transpose(0, 2, 1))
-        return (shown + guessed) / np.maximum(unseen, 1)
+        return belief_from(softmax(by_slot.transpose(0, 2, 1)), observations.astype(np.float32), np)
 
     def prospects(self, deals: Deals) -> np.ndarray:
         table = self.encoding.observe(deals.now)[0].take(inputs.TABLE_ROWS, axis=1)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...env.observation import encoding, hidden
-from ...env.terms import CARD_AT, CARD_NAMES, SLOTS
+from ...env.sights import bit_rows
+from ...env.terms import FIVES, PLAY, SLOTS, TENS
 
 ENCODING = encoding(1)
 _layout = ENCODING.layout
@@ -21,15 +22,13 @@ SUIT_ROWS, SUIT_SCALES = _layout.rows("suits", "more_suits")
 ACTION_ROWS, ACTION_SCALES = _layout.rows("actions")
 CLUES = ("hand", "unseen", "played", "passed_cheaper", "passed_points", "passed_winners")  # read card by card
 CLUE_ROWS = np.concatenate([np.r_[_layout.span(name)][::SLOTS] for name in CLUES])
-ACTION_SUIT, RASH, SHARE, IS_SIDE, UNSEEN, KNOWN = map(
-    _layout.span, ("action_suit", "action_is_rash", "suit_share", "suit_is_side", "unseen", "known")
+ACTION_SUIT, RASH, SHARE, IS_SIDE, UNSEEN, KNOWN, PLAYED = map(
+    _layout.span, ("action_suit", "action_is_rash", "suit_share", "suit_is_side", "unseen", "known", "played")
 )
+PLAYING = _layout.span("phase").start + PLAY
 CRITIC_DEAL_SCALES, CRITIC_SUIT_SCALES = hidden.DEAL_SCALES, hidden.SUIT_SCALES
 
 GUESSER = "guesser."  # starts the names of its weights
 CARD_ROWS = np.r_[CLUE_ROWS, np.r_[KNOWN][::SLOTS]]  # what the guesser reads of a card
 LEVEL = _layout.span("level").start
-_POINTS = {"5": 0.5, "10": 1.0, "K": 1.0}
-SLOT_POINTS = np.array(
-    [[_POINTS.get(CARD_NAMES[card][1:], 0) for card in cards] for cards in CARD_AT[:, 0]], np.float32
-)
+SLOT_POINTS = (bit_rows(FIVES) / 2 + bit_rows(TENS))[:, :SLOTS].astype(np.float32)  # by level, in tens

@@ -23,8 +23,6 @@ final class RecallNetwork extends Network {
     private static final int[] KNOWN_ROWS = Part.rowsOf(Part.KNOWN, Part.KNOWN);
     /** A belief has a column for each plain card of a suit, and then for the level cards and the jokers. */
     private static final int COLUMNS = Order.SUIT_LENGTH + Order.SLOTS - Order.FIRST_LEVEL_SLOT;
-    /** A dealer may have buried a card that it showed. */
-    static final double SHOWN_TRUST = 0.99;
     private static final double LEAST_SHARE = 0.25;
 
     private final boolean headsTrained;
@@ -144,32 +142,24 @@ final class RecallNetwork extends Network {
         }
         float[][] contexts =
                 guesser == null ? null : guesser.contexts(joined(column(observation, TABLE_ROWS, 0), reading.trunk), suits);
-        double[][] beliefs = new double[Order.SLOTS][PLACES];
+        double[][] guesses = new double[Order.SLOTS][];
         for (int slot = 0; slot < Order.SLOTS; slot++) {
-            int unseen = observation.get(Part.UNSEEN, slot);
             int suit = observation.order.suitOf(slot);
             int column = slot % Order.SUIT_LENGTH + (slot < Order.FIRST_LEVEL_SLOT ? 0 : Order.SUIT_LENGTH);
             float[] seen = column(observation, CLUE_ROWS, slot);
             float[] logits = clues.apply(seen);
-            double[] shown = new double[PLACES];
-            double unshown = unseen;
             for (int place = 0; place < PLACES; place++) {
                 double share = observation.get(Part.SUIT_SHARE, place, suit) + LEAST_SHARE;
                 logits[place] += learned[suit][place * COLUMNS + column] + (float) StrictMath.log(share);
-                shown[place] = place < 3 ? SHOWN_TRUST * observation.get(Part.KNOWN, place + 1, slot) : 0;
-                unshown -= shown[place];
             }
-            if (guesser != null && unseen > 0) {
+            if (guesser != null && observation.get(Part.UNSEEN, slot) > 0) {
                 float[] bytes = joined(seen, column(observation, KNOWN_ROWS, slot));
                 float points = observation.order.points(Cards.NONE.plus(slot)) / 10f;
                 logits = add(logits, guesser.correction(contexts[suit], slot, bytes, logits, points));
             }
-            double[] guess = chances(logits, 1, Double.MAX_VALUE);
-            for (int place = 0; place < PLACES && unseen > 0; place++) {
-                beliefs[slot][place] = (shown[place] + unshown * guess[place]) / unseen;
-            }
+            guesses[slot] = chances(logits, 1, Double.MAX_VALUE);
         }
-        return beliefs;
+        return Belief.from(guesses, observation);
     }
 
     private static float[] column(Observation observation, int[] rows, int column) {

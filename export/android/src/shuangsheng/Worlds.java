@@ -162,7 +162,7 @@ final class Worlds {
                     int held = Observation.flag(FIRST[placing] == place) + Observation.flag(SECOND[placing] == place);
                     double belief = beliefs == null ? 1 : beliefs[slot][place];
                     // A belief is the mean of two copies. Where one was shown, the draw needs the other's chance.
-                    belief = twins && least[place].copies(slot) == 1 ? 2 * belief - RecallNetwork.SHOWN_TRUST : belief;
+                    belief = twins && least[place].copies(slot) == 1 ? 2 * belief - Belief.SHOWN_TRUST : belief;
                     belief = belief > LEAST_BELIEF ? belief : LEAST_BELIEF;
                     weight *= held == 0 ? 1 : held == 1 ? belief : belief * belief;
                     if (held < least[place].copies(slot) || held > Math.min(sizes[place], most[place].copies(slot))) {
