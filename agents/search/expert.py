@@ -18,9 +18,9 @@ from .playouts import guess_worlds, play_out, sight_luck
 from .worth import worth_of_scores
 
 WORLDS, MAX_WORLDS = 96, 65536
-CANDIDATES = 6
-LEAST_CHANCE = 0.01  # of a play that is tried
-ENDGAME_CARDS, LEAST_ENDGAME_CHANCE = 4, 1e-5  # there, playing on is cheap, and the policy overlooks the most
+CANDIDATES, LEAST_CHANCE = 6, 0.01  # moves that are tried, and the policy's chance for such a play
+# With so few cards in hand, the best move is often one that the policy all but rules out.
+ENDGAME_CARDS, ENDGAME_CANDIDATES, LEAST_ENDGAME_CHANCE = 14, 16, 1e-7
 TRUST = 3.0  # logits for a unit of mean worth, times the number of worlds
 FIRST_ROUND = 12  # worlds; each later round doubles the number so far
 DOUBT = 1.5  # standard errors by which a move must trail to be dropped after a round
@@ -70,13 +70,14 @@ class Expert(MoveAgent):
         return self.policy.guesses(sight, count)
 
     def _candidates(self, sight: np.ndarray, reflex: Move) -> dict[Move, float]:
-        least = LEAST_CHANCE if card_counts(sight["hand"]).sum() > ENDGAME_CARDS else LEAST_ENDGAME_CHANCE
+        is_endgame = card_counts(sight["hand"]).sum() <= ENDGAME_CARDS
+        most, least = (ENDGAME_CANDIDATES, LEAST_ENDGAME_CHANCE) if is_endgame else (CANDIDATES, LEAST_CHANCE)
         least *= sight["table"]["phase"][0] == PLAY  # no one burial is likely
         chances = likeliest_moves(self.policy.scores, sight, least / 4)
         if reflex not in chances:
             chances |= likeliest_moves(self.policy.scores, sight, only=reflex)
         likely = [move for move, chance in chances.items() if chance > least]
-        return {move: chances[move] for move in list(dict.fromkeys([reflex, *likely]))[:CANDIDATES]}
+        return {move: chances[move] for move in list(dict.fromkeys([reflex, *likely]))[:most]}
 
     def _ranked(self, sight: np.ndarray, chances: dict[Move, float]) -> list[Option]:
         """Best first. A move that clearly trails is dropped, and keeps its distance from the leader of that time."""

@@ -21,9 +21,10 @@ final class Search {
 
     private static final int CANDIDATES = 5;
     private static final double LEAST_CHANCE = 0.01;
-    /** With so few cards in hand, playing on is cheap, and the policy overlooks the most. */
-    private static final int ENDGAME_CARDS = 4;
-    private static final double LEAST_ENDGAME_CHANCE = 1e-5;
+    /** With so few cards in hand, the best move is often one that the policy all but rules out. */
+    private static final int ENDGAME_CARDS = 14;
+    private static final int ENDGAME_CANDIDATES = 12;
+    private static final double LEAST_ENDGAME_CHANCE = 1e-7;
     /** Logits for a unit of mean worth, times the number of worlds. */
     private static final double TRUST = 3;
     private static final int FIRST_ROUND = 8;
@@ -65,13 +66,15 @@ final class Search {
 
     /** The policy's own move and its likeliest others, best first. It stops early at the deadline. */
     List<Trial> ranked(Cards reflex, int mostWorlds, Random random) {
-        double leastPlay = sight.hand.size() > ENDGAME_CARDS ? LEAST_CHANCE : LEAST_ENDGAME_CHANCE;
+        boolean isEndgame = sight.hand.size() <= ENDGAME_CARDS;
+        int most = isEndgame ? ENDGAME_CANDIDATES : CANDIDATES;
+        double leastPlay = isEndgame ? LEAST_ENDGAME_CHANCE : LEAST_CHANCE;
         double least = sight.table.phase == View.Ask.PLAY ? leastPlay : 0; // no one burial is likely
         Map<Cards, Double> chances = Candidates.likeliest(network, sight, least / 4, deadline);
         List<Trial> racing = new ArrayList<>();
         racing.add(new Trial(reflex, Candidates.chanceOf(network, sight, reflex, chances)));
         for (Cards move : chances.keySet()) {
-            if (racing.size() < CANDIDATES && chances.get(move) > least && !move.equals(reflex)) {
+            if (racing.size() < most && chances.get(move) > least && !move.equals(reflex)) {
                 racing.add(new Trial(move, chances.get(move)));
             }
         }
