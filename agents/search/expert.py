@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,16 +15,29 @@ from ..base import MoveAgent
 from ..hints import Option
 from ..policy import PolicyAgent
 from .candidates import likeliest_moves
-from .playouts import guess_worlds, play_out, sight_luck
+from .playouts import HORIZONS, guess_worlds, play_out, sight_luck
 from .worth import worth_of_scores
 
-WORLDS, MAX_WORLDS = 96, 65536
-CANDIDATES, LEAST_CHANCE = 6, 0.01  # moves that are tried, and the policy's chance for such a play
-# With so few cards in hand, the best move is often one that the policy all but rules out.
-ENDGAME_CARDS, ENDGAME_CANDIDATES, LEAST_ENDGAME_CHANCE = 14, 16, 1e-7
+WORLDS, MAX_WORLDS = 128, 65536
 TRUST = 3.0  # logits for a unit of mean worth, times the number of worlds
-FIRST_ROUND = 12  # worlds; each later round doubles the number so far
 DOUBT = 1.5  # standard errors by which a move must trail to be dropped after a round
+ENDGAME_CARDS = 14
+
+
+class Effort(NamedTuple):
+    candidates: int  # moves that are tried
+    least_chance: float  # that the policy must give a play for it to be tried
+    first_round: int  # worlds; each later round doubles the number so far
+    horizons: tuple[int, ...]
+
+
+EARLY = Effort(6, 0.01, 12, HORIZONS)
+# Most of the gain lies here, often in a move that the policy all but rules out and that pays late, in few worlds.
+ENDGAME = Effort(16, 1e-7, 32, (*HORIZONS, 6))
+
+
+def effort_for(sight: np.ndarray) -> Effort:
+    return ENDGAME if card_counts(sight["hand"]).sum() <= ENDGAME_CARDS else EARLY
 
 
 class Expert(MoveAgent):
@@ -70,27 +84,26 @@ class Expert(MoveAgent):
         return self.policy.guesses(sight, count)
 
     def _candidates(self, sight: np.ndarray, reflex: Move) -> dict[Move, float]:
-        is_endgame = card_counts(sight["hand"]).sum() <= ENDGAME_CARDS
-        most, least = (ENDGAME_CANDIDATES, LEAST_ENDGAME_CHANCE) if is_endgame else (CANDIDATES, LEAST_CHANCE)
-        least *= sight["table"]["phase"][0] == PLAY  # no one burial is likely
+        effort = effort_for(sight)
+        least = effort.least_chance if sight["table"]["phase"][0] == PLAY else 0  # no one burial is likely
         chances = likeliest_moves(self.policy.scores, sight, least / 4)
         if reflex not in chances:
             chances |= likeliest_moves(self.policy.scores, sight, only=reflex)
         likely = [move for move, chance in chances.items() if chance > least]
-        return {move: chances[move] for move in list(dict.fromkeys([reflex, *likely]))[:most]}
+        return {move: chances[move] for move in list(dict.fromkeys([reflex, *likely]))[: effort.candidates]}
 
     def _ranked(self, sight: np.ndarray, chances: dict[Move, float]) -> list[Option]:
         """Best first. A move that clearly trails is dropped, and keeps its distance from the leader of that time."""
         network, moves, worth = self.policy.network, list(chances), worth_of_scores(sight)
         worlds = guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), network)
-        prior, trust = np.log(list(chances.values())), TRUST * self.worlds
+        prior, trust, effort = np.log(list(chances.values())), TRUST * self.worlds, effort_for(sight)
         outcomes, racing = np.zeros((len(moves), len(worlds), len(worth))), np.arange(len(moves))
         dropped: list[tuple[int, int, np.ndarray]] = []
         used = 0
         while not used or (used < len(worlds) and len(racing) > 1):
-            start, used = used, min(len(worlds), max(FIRST_ROUND, 2 * used))
+            start, used = used, min(len(worlds), max(effort.first_round, 2 * used))
             outcomes[racing, start:used] = play_out(
-                network, sight, [moves[each] for each in racing], worlds[start:used]
+                network, sight, [moves[each] for each in racing], worlds[start:used], effort.horizons
             )
             merits = prior[racing, None] + trust * outcomes[racing, :used] @ worth
             order = np.argsort(-merits.mean(axis=1), kind="stable")
