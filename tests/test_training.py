@@ -258,7 +258,22 @@ def test_a_stored_run_of_version_2_resumes(shuangsheng, tmp_path):
     assert saved_steps(out) == 24 * UPDATE
 
 
+# A gloo thread that is left when Python exits aborts the process, but only now and then, so look for the thread.
+MAIN_THEN_NO_GLOO_THREAD = """
+from pathlib import Path
+from shuangsheng.cli import main
+
+status = main()
+threads = [path.read_text() for path in Path("/proc/self/task").glob("*/comm")]
+assert not any("gloo" in name for name in threads), threads
+raise SystemExit(status)
+"""
+
+
 def test_two_processes_train_one_policy_and_resume(tiny):
+    script = tiny.with_name("command.py")
+    script.write_text(MAIN_THEN_NO_GLOO_THREAD)
+
     def torchrun(out, *flags):
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
@@ -270,7 +285,7 @@ def test_two_processes_train_one_policy_and_resume(tiny):
             "--master-addr=127.0.0.1",
             f"--master-port={port}",
         ]
-        command = [sys.executable, *launcher, "-m", "shuangsheng", "train", tiny, "--out", out, *flags]
+        command = [sys.executable, *launcher, script, "train", tiny, "--out", out, *flags]
         loopback = {"GLOO_SOCKET_IFNAME": "lo"} if sys.platform == "linux" else {}
         result = subprocess.run(command, capture_output=True, text=True, timeout=300, env=os.environ | loopback)
         assert result.returncode == 0, result.stderr

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, Self, TypeVar
 
 import psutil
@@ -27,6 +28,9 @@ class Ranks:
 
     def __enter__(self) -> Self:
         if self.size > 1:
+            # Any optimiser imports this module, whose default arguments keep the group that exists by then. A kept
+            # group's threads outlive `destroy_process_group`, and now and then abort the process as Python exits.
+            import_module("torch.distributed.nn")
             dist.init_process_group("gloo")
         return self
 
