@@ -1,7 +1,7 @@
 """Reading files as people save them, and writing files so that nothing is lost."""
 
-import codecs
 import itertools
+import math
 import os
 import time
 import warnings
@@ -9,9 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from charset_normalizer import CharsetMatch, from_bytes
+
 from .errors import InputError
 
 __all__: list[str] = []
+
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
 
 
 @contextmanager
@@ -54,17 +58,18 @@ def write_whole(path: Path, content: bytes | str, overwrite: bool = True) -> Non
         temporary.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def encoding_of(start: bytes) -> str:
-    """The encoding of a text file that starts with these bytes, as far as a mark there tells."""
-    return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+def decoded(raw: bytes) -> str:
+    """Text in any of `ENCODINGS`."""
+    readings = from_bytes(raw, steps=1, chunk_size=len(raw), threshold=math.inf, cp_isolation=ENCODINGS)
+    if not readings:
+        raise InputError("not text in UTF-8, UTF-16, GBK, Big5 or Windows-1252; save it as UTF-8")
+    return str(min(readings, key=_oddness))
 
 
-def decoded(raw: bytes, errors: str = "strict") -> str:
-    """Unicode text, or else what Chinese Windows saves as "ANSI"."""
-    try:
-        return raw.decode(encoding_of(raw))
-    except UnicodeDecodeError:
-        return raw.decode("gb18030", errors)
+def _oddness(reading: CharsetMatch) -> tuple[bool, int, float, int]:
+    """The library's own order goes by the language of the whole, which says nothing of one name among English."""
+    is_garbled = reading.chaos > 0.2 and not reading.encoding.startswith("utf")
+    return is_garbled, len(str(reading)), reading.chaos, ENCODINGS.index(reading.encoding)
 
 
 def check_writable(folder: Path) -> None:

@@ -3,7 +3,6 @@
 import json
 import re
 import tomllib
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -22,7 +21,15 @@ _TEXT = re.compile(
     | (?P<quoted>["“”＂][^"“”＂\n]*["“”＂] | [‘’＇'][^‘’＇'\n]*[‘’＇'])""",
     re.VERBOSE | re.MULTILINE,
 )
-_SIGNS = str.maketrans("、【】。—−", ",[].--", "\u200b\u200c\u200d\u2060\ufeff")
+# What a Chinese keyboard types for ASCII, and spaces that cannot be seen. Not NFKC, which would read 10⁶ as 106.
+_SIGNS = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)} | str.maketrans(
+    "、【】。—−\u3000\xa0\u202f", ",[].--   ", "\u200b\u200c\u200d\u2060\ufeff"
+)
+
+
+def plain_word(word: str) -> str:
+    """In lower case, and in ASCII where a Chinese keyboard typed something else for it."""
+    return word.translate(_SIGNS).strip().lower()
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -36,8 +43,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: larger than the limit of 1 MB; give the path of a TOML file")
     try:
         table = tomllib.loads(_as_toml(re.sub("\r\n?", "\n", decoded(raw))))
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: neither UTF-8 nor GBK text; save it as UTF-8") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     except (ValueError, RecursionError) as error:
         cure = 'write lines like name = "text", name = 3 or name = true'
         raise InputError(f"{path}: not valid TOML: {error}; {cure}") from None
@@ -70,8 +77,7 @@ def _as_toml(text: str) -> str:
 
 
 def _bare(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
-    return re.sub(r"\b(?:true|false)\b", lambda word: word[0].lower(), text, flags=re.IGNORECASE)
+    return re.sub(r"\b(?:true|false)\b", lambda word: word[0].lower(), text.translate(_SIGNS), flags=re.IGNORECASE)
 
 
 def _string(match: re.Match[str]) -> str:

@@ -7,11 +7,13 @@ import json
 import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from charset_normalizer import from_bytes
 
 from ..env.game import Game
 from ..env.match import Match
@@ -21,7 +23,7 @@ from ..env.setups import Setup, setup_of
 from ..env.terms import CARD_NAMES, DRAWN, MAX_BIDS, TRUMP_NAMES
 from ..env.views import bids_of, plays_of
 from ..errors import InputError, quoted
-from ..files import decoded, encoding_of
+from ..files import decoded
 
 FORMAT = "shuangsheng-deal"
 VERSION = 1
@@ -148,8 +150,7 @@ def read_records(source: Source, skip: int = 0) -> Iterator[Record]:
 
 def records_or_faults(source: Source, skip: int = 0) -> Iterator[Record | InputError]:
     """As `read_records`, but it reads on after a line that is no deal."""
-    name = "the record" if isinstance(source, bytes) else os.fspath(source)
-    lines, deals = _lines(source, name), 0
+    name, lines, deals = _name(source), numbered_lines(source), 0
     for (number, line), following in pairwise(chain(lines, [None])):  # type: ignore[misc]
         where = f"{name}, line {number}"
         deals += 1
@@ -175,20 +176,26 @@ def records_or_faults(source: Source, skip: int = 0) -> Iterator[Record | InputE
 
 def count_records(source: Source) -> int:
     """How many lines are not blank."""
-    return sum(1 for _ in _lines(source, "the record" if isinstance(source, bytes) else os.fspath(source)))
+    return sum(1 for _ in numbered_lines(source))
 
 
-def _lines(source: Source, name: str) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, with their numbers."""
+def _name(source: Source) -> str:
+    return "the record" if isinstance(source, bytes) else os.fspath(source)
+
+
+def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank."""
+    name = _name(source)
     try:
         with io.BufferedReader(io.BytesIO(source) if isinstance(source, bytes) else io.FileIO(source)) as raw:
-            # Only a player's name or a cut can hold a byte that is not UTF-8, and neither need stop the reading.
-            encoding = encoding_of(raw.peek(2))
-            text = io.TextIOWrapper(raw, encoding, errors="replace" if encoding == "utf-16" else "surrogateescape")
+            # Each line is decoded by itself, since joined files may differ. Latin-1 keeps its bytes until then.
+            encoding = "utf-16" if from_bytes(raw.peek(2)[:2], cp_isolation=["utf_16"]) else "latin-1"
+            text = io.TextIOWrapper(raw, encoding, errors="replace")
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
                 if len(line) == MAX_LINE:
                     raise InputError(f"{name}, line {number} is longer than the limit of 1 MB; is it a game record?")
-                line = line if line.isascii() else decoded(line.encode(errors="surrogateescape"), "replace")
+                with suppress(InputError):  # a line that is no text is cut off or no JSON, and is reported as that
+                    line = line if line.isascii() else decoded(line.encode(encoding))
                 if line := line.strip().lstrip("\ufeff"):  # files that were joined keep each one's BOM
                     yield number, line
     except OSError as error:

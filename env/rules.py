@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import os
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..errors import InputError, quoted, unknown
-from ..toml_file import read_toml
+from ..toml_file import plain_word, read_toml
 from .engine.options import OPTIONS, RANK_NAMES, Option, Options, code_of
 
 FILE_VERSION = 1
@@ -25,9 +24,7 @@ def rank_name(value: object, kind: str = "rank") -> str:
 
 
 def _plain(word: object) -> str:
-    """In lower case, and with full-width letters as plain ones."""
-    text = quoted(word) if isinstance(word, int) else str(word)
-    return unicodedata.normalize("NFKC", text).strip().lower()
+    return plain_word(quoted(word) if isinstance(word, int) else str(word))
 
 
 def _one_of(kind: str, value: object, allowed: tuple[str, ...]) -> str:

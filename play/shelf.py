@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from ..arena.records import numbered_lines
 from ..errors import InputError
-from ..files import decoded, write_whole
+from ..files import write_whole
 
 GIVEN, SAVED = "given", "saved-"
 MAX_UPLOADS = 3  # held in memory
@@ -45,7 +46,7 @@ class Shelf:
         """Those of a match that was saved here."""
         if not isinstance(path := self.find(record)[1], Path) or not record.startswith(SAVED):
             raise InputError("that record is not a saved match")
-        return [f"{line}\n" for line in decoded(path.read_bytes(), "replace").splitlines() if line.strip()]
+        return [f"{line}\n" for _, line in numbered_lines(path)]
 
     def add(self, name: str, content: bytes) -> str:
         record = f"upload-{hashlib.sha256(content).hexdigest()[:16]}"

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from shuangsheng.arena import read_records
+from shuangsheng.env import Rules
 from shuangsheng.errors import InputError
 from shuangsheng.toml_file import read_toml
 
@@ -59,3 +60,32 @@ def test_a_records_names_keep_their_characters(tmp_path, encoding):
     deal = json.loads(RECORD.read_text().splitlines()[0]) | {"players": ["老王", "小李", "阿珍", "电脑"]}
     (path := tmp_path / "deals.jsonl").write_bytes(codecs.encode(json.dumps(deal, ensure_ascii=False), encoding))
     assert list(next(read_records(path)).players) == deal["players"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("小强", "gbk"),
+        ("陳大文", "big5"),
+        ("José", "cp1252"),
+        *((name, "utf-8") for name in ("José", "Иван", "★小强★")),
+    ],
+)
+def test_a_name_is_read_in_the_encoding_that_it_was_saved_in(read, name, encoding):
+    assert read(f'imitate_player = "{name}"'.encode(encoding)) == {"imitate_player": name}
+    clean = RECORD.read_text().splitlines()[0]
+    named = json.dumps(json.loads(clean) | {"players": [name, "b", "b", "b"]}, ensure_ascii=False)
+    *_, last = read_records((f"{clean}\n" * 30 + named).encode(encoding))
+    assert last.players[0] == name
+
+
+def test_a_comment_in_windows_1252_does_no_harm(read):
+    assert read("# Müller’s café – “our” rules\nthrows = true".encode("cp1252")) == {"throws": True}
+
+
+@pytest.mark.parametrize("number", ["10⁶", "2₁", "①", "1⒈5"])
+def test_a_digit_never_changes_its_meaning(read, number):
+    with pytest.raises(InputError, match="line 1"):
+        read(f"steps = {number}")
+    with pytest.raises(InputError, match="must_play"):
+        Rules(must_play=["¹⁰"])
