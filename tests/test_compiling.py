@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -30,9 +31,9 @@ def engine(tmp_path):
     return package / "env" / "engine"
 
 
-def start(folder):
-    variables = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
-    done = subprocess.run([sys.executable, "-c", SCRIPT], cwd=folder, env=variables, capture_output=True, text=True)
+def start(folder, script=SCRIPT, **variables):
+    variables |= {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    done = subprocess.run([sys.executable, "-c", script], cwd=folder, env=variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout.strip(), done.stderr
 
@@ -66,3 +67,17 @@ def test_with_nowhere_to_write_it_still_runs_and_says_how_to_keep_the_result(eng
     (tmp_path / "user_cache").touch()
     output, notice = start(tmp_path)
     assert output == "2 False" and "set NUMBA_CACHE_DIR" in notice
+
+
+def test_another_processor_or_another_numba_gets_a_folder_of_its_own(engine, tmp_path):
+    start(tmp_path)
+    start(tmp_path, NUMBA_CPU_NAME="generic")
+    start(tmp_path, "import numba; numba.__version__ += '.1'" + SCRIPT)
+    assert len({path.parent for path in engine.rglob("*.nbi")}) == 3
+
+
+def test_of_processes_that_start_together_one_compiles_and_the_others_load(engine, tmp_path):
+    script = SCRIPT + "print(sum(last_multiplier.stats.cache_hits.values()))"
+    with ThreadPoolExecutor() as pool:
+        outputs = [output.split() for output, _ in pool.map(start, [tmp_path] * 3, [script] * 3)]
+    assert sorted(outputs) == [["2", "False", hits] for hits in "011"]

@@ -6,19 +6,24 @@ import os
 import pickle
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, wraps
+from contextlib import ExitStack, suppress
+from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import filelock
+import llvmlite
 import numba
+import numpy as np
 import platformdirs
+from llvmlite import binding
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 LONGEST_WINDOWS_ROOT = 110  # characters; Numba's names add up to 150, and Windows allows 260
+LOCK_SECONDS = 120  # to wait for a process that compiles, and may have been stopped
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -42,9 +47,27 @@ def kernel(function: Function) -> Function:
         compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
         if folder and not settings.DISABLE_JIT:
             compiled._cache = _MendingCache(function)
+            compiled.compile = partial(_compile_alone, compiled.compile, compiled._cache)
         return cast(Function, compiled)
     finally:
         settings.CACHE_DIR = before
+
+
+def _compile_alone(compile_or_load: Callable[[Any], Any], files: FunctionCache, signature: Any) -> Any:
+    """One process at a time, so that the others load what it made.
+
+    Numba takes no lock, and two that save at once give their code one file name, after which each runs the other's.
+    """
+    lock = filelock.FileLock(f"{files._cache_file._index_path.removesuffix('.nbi')}.lock")
+    with global_compiler_lock, ExitStack() as stack:
+        files.disable()
+        for seconds in (5, LOCK_SECONDS):
+            with suppress(OSError, NotImplementedError):  # a timeout, or a disk that cannot lock: do without the files
+                stack.enter_context(lock.acquire(seconds))
+                files.enable()
+                break
+            _NOTICE.say()
+        return compile_or_load(signature)
 
 
 class _MendingCache(FunctionCache):
@@ -92,8 +115,17 @@ def _cache_folder(source: Path) -> Path | None:
         found = _imported_by(unread.pop()) - sources
         sources |= found
         unread += found
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
+    digest = hashlib.sha256(_compiler() + b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
     return (root := _cache_root()) and root / digest[:16]
+
+
+@cache
+def _compiler() -> bytes:
+    """All else that compiled code depends on. Machines that differ in it may share a home folder."""
+    settings: Any = numba.config
+    processor = binding.get_process_triple(), binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+    versions = numba.__version__, llvmlite.__version__, np.__version__
+    return repr((versions, processor, settings.CPU_NAME, settings.CPU_FEATURES)).encode()
 
 
 @cache
@@ -132,8 +164,11 @@ class _CompileNotice(event.Listener):
     said = False
 
     def on_start(self, started: Any) -> None:
-        module = started.data["dispatcher"].py_func.__module__ or ""
-        if not self.said and module.startswith("shuangsheng."):
+        if (started.data["dispatcher"].py_func.__module__ or "").startswith("shuangsheng."):
+            self.say()
+
+    def say(self) -> None:
+        if not self.said:
             self.said = True
             again = "later starts are quick" if _cache_root() else "set NUMBA_CACHE_DIR to keep the result"
             print(f"shuangsheng: compiling the game, which takes up to a minute; {again}", file=sys.stderr, flush=True)
@@ -142,4 +177,5 @@ class _CompileNotice(event.Listener):
         pass
 
 
-event.register("numba:compile", _CompileNotice())
+_NOTICE = _CompileNotice()
+event.register("numba:compile", _NOTICE)
