@@ -1,14 +1,36 @@
 """The error for bad input, which the command line prints as one line."""
 
 import difflib
+import os
 import reprlib
+import shlex
 from collections.abc import Iterable
+from typing import TextIO
 
 __all__ = ["InputError"]
 
 
 class InputError(ValueError):
     """Something that a user gave cannot be used. The message names the cause and the cure."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
+
+
+def printable(text: str) -> str:
+    """A name with its control characters spelled out, so that it cannot steer a terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def say(line: object, file: TextIO | None = None) -> None:
+    """Print a line that may hold a user's text."""
+    print(printable(str(line)), file=file, flush=True)
+
+
+def shell_word(path: object) -> str:
+    """A path for a command that the user may paste. Between double quotes, a POSIX shell would still run `$(...)`."""
+    text = str(path)
+    return f'"{text}"' if os.name == "nt" or not set(text) & set('$`"\\!') else shlex.quote(text)
 
 
 def quoted(value: object) -> str:

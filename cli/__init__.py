@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from .. import __version__
-from ..errors import InputError
+from ..errors import InputError, say
 
 __all__ = ["main"]
 
@@ -49,7 +49,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
 
 
 def _say(kind: str, message: object) -> None:
-    print(f"{kind}: {' '.join(str(message).splitlines())}", file=sys.stderr, flush=True)
+    say(f"{kind}: {message}", sys.stderr)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

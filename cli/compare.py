@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, printable, say
 from ..files import write_whole
 
 DEFAULT_PLOT = Path("compare.png")
@@ -27,11 +27,11 @@ def run(args: argparse.Namespace) -> None:
         if (plot := plot.expanduser()).exists() and not is_our_plot(plot):
             raise InputError(f"{plot} is not a plot of `shuangsheng compare`, so it stays; choose another --plot")
         write_whole(plot, curves_picture(groups))
-        print(f"learning curves: {plot}", file=sys.stderr)
+        say(f"learning curves: {plot}", sys.stderr)
 
 
 def _table(groups: list[dict[str, Any]]) -> str:
-    from ..arena.report.text import Grid, aligned, printable
+    from ..arena.report.text import Grid, aligned
 
     opponents = list(dict.fromkeys(name for group in groups for name in group["results"]))
     rows = [["group", "seeds", "decisions", "minutes", *(f"wins against {printable(name)}" for name in opponents)]]

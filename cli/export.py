@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from ..errors import say
+
 NO_JAVA = "There is no android/ folder: the Java library is only for our own networks."
 
 
@@ -18,7 +20,7 @@ def run(args: argparse.Namespace) -> None:
 
     manifest = export_policy(args.agent, args.out, int8=args.int8, force=args.force)
     checks = manifest["checks"]
-    print(f"Exported policy {manifest['checkpoint']} to {args.out}, and checked it in {checks['positions']} positions.")
+    say(f"Exported policy {manifest['checkpoint']} to {args.out}, and checked it in {checks['positions']} positions.")
     for name in ("policy.onnx", "policy.pt"):
         said = f"the same action as PyTorch in {checks[name]:.2%}" if name in checks else "not written: tracing failed"
         print(f"  {name:14} {said}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..env.rules import in_short
-from ..errors import InputError
+from ..errors import InputError, say
 from ..training.config import DEFAULT_CONFIG, SETTINGS, config_path, layered, read_settings
 from .export import NO_JAVA
 
@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     from ..training.run import Stopped, finished_run
 
     folder = RunFolder.chosen(args.out, config_file, args.resume)
-    go_on = f'shuangsheng train --out "{folder.path}" --resume'
+    go_on = folder.resume_command
     try:
         with finished_run(folder, config_file, flags, args.resume, {}) as (plan, summary):
             if summary is not None:
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
                 if plan.config.export:
                     _print_export(export_run(folder), folder.export)
     except Stopped as stop:
-        print(f"stopped and saved; go on with: {go_on}", file=sys.stderr)
+        say(f"stopped and saved; go on with: {go_on}", sys.stderr)
         return 128 + stop.signal_number
     except OSError as error:
         cure = f"earlier saves are whole; mend that, then run: {go_on}" if folder.last.exists() else "check --out"
@@ -59,17 +59,17 @@ def run(args: argparse.Namespace) -> int:
 
 def _print_export(manifest: dict[str, Any], out: Path) -> None:
     android = ", android/" if manifest["android"] else ""
-    print(f"exported and checked: {out} (policy.onnx, policy.pt, manifest.json{android})")
+    say(f"exported and checked: {out} (policy.onnx, policy.pt, manifest.json{android})")
     if not android:
-        print(NO_JAVA)
+        say(NO_JAVA)
 
 
 def _print_summary(summary: dict[str, Any], best: Path, curve: Path) -> None:
     from ..training.strength import in_words
 
-    print(f"trained on {summary['steps']:,} decisions in {summary['seconds'] / 60:.1f} minutes")
-    print(f"best policy: {best} (step {summary['best']['steps']:,}, checksum {summary['best']['checksum']})")
-    print(f"on fresh duplicate deals under {in_short(summary['rules'])}, with 95% intervals:")
+    say(f"trained on {summary['steps']:,} decisions in {summary['seconds'] / 60:.1f} minutes")
+    say(f"best policy: {best} (step {summary['best']['steps']:,}, checksum {summary['best']['checksum']})")
+    say(f"on fresh duplicate deals under {in_short(summary['rules'])}, with 95% intervals:")
     for opponent, figures in summary["results"].items():
-        print(f"  {in_words(figures, opponent)}, {figures['deals']:,} deals")
-    print(f"learning curve: {curve}")
+        say(f"  {in_words(figures, opponent)}, {figures['deals']:,} deals")
+    say(f"learning curve: {curve}")

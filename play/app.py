@@ -17,7 +17,7 @@ from ..env.moves import IllegalMove
 from ..env.names import card_indices, whole_number
 from ..env.rules import OPTIONS, PRESETS, Rules
 from ..env.terms import CARD_NAMES
-from ..errors import InputError
+from ..errors import InputError, say
 from . import guards
 from .choices import hints, options, warm_up
 from .lineup import Lineup
@@ -206,7 +206,7 @@ def _failure(error: Exception) -> tuple[Json, int]:
         case Stale():
             return {"kind": "stale", "error": "the game has moved on", "table": error.args[0]}, 409
         case BotFailure():
-            print(f"error: {' '.join(str(error).splitlines())}", file=sys.stderr, flush=True)
+            say(f"error: {error}", sys.stderr)
             return {"kind": "bot", "error": error.name}, 502
         case BadRecord():
             return {"kind": "record", "error": str(error), "code": error.code, **error.facts}, 400

@@ -1,13 +1,14 @@
 """A full disk, a damaged file or an impossible setting loses no work, and gets advice that helps."""
 
 import errno
+import json
 import subprocess
 import sys
 
 import onnx
 import pytest
 from onnx import TensorProto, helper
-from training_support import SAMPLES
+from training_support import SAMPLES, on_update
 
 from shuangsheng import files
 from shuangsheng.agents import load_agent
@@ -15,7 +16,8 @@ from shuangsheng.agents.models import onnx_file
 from shuangsheng.agents.outside import command
 from shuangsheng.arena import duel, read_records
 from shuangsheng.env import shuangsheng_v0
-from shuangsheng.errors import InputError
+from shuangsheng.errors import InputError, shell_word
+from shuangsheng.training.ranks import device_named
 
 FORKING = """
 import gymnasium, torch
@@ -132,3 +134,39 @@ def test_a_windows_command_keeps_its_backslashes(monkeypatch):
     monkeypatch.setattr(command, "WINDOWS", True)
     words = command.split(r""""C:\My Bots\bot.exe" --weights D:\nets\li's.bin""")
     assert words == [r"C:\My Bots\bot.exe", "--weights", r"D:\nets\li's.bin"]
+
+
+@pytest.mark.parametrize("words", ["can't allocate memory", "not enough memory"], ids=["Linux", "Windows"])
+def test_memory_that_runs_out_gets_one_line(shuangsheng, tiny, monkeypatch, words):
+    def fail(_):
+        raise RuntimeError(f"DefaultCPUAllocator: {words}: you tried to allocate 8 bytes.")
+
+    on_update(monkeypatch, 1, fail)
+    status, _, err = shuangsheng("train", tiny, "--out", tiny.parent / "run")
+    assert status == 2 and "the memory ran out; lower --tables" in err
+
+
+def test_more_processes_than_gpus_share_them(monkeypatch):
+    monkeypatch.setattr("torch.cuda.device_count", lambda: 2)
+    monkeypatch.setenv("LOCAL_RANK", "3")
+    assert [str(device_named(name)) for name in ("cuda", "cuda:0")] == ["cuda:1", "cuda:0"]
+    with pytest.raises(InputError, match="finds only 2"):
+        device_named("cuda:2")
+
+
+def test_a_users_text_cannot_steer_the_terminal_or_a_shell(shuangsheng, tiny, tmp_path):
+    name, record = "\x1b]0;title\x07\x9b31m$(id)", tmp_path / "deals.jsonl"
+    deal = json.loads((SAMPLES / "record-v1.jsonl").read_text().splitlines()[0])
+    record.write_text(json.dumps(deal | {"players": [name, "b", "b", "b"]}))
+    run = tmp_path / (name if sys.platform != "win32" else "run")
+    for words in (
+        ("review", record, "--player", "nobody"),
+        ("replay", record),
+        ("train", tiny, "--out", run, "--imitate", record, "--imitate-player", "nobody"),
+        ("train", tiny, "--out", run, "--steps", 256),
+        ("evaluate", run, "random", "--deals", 2),
+    ):
+        said = "".join(shuangsheng(*words)[1:])
+        assert "title" in said or sys.platform == "win32"
+        assert not set(said) & set("\x1b\x07\x9b")
+    assert shell_word("a $(id)") == ("'a $(id)'" if sys.platform != "win32" else '"a $(id)"')

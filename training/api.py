@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, unknown
+from ..errors import InputError, shell_word, unknown
 from ..export import export_policy
 from .config import DEFAULT_CONFIG, SETTINGS, config_path
 from .folder import RunFolder
@@ -65,5 +65,5 @@ def export_run(folder: RunFolder) -> dict[str, Any]:
     try:
         return export_policy(folder.path.absolute(), folder.export)  # a folder named "best" is not the shipped policy
     except InputError as error:
-        command = f'shuangsheng export "{folder.path}" --out "{folder.export}"'
+        command = f"shuangsheng export {shell_word(folder.path)} --out {shell_word(folder.export)}"
         raise InputError(f"trained, but `{command}` failed: {error}") from None

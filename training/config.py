@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
@@ -13,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from ..env.rules import Rules
-from ..errors import InputError, quoted, unknown
-from ..toml_file import read_toml
+from ..errors import InputError, quoted, shell_word, unknown
+from ..toml_file import plain_word, read_toml
 
 FILE_VERSION = 1
 PRESETS = Path(__file__).parent.parent / "configs"
@@ -127,7 +126,7 @@ def _checked(setting: Field[Any], value: Any) -> Any:
         if not isinstance(value, str):
             raise InputError(f"{name} is {quoted(value)}; give text in quotes")
         is_word = name in ("optimizer", "device") or (name in CODE_FIELDS and ":" not in value)
-        return unicodedata.normalize("NFKC", value).strip().lower() if is_word else value.strip()
+        return plain_word(value) if is_word else value.strip()
     if kind is bool:
         if str(value).strip().lower() not in ("true", "false"):
             raise InputError(f"{name} is {quoted(value)}; give true or false")
@@ -175,7 +174,9 @@ def config_path(name: str) -> Path:
     if key in presets:
         return presets[key]
     if os.path.isdir(name):
-        raise InputError(f"{name} is a folder, not a config; to go on with the run in it, write --out {name} --resume")
+        raise InputError(
+            f"{name} is a folder, not a config; to go on with the run in it, write --out {shell_word(name)} --resume"
+        )
     raise unknown("config", name, [*presets, "the path of a TOML file"])
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import filelock
 
 from ..agents.naming import BEST_FILE
-from ..errors import InputError
+from ..errors import InputError, shell_word
 from .config import DEFAULT_CONFIG
 
 LOCK_FILE = ".lock"
@@ -27,6 +27,7 @@ class RunFolder:
         self.curve = path / "curve.png"
         self.logs = path / "tensorboard"
         self.export = path / "export"
+        self.resume_command = f"shuangsheng train --out {shell_word(path)} --resume"
         self._lock = filelock.FileLock(path / LOCK_FILE, blocking=False)
 
     @staticmethod
@@ -48,7 +49,7 @@ class RunFolder:
             lacking = (
                 f"{self.path} holds a policy, but not both of {self.last.name} and {self.config.name} to resume from"
             )
-            raise InputError(f"{lacking}; go on in a new folder, with --init {self.path} and another --out")
+            raise InputError(f"{lacking}; go on in a new folder, with --init {shell_word(self.path)} and another --out")
         if self.config.exists() and not self.last.exists() and not self._config_is_ours():
             raise InputError(f"{self.config} is not a run's, and a run there would overwrite it; choose another --out")
         if self.config.exists() and (self.last.exists() or self._holds_only(self.config)):

@@ -1,6 +1,8 @@
 """Whether a run's settings fit the machine's memory, found out before any of it is taken."""
 
-from contextlib import suppress
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -12,6 +14,18 @@ from .config import Config
 CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 BESIDE_AN_OBSERVATION = 2000  # bytes for each decision: the mask, the critic's inputs, the targets and their copies
 COPIES_OF_WEIGHTS = 12  # gradients, the optimiser's moments, the average, and all of them again while saving
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    """On the CPU, torch has no error class for it, and other words on each system."""
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        words = "allocate memory|not enough memory|out of memory|bad[_ ]alloc"
+        if isinstance(error, RuntimeError) and not re.search(words, str(error)):
+            raise
+        raise InputError("the memory ran out; lower --tables or --minibatch, and --resume") from None
 
 
 def usable_bytes() -> int:

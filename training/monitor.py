@@ -13,6 +13,7 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 from tqdm import tqdm
 
+from ..errors import printable
 from .trainer import Progress
 
 ON_THE_BAR = {
@@ -57,7 +58,7 @@ class Monitor:
         self._bar.update(fraction_done - self._bar.n)
 
     def say(self, line: str) -> None:
-        self._bar.write(line, file=sys.stderr)
+        self._bar.write(printable(line), file=sys.stderr)
 
     def close(self) -> None:
         self._bar.close()

@@ -12,7 +12,7 @@ from ..agents.models.checkpoint_file import is_whole
 from ..agents.models.table import TRAINABLE
 from ..agents.naming import checkpoint_path, parse_name
 from ..env.rules import PRESETS, Rules
-from ..errors import InputError, quoted
+from ..errors import InputError, quoted, shell_word
 from .config import CODE_FIELDS, SETTINGS, SHAPE_FIELDS, Config, layered, located, read_settings
 from .folder import RunFolder
 from .teachers import names_records
@@ -87,7 +87,9 @@ def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str,
         whole = (
             path for path in (folder.best, *sorted(folder.snapshot(0).parent.glob("step-*"))[::-1]) if is_whole(path)
         )
-        cure = next((f'go on from its policy, with --init "{path}" and another --out' for path in whole), "start anew")
+        cure = next(
+            (f"go on from its policy, with --init {shell_word(path)} and another --out" for path in whole), "start anew"
+        )
         raise InputError(f"{folder.last} is cut off or damaged, so the run cannot resume; {cure}") from None
     if "state" not in state.info:
         raise InputError(f"{folder.last} is a policy with no training state; start a new run from it with --init")

@@ -78,7 +78,11 @@ def device_named(name: str) -> torch.device:
     kind, _, number = name.partition(":")
     if kind not in ("cpu", "cuda", "mps") or not (number or "0").isdecimal():
         raise InputError(f"device is {quoted(name)}; give cpu, cuda, cuda:N or mps")
-    index = int(number or os.environ.get("LOCAL_RANK", "0"))
-    if (kind == "cuda" and index >= torch.cuda.device_count()) or (kind == "mps" and not torch.mps.is_available()):
+    found = {"cuda": torch.cuda.device_count, "mps": torch.mps.device_count}[kind]() if kind != "cpu" else 1
+    if not found:
         raise InputError(f"device is {quoted(name)}, which this PyTorch does not find; use --device cpu")
+    if int(number or 0) >= found:
+        raise InputError(f"device is {quoted(name)}, but PyTorch finds only {found}, counted from 0; write {kind}")
+    # Gradients travel by the CPU, so processes may share a GPU.
+    index = int(number) if number else int(os.environ.get("LOCAL_RANK", "0")) % found
     return torch.device(kind, index) if kind == "cuda" else torch.device(kind)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import sys
 import time
 import warnings
@@ -22,13 +21,14 @@ from ..agents.models.checkpoint import load_checkpoint
 from ..agents.models.checkpoint_file import is_whole
 from ..agents.models.stored import StoredNetwork
 from ..arena.intervals import SHARES, ends
-from ..errors import InputError
+from ..errors import InputError, say, shell_word
 from ..export.bundle import about_policy
 from ..export.graphs import onnx_bytes
 from ..files import write_whole
 from . import state
 from .config import Config
 from .folder import RunFolder
+from .memory import within_memory
 from .monitor import Monitor
 from .plan import FIXED_FOR_A_RUN, Plan, make_plan
 from .ranks import Ranks
@@ -51,7 +51,7 @@ def finished_run(
     folder: RunFolder, config_file: Path | None, flags: dict[str, Any], resume: bool, objects: dict[str, Any]
 ) -> Iterator[tuple[Plan, dict[str, Any] | None]]:
     """Train, and then yield the plan and, on the chief, the summary, while the folder is still locked."""
-    with ExitStack() as stack:
+    with within_memory(), ExitStack() as stack:
         stack.callback(folder.release)
         # A notebook or a sweep goes on in this process.
         stack.callback(torch.set_num_threads, torch.get_num_threads())
@@ -97,14 +97,11 @@ class _Loop:
             while trainer.fraction_done < 1 and not (config.minutes and progress.seconds >= 60 * config.minutes):
                 try:
                     metrics = trainer.update()
-                except (MemoryError, RuntimeError) as error:
-                    if isinstance(error, RuntimeError) and not re.search("allocate memory|out of memory", str(error)):
-                        raise
-                    raise InputError("the memory ran out; lower --tables or --minibatch, and --resume") from None
                 except FloatingPointError:
+                    anew = f"start anew with --init {shell_word(self.folder.path)}"
                     raise InputError(
                         f"a NaN stopped the run at step {progress.steps:,}, and its saves are whole; lower "
-                        f"--learning-rate and --resume, or if that fails too, start anew with --init {self.folder.path}"
+                        f"--learning-rate and --resume, or if that fails too, {anew}"
                     ) from None
                 # All processes take the chief's clock and anyone's signal, so that they decide alike.
                 clocks, stops = zip(*ranks.gather((time.monotonic() - started, max(caught, default=0))), strict=True)
@@ -132,7 +129,7 @@ class _Loop:
             else:
                 self.progress.curve.clear()
         start = f"resuming at step {self.progress.steps:,}" if self.plan.resumed else "starting"
-        print(f"{start} in {self.folder.path}; to watch: tensorboard --logdir {self.folder.logs}", file=sys.stderr)
+        say(f"{start} in {self.folder.path}; to watch: tensorboard --logdir {shell_word(self.folder.logs)}", sys.stderr)
         measured = self.progress.curve and self.folder.best.exists()
         first = None if measured else self._strength()  # compiles before the bar and the clock start
         self.monitor = Monitor(self.folder.logs, self.progress.steps, self.trainer.fraction_done)

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 import numpy as np
 
+from ...errors import printable
 from ..intervals import ANY, SHARES, ends
 from .labels import short_labels
 from .summary import Summary
-from .text import heading, meetings, notes, printable, ranked, tables
+from .text import heading, meetings, notes, ranked, tables
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

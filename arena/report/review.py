@@ -7,11 +7,12 @@ from collections.abc import Iterator
 
 from ...env.moves import SUIT_WORDS
 from ...env.view_reader import sight_of
+from ...errors import printable
 from ..intervals import written
 from ..reviewing.judge import Json
 from ..reviewing.run import KINDS
 from .page import rendered
-from .text import Grid, aligned, printable
+from .text import Grid, aligned
 
 METHOD = (
     "A move's cost is the chance of winning the deal that it gave up against the advisor's best move, judged from what"

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...env.rules import Rules
+from ...errors import printable
 from ..intervals import ANY, MATCH_SCORES, SHARES, written
 from .summary import Summary
 
@@ -32,11 +33,6 @@ class Grid(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[str]]
-
-
-def printable(text: str) -> str:
-    """A name with its control characters spelled out, so that it cannot steer a terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def heading(summary: Summary) -> str:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from ...env.game import Game
 from ...env.moves import SUIT_WORDS
 from ...env.terms import DRAWN
+from ...errors import printable
 from ..records import Move, Record, match_winner
-from .text import printable
 
 
 def transcript(record: Record) -> Iterator[str]:
