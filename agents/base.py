@@ -92,7 +92,8 @@ class MoveAgent(Agent):
 
     batches = True  # many sights at once cost less than one by one
     outside = False  # it runs in a process of its own, which may fail
-    remembers = False  # it follows each seat's deal from the start, so it is best given one deal at a time
+    remembers = False  # it may keep what it is shown, so each seat needs a twin of it
+    follows_deals = False  # it holds a process for each deal until `close`, so it is best given one at a time
     replaced = 0  # of its moves so far, those that gave way to the nearest legal one
     _warned = False
 
@@ -145,9 +146,12 @@ class MoveAgent(Agent):
         """The policy that scores its actions, if it has one."""
         return None
 
-    def twin(self) -> Self:
-        """The same player, sharing no memory of play with this one. Only an outside agent needs a copy."""
+    def twin(self) -> MoveAgent:
+        """The same player, sharing no memory of play with this one."""
         return self
+
+    def forget(self) -> None:
+        """Drop all memory of play, before cards that it has seen come up again."""
 
     def supervise(self, move_seconds: float, show_stderr: bool) -> None:
         """Set how an outside agent's process is watched."""

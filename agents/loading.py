@@ -21,12 +21,13 @@ from .outside.program import OutsideAgent, PythonAgent
 from .own_bot import Choose, OwnBot
 from .policy import PolicyAgent
 from .search.expert import MAX_WORLDS, WORLDS, Expert
+from .seating import BySeat
 
 AgentLike: TypeAlias = Agent | Choose | str | os.PathLike[str]
 EXPERT = re.compile(r"expert\s*(?:[:：](.*))?", re.IGNORECASE)
 
 
-def seated(given: AgentLike, stack: ExitStack) -> MoveAgent:
+def agent_of(given: AgentLike, stack: ExitStack) -> MoveAgent:
     """Whatever Python callers may give as an agent. The stack closes one that is loaded here, and no other."""
     if isinstance(given, MoveAgent):
         return given
@@ -35,6 +36,12 @@ def seated(given: AgentLike, stack: ExitStack) -> MoveAgent:
     if isinstance(given, Agent) or callable(given):
         return OwnBot(given)
     return stack.enter_context(load_agent(given))
+
+
+def seated(given: AgentLike, stack: ExitStack) -> MoveAgent:
+    """The same, fit to play several seats of a deal."""
+    agent = agent_of(given, stack)
+    return stack.enter_context(BySeat(agent)) if agent.remembers else agent
 
 
 def load_agent(name: str | os.PathLike[str]) -> MoveAgent:

@@ -23,7 +23,7 @@ from ..env.match import MAX_DEALS
 from ..env.names import whole_number
 from ..env.rules import RulesLike
 from ..errors import unknown
-from .loading import AgentLike, seated
+from .loading import AgentLike, agent_of, seated
 
 __all__ = ["OneSeatEnv"]
 
@@ -62,11 +62,11 @@ class OneSeatEnv(gymnasium.Env):
     def _load_agents(self) -> None:
         partner, opponents = self._given
         with ExitStack() as stack:
-            first = seated(partner, stack)
-            self._agents = [first, first if opponents == partner else seated(opponents, stack)]
+            first = agent_of(partner, stack)
+            self._agents = [first, seated(first if opponents == partner else opponents, stack)]
             for agent in self._agents:
                 agent.expect_rules(self.table.rules)
-            self._loaded = stack.pop_all()  # those given by name
+            self._loaded = stack.pop_all()  # those given by name, and the opponents' twins
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

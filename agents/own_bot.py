@@ -2,8 +2,18 @@
 
 from __future__ import annotations
 
+import copy
+import io
 import json
+import pickle
+import re
+import socket
+import subprocess
+import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from multiprocessing.process import BaseProcess
+from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -11,20 +21,24 @@ import numpy as np
 from ..env.moves import checked_move
 from ..env.views import view_of
 from ..errors import InputError
+from ..user_code import described
 from .base import Agent, BotError, MoveAgent
 
 Choose = Callable[[Mapping[str, Any]], Sequence[str]]
+ATOMS = (type, FunctionType, BuiltinFunctionType, re.Pattern, str, bytes, int, float)
+CHANNELS = (subprocess.Popen, socket.socket, BaseProcess, threading.Thread)
+CURE = "make that part at its first move, or write a __deepcopy__ that makes a new one"
 
 
 class OwnBot(MoveAgent):
     """It touches only the bot's public names, so that all others are free for the bot's own use."""
 
-    batches = False
+    batches, remembers = False, True
 
     def __init__(self, bot: Agent | Choose) -> None:
         self._agent = bot if isinstance(bot, Agent) else Agent(getattr(bot, "__name__", type(bot).__name__))
         self._choose = bot.choose if isinstance(bot, Agent) else bot
-        agent = self._agent
+        self._bot, self._may_close, agent = bot, True, self._agent
         super().__init__(str(agent.name or type(bot).__name__), str(agent.version), agent.trained_rules)
 
     def seed(self, seed: int | Sequence[int] | None) -> None:
@@ -32,7 +46,17 @@ class OwnBot(MoveAgent):
         self._agent.seed(None if seed is None else int(np.random.SeedSequence(seed).generate_state(1)[0]))
 
     def close(self) -> None:
-        self._agent.close()
+        if self._may_close:
+            self._agent.close()
+
+    def twin(self) -> OwnBot:
+        shared = _Uncopyable(self.name, self._bot).found
+        try:
+            twin = OwnBot(copy.deepcopy(self._bot, dict(shared)))
+        except Exception as error:
+            raise InputError(f"{self.name} cannot be copied for each seat ({described(error)}); {CURE}") from error
+        twin._may_close = not shared and twin._bot is not self._bot  # what it shares is the original's to close
+        return twin
 
     def moves(self, sights: np.ndarray) -> np.ndarray:
         return np.array([self._move(sight) for sight in sights[:, None]], np.int64).reshape(-1, 2)
@@ -44,3 +68,27 @@ class OwnBot(MoveAgent):
         except InputError as error:
             view = json.dumps(view_of(sight[0]), separators=(",", ":"))
             raise BotError(f"{self.name} made an illegal move: {error}; it was given the view {view}") from None
+
+
+class _Uncopyable(pickle.Pickler):
+    """Finds the parts of a bot that its copies must share: a lock, a log file, a runtime's session."""
+
+    def __init__(self, name: str, bot: object) -> None:
+        super().__init__(io.BytesIO())
+        self._name = name
+        self.found: dict[int, object] = {}
+        with suppress(pickle.PickleError):  # copying will say why
+            self.dump(bot)
+
+    def persistent_id(self, part: Any) -> int | None:
+        """A number for a part that need not be looked into."""
+        if part is None or isinstance(part, ATOMS) or hasattr(type(part), "__deepcopy__"):
+            return 0
+        if isinstance(part, CHANNELS):
+            raise InputError(f"{self._name} holds a {type(part).__name__}, which would be told every hand; {CURE}")
+        try:
+            part.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
+        except Exception:
+            self.found[id(part)] = part
+            return 0
+        return None

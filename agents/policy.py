@@ -29,10 +29,6 @@ class PolicyAgent(ActionAgent):
     def policy(self) -> Self:
         return self
 
-    def plain(self) -> PolicyAgent:
-        """The same network with no temperature or difficulty."""
-        return PolicyAgent(self.name, self.version, self.network, self.trained_rules)
-
     def scores(self, sights: np.ndarray) -> np.ndarray:
         return action_scores(self.network, sights)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..agents.loading import AgentLike, seated
+from ..agents.loading import AgentLike, agent_of
 from ..env.deals import Deals
 from ..env.match import MAX_DEALS, Match
 from ..env.names import whole_number
@@ -60,7 +60,7 @@ def play_decks(referee: Referee, seed: int, span: range) -> Tally:
     tally.alike = _alike(*ways)
     for row, number in enumerate(span):
         for side, deals in enumerate(ways):
-            referee.record(deals.records[row], side, deck_number=number + 1)
+            referee.record(deals, row, side, deck_number=number + 1)
     return tally
 
 
@@ -86,7 +86,7 @@ def play_matches(referee: Referee, seed: int, span: range, max_deals: int = MAX_
         histories.append([[_course(deals)[index].tobytes() for deals, index in match] for match in played])
         for number, match in zip(span, played, strict=True):
             for deals, index in match:
-                referee.record(deals.records[index], side, match_number=2 * number + side + 1)
+                referee.record(deals, index, side, match_number=2 * number + side + 1)
     tally.alike = histories[0] == histories[1]
     return tally
 
@@ -119,10 +119,10 @@ def duel(first: AgentLike, second: AgentLike, rules: RulesLike = "app", deals: i
     units = (whole_number(deals, "deals", 1, MAX_COUNT) + 1) // 2
     seed, rules = whole_number(seed, "seed", 0, MAX_SEED), Rules.load(rules)
     with ExitStack() as stack:
-        agents = [seated(each, stack) for each in (first, second)]
+        agents = [agent_of(each, stack) for each in (first, second)]
         for agent in agents:
             agent.expect_rules(rules)
-        referee = Referee([Team(agent, agent) for agent in agents], rules)
+        referee = Referee([Team.of([agent], stack) for agent in agents], rules)
         tally = Tally.joined([play_decks(referee, seed, span) for span in spans(units, BLOCK)])
     win_rate, score = tally.estimates()
     return Duel(tally.deals, *win_rate, *score)

@@ -20,7 +20,7 @@ from ..env.match import Match
 from ..env.names import Slots, card_indices, whole_number
 from ..env.rules import OPTIONS, Rules, read_options
 from ..env.setups import Setup, setup_of
-from ..env.terms import CARD_NAMES, DRAWN, MAX_BIDS, TRUMP_NAMES
+from ..env.terms import CARD_NAMES, DRAWN, MAX_BIDS, MAX_DECISIONS, TRUMP_NAMES
 from ..env.views import bids_of, plays_of
 from ..errors import InputError, quoted
 from ..files import decoded
@@ -43,6 +43,7 @@ class Move(NamedTuple):
     cards: list[str]  # of a failed throw, the whole attempt
     led: list[str] | None = None  # of a failed throw, the part that was led
     dealt: int = DRAWN  # cards drawn when the move was made
+    replaced: bool = False  # the referee made it in the player's place
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Record:
     points: int | None  # the attackers', as recorded
     where: str  # the file and line, for messages
     taken_back: bool = False  # a person took back a move in this deal
+    replaced: frozenset[int] = frozenset()  # turns, from 0, in which the referee moved in a player's place
 
     @property
     def dealer(self) -> int:
@@ -68,10 +70,10 @@ class Record:
         try:
             for move in self.moves:
                 while game.phase == "bid" and (move.phase, move.seat, move.dealt) != ("bid", game.seat, game.dealt):
-                    yield game, Move("bid", game.seat, [], dealt=game.dealt)
+                    yield game, Move("bid", game.seat, [], dealt=game.dealt, replaced=game.turn in self.replaced)
                     game.play([])
                 _check_turn(game, move)
-                yield game, move._replace(seat=game.seat)
+                yield game, move._replace(seat=game.seat, replaced=game.turn in self.replaced)
                 _make(game, move)
             if not game.over:
                 raise InputError("the plays end before the deal does")
@@ -263,9 +265,11 @@ def _record(fields: Any, where: str) -> Record:
     deck, level, first = (_field(fields, name) for name in ("deck", "level", "first"))
     setup = Setup(deck, level, first, None if first_deal else first, fields.get("attackers_level"))
     points = None if fields.get("points") is None else whole_number(fields["points"], '"points"', -10_000, 10_000)
-    return Record(
-        _rules(fields), setup, tuple(players), tuple(_moves(fields)), points, where, fields.get("taken_back") is True
-    )
+    if not isinstance(marks := fields.get("replaced", []), list):
+        raise InputError(f'"replaced" must be a list of turns, not {quoted(marks)}')
+    replaced = frozenset(whole_number(turn, 'a turn in "replaced"', 0, MAX_DECISIONS) for turn in marks)
+    taken_back = fields.get("taken_back") is True
+    return Record(_rules(fields), setup, tuple(players), tuple(_moves(fields)), points, where, taken_back, replaced)
 
 
 def _check_turn(game: Game, move: Move) -> None:

@@ -6,11 +6,12 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..agents.base import BotError, MoveAgent, RandomAgent
+from ..agents.loading import AgentLike, seated
 from ..env.deals import Deals
 from ..env.rules import Rules
 from .records import record_line
@@ -23,6 +24,12 @@ class Team(NamedTuple):
     lower: MoveAgent  # at seat 0 or 1
     upper: MoveAgent  # at seat 2 or 3
 
+    @staticmethod
+    def of(members: Sequence[AgentLike], stack: ExitStack) -> Team:
+        """One agent for both seats, or two. It may play each deck once from each side."""
+        agents = [seated(member, stack) for member in members]
+        return Team(agents[0], agents[-1])
+
 
 @dataclass
 class Referee:
@@ -34,6 +41,7 @@ class Referee:
     replace_faults: bool = False  # a random move for an outside bot that fails, in place of `BotError`
     lines: list[str] | None = None  # collects the records, if it is a list
     _stand_in: MoveAgent = field(default_factory=RandomAgent, init=False)
+    _replaced: dict[tuple[Deals, int], list[int]] = field(default_factory=dict, init=False)  # turns, by deal
 
     def seated(self, side: int) -> list[MoveAgent]:
         return [self.teams[(seat + side) % 2][seat // 2] for seat in range(4)]
@@ -43,50 +51,53 @@ class Referee:
         for agent, child in zip(agents, seeds.spawn(len(agents)), strict=True):
             agent.seed(child.generate_state(4).tolist())
 
-    def record(self, deal: np.void, side: int, **notes: int) -> None:
+    def record(self, deals: Deals, row: int, side: int, **notes: Any) -> None:
         if self.lines is not None:
-            seated = self.seated(side)
-            names, versions = [agent.name for agent in seated], [agent.version for agent in seated]
-            self.lines.append(record_line(deal, names, player_versions=versions, **notes))
+            players = self.seated(side)
+            names, versions = [agent.name for agent in players], [agent.version for agent in players]
+            notes |= {"replaced": self._replaced[deals, row]} if (deals, row) in self._replaced else {}
+            self.lines.append(record_line(deals.records[row], names, player_versions=versions, **notes))
 
     def play(self, setups: np.ndarray, side: int, tally: Tally) -> Deals:
         """Play deals to their end. The tally gets the moves' times and faults."""
-        deals, seated = Deals([self.rules], setups), self.seated(side)
-        apart = [agent.outside and (self.isolate or agent.remembers) for agent in seated]
-        if not any(apart):
-            self._play_rows(deals, np.arange(len(deals)), seated, side, tally)
-            return deals
-        for row in range(len(deals)):
-            with ExitStack() as stack:
-                own = [stack.enter_context(a.twin()) if alone else a for a, alone in zip(seated, apart, strict=True)]
-                self._play_rows(deals, np.array([row]), own, side, tally)
+        deals, players = Deals([self.rules], setups), self.seated(side)
+        apart = [agent for agent in players if agent.follows_deals or (agent.outside and self.isolate)]
+        for rows in np.arange(len(deals)).reshape(len(deals) if apart else 1, -1):
+            self._play_rows(deals, rows, players, side, tally)
+            for agent in apart:
+                agent.forget() if self.isolate else agent.close()
         return deals
 
-    def _play_rows(self, deals: Deals, rows: np.ndarray, seated: list[MoveAgent], side: int, tally: Tally) -> None:
+    def _play_rows(self, deals: Deals, rows: np.ndarray, players: list[MoveAgent], side: int, tally: Tally) -> None:
         # Partners that are one agent share a batch, which goes by the lower seat.
-        batch_of = np.array([seat % 2 if seated[seat] is seated[seat % 2] else seat for seat in range(4)])
+        batch_of = np.array([seat % 2 if players[seat] is players[seat % 2] else seat for seat in range(4)])
         batches = sorted(set(batch_of.tolist()))
         for going in deals.until_over(rows):
             for seat in batches:
                 asked = going[(batch_of[deals.now["seat"][going]] == seat) & ~deals.over[going]]
                 if len(asked):
-                    deals.play(asked, self._ask(seated[seat], deals.sights(asked), (seat + side) % 2, tally))
+                    deals.play(asked, self._ask(players[seat], deals, asked, (seat + side) % 2, tally))
 
-    def _ask(self, agent: MoveAgent, sights: np.ndarray, team: int, tally: Tally) -> np.ndarray:
-        started, replaced = time.perf_counter(), agent.replaced
-        if self.replace_faults and agent.outside:
-            moves = np.concatenate([self._or_random(agent, sight, team, tally) for sight in sights[:, None]])
+    def _ask(self, agent: MoveAgent, deals: Deals, rows: np.ndarray, team: int, tally: Tally) -> np.ndarray:
+        sights, started = deals.sights(rows), time.perf_counter()
+        if agent.outside:
+            moves = np.concatenate([self._ask_outside(agent, deals, row, team, tally) for row in rows.tolist()])
         else:
             moves = agent.moves(sights)
         tally.totals["seconds"][team] += time.perf_counter() - started
-        tally.totals["replaced"][team] += agent.replaced - replaced
-        tally.totals["moves"][team] += len(sights)
+        tally.totals["moves"][team] += len(rows)
         return moves
 
-    def _or_random(self, agent: MoveAgent, sight: np.ndarray, team: int, tally: Tally) -> np.ndarray:
+    def _ask_outside(self, agent: MoveAgent, deals: Deals, row: int, team: int, tally: Tally) -> np.ndarray:
+        sight, before = deals.sights(np.array([row])), agent.replaced
         try:
-            return agent.moves(sight)
+            move, is_replaced = agent.moves(sight), agent.replaced > before
         except BotError as error:
-            tally.totals["replaced"][team] += 1
+            if not self.replace_faults:
+                raise
             tally.fault = tally.fault or str(error)
-            return self._stand_in.moves(sight)
+            move, is_replaced = self._stand_in.moves(sight), True
+        if is_replaced:
+            tally.totals["replaced"][team] += 1
+            self._replaced.setdefault((deals, row), []).append(int(deals.turns[row]))
+        return move

@@ -58,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="stop",
         help="when a bot fails: stop with the results so far (the default), or make a random move for it",
     )
-    add("--isolate", action="store_true", help="start a process for each seat of each deal, so that none can remember")
+    add("--isolate", action="store_true", help="start each seat's process anew for every deal, so that none can adapt")
     add("--show-stderr", action="store_true", help="show what bots write to standard error")
 
 
@@ -75,7 +75,7 @@ def _schedule(args: argparse.Namespace) -> Schedule:
     from ..arena.duplicate import MAX_COUNT, MAX_SEED
     from ..arena.tournament.entrants import entrants_named, pairings
     from ..arena.tournament.schedule import Schedule
-    from ..arena.tournament.workers import MAX_WORKERS
+    from ..arena.workers import MAX_WORKERS
     from ..env.match import MAX_DEALS
     from ..env.names import whole_number
     from ..env.rules import Rules

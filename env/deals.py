@@ -94,6 +94,11 @@ class Deals:
     def over(self) -> np.ndarray:
         return self.table["phase"] == OVER
 
+    @property
+    def turns(self) -> np.ndarray:
+        """How many questions each table has had answered, passes and forced moves included."""
+        return self.records["moves_made"] - 1  # a deal starts with a pass by nobody
+
     def until_over(self, rows: np.ndarray | None = None) -> Iterator[np.ndarray]:
         """The rows that are unfinished, again and again until there are none."""
         rows = np.arange(len(self)) if rows is None else rows

@@ -66,6 +66,11 @@ class Game:
         return None if self._table["dealer"] == NONE else int(self._table["dealer"])
 
     @property
+    def turn(self) -> int:
+        """How many questions have been answered, passes included."""
+        return self._deals.turns.item()
+
+    @property
     def dealt(self) -> int:
         """Cards drawn so far."""
         return int(self._table["dealt"])

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from ..agents.base import MoveAgent
-from ..agents.loading import load_agent
+from ..agents.loading import seated
 from ..arena.reviewing.judge import searching
 from ..errors import InputError
 
@@ -36,7 +36,7 @@ class Lineup:
     def agent(self, name: str) -> MoveAgent:
         """One of `names`, or another name from the command line."""
         if (name := name.strip()) not in self._loaded:
-            agent = self._loaded[name] = self._stack.enter_context(load_agent(name))
+            agent = self._loaded[name] = seated(name, self._stack)
             agent.seed(int(self._rng.integers(2**63)))
             if "torch" in sys.modules:
                 sys.modules["torch"].set_num_threads(1)  # one position at a time: more threads only spin
@@ -54,4 +54,4 @@ class Lineup:
         """The one agent behind hints and reviews. It searches, if its policy can."""
         if (policy := (agent := self.agent(name)).policy) is None:
             raise InputError(f"--advisor {name} gives no chances; name a policy: best, a checkpoint or an .onnx file")
-        return searching(agent) if policy.network.heads else policy.plain()
+        return searching(agent) if policy.network.heads or policy.temperature else policy

@@ -33,12 +33,11 @@ def decided(hand, request):
         assert len(hand) == 33 and shared["banking"]["banker"] == request["playerpos"]
         return hand[:8]
     if not (present := request["history"][1]):
-        return hand[:1]
-    return (
-        hand[:1]
-        if way == "careless"
-        else sorted(hand, key=lambda card: suit(card, shared) != suit(present[0][0], shared))[: len(present[0])]
-    )
+        throw = [card for card in hand if suit(card, shared) == suit(hand[0], shared) and card % 54 != hand[0] % 54]
+        return hand[:1] + (throw[:1] if way == "thrower" else [])
+    led = suit(present[0][0], shared)
+    pairs_first = sorted(hand, key=lambda card: (suit(card, shared) != led, (card + 54) % 108 not in hand, card % 54))
+    return hand[:1] if way == "careless" else pairs_first[: len(present[0])]
 
 
 def made(hand, request, cards):
@@ -50,6 +49,10 @@ assert os.environ["USER"] == "root"
 given = json.loads(input())
 *earlier, request = given["requests"]
 assert len(earlier) == len(given["responses"])
+assert given["time_limit"] == 10 and given["memory_limit"] == 256
+lasting = given["globaldata"] + "x" * (not earlier)
+if len(sys.argv) > 2 and not earlier:
+    print(request["playerpos"], lasting, file=open(sys.argv[2], "a"))  # noqa: SIM115
 hand = json.loads(given["data"] or "[]")
 for each, cards in zip(earlier, given["responses"], strict=True) if way != "data" else ():
     heard(hand, each)
@@ -57,13 +60,9 @@ for each, cards in zip(earlier, given["responses"], strict=True) if way != "data
 while True:
     heard(hand, request)
     made(hand, request, cards := decided(hand, request))
-    print(
-        json.dumps(
-            {"response": "nonsense" if way == "rubbish" else cards, "data": json.dumps(hand) * (way == "data")},
-            indent=1,
-        )
-    )
-    if way != "running":
+    answer = {"response": "nonsense" if way == "rubbish" else cards, "data": json.dumps(hand) * (way == "data")}
+    print(json.dumps(answer | {"globaldata": lasting}, indent=1))
+    if way not in ("running", "thrower"):
         break
     print(">>>BOTZONE_REQUEST_KEEP_RUNNING<<<", flush=True)
     request = json.loads(input())

@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 from positions import holding, views_of_a_deal
 
-from shuangsheng.agents import BotError, legal_moves, load_agent
+from shuangsheng.agents import BotError, check_move, legal_moves, load_agent
 from shuangsheng.agents.outside.botzone_requests import CARDS
-from shuangsheng.env import Rules, Setup
+from shuangsheng.agents.outside.botzone_rules import RULES, botzone_allows
+from shuangsheng.arena import read_records, review
+from shuangsheng.env import IllegalMove, Rules, Setup
 from shuangsheng.env.game import Game
 from shuangsheng.env.offer import nearest_legal
 
@@ -39,13 +41,50 @@ def test_a_bot_plays_alike_whichever_way_it_keeps_its_state(shuangsheng, tmp_pat
     assert plays[0] == plays[1] == plays[2]
 
 
-def test_a_move_that_our_rules_refuse_is_replaced_and_counted(shuangsheng):
-    rules = ROOT / "examples" / "botzone.toml"
+def test_a_move_that_only_our_rules_refuse_is_replaced_counted_and_left_out_of_a_review(shuangsheng, tmp_path):
+    record = tmp_path / "deals.jsonl"
     status, output, errors = shuangsheng(
-        "evaluate", bot("careless"), "heuristic", "--deals", 2, "--rules", rules, "--json"
+        "evaluate", bot("thrower"), "random", "--deals", 2, "--json", "--record", record
     )
-    assert (status, errors) == (0, "") and json.loads(output)["first_replaced_moves"] > 10
-    assert Rules.load(rules).self_counter
+    turns = [(n, game.turn, move) for n, each in enumerate(read_records(record), 1) for game, move in each.turns()]
+    replaced = {(number, turn) for number, turn, move in turns if move.replaced}
+    assert (status, errors) == (0, "") and json.loads(output)["first_replaced_moves"] == len(replaced) > 2
+    judged = {(move["deal"], move["turn"]) for move in review(record, advisor="best@expert:1")["moves"]}
+    assert judged == {(number, turn) for number, turn, _ in turns} - replaced
+    assert shuangsheng("replay", record)[1].count("(replaced)") == len(replaced)
+
+
+def test_a_move_that_both_games_refuse_is_the_bots_fault(shuangsheng):
+    status, output, errors = shuangsheng("evaluate", bot("careless"), "heuristic", "--deals", 2)
+    assert (status, output) == (2, "") and "made an illegal move" in errors
+
+
+@pytest.mark.parametrize(
+    ("lead", "hand", "cards", "allowed"),
+    [
+        ("SA SA", "S3 S3 S9 SK", "", False),
+        ("SA SA", "S3 S3 S9 SK", "S9 SK", False),
+        ("SA SA SK", "S3 S3 S9 SQ S8", "S8 S9 SQ", True),
+        ("SA SA SK SK SQ SQ", "S3 S3 S4 S4 S7 S7 S9 S9", "S3 S3 S7 S7 S9 S9", True),
+        ("SA SA SK SK", "S3 S3 S4 S4 S7 S7", "S3 S3 S7 S7", False),
+        ("H9 H9 H10 H10", "LJ LJ BJ BJ H3 H3 H5 H5", "H3 H3 H5 H5", True),
+        ("H9 H9 H10 H10", "LJ LJ BJ BJ H3 H3 H4 H4", "H3 H3 LJ LJ", False),
+    ],
+)
+def test_the_follows_that_botzone_allows(lead, hand, cards, allowed):
+    view = holding(lead, hand, rules="common").put(lead).view()
+    with pytest.raises(IllegalMove):
+        check_move(view, cards.split())
+    assert botzone_allows(view, {}, cards.split()) == allowed
+
+
+def test_the_example_has_botzones_options():
+    assert Rules.load(ROOT / "examples" / "botzone.toml") == RULES and RULES.kitty_multiplier == "flat"
+
+
+def test_globaldata_reaches_the_same_seats_next_deal_and_no_other_seat(shuangsheng, tmp_path):
+    assert shuangsheng("evaluate", bot(f'running "{tmp_path / "log"}"'), "random", "--deals", 4, "--workers", 1)[0] == 0
+    assert sorted((tmp_path / "log").read_text().splitlines()) == [f"{s} {x}" for s in range(4) for x in ("x", "xx")]
 
 
 def test_one_agent_serves_several_seats_and_deals_from_views():

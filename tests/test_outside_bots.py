@@ -37,7 +37,6 @@ class Pen:
 
     def alive(self):
         pids = {int(path.name) for path in self.folder.iterdir()}
-        assert pids
         running = psutil.process_iter(["status"])
         return [each for each in running if each.pid in pids and each.info["status"] != psutil.STATUS_ZOMBIE]
 
@@ -67,7 +66,8 @@ def test_a_bot_is_given_its_own_seats_views_and_nothing_else(pen, shuangsheng, t
     assert (
         shuangsheng("evaluate", pen.bot("well", NEVER), "heuristic", "--deals", 2, "--record", tmp_path / "r")[0] == 0
     )
-    (views,) = pen.views()
+    assert sorted(list({view["seat"] for view in views}) for views in pen.views()) == [[0], [1], [2], [3]]
+    views = sum(pen.views(), [])
     true_views = [
         game.view()
         for record in read_records(tmp_path / "r")
@@ -81,9 +81,27 @@ def test_a_bot_is_given_its_own_seats_views_and_nothing_else(pen, shuangsheng, t
     assert all(encode(view)["action_mask"].any() for view in views)
 
 
-def test_isolate_gives_each_seat_of_each_play_a_process(pen, shuangsheng):
-    assert shuangsheng("evaluate", pen.bot("well", NEVER), "random", "--deals", 2, "--isolate")[0] == 0
-    assert sorted(list({view["seat"] for view in views}) for views in pen.views()) == [[0], [1], [2], [3]]
+@pytest.mark.parametrize(
+    ("words", "processes"),
+    [
+        (["random", "--deals", 4], 4),
+        (["random", "--deals", 4, "--isolate"], 8),
+        (["random", "heuristic", "--deals", 4], 8),
+    ],
+    ids=["a duel", "isolated", "a round robin"],
+)
+def test_no_process_sees_a_deck_twice_or_from_two_seats(pen, shuangsheng, words, processes):
+    assert shuangsheng("evaluate", pen.bot("well", NEVER), *words, "--workers", 1)[0] == 0
+    assert len(pen.views()) == processes
+    for views in pen.views():
+        plays = [view for view in views if view["ask"] == "play" and len(view["plays"]) < 4]
+        assert len({view["seat"] for view in views}) == 1
+        assert len({(view["level"], view["first"]) for view in plays}) == len(plays)
+
+
+def test_a_bot_that_meets_itself_has_other_processes_in_each_team(pen, shuangsheng):
+    assert shuangsheng("evaluate", *[pen.bot("well", NEVER)] * 2, "--deals", 2)[0] == 0
+    assert len(pen.views()) == 8
 
 
 @pytest.mark.parametrize(
@@ -103,24 +121,28 @@ def test_isolate_gives_each_seat_of_each_play_a_process(pen, shuangsheng):
 def test_a_fault_stops_with_the_name_the_reason_the_view_and_the_results_so_far(
     pen, shuangsheng, tmp_path, how, reason
 ):
-    bot, record = pen.bot(how, 250), tmp_path / "r"
+    bot, record = pen.bot(how, 70), tmp_path / "r"
     status, out, err = shuangsheng("evaluate", "random", bot, "--move-timeout", 2, "--json", "--record", record)
     line = err.splitlines()[-1]
     assert status == 2 and line.startswith(f"error: {bot} ") and reason in line and len(err) < 9000
-    assert json.loads(line.partition("given the view ")[2]) == pen.views()[0][-1]
+    assert json.loads(line.partition("given the view ")[2]) == max(pen.views(), key=len)[-1]
     result = json.loads(out)
     assert 0 < result["deals"] == len(list(read_records(record))) < 12 and reason in result["stopped"]
 
 
 @pytest.mark.filterwarnings("always")
 @pytest.mark.parametrize("how", ["crash", "illegal"])
-def test_on_error_random_plays_on_and_shows_the_count(pen, shuangsheng, how):
-    status, out, err = shuangsheng("evaluate", pen.bot(how, 40), "random", "--deals", 4, "--on-error", "random")
-    faults = sum(len(views) > 40 for views in pen.views())
+def test_on_error_random_plays_on_and_shows_the_count(pen, shuangsheng, tmp_path, how):
+    flags = "--deals", 4, "--on-error", "random", "--record", tmp_path / "r"
+    status, out, err = shuangsheng("evaluate", pen.bot(how, 9), "random", *flags)
+    faults = sum(len(views) > 9 for views in pen.views())
+    marked = [(r, game.view()) for r in read_records(tmp_path / "r") for game, move in r.turns() if move.replaced]
+    refused = [views[9] for views in pen.views() if len(views) > 9]
+    assert sorted(str(view["hand"]) for _, view in marked) == sorted(str(view["hand"]) for view in refused)
     header, bots_row, randoms_row = out.split("Result\n")[1].splitlines()[:3]
     assert status == 0 and out.startswith("4 duplicate deals") and "warning: moves were replaced" in err
     assert header.endswith("moves replaced") and bots_row.endswith(f" {faults}") and randoms_row.endswith(" 0")
-    assert faults == 1 if how == "illegal" else faults > 1  # only a crash starts it again
+    assert faults == 4 if how == "illegal" else faults > 4  # only a crash starts it again
 
 
 @pytest.mark.parametrize(
@@ -159,21 +181,37 @@ def test_a_commands_version_changes_with_its_file(tmp_path):
 
 
 def test_a_fault_in_a_worker_stops_the_same_way(pen, shuangsheng):
-    status, out, err = shuangsheng("evaluate", pen.bot("crash", 300), "random", "--workers", 2, "--json")
+    status, out, err = shuangsheng("evaluate", pen.bot("crash", 80), "random", "--workers", 2, "--json")
     assert status == 2 and "out of ideas" in err and json.loads(out)["deals"] > 2
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize(("workers", "stop"), [(2, signal.SIGINT), (1, signal.SIGTERM)])
 def test_an_interrupt_prints_the_results_so_far_and_ends_hung_bots(pen, tmp_path, workers, stop):
-    words = pen.bot("hang", 300), "random", "--workers", workers, "--move-timeout", 600, "--record", tmp_path / "r"
+    words = pen.bot("hang", 80), "random", "--workers", workers, "--move-timeout", 600, "--record", tmp_path / "r"
     command = [sys.executable, "-m", "shuangsheng", "evaluate", "--json", *map(str, words)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as run:
         try:
-            wait_for(lambda: any(path.read_bytes().count(b"\n") > 300 for path in pen.folder.iterdir()))
+            wait_for(lambda: any(path.read_bytes().count(b"\n") > 80 for path in pen.folder.iterdir()))
         finally:
             os.killpg(run.pid, stop)  # as a terminal does
         out, err = run.communicate()
     result = json.loads(out)
     assert run.returncode == 130 and b"Traceback" not in err and result["stopped"] == "interrupted"
     assert result["deals"] == len(list(read_records(tmp_path / "r"))) > 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize("command", ["evaluate", "review"])
+def test_after_kill_9_no_worker_or_hung_bot_stays(pen, shuangsheng, tmp_path, command):
+    shuangsheng("evaluate", "random", "heuristic", "--deals", 40, "--record", tmp_path / "r")
+    words = [pen.bot("hang", 40), "random", "--move-timeout", 600]
+    words = words if command == "evaluate" else [tmp_path / "r", "--advisor", "best@expert:1"]
+    with psutil.Popen([sys.executable, "-m", "shuangsheng", command, "--workers", "2", *map(str, words)]) as run:
+        try:
+            wait_for(lambda: len([each for each in run.children() if "spawn_main" in str(each.cmdline())]) == 2)
+            wait_for(lambda: command == "review" or any(len(views) > 40 for views in pen.views()))
+            started = run.children(recursive=True)
+        finally:
+            run.kill()
+    wait_for(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in started))

@@ -2,6 +2,9 @@
 
 import random
 import runpy
+import subprocess
+import sys
+import threading
 from pathlib import Path
 
 import gymnasium
@@ -22,20 +25,42 @@ def lowest(view):
 
 
 class Diarist(Agent):
-    """It skips `__init__`, and uses names that the package's own agents have too."""
+    """It skips `__init__`, uses names that the package's own agents have too, and holds what cannot be copied."""
+
+    diaries = []  # of all copies
 
     def __init__(self):
-        self.moves, self.rng = [], random.Random(0)
+        self.moves, self.rng, self.notes = [], random.Random(0), {"lock": threading.Lock(), "seats": set()}
 
     def choose(self, view):
+        self.diaries += [self.notes["seats"]] * (not self.moves)
+        self.notes["seats"].add(view["seat"])
         self.moves.append(self.rng.choice([lowest(view)]))
         return self.moves[-1]
 
 
-def test_a_subclass_and_a_function_duel():
+@pytest.fixture
+def seats_seen():
+    """For each copy of a `Diarist` that has played, the seats whose hands it saw."""
+    Diarist.diaries.clear()
+    return lambda: sorted(map(sorted, Diarist.diaries))
+
+
+def test_a_subclass_and_a_function_duel_and_no_copy_sees_two_hands(seats_seen):
     diarist = Diarist()
     assert duel(diarist, lowest, "common", 4).win_rate_ci == 0
-    assert len(diarist.moves) > 100
+    assert seats_seen() == [[0], [1], [2], [3]] and not diarist.moves
+    duel(diarist.choose, diarist.choose, deals=2)
+    assert seats_seen() == sorted([[0], [1], [2], [3]] * 3)
+
+
+def test_a_bot_whose_copies_would_share_a_process_is_refused():
+    diarist = Diarist()
+    with (
+        subprocess.Popen([sys.executable, "-Sc", ""]) as diarist.engine,
+        pytest.raises(InputError, match="holds a Popen"),
+    ):
+        duel(diarist, "random", deals=2)
 
 
 def test_the_example_follows_the_seed_and_plays_by_name(capsys):
@@ -59,19 +84,19 @@ def test_a_faulty_bot_is_named(bot, error, words):
         duel(bot, "random", deals=2)
 
 
-def test_they_sit_in_the_gymnasium_environment():
+def test_they_sit_in_the_gymnasium_environment(seats_seen):
     diarist = Diarist()
-    env, over = gymnasium.make("shuangsheng:Shuangsheng-v0", partner=diarist, opponents=lowest), False
+    env, over = gymnasium.make("shuangsheng:Shuangsheng-v0", partner=diarist, opponents=diarist), False
     info = env.reset(seed=0)[1]
     while not over:
         _, reward, over, _, info = env.step(info["action_mask"].argmax())
-    assert reward != 0 and len(diarist.moves) > 10
+    assert reward != 0 and len(diarist.moves) > 10 and seats_seen() == [[1], [2], [3]]
 
 
-def test_they_teach_oppose_and_measure_in_training_and_must_be_given_again_to_resume(tiny):
+def test_they_teach_oppose_and_measure_in_training_and_must_be_given_again_to_resume(tiny, seats_seen):
     bots = {"imitate": Diarist(), "opponent": Diarist(), "eval_opponent": lowest}
     run = train(tiny, tiny.parent / "run", steps=4 * UPDATE, **bots)
-    assert bots["imitate"].moves and bots["opponent"].moves and "lowest" in run.summary["results"]
+    assert seats_seen() == [[0], [1], [1], [2], [2], [3], [3]] and "lowest" in run.summary["results"]
     with pytest.raises(InputError, match="opponent was the Python object 'Diarist'"):
         train(out=run.folder, resume=True, steps=5 * UPDATE)
     assert train(out=run.folder, resume=True, steps=5 * UPDATE, **bots).summary["steps"] == 5 * UPDATE

@@ -18,13 +18,18 @@ from .rollout import Rollout
 from .teachers import Teacher
 
 NOBODY, LEARNER, FIXED, PAST, STRANGER = range(-1, 4)
+SHARES = ("opponent_share", "partner_share", "past_share", "stranger_share")
+
+
+def tables_by_share(config: Config) -> dict[str, int]:
+    ends = np.round(np.cumsum([getattr(config, share) for share in SHARES]) * config.tables).astype(int)
+    return dict(zip(SHARES, np.diff(ends, prepend=0).tolist(), strict=True))
 
 
 def seating(config: Config) -> np.ndarray:
     """Who sits where, `[table, seat]`. The seat that deals is random, so fixed seats are fair."""
     seats = np.full((config.tables, 4), LEARNER)
-    shares = config.opponent_share, config.partner_share, config.past_share, config.stranger_share
-    against, beside, past, strange = np.round(np.cumsum(shares) * config.tables).astype(int)
+    against, beside, past, strange = np.cumsum(list(tables_by_share(config).values()))
     seats[:against, 1::2] = FIXED
     seats[against:beside, 2:] = FIXED
     seats[beside:past, 1::2] = PAST

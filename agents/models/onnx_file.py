@@ -47,8 +47,11 @@ def _first_line(error: Exception) -> str:
 class OnnxNetwork:
     """A file, or its bytes. `label` names it in messages."""
 
-    def __init__(self, source: Path | bytes, label: str) -> None:
+    def __init__(self, source: Path | bytes, label: str, written: int = 0) -> None:
         self.source, self.label = source, label
+        self._written = source.stat().st_mtime_ns if isinstance(source, Path) else 0
+        if written not in (0, self._written):  # a copy reads the file again
+            raise InputError(f"{label} changed while it was in use; use a copy of it")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1  # the arena has a process for each core
         options.log_severity_level = 4
@@ -68,8 +71,8 @@ class OnnxNetwork:
         self.heads = self if {"belief", "outcome"} <= set(outputs) and self._heads_trained() else None
         self.one_at_a_time = any(each.shape[:1] == [1] for each in inputs)
 
-    def __reduce__(self) -> tuple[type[OnnxNetwork], tuple[Path | bytes, str]]:
-        return OnnxNetwork, (self.source, self.label)
+    def __reduce__(self) -> tuple[type[OnnxNetwork], tuple[Path | bytes, str, int]]:
+        return OnnxNetwork, (self.source, self.label, self._written)
 
     def _input_type(self, given: Any) -> str:
         widths = {"observation": self.encoding.layout.size, "action_mask": ACTIONS}

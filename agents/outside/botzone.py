@@ -10,32 +10,36 @@ from typing import Any, Self
 
 import numpy as np
 
+from ...env.moves import checked_move
 from ...env.names import Move, Slots
 from ...env.offer import nearest_legal
 from ...env.views import view_of
 from ...errors import InputError, quoted
 from ..base import BotError, MoveAgent
 from .botzone_requests import CARDS, Json, Transcript, View
+from .botzone_rules import botzone_allows
 from .process import LineProcess, Misbehaved, TimedOut
 from .program import Patience
 
 KEEP_RUNNING = b">>>BOTZONE_REQUEST_KEEP_RUNNING<<<"
 MAX_ANSWER_BYTES = 1 << 20
+MEMORY_MB = 256  # what a bot is told that it may use; nothing holds it to that
 MOST_SEATS = 32  # at a time; one that was dropped is told its deal again from the start
 
 
 class BotzoneAgent(MoveAgent):
-    """Its rules differ a little from ours, so a move that ours refuse gives way to the nearest legal one."""
+    """A move that our rules refuse and Botzone's allow gives way to the nearest legal one."""
 
-    batches, outside, remembers = False, True, True
+    batches, outside, remembers, follows_deals = False, True, True, True
 
     def __init__(self, name: str, version: str, command: Sequence[str]) -> None:
         super().__init__(name, version)
         self.command, self.patience, self.show_stderr = command, Patience(), False
         self._seats: list[_Seat] = []  # the latest last
+        self.globaldata: Any = ""  # which lasts from deal to deal
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_seats": []}
+        return {**self.__dict__, "_seats": [], "globaldata": ""}
 
     def twin(self) -> Self:
         return copy.copy(self)
@@ -57,9 +61,8 @@ class BotzoneAgent(MoveAgent):
             for made in seat.transcript.due(view):
                 said = seat.ask()
                 if made is None:
-                    wanted = slots.pack([CARDS[number % 54] for number in set(said)])
-                    made = slots.names(move := nearest_legal(sight, wanted))
-                    self.replaced += move != wanted
+                    move = self._accepted_move(sight, [CARDS[number % 54] for number in said], seat.transcript)
+                    made = slots.names(move)
                 seat.transcript.answer(made, said)
         except Misbehaved as fault:
             seat.close()
@@ -70,6 +73,15 @@ class BotzoneAgent(MoveAgent):
             raise
         self._seats.append(seat)
         return move
+
+    def _accepted_move(self, sight: np.ndarray, cards: list[str], transcript: Transcript) -> Move:
+        try:
+            return checked_move(sight, cards)
+        except InputError as refusal:
+            if not botzone_allows(view_of(sight[0]), transcript.requests[-1]["global"]["banking"], cards):
+                raise Misbehaved(f"made an illegal move: {refusal}") from None
+        self.replaced += 1
+        return nearest_legal(sight, Slots(sight[0]["table"]).pack(cards))
 
     def _seat_for(self, view: View) -> _Seat:
         """Taken out of those that are kept."""
@@ -86,7 +98,7 @@ class _Seat:
 
     def __init__(self, agent: BotzoneAgent, transcript: Transcript) -> None:
         self.agent, self.transcript = agent, transcript
-        self._kept: Json = {"data": "", "globaldata": ""}
+        self._data: Any = ""
         self._process: LineProcess | None = None
 
     def close(self) -> None:
@@ -97,9 +109,11 @@ class _Seat:
     def ask(self) -> list[int]:
         """The bot's answer to the last request."""
         agent, requests = self.agent, self.transcript.requests
-        question, seconds = requests[-1], agent.patience.move
+        question, seconds = requests[-1], float(agent.patience.move)
         if self._process is None:
-            question = {"requests": requests, "responses": self.transcript.responses, **self._kept}
+            question = {"requests": requests, "responses": self.transcript.responses, "data": self._data}
+            limit = int(seconds) if seconds.is_integer() else seconds
+            question |= {"globaldata": agent.globaldata, "time_limit": limit, "memory_limit": MEMORY_MB}
             seconds += agent.patience.start
             try:
                 # Some bots read their input only as this user, which is how they know the site.
@@ -113,7 +127,7 @@ class _Seat:
         if KEEP_RUNNING not in output:
             self.close()
         answer = _parsed(output.decode(errors="replace"))
-        self._kept |= {name: answer[name] for name in self._kept if name in answer}
+        self._data, agent.globaldata = answer.get("data", self._data), answer.get("globaldata", agent.globaldata)
         return answer["response"]
 
 

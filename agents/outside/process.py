@@ -21,6 +21,8 @@ GRACE_SECONDS = 1.0  # to exit by itself, once its input has ended
 # A bot that uses this package compiles it on its first run ever, and says so. That is not thinking time.
 COMPILE_NOTICE = b"shuangsheng: compiling"
 COMPILE_SECONDS = 180.0
+# In a group of its own, Ctrl-C does not reach a process, and all that it starts can be ended together.
+OWN_GROUP: Any = {"start_new_session": True, "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)}
 
 
 class Misbehaved(Exception):
@@ -52,7 +54,6 @@ class LineProcess:
     ) -> None:
         """An answer stops at `end`, or where the output does. The variables are added to the environment."""
         self._end, self._limit = end, limit
-        # In a group of its own, Ctrl-C does not reach it, and all that it starts can be ended together.
         self._child = child = subprocess.Popen(
             command,
             bufsize=0,
@@ -60,13 +61,12 @@ class LineProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **OWN_GROUP,
         )
         self._questions: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._stderr = _Stderr(child.stderr)
-        self.kill = weakref.finalize(self, _kill, child, self._questions)  # also if nobody closes it
+        self.kill = weakref.finalize(self, _kill, child, _guard(child.pid), self._questions)  # also if nobody closes it
         pipes = child.stdin, child.stdout
         threading.Thread(
             target=_converse, args=(*pipes, self._questions, self._answers, end, limit), daemon=True
@@ -115,13 +115,24 @@ class LineProcess:
             kill_all(started)
 
 
-def _kill(child: subprocess.Popen[bytes], questions: queue.SimpleQueue[bytes | None]) -> None:
+def _guard(pid: int) -> subprocess.Popen[bytes]:
+    """A shell that ends a process and its children once this one has gone, even by `kill -9`: its input closes then."""
+    script = f"set /p _= & taskkill /f /t /pid {pid}" if os.name == "nt" else f"read _; kill -s KILL -- -{pid}"
+    silent = subprocess.DEVNULL
+    return subprocess.Popen(script, shell=True, stdin=subprocess.PIPE, stdout=silent, stderr=silent, **OWN_GROUP)
+
+
+def _kill(
+    child: subprocess.Popen[bytes], guard: subprocess.Popen[bytes], questions: queue.SimpleQueue[bytes | None]
+) -> None:
     started = descendants(child.pid) if child.returncode is None else []
     if sys.platform != "win32":
         with suppress(OSError):
             os.killpg(child.pid, signal.SIGKILL)
     child.kill()
     kill_all(started)
+    with guard:
+        guard.kill()
     child.wait()
     questions.put(None)
 

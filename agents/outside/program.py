@@ -44,8 +44,7 @@ class Patience:
 class OutsideAgent(MoveAgent):
     """A program that speaks docs/reference/protocol.md. It starts when first asked, and again after any fault."""
 
-    batches = False
-    outside = True
+    batches, outside, remembers = False, True, True
     needs_moves = True
 
     def __init__(self, name: str, version: str, command: str | Sequence[str]) -> None:
@@ -157,7 +156,7 @@ class PythonAgent(OutsideAgent):
         host = str(Path(__file__).with_name("python_host.py"))
         super().__init__(name, "", [sys.executable, "-P", host, module, function, os.getcwd(), *sys.path])
         try:
-            self._process = self._start()
+            self._start().close()  # its twins will play
         except Misbehaved as fault:
             raise InputError(f"{name} {fault}; check the module and the name") from None
 
@@ -167,6 +166,8 @@ class PythonAgent(OutsideAgent):
             loaded = json.loads(process.ask(b"", IMPORT_SECONDS))
             if "error" in loaded:
                 raise Misbehaved(f"cannot be loaded: {loaded['error']}")
+            if self.version not in ("", loaded["version"]):
+                raise InputError(f"{self.name} was edited while in use; start again, or use a copy of it")
         except BaseException as error:
             process.kill()
             if isinstance(error, TimedOut):

@@ -19,6 +19,8 @@ def transcript(record: Record) -> Iterator[str]:
     yield from (f"  seat {seat}: {printable(name)}" for seat, name in enumerate(record.players))
     if record.taken_back:
         yield "  a move was taken back in this deal"
+    if record.replaced:
+        yield f"  moves that the referee made in a bot's place: {len(record.replaced)}"
     yield "\nBidding"
     trick: list[Move] = []
     tricks = points = fine = 0
@@ -71,8 +73,8 @@ def _opening(game: Game) -> Iterator[str]:
 def _play(move: Move, game: Game) -> str:
     role = "attacks" if ((move.seat or 0) - (game.dealer or 0)) % 2 else "defends"
     failed = f"  (the throw {' '.join(move.cards)} failed)" if move.led else ""
-    wins = "  <- wins" if move.seat == game.winner else ""
-    return f"  seat {move.seat} ({role}): {' '.join(move.led or move.cards)}{failed}{wins}"
+    marks = "  (replaced)" * move.replaced + "  <- wins" * (move.seat == game.winner)
+    return f"  seat {move.seat} ({role}): {' '.join(move.led or move.cards)}{failed}{marks}"
 
 
 def _ending(game: Game) -> Iterator[str]:

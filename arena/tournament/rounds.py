@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TextIO
@@ -12,11 +13,13 @@ from ...errors import InputError
 from ...signals import interruptible, uninterrupted
 from ..intervals import leader
 from ..tally import Tally
-from .schedule import Players, Schedule, Task
-from .workers import results
+from ..workers import MAX_WORKERS, from_workers, usable_cores
+from .schedule import Played, Players, Schedule, Task
 
 ALIKE_UNITS = 250  # two teams that play this many the same way are taken to be one
 LOOK_GROWTH = 1.02  # between two looks at the results
+TRIAL_SECONDS = 1.0  # played in this process, to see whether workers would pay for their start
+WORTH_WORKERS_SECONDS = 7.0
 
 
 @dataclass
@@ -45,7 +48,7 @@ def play_tournament(
     tasks = (Task(pair, span) for span in players.spans() for pair in schedule.pairs)
     units = looked_at = 0
     try:
-        with interruptible(), closing(results(players, tasks, workers)) as stream:
+        with interruptible(), closing(_results(players, tasks, workers)) as stream:
             while True:
                 this_round = []
                 for played in itertools.islice(stream, len(schedule.pairs)):
@@ -68,6 +71,18 @@ def play_tournament(
     except (InputError, KeyboardInterrupt) as stop:
         outcome.stopped_by = stop
     return outcome
+
+
+def _results(players: Players, tasks: Iterator[Task], workers: int | None) -> Generator[Played, None, None]:
+    """The result of each task. With `workers` None, all cores are used once the job proves long enough."""
+    schedule, count = players.schedule, min(workers or usable_cores(), MAX_WORKERS)
+    started, left, done = time.monotonic(), schedule.units * len(schedule.pairs), 0
+    for task in tasks:
+        yield players(task)  # the first is always played here, so that the engine is compiled only once
+        left, done, spent = left - len(task.span), done + len(task.span), time.monotonic() - started
+        if count > 1 and left and (workers or (spent > TRIAL_SECONDS and spent * left / done > WORTH_WORKERS_SECONDS)):
+            players.close()
+            yield from from_workers(players, tasks, count)
 
 
 def _decided(tally: Tally, risk: float | None) -> bool:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple, Self
 
 from ...agents.base import MoveAgent
 from ...agents.loading import load_agent
 from ...agents.outside.program import MOVE_SECONDS
+from ...agents.threads import one_torch_thread
 from ...env.match import MAX_DEALS
 from ...env.rules import Rules
 from ..duplicate import BLOCK, play_decks, play_matches, spans
@@ -20,6 +21,7 @@ from ..tally import Tally
 from .entrants import Entrant
 
 MATCH_PAIRS = 50  # played side by side
+MOST_RUNNING = 4  # pairs whose outside bots stay alive between batches, in one worker
 SINGLY_SHARE = 10  # where an agent gains nothing from a large batch, batches are this many times smaller
 
 
@@ -58,21 +60,21 @@ class Played(NamedTuple):
 
 
 class Players:
-    """The schedule's agents, each loaded once."""
+    """The schedule's agents, each loaded once. A pickle carries them to a worker, without their processes."""
 
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
-        self.agents: dict[str, MoveAgent] = {}
-        with ExitStack() as stack:
-            for name in dict.fromkeys(name for entrant in schedule.entrants for name in entrant.members):
-                self.agents[name] = agent = stack.enter_context(load_agent(name))
-                agent.supervise(schedule.move_timeout, schedule.show_stderr)
-            if torch := sys.modules.get("torch"):
-                # More threads would fight the other workers, and could round sums differently.
-                stack.callback(torch.set_num_threads, torch.get_num_threads())
-                torch.set_num_threads(1)
-            self.close = stack.pop_all().close
+        names = dict.fromkeys(name for entrant in schedule.entrants for name in entrant.members)
+        self.agents: dict[str, MoveAgent] = {name: load_agent(name) for name in names}
         self.versions = {name: agent.version for name, agent in self.agents.items()}
+        for agent in self.agents.values():
+            agent.supervise(schedule.move_timeout, schedule.show_stderr)
+        # Every pair plays the same decks, so each has processes of its own.
+        self._teams: dict[tuple[int, int], tuple[list[Team], ExitStack]] = {}
+
+    def close(self) -> None:
+        while self._teams:
+            self._teams.popitem()[1][1].close()
 
     def __enter__(self) -> Self:
         return self
@@ -85,15 +87,27 @@ class Players:
         largest = MATCH_PAIRS if self.schedule.matches else BLOCK
         return spans(self.schedule.units, largest // SINGLY_SHARE if singly else largest, growing=singly)
 
-    def play(self, task: Task) -> Played:
+    def __call__(self, task: Task) -> Played:
         schedule = self.schedule
-        members = (schedule.entrants[index].members for index in task.pair)
-        teams = [Team(self.agents[names[0]], self.agents[names[-1]]) for names in members]
         referee = Referee(
-            teams, schedule.rules, schedule.isolate, schedule.replace_faults, [] if schedule.record else None
+            self._seat(task.pair),
+            schedule.rules,
+            schedule.isolate,
+            schedule.replace_faults,
+            [] if schedule.record else None,
         )
-        if schedule.matches:
-            tally = play_matches(referee, schedule.seed, task.span, schedule.max_deals)
-        else:
-            tally = play_decks(referee, schedule.seed, task.span)
+        with one_torch_thread():
+            if schedule.matches:
+                tally = play_matches(referee, schedule.seed, task.span, schedule.max_deals)
+            else:
+                tally = play_decks(referee, schedule.seed, task.span)
         return Played(tally, "".join(referee.lines or ()))
+
+    def _seat(self, pair: tuple[int, int]) -> list[Team]:
+        if pair not in self._teams:
+            outside = [each for each, (teams, _) in self._teams.items() if any(a.outside for a in chain(*teams))]
+            if len(outside) >= MOST_RUNNING:  # pairs take turns, so the latest is the last to be needed again
+                self._teams.pop(outside[-1])[1].close()
+            stack, members = ExitStack(), (self.schedule.entrants[index].members for index in pair)
+            self._teams[pair] = [Team.of([self.agents[name] for name in names], stack) for names in members], stack
+        return self._teams[pair][0]

@@ -1,24 +1,28 @@
-"""Plays tasks on several cores, and gives their results in order."""
+"""Does tasks on several cores, and gives their results in order.
+
+Not with the standard pools: `Pool` waits for ever for a dead worker, and the executor cannot stop a busy one.
+"""
 
 from __future__ import annotations
 
 import multiprocessing
 import os
+import pickle
 import signal
+import threading
 import time
-from collections.abc import Generator, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
 from multiprocessing.connection import wait
-from typing import Any
+from typing import Any, TypeVar
 
-from ...agents.outside.process import GRACE_SECONDS, descendants, kill_all
-from ...errors import InputError
-from ...signals import handled, interruptible, uninterrupted
-from .schedule import Played, Players, Schedule, Task
+from ..agents.outside.process import GRACE_SECONDS, descendants, kill_all
+from ..errors import InputError
+from ..signals import handled, interruptible, uninterrupted
 
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 MAX_WORKERS = 60  # Windows waits on at most 63 pipes
-TRIAL_SECONDS = 1.0  # played in this process, to see whether workers would pay for their start
-WORTH_WORKERS_SECONDS = 7.0
 AHEAD = 4  # results a worker may be ahead of the oldest unfinished task, which bounds memory
 
 
@@ -26,39 +30,35 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def results(players: Players, tasks: Iterator[Task], workers: int | None) -> Generator[Played, None, None]:
-    """The result of each task. With `workers` None, all cores are used once the job proves long enough."""
-    schedule, count = players.schedule, min(workers or usable_cores(), MAX_WORKERS)
-    started, left, done = time.monotonic(), schedule.units * len(schedule.pairs), 0
-    for task in tasks:
-        yield players.play(task)  # the first is always played here, so that the engine is compiled only once
-        left, done, spent = left - len(task.span), done + len(task.span), time.monotonic() - started
-        if count > 1 and left and (workers or (spent > TRIAL_SECONDS and spent * left / done > WORTH_WORKERS_SECONDS)):
-            players.close()
-            yield from _from_workers(schedule, players.versions, tasks, count)
-
-
-def _from_workers(schedule: Schedule, versions: dict[str, str], tasks: Iterator[Task], count: int) -> Iterator[Played]:
+def from_workers(
+    job: AbstractContextManager[Callable[[Task], Result]], tasks: Iterator[Task], count: int
+) -> Iterator[Result]:
+    """Each worker enters a copy of the job, and calls what that gives with one task after another."""
+    packed = pickle.dumps(job)  # the pipes' own pickler would share torch's tensors through files
     context = multiprocessing.get_context("spawn")
     processes: list[Any] = []
     idle: list[Any] = []  # pipes to workers
+    fresh: list[Any] = []  # those that have yet to get the job
     busy: dict[Any, int] = {}  # the same, with the number of the task that each has
-    finished: dict[int, Played | InputError] = {}
+    finished: dict[int, Result | InputError] = {}
     sent = given = 0
     try:
         while True:
             while len(busy) < count and sent < given + AHEAD * count and (task := next(tasks, None)):
                 if not idle:
                     ours, theirs = context.Pipe()
-                    process = context.Process(target=_work, args=(theirs, schedule, versions), daemon=True)
+                    process = context.Process(target=_work, args=(theirs,), daemon=True)
                     # A worker inherits this, so that Ctrl-C during its imports prints no traceback.
                     with theirs, handled(signal.SIG_IGN, (signal.SIGINT,)):
                         process.start()
                         processes.append(process)
                     idle.append(ours)
+                    fresh.append(ours)
                 busy[pipe := idle.pop()] = sent
                 pipe.send(task)
                 sent += 1
+            while fresh:  # only now, so that all of them start at once
+                fresh.pop().send_bytes(packed)
             if not busy:
                 return
             ready: list[Any] = wait(list(busy), timeout=0.2)  # on Windows, Ctrl-C does not end a wait
@@ -93,20 +93,24 @@ def _end(processes: list[Any], pipes: list[Any], at_once: bool) -> None:
     kill_all(bots)
 
 
-def _work(pipe: Any, schedule: Schedule, versions: dict[str, str]) -> None:
-    """Answer tasks until the pipe closes. Whatever ends a worker, it closes its agents first."""
+def _work(pipe: Any) -> None:
+    """Answer tasks until the pipe closes. Unless its parent was killed, a worker leaves the job in good order."""
+    threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError, KeyboardInterrupt), interruptible():
         signal.signal(signal.SIGINT, lambda *_: None)  # the main process decides; bots would inherit SIG_IGN
-        task = pipe.recv()
+        task, packed = pipe.recv(), pipe.recv_bytes()
         try:
-            with Players(schedule) as players:
-                for name in versions:
-                    if players.versions[name] != versions[name]:
-                        raise InputError(f"{name} changed while it was being measured; measure a copy of it")
+            with pickle.loads(packed) as do:
                 while True:
-                    pipe.send(players.play(task))
+                    pipe.send(do(task))
                     task = pipe.recv()
         except InputError as error:
             pipe.send(error)
             while True:  # stay, so that the main process can tell this from a death
                 pipe.recv()
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
