@@ -84,6 +84,13 @@ def share(wins: np.ndarray, tries: np.ndarray) -> Estimate | None:
     return Estimate(mean, min(1.0, critical_value(len(tries)) * math.sqrt(squares) / total))
 
 
+def cost_each(costs: np.ndarray, counts: np.ndarray, imagined: float) -> Estimate:
+    """The mean cost, from each deck's sum and count. An imagined cost adds to the spread, so that it is never ±0."""
+    decks, mean = len(costs), float(costs.sum() / counts.sum())
+    squares = float(((costs - mean * counts) ** 2).sum()) + imagined**2
+    return Estimate(mean, critical_value(decks) * math.sqrt(squares * decks / max(1, decks - 1)) / float(counts.sum()))
+
+
 def leader(win_rate: Estimate) -> int | None:
     """0 or 1 if the first or the second side is shown to be stronger."""
     return None if abs(win_rate.mean - 0.5) <= win_rate.ci else int(win_rate.mean < 0.5)

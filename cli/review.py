@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
 
     from ..arena.report.review import as_html, as_text
     from ..arena.reviewing.run import chosen_deals, reviewed
-    from ..arena.tournament.workers import MAX_WORKERS, usable_cores
+    from ..arena.workers import MAX_WORKERS, usable_cores
 
     if args.html and args.html.resolve() == args.record.resolve():
         raise InputError("--html names the record itself; give another file")

@@ -32,9 +32,12 @@ class Review:
 
     @cached_property
     def _verdicts(self) -> list[Json]:
-        if isinstance(self._advisor, Expert):
-            return judged(self._record, self._advisor)
-        return [{"best": move_of(self._advisor, game), "cost": None, "win_chance": None} for game, _ in self._turns]
+        searched = judged(self._record, self._advisor) if isinstance(self._advisor, Expert) else []
+        verdicts = {verdict["turn"]: verdict for verdict in searched}
+        return [
+            verdicts.get(turn) or {"best": move_of(self._advisor, game), "cost": None, "win_chance": None}
+            for turn, (game, _) in enumerate(self._turns)
+        ]
 
     def summary(self, missed_bids: bool) -> Json:
         # A seat that could have bid was asked again and again, so only its dearest pass is shown.

@@ -48,13 +48,27 @@ def test_every_question_is_judged_and_the_costs_add_up():
         assert 0 <= move["cost"] <= (move["cards"] != move["best"]) and (move["trick"] > 0) == (move["ask"] == "play")
     for name, player in players.items():
         own = [move["cost"] for move in moves if move["player"] == name]
-        assert player["cost_per_deal"] == pytest.approx(sum(own) / 3, abs=1e-3)
+        assert player["cost_per_deal"] == pytest.approx(sum(own) / 6, abs=1e-3)
         assert player["cost_per_deal"] == pytest.approx(sum(player[kind] for kind in run.KINDS), abs=1e-3)
         assert [move["cost"] for move in player["worst"]] == [cost for cost in sorted(own)[::-1][:10] if cost]
         assert all(
             (move["view"], sorted(move["cards"])) in [(v, sorted(c)) for v, c in asked] for move in player["worst"]
         )
     assert players["random"]["cost_per_deal"] > 2 * players["<b>good"]["cost_per_deal"]
+
+
+def test_players_are_compared_seat_for_seat_and_a_deck_is_one_sample(monkeypatch):
+    def alike(record, **_):
+        move = {"turn": 0, "kind": "leading", "cost": 0.1, "score_cost": 0.2}
+        return [move | {"seat": seat, "player": name} for seat, name in enumerate(record.players)]
+
+    monkeypatch.setattr(run, "judged", alike)
+    lines = [json.dumps(json.loads(line) | {"players": ["one", *["three"] * 3]}) for line in recorded().splitlines()]
+    players = review("\n".join(lines).encode())["players"]
+    assert players["one"]["cost_per_deal"] == players["three"]["cost_per_deal"] == 0.1
+    assert players["one"]["cost_per_deal_ci"] > 0.05
+    twice = review("\n".join(lines[:1] * 2).encode())["players"]["one"]
+    assert (twice["deals"], twice["cost_per_deal_ci"]) == (2, None)
 
 
 def test_the_hidden_cards_change_no_verdict():
@@ -92,7 +106,7 @@ def test_one_player_and_some_deals(shuangsheng, record):
 
 
 def test_an_interrupt_gives_the_deals_so_far(shuangsheng, record, monkeypatch):
-    def first_only(deal, *_):
+    def first_only(deal, **_):
         if not deal.where.endswith("line 1"):
             raise KeyboardInterrupt
         return [move for move in reviewed()["moves"] if move["deal"] == 1]
@@ -109,6 +123,7 @@ def test_an_interrupt_gives_the_deals_so_far(shuangsheng, record, monkeypatch):
         (["--deals", "9-12"], "has no deal 9"),
         (["--deals", "some"], "a range such as 3-7"),
         (["--advisor", "heuristic"], "cannot search"),
+        (["--advisor", "best@easy"], "leave out the @"),
         (["--advisor", "best-1"], "lacks the belief and outcome heads"),
         (["--html", "nowhere/page.html"], "cannot write into nowhere"),
     ],

@@ -16,7 +16,7 @@ from .text import Grid, aligned
 
 METHOD = (
     "A move's cost is the chance of winning the deal that it gave up against the advisor's best move, judged from what"
-    " that seat could see. A deal's cost is the sum over all the seats that the player held."
+    " that seat could see. A deal's cost is the sum of one seat's moves, and intervals are taken over decks."
 )
 COSTS = (0.0, math.inf)
 SIGNS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
@@ -64,7 +64,7 @@ def _table(review: Json) -> Grid:
         fields = (("cost_per_deal", ".1%"), ("score_cost_per_deal", ".2f"))
         costs = [written(player[field], player[f"{field}_ci"], style, COSTS) for field, style in fields]
         rows.append([printable(name), f"{player['deals']:,}", *costs, *(f"{player[kind]:.1%}" for kind in KINDS)])
-    return Grid("Cost a deal", ["player", "deals", "chance of winning", "score", *KINDS], rows)
+    return Grid("Cost a deal, for each seat held", ["player", "deals", "chance of winning", "score", *KINDS], rows)
 
 
 def _worst(review: Json) -> Iterator[tuple[str, list[tuple[str, list[tuple[str, Pieces]]]]]]:

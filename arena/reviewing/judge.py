@@ -26,15 +26,22 @@ def searching(advisor: MoveAgent) -> Expert:
     """The advisor's policy with a search. Its seed is fixed, so that a position always gets the same advice."""
     if advisor.policy is None:
         raise InputError(f"the advisor {advisor.name} cannot search; name a policy, such as best")
-    return Expert(advisor.policy.plain(), advisor.worlds if isinstance(advisor, Expert) else PICKING_WORLDS)
+    if advisor.policy.temperature:
+        raise InputError(f"the advisor {advisor.name} always advises its best; leave out the @ part")
+    return Expert(advisor.policy, advisor.worlds if isinstance(advisor, Expert) else PICKING_WORLDS)
 
 
 def judged(record: Record, advisor: Expert, player: str | None = None) -> list[Json]:
-    """Each question that the table asked a player, or all of them, in order."""
+    """Each question that a player, or any of them, answered itself, in order."""
     moves = [
-        {"seat": game.seat, "player": record.players[game.seat], **_judged(game, move.cards, advisor)}
+        {
+            "turn": game.turn,
+            "seat": game.seat,
+            "player": record.players[game.seat],
+            **_judged(game, move.cards, advisor),
+        }
         for game, move in record.turns()
-        if player in (None, record.players[game.seat])
+        if player in (None, record.players[game.seat]) and not move.replaced
     ]
     # Noise makes some costs negative. Dropping only those would inflate the sum, so a seat's others pay for them.
     for seat, name in product(range(4), ("cost", "score_cost")):

@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-import multiprocessing
-import os
-import signal
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import ExitStack, closing
-from functools import cache, partial
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack, closing, nullcontext
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from ... import __version__
-from ...agents.loading import AgentLike, load_agent, seated
-from ...agents.search.expert import Expert
+from ...agents.loading import AgentLike, agent_of
 from ...env.names import whole_number
 from ...errors import InputError, unknown
-from ...signals import handled, interruptible
-from ..intervals import critical_value
+from ...signals import interruptible
+from ..intervals import cost_each
 from ..records import Record, Source, read_records
-from ..tournament.workers import MAX_WORKERS
+from ..workers import MAX_WORKERS, from_workers
 from .judge import Json, judged, searching
 
-VERSION = 1
+VERSION = 2
 KINDS = ("bidding", "burying", "leading", "following")
 WORST = 10
+SLIP = {"cost": 0.05, "score_cost": 0.15}  # of one usual mistake
 MAX_DEALS = 100_000
 
 Numbered = dict[int, Record]
@@ -73,10 +68,10 @@ def reviewed(
     """An interrupt ends it early, and sets `stopped`."""
     workers, done = whole_number(workers, "workers", 1, MAX_WORKERS), {}
     with ExitStack() as stack:
-        expert = searching(seated(advisor, stack))
+        expert = searching(agent_of(advisor, stack))
         expert.expect_rules(next(iter(records.values())).rules)
-        name = os.fspath(advisor) if isinstance(advisor, str | os.PathLike) and workers > 1 else None
-        results = stack.enter_context(closing(_results(list(records.values()), player, expert, name, workers)))
+        judge = partial(judged, advisor=expert, player=player)
+        results = stack.enter_context(closing(_results(list(records.values()), judge, workers)))
         try:
             with interruptible():
                 for number, moves in zip(records, results, strict=True):
@@ -98,60 +93,34 @@ def reviewed(
 
 
 def _results(
-    records: list[Record], player: str | None, expert: Expert, name: str | None, workers: int
+    records: list[Record], judge: Callable[[Record], list[Json]], workers: int
 ) -> Generator[list[Json], None, None]:
-    """Other processes load the advisor by its name, so one without a name works in this one."""
-    here = len(records) if name is None or len(records) < 3 else 1  # the first, so that all is compiled only once
-    yield from (judged(record, expert, player) for record in records[:here])
-    if name and records[here:]:
-        before, context = set(multiprocessing.active_children()), multiprocessing.get_context("spawn")
-        pool = ProcessPoolExecutor(workers, context)
-        try:
-            with handled(signal.SIG_IGN, (signal.SIGINT,)):  # the workers inherit this, and leave Ctrl-C to us
-                results: Iterator[list[Json]] = pool.map(partial(_work, name, expert.version, player), records[here:])
-            yield from results
-        except BrokenProcessPool:
-            raise InputError("a worker process died, perhaps for lack of memory; try --workers 1") from None
-        finally:
-            ours = set(multiprocessing.active_children()) - before
-            pool.shutdown(wait=False, cancel_futures=True)
-            for process in ours:
-                process.terminate()
-
-
-@cache
-def _advisor(name: str) -> Expert:
-    return searching(load_agent(name))
-
-
-def _work(name: str, version: str, player: str | None, record: Record) -> list[Json]:
-    if _advisor(name).version != version:
-        raise InputError(f"{name} changed during the review; use a copy of it")
-    return judged(record, _advisor(name), player)
+    here = len(records) if workers == 1 or len(records) < 3 else 1  # the first, so that all is compiled only once
+    yield from map(judge, records[:here])
+    yield from from_workers(nullcontext(judge), iter(records[here:]), workers)
 
 
 def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
-    """A deal's cost is the sum over all the seats that the player held in it."""
-    deals = [own for moves in done.values() if (own := [move for move in moves if move["player"] == name])]
-    figures: Json = {"deals": len(deals), "moves": sum(map(len, deals))}
-    for field in ("cost", "score_cost"):
-        figures |= _mean(f"{field}_per_deal", [sum(move[field] for move in moves) for moves in deals])
+    """Costs are for one seat in one deal, so that a player is not charged for holding several."""
+    deals = [number for number in done if name in records[number].players]
+    moves = [move for number in deals for move in done[number] if move["player"] == name]
+    # The plays of one deck share their luck, so the deck is the unit of each interval.
+    decks: dict[tuple[str, ...], int] = {}
+    unit = {number: decks.setdefault(records[number].setup.deck, len(decks)) for number in deals}
+    seats = np.bincount(list(unit.values()), [records[number].players.count(name) for number in deals])
+
+    def mean(figure: str, field: str, kinds: Sequence[str] = KINDS) -> Json:
+        costs = [move[field] * (move["kind"] in kinds) for move in moves]
+        cost, ci = cost_each(np.bincount([unit[move["deal"]] for move in moves], costs, len(decks)), seats, SLIP[field])
+        return {figure: round(cost, 4), f"{figure}_ci": round(ci, 4) if len(decks) > 1 else None}
+
+    figures: Json = {"deals": len(deals), "moves": len(moves)}
+    figures |= mean("cost_per_deal", "cost") | mean("score_cost_per_deal", "score_cost")
     for kind in KINDS:
-        figures |= _mean(kind, [sum(move["cost"] for move in moves if move["kind"] == kind) for moves in deals])
-    costly = [(move, moves) for moves in done.values() for move in moves if move["player"] == name and move["cost"]]
-    worst = sorted(costly, key=lambda each: -each[0]["cost"])[:WORST]
-    return figures | {"worst": [move | {"view": _view_of(move, moves, records[move["deal"]])} for move, moves in worst]}
+        figures |= mean(kind, "cost", [kind])
+    worst = sorted((move for move in moves if move["cost"]), key=lambda move: -move["cost"])[:WORST]
+    return figures | {"worst": [move | {"view": _view_of(move, records[move["deal"]])} for move in worst]}
 
 
-def _mean(name: str, values: list[float]) -> Json:
-    """One deal gives no interval."""
-    ci = critical_value(len(values)) * np.std(values, ddof=1) / len(values) ** 0.5 if len(values) > 1 else None
-    return {name: round(float(np.mean(values)), 4), f"{name}_ci": ci and round(float(ci), 4)}
-
-
-def _view_of(move: Json, moves: list[Json], record: Record) -> Json:
-    """`moves` are those of its deal."""
-    earlier = next(
-        count for count, each in enumerate(each for each in moves if each["seat"] == move["seat"]) if each is move
-    )
-    return next(islice((view for view, _ in record.decisions() if view["seat"] == move["seat"]), earlier, None))
+def _view_of(move: Json, record: Record) -> Json:
+    return next(game.view() for game, _ in record.turns() if game.turn == move["turn"])
