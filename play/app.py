@@ -50,6 +50,7 @@ class Api:
         return self.session.state() | {"problem": self.save and self.save.problem}
 
     def _changed(self) -> Json:
+        self.shelf.save()
         if self.save:
             self.save.write(self.match, self.lineup)
         return self.state()
@@ -92,10 +93,13 @@ class Api:
         return self._changed()
 
     def try_again(self, body: Json) -> Json:
+        self.match.bots.forget()  # the table is turned, so each seat gets another's hand
         self.session = self._review().practice(_number("turn", 0), self.match.bots)
         return self.state()
 
     def back_to_match(self, body: Json) -> Json:
+        if self.session is not self.match:
+            self.session.bots.forget()
         self.session = self.match
         return self._changed()
 

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from ..errors import InputError
 from .choices import forced_move, legal_bids, move_of, options
 from .dealing import PERSON, Dealing, Made
 from .scenes import Json, dealing_scene, game_scene, labels
-from .shelf import Shelf
+from .shelf import MatchRecord, Shelf
 
 
 class BotFailure(Exception):
@@ -40,12 +41,9 @@ class Bots:
     def players(self) -> list[str]:
         return ["person", self.opponents.name, self.partner.name, self.opponents.name]
 
-    def decide(self, game: Game) -> list[str]:
-        agent = self.opponents if (game.seat - PERSON) % 2 else self.partner
-        try:
-            return move_of(agent, game)
-        except InputError as error:
-            raise BotFailure(agent.name, str(error)) from None
+    def forget(self) -> None:
+        for agent in (self.partner, self.opponents):
+            agent.forget()
 
 
 @dataclass(frozen=True)
@@ -71,9 +69,7 @@ class Session:
         for agent in (bots.partner, bots.opponents):
             agent.expect_rules(rules)
         self._deal(bots, Match(rules))
-        self.lines: list[str] = []
-        self.record: str | None = None  # the match's id on the shelf
-        self._not_saved: str | None = None
+        self.record = MatchRecord()
 
     def next_deal(self) -> None:
         if not self._is_over or self.match.winner is not None or self.shelf is None:
@@ -83,14 +79,18 @@ class Session:
     def _deal(self, bots: Bots, match: Match) -> None:
         decks = deepcopy(self.decks)
         game = Game(match.rules, match.next_setup(decks))
-        self._dealing: Dealing | None = Dealing.begin(game, bots.decide)
-        self.bots, self.match, self.decks, self._game = bots, match, decks, game
+        replaced: list[int] = []  # turns in which a bot's move gave way to a legal one
+        self._dealing: Dealing | None = Dealing.begin(game, partial(_bots_move, bots, replaced))
+        self.bots, self.match, self.decks, self._game, self.replaced = bots, match, decks, game, replaced
         self.before = deepcopy(match)  # the match moves on as soon as the deal ends
         self._bids: Made = {}
         self._later: list[list[str]] = []
         self.undo: list[Moment] = []  # before each of the person's moves
         self.taken_back = False
         self.version += 1
+
+    def _decide(self, game: Game) -> list[str]:
+        return _bots_move(self.bots, self.replaced, game)
 
     @property
     def setup(self) -> Setup:
@@ -104,7 +104,7 @@ class Session:
     def go_to(self, before: Match, setup: Setup, moment: Moment, bid_anew: bool = False) -> None:
         """Raises `InputError`, and changes nothing, unless the deal can have gone so."""
         game, match = Game(before.rules, setup), deepcopy(before)
-        dealing = Dealing.resumed(game, moment.bids, moment.chance or 0, self.bots.decide if bid_anew else None)
+        dealing = Dealing.resumed(game, moment.bids, moment.chance or 0, self._decide if bid_anew else None)
         for cards in moment.later:
             game.play(cards)
         if game.over:
@@ -124,6 +124,7 @@ class Session:
         if not self.undo or self._is_over:
             raise _not_now("take back a move")
         self.go_to(self.before, self.setup, self.undo[-1])
+        self.bots.forget()
         self.undo, self.taken_back = self.undo[:-1], True
 
     @property
@@ -155,17 +156,20 @@ class Session:
         if self._dealing:
             self._pass(self._dealing)
         else:
-            self._play(self.bots.decide(self._game))
+            self._play(self._decide(self._game))
         self.version += 1
 
     def move(self, cards: Sequence[str]) -> None:
         """Make the person's move. No cards pass a bid."""
         game, before = self.turn(), self.moment
+        if cards:
+            game.play(cards)
+            self.replaced[:] = [turn for turn in self.replaced if turn < game.turn - 1]
         if not self._dealing:
             self._play(cards)
         elif cards:
-            game.play(cards)
-            self._dealing = self._dealing.after_bid(game, self.bots.decide)
+            self.bots.forget()  # they were asked ahead, about cards that they have yet to draw
+            self._dealing = self._dealing.after_bid(game, self._decide)
         else:
             self._pass(self._dealing)
         self.undo.append(before)
@@ -180,12 +184,10 @@ class Session:
         self._later.append(list(cards))
         if game.over:
             self.match.record(game.view()["dealer"], game.points)
-            self.lines.append(record_line(game, self.bots.players, **({"taken_back": True} if self.taken_back else {})))
-        if game.over and self.shelf:
-            try:
-                self.record, self._not_saved = self.shelf.save(self.record, self.lines), None
-            except OSError as error:  # the match goes on, and the next save writes this deal too
-                self._not_saved = f"{self.shelf.folder}: {error.strerror}"
+            notes = {name: value for name in ("taken_back", "replaced") if (value := getattr(self, name))}
+            self.record.lines.append(record_line(game, self.bots.players, **notes))
+            if self.shelf:
+                self.shelf.save(self.record)
 
     def state(self) -> Json:
         """All that the page is told."""
@@ -205,9 +207,21 @@ class Session:
             "next_dealer": self.match.dealer if self._is_over else None,
             "can_take_back": bool(self.undo) and not self._is_over,
             "practice": self.shelf is None,
-            "record": self.record,
-            "not_saved": self._not_saved if self._is_over else None,
+            "record": self.record.name,
+            "not_saved": self.shelf and self.shelf.problem,
         }
+
+
+def _bots_move(bots: Bots, replaced: list[int], game: Game) -> list[str]:
+    """It brings `replaced` up to date, which may hold later turns from before a move was taken back."""
+    agent = bots.opponents if (game.seat - PERSON) % 2 else bots.partner
+    before = agent.replaced
+    try:
+        cards = move_of(agent, game)
+    except InputError as error:
+        raise BotFailure(agent.name, str(error)) from None
+    replaced[:] = [turn for turn in replaced if turn < game.turn] + [game.turn] * (agent.replaced > before)
+    return cards
 
 
 def _question(game: Game) -> Json:

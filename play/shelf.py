@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import itertools
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -24,6 +24,12 @@ class BadRecord(InputError):
         self.code, self.facts = code, facts
 
 
+@dataclass(eq=False)
+class MatchRecord:
+    lines: list[str] = field(default_factory=list)  # one for each finished deal
+    name: str | None = None  # its id on the shelf, once it has a file
+
+
 class Shelf:
     """The person's matches in `folder`, one file from the command line, and the latest files sent by the page."""
 
@@ -31,6 +37,8 @@ class Shelf:
         self.folder = folder
         self._given = {GIVEN: (given.name, given)} if given else {}
         self._uploads: dict[str, tuple[str, bytes]] = {}
+        self.unwritten: list[MatchRecord] = []  # those with deals that their files lack
+        self.problem: str | None = None  # why
 
     def records(self) -> dict[str, tuple[str, Path | bytes]]:
         """Each record's name and source, by id."""
@@ -42,11 +50,11 @@ class Shelf:
             return found
         raise BadRecord("gone", "the table no longer has it; open the file again")
 
+    def has_match(self, record: object) -> bool:
+        return isinstance(record, str) and record.startswith(SAVED) and record in self.records()
+
     def lines(self, record: str) -> list[str]:
-        """Those of a match that was saved here."""
-        if not isinstance(path := self.find(record)[1], Path) or not record.startswith(SAVED):
-            raise InputError("that record is not a saved match")
-        return [f"{line}\n" for _, line in numbered_lines(path)]
+        return [f"{line}\n" for _, line in numbered_lines(self.find(record)[1])]
 
     def add(self, name: str, content: bytes) -> str:
         record = f"upload-{hashlib.sha256(content).hexdigest()[:16]}"
@@ -54,17 +62,28 @@ class Shelf:
         self._uploads = dict([(record, (name, content)), *others][:MAX_UPLOADS])
         return record
 
-    def save(self, record: str | None, lines: Sequence[str]) -> str:
-        """Write all of a match's deals, under the id that its last save gave, or in a new file."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        path = self.folder / record.removeprefix(SAVED) if record else self._claim_file()
+    def save(self, record: MatchRecord | None = None) -> None:
+        """Write a match's deals, and all that could not be written before. What fails waits for the next call."""
+        if record is not None and record not in self.unwritten:
+            self.unwritten.append(record)
         try:
-            write_whole(path, "".join(lines))
+            while self.unwritten:
+                self._write(self.unwritten[0])
+                del self.unwritten[0]
+            self.problem = None
+        except OSError as error:
+            self.problem = f"{self.folder}: {error.strerror}"
+
+    def _write(self, record: MatchRecord) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        path = self.folder / record.name.removeprefix(SAVED) if record.name else self._claim_file()
+        try:
+            write_whole(path, "".join(record.lines))
         except OSError:
-            if not record:
+            if not record.name:
                 path.unlink()
             raise
-        return SAVED + path.name
+        record.name = SAVED + path.name
 
     def _claim_file(self) -> Path:
         stem, numbers = f"{datetime.now():match-%Y-%m-%d-%H%M%S}", itertools.count(2)

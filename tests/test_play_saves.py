@@ -1,6 +1,8 @@
 """A match that lasts, taking a move back, and trying a position again."""
 
+import errno
 import json
+import os
 import shutil
 from itertools import islice
 from pathlib import Path
@@ -9,15 +11,17 @@ import pytest
 from play_support import Sitting
 
 from shuangsheng.arena import read_records
+from shuangsheng.env import Rules
+from shuangsheng.play import saves, shelf
 from shuangsheng.play.lineup import Lineup
-from shuangsheng.play.saves import Save
+from shuangsheng.play.saves import Command, Save
 
 SAMPLE = Path(__file__).parent / "samples" / "table-v1.json"
 
 
 def sit(folder, seed=0, name="random"):
     """As the command does."""
-    lineup, save = Lineup([name, name], seed), Save(folder, ["command"], 1)
+    lineup, save = Lineup([name, name], seed), Save(folder, Command(name, name), 1)
     sitting = Sitting(folder, "common", lineup.agent(name), seed, lineup, save)
     save.restore(sitting.table, lineup)
     return sitting
@@ -105,3 +109,69 @@ def test_any_position_can_be_tried_again_while_the_match_waits(tmp_path):
         assert tried["practice"] and tried["ask"] and tried["scene"]["phase"] == view["ask"]
         assert sorted(card["name"] for card in tried["scene"]["hands"][0]) == sorted(view["hand"])
     assert sitting.post("back-to-match") == state
+
+
+@pytest.mark.parametrize("full_for_good", [(), (shelf,)], ids=["freed", "freed only for the save"])
+@pytest.mark.parametrize("then", ["next-deal", "new-match"])
+def test_a_deal_that_ends_on_a_full_disk_reaches_its_record(tmp_path, monkeypatch, full_for_good, then):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    sitting = sit(tmp_path)
+    with monkeypatch.context() as lasting:
+        for module in full_for_good:
+            lasting.setattr(module, "write_whole", full)
+        with monkeypatch.context() as patch:
+            for module in (shelf, saves):
+                patch.setattr(module, "write_whole", full)
+            assert sitting.finish()["not_saved"]
+            assert sitting.post(then, partner=4, opponents=4, rules={})["not_saved"]
+        assert bool(sitting.post("step")["not_saved"]) == bool(full_for_good)
+    restarted(sitting).finish()
+    deals = [len(list(read_records(path))) for path in tmp_path.glob("*.jsonl")]
+    assert deals == ([2] if then == "next-deal" else [1, 1])
+
+
+def test_a_bare_command_goes_on_with_the_last_match_or_offers_it(shuangsheng, tmp_path, monkeypatch):
+    monkeypatch.setattr("werkzeug.serving.BaseWSGIServer.serve_forever", lambda server: server.server_close())
+    (bot := tmp_path / "bot.py").write_text("def choose(view): return view['legal'][0]")
+
+    def played(*flags):
+        for path in (tmp_path / "in-progress").glob("*.json"):  # the clock may be coarse
+            os.utime(path, (0, path.stat().st_mtime - 10))
+        status, _, err = shuangsheng("play", "--games", tmp_path, "--port", 0, "--no-browser", *flags)
+        assert status == 0
+        return err
+
+    assert "Going on" not in played() + played("--rules", "common")
+    assert "your match under common" in played()
+    assert "your match under app" in played("--rules", "app") and "your match under app" in played()
+    assert "Going on" not in played("--partner", f"py:{bot}:choose")
+    assert "waits for the command that started it" in played()
+    assert "Going on" not in played("--new") and "your match under common" in played("--rules", "common")
+
+
+def test_a_new_option_orphans_no_save(tmp_path, monkeypatch):
+    command, options = Command("random", "random", Rules.load("common")), Rules.to_dict
+    assert Command().key == "44b0f2fe4223"  # as stored saves are named
+    monkeypatch.setattr(Rules, "to_dict", lambda rules: options(rules) | {"new_option": False})
+    assert Command().key == "44b0f2fe4223"
+    (tmp_path / "in-progress").mkdir()
+    shutil.copy(SAMPLE, stored := tmp_path / "in-progress" / "0123456789ab-1.json")
+    with Save(tmp_path, command, 1) as save:
+        assert save.path == stored
+
+
+def test_each_seat_of_a_bot_with_a_memory_has_its_own_and_loses_it_before_a_deck_comes_again(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "import os\ndef choose(view):\n"
+        f"    print(os.getpid(), view['seat'], file=open({str(tmp_path / 'log')!r}, 'a'))\n    return view['legal'][0]"
+    )
+    sitting = sit(tmp_path, name=f"py:{tmp_path / 'bot.py'}:choose")
+    with sitting.lineup:
+        record = sitting.finish()["record"]
+        first = set((tmp_path / "log").read_text().splitlines())
+        (tmp_path / "log").unlink()
+        sitting.post(f"try-again?record={record}&deal=1&turn=0")
+    assert len({line.split()[0] for line in first}) == len(first) >= 3
+    assert not first & set((tmp_path / "log").read_text().splitlines())

@@ -107,7 +107,7 @@ export default {
     follow_tractor: () => "A tractor was led, so you must play your best tractor of that suit.",
   },
   failures: {
-    offline: () => "The table does not answer. Run “shuangsheng play” again, and the game goes on.",
+    offline: () => "The table does not answer. Run the same “shuangsheng play” command again, and the game goes on.",
     stale: () => "The game has moved on elsewhere. This is the present position.",
     bot: ({ error }) => `The bot ${error} failed. The terminal says why.`,
     record: ({ code, deal, error }) => `${code === "broken_deal" ? `Deal ${deal}` : "This record"} cannot be opened: ${error}`,

@@ -106,7 +106,7 @@ export default {
     follow_tractor: () => "首家出了拖拉机，该花色有拖拉机必须跟。",
   },
   failures: {
-    offline: () => "连不上牌桌。重新运行“shuangsheng play”即可接着打。",
+    offline: () => "连不上牌桌。重新运行同一条“shuangsheng play”命令即可接着打。",
     stale: () => "牌局已在别处继续，这里显示的是最新局面。",
     bot: ({ error }) => `机器人 ${error} 出错了，原因见终端。`,
     record: ({ code, deal }) =>
