@@ -1,18 +1,35 @@
 """`shuangsheng.training.train`, imitating records, and `shuangsheng compare`."""
 
 import json
+import os
 import shutil
+import signal
+import sys
 
 import numpy as np
 import pytest
 import torch
-from training_support import UPDATE
+from training_support import EXAMPLES, SAMPLES, UPDATE, on_update
 
 from shuangsheng.agents import load_agent
 from shuangsheng.arena import duel
 from shuangsheng.env import Rules
+from shuangsheng.env.deals import Deals
+from shuangsheng.env.setups import shuffled
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
+from shuangsheng.training.config import Config
+from shuangsheng.training.fingerprints import code_version
+from shuangsheng.training.teachers import RecordTeacher
+
+MINE = """
+from my_gain import GAIN
+from shuangsheng.training import Algorithm
+
+class Mine(Algorithm):
+    def loss(self, batch):
+        return GAIN * self.logits(batch).logsumexp(1).mean()
+"""
 
 
 def test_a_run_is_an_agent_and_leaves_the_process_as_it_was(tiny):
@@ -65,3 +82,72 @@ def test_runs_that_differ_only_in_their_seed_are_one_group(shuangsheng, tiny, mo
     (tiny.parent / "runs/x/summary.json").write_text("{}")
     assert "damaged" in shuangsheng("compare", "runs/x")[2]
     assert "not a run folder" in shuangsheng("compare", "nothing")[2]
+
+
+def groups(shuangsheng, *runs):
+    status, out, err = shuangsheng("compare", *map(os.fspath, runs), "--json")
+    assert (status, err) == (0, "")
+    return {group["name"]: group["seeds"] for group in json.loads(out)["groups"]}
+
+
+def test_a_result_is_never_shown_under_settings_that_did_not_make_it(shuangsheng, tiny, monkeypatch):
+    run = train(tiny, tiny.parent / "run", steps=3 * UPDATE)
+    stored = {name: value for name, value in run.summary.items() if name != "method"}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        on_update(patch, 4, lambda _: signal.raise_signal(signal.SIGINT))
+        train(out=run, resume=True, steps=6 * UPDATE, clip=0.1)
+    assert "has not finished" in shuangsheng("compare", run.folder)[2]
+    assert json.loads((run.folder / "summary-1.json").read_text()) == run.summary
+    (run.folder / "summary.json").write_text(json.dumps(stored))
+    assert "has not finished" in shuangsheng("compare", run.folder)[2]
+    train(out=run, resume=True)
+    straight = train(tiny, tiny.parent / "straight", steps=6 * UPDATE, clip=0.1, seed=1)
+    assert groups(shuangsheng, run, straight) == {"resumed after 100% of steps=768 clip=0.2": [0], "as given": [1]}
+
+
+def test_edited_code_is_another_method_and_moved_code_is_not(shuangsheng, tiny, tmp_path):
+    def trained(name, seed, file="mine.py", gain=1):
+        (tmp_path / "my_gain.py").write_text(f"GAIN = {gain}")
+        sys.modules.pop("my_gain", None)
+        (tmp_path / file).write_text(MINE)
+        return train(tiny, tmp_path / name, seed=seed, steps=UPDATE, algorithm=f"py:{tmp_path / file}:Mine")
+
+    found = groups(shuangsheng, trained("a", 0), trained("b", 1, "moved.py"), trained("c", 0, gain=100))
+    assert list(found.values()) == [[0, 1], [0]] and all(name.startswith("algorithm=Mine ") for name in found)
+
+
+def test_a_class_is_known_by_what_it_does():
+    def made(width):
+        class Net(torch.nn.Module):
+            def __init__(self):
+                self.layer = torch.nn.Linear(width, 55)
+
+        return Net
+
+    assert code_version(made(8)) == code_version(made(8)) != code_version(made(9))
+
+
+def test_a_users_network_is_not_labelled_with_our_sizes(shuangsheng, tiny, tmp_path):
+    own = train(tiny, tmp_path / "own", steps=UPDATE, network=f"py:{EXAMPLES / 'own_network.py'}:Scorer")
+    ours = [train(tiny, tmp_path / str(width), steps=UPDATE, width=width) for width in (12, 16)]
+    assert list(groups(shuangsheng, own, *ours)) == [
+        "network=Scorer",
+        *(f"network=recall, width={n}" for n in (12, 16)),
+    ]
+
+
+def test_imitation_draws_from_the_whole_file_and_leaves_out_replaced_moves(tmp_path):
+    deal = json.loads((SAMPLES / "record-v1.jsonl").read_text().splitlines()[0]) | {"replaced": [0]}
+    (tmp_path / "deals.jsonl").write_text(f"{json.dumps(deal)}\n" * 200)
+    config, rng = (
+        Config(imitate=str(tmp_path / "deals.jsonl"), imitation_steps=1000, tables=4),
+        np.random.default_rng(0),
+    )
+    teacher = RecordTeacher(config, rng)
+    lines = [int(record.where.rpartition(" ")[2]) for record in teacher._records]
+    assert len(lines) == 24 and 60 < np.mean(lines) < 140
+    deals = Deals([Rules()], shuffled(rng, 4))
+    teacher.begin(deals, rng)
+    assert not teacher.is_model(deals).any()
+    deals.play(rows := np.arange(4), teacher._moves(deals, rows))
+    assert teacher.is_model(deals).all()

@@ -19,7 +19,6 @@ from training_support import SAMPLES, TINY, UPDATE, on_update, same_state, saved
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.models.checkpoint import load_checkpoint
 from shuangsheng.env import Rules
-from shuangsheng.training.algorithms import ppo
 from shuangsheng.training.folder import RunFolder
 
 
@@ -97,9 +96,7 @@ def test_another_seed_gives_other_weights(shuangsheng, tiny, finished):
 def test_a_nan_stops_the_run_with_the_last_good_state_whole(shuangsheng, tiny, finished, monkeypatch):
     out = tiny.parent / "run"
     with monkeypatch.context() as patch:
-        on_update(
-            patch, 5, lambda run: patch.setattr(ppo, "advantages", lambda rollout, *_: rollout.reward * torch.nan)
-        )
+        on_update(patch, 5, lambda run: run.algorithm.policy.outcome.bias.data.fill_(torch.nan))
         status, _, err = shuangsheng("train", tiny, "--out", out)
     assert (status, saved_steps(out)) == (2, 4 * UPDATE)
     assert "NaN" in err.splitlines()[-1]
@@ -182,22 +179,11 @@ def test_resuming_follows_edits_to_the_config_and_refuses_a_spent_budget(shuangs
     assert "give a larger total" in shuangsheng("train", "--out", out, "--resume", "--steps", 100)[2]
     assert "init is 'best'" in shuangsheng("train", "--out", out, "--resume", "--init", "best")[2]
     tiny.write_text(TINY.replace("pool_size = 3", "clip = 0.1"))
-    assert shuangsheng("train", tiny, "--out", out, "--resume")[0] == 0
+    assert (
+        "clip would do nothing: the run has used its budget" in shuangsheng("train", tiny, "--out", out, "--resume")[2]
+    )
+    assert shuangsheng("train", tiny, "--out", out, "--resume", "--steps", 25 * UPDATE)[0] == 0
     assert {"pool_size = 8", "clip = 0.1"} <= {line.split("  #")[0] for line in (out / "config.toml").open()}
-
-
-@pytest.mark.parametrize(
-    ("flags", "words"),
-    [
-        (("--opponent", "best"), "--opponent-share"),
-        (("--init", "best", "--imitate", "random"), "--imitation-steps"),
-        (("--init", "heuristic"), "--imitate"),
-    ],
-)
-def test_a_flag_that_would_do_nothing_is_refused(shuangsheng, tmp_path, flags, words):
-    status, _, err = shuangsheng("train", "quick", "--out", tmp_path, *flags)
-    assert status == 2
-    assert words in err
 
 
 def test_a_briefly_refused_rename_does_not_end_the_run(shuangsheng, tiny, monkeypatch):
@@ -230,7 +216,7 @@ def test_a_stored_run_of_version_1_resumes(shuangsheng, tmp_path):
     out = shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
     before = saved_steps(out)
     assert shuangsheng("train", "--out", out, "--resume", "--steps", 2 * before)[0] == 0
-    assert saved_steps(out) == 2 * before
+    assert saved_steps(out) == 2 * before and load_checkpoint(out / "last.safetensors").network.name == "suits"
     curve = json.loads((out / "summary.json").read_text())["curve"]
     assert curve[:-1] == json.loads((SAMPLES / "run-v1" / "summary.json").read_text())["curve"]
 

@@ -1,7 +1,16 @@
+import json
+from contextlib import ExitStack
+
 import pytest
+from training_support import EXAMPLES, SAMPLES
 
 from shuangsheng.errors import InputError
+from shuangsheng.training import train
 from shuangsheng.training.config import PRESETS, Config, layered, read_settings
+from shuangsheng.training.folder import RunFolder
+from shuangsheng.training.plan import make_plan
+from shuangsheng.training.ranks import Ranks
+from shuangsheng.training.trainer import Trainer
 
 
 @pytest.mark.parametrize("path", sorted(PRESETS.glob("*.toml")), ids=lambda path: path.stem)
@@ -51,3 +60,46 @@ def test_a_budget_flag_replaces_the_files_budget_of_either_kind():
     assert (layered({"minutes": 3}, {"steps": 9}).minutes, layered({"steps": 9}, {"minutes": 3}).steps) == (0, 0)
     with pytest.raises(InputError, match="seed is '-1'"):
         layered({"seed": "-1"})
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"init": "best", "imitate": "no-such-file.jsonl"}, "imitate would do nothing.*--imitation-steps"),
+        ({"imitate_player": "me"}, "add --imitate"),
+        ({"opponent": "best"}, "--opponent-share"),
+        ({"strangers": "best"}, "--stranger-share"),
+        ({"pool_size": 2}, "--past-share"),
+        ({"partner_share": 0.0001}, "less than one table"),
+        ({"learning_rate": 0.001, "final_learning_rate": 0.01}, "never rises"),
+        ({"exploration": 0.5}, "exploration would do nothing"),
+        ({"algorithm": "dmc", "clip": 0.1}, "clip would do nothing"),
+        ({"algorithm": "dmc", "rollout": 8}, "rollout would do nothing"),
+        ({"algorithm": f"py:{EXAMPLES / 'own_algorithm.py'}:Weighted", "entropy": 0.1}, "entropy would do nothing"),
+        ({"network": f"py:{EXAMPLES / 'own_network.py'}:Scorer", "card_width": 8}, "card_width would do nothing"),
+        ({"network": "suits", "revive_every": 9}, "revive_every would do nothing"),
+        ({"init": "best", "width": 8}, "width is 8"),
+        ({"init": "heuristic"}, "--imitate"),
+    ],
+)
+def test_a_setting_that_would_do_nothing_is_refused_in_a_file_and_as_a_keyword(tmp_path, settings, words):
+    (tmp_path / "mine.toml").write_text("\n".join(f"{name} = {json.dumps(each)}" for name, each in settings.items()))
+    for config, keywords in (tmp_path / "mine.toml", {}), ("quick", settings):
+        with pytest.raises(InputError, match=words):
+            train(config, tmp_path / "run", steps=1, **keywords)
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    "path", [*sorted(PRESETS.glob("*.toml")), SAMPLES / "run-v2" / "config.toml"], ids=lambda p: p.stem
+)
+def test_a_shipped_or_stored_config_asks_for_nothing_idle(path, tmp_path):
+    with ExitStack() as stack:
+        trainer = Trainer(make_plan(RunFolder(tmp_path), path, {}, False), Ranks(), stack)
+    assert trainer.algorithm.policy.name == "recall"
+
+
+def test_a_runs_own_config_starts_the_same_run_again(tiny, tmp_path):
+    first = train(tiny, tmp_path / "first", algorithm="dmc", steps=1)
+    assert "\n# rollout = 16" in (first.folder / "config.toml").read_text()
+    assert train(first.folder / "config.toml", tmp_path / "again").summary["best"] == first.summary["best"]

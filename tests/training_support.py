@@ -8,6 +8,7 @@ from shuangsheng.agents.models.checkpoint import load_checkpoint
 from shuangsheng.training import trainer
 
 SAMPLES = Path(__file__).parent / "samples"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 UPDATE = 16 * 16
 TINY = f"""
 steps = {24 * UPDATE}

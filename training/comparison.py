@@ -6,19 +6,21 @@ import io
 import json
 import warnings
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
 
+from ..agents.models.checkpoint_file import is_whole, read_checkpoint
 from ..errors import InputError
-from .config import SETTINGS, layered, read_settings
+from .config import CODE_FIELDS, SHAPE_FIELDS, Config, layered
 from .folder import RunFolder
+from .method import Method
 
 VERSION = 1
-NO_EFFECT = ("seed", "export", "checkpoint_seconds")  # on which group a run is in
+OUR_NETWORKS = ("recall", "suits")
 PLOT_MARK = {"Software": "shuangsheng compare"}
 CURVE_POINTS = 50
 
@@ -27,23 +29,24 @@ Json = dict[str, Any]
 
 class Result(NamedTuple):
     folder: Path
-    settings: Json
+    seed: int
+    method: Method  # without the seed
     summary: Json
 
 
 def compared(folders: Sequence[Path]) -> list[Json]:
     """The groups, in the order given. A `_ci` is half of a 95% interval over seeds, and None for a single run."""
     groups: dict[str, list[Result]] = {}
+    usual = Method.of(Config()).settings
     for folder in {path.resolve(): path for given in folders for path in _runs_in(given)}.values():
         run = _read(RunFolder(folder))
-        key = json.dumps({name: value for name, value in run.settings.items() if name not in NO_EFFECT})
-        if twin := next((each for each in groups.get(key, ()) if each.settings["seed"] == run.settings["seed"]), None):
+        key = json.dumps([usual | run.method.settings, run.method.versions, run.method.earlier], sort_keys=True)
+        if twin := next((each for each in groups.get(key, ()) if each.seed == run.seed), None):
             warnings.warn(f"{folder} repeats the seed and settings of {twin.folder}, so it is left out", stacklevel=1)
         else:
             groups.setdefault(key, []).append(run)
-    firsts = [runs[0].settings for runs in groups.values()]
-    varied = [name for name in SETTINGS if name not in NO_EFFECT and any(s[name] != firsts[0][name] for s in firsts)]
-    return [_group(runs, varied) for runs in groups.values()]
+    methods = [runs[0].method for runs in groups.values()]
+    return [_group(runs, methods) for runs in groups.values()]
 
 
 def _runs_in(folder: Path) -> list[Path]:
@@ -56,54 +59,93 @@ def _runs_in(folder: Path) -> list[Path]:
 
 
 def _read(folder: RunFolder) -> Result:
-    go_on = f'shuangsheng train --out "{folder.path}" --resume'
+    go_on = folder.resume_command
+    unfinished = InputError(f"the run in {folder.path} has not finished; leave it out, or run: {go_on}")
     if not folder.summary.is_file():
-        raise InputError(f"the run in {folder.path} has not finished; leave it out, or run: {go_on}")
-    run = Result(folder.path, asdict(layered(read_settings(folder.config))), {})
+        raise unfinished
     try:
-        run.summary.update(json.loads(folder.summary.read_bytes()))
-        if run.summary["version"] <= VERSION:
-            _group([run], [])  # reads every field that is used
-            return run
-    except (ValueError, KeyError, TypeError, IndexError, RecursionError):
+        summary = json.loads(folder.summary.read_bytes())
+        if summary["version"] > VERSION:
+            raise InputError(f"{folder.summary} is in a newer format than this release reads; upgrade shuangsheng")
+        if not (method := Method(**summary["method"]) if "method" in summary else _inferred(folder, summary)):
+            raise unfinished
+        settings = dict(method.settings)
+        if settings["network"] not in OUR_NETWORKS:  # it has no such sizes
+            settings = {f"critic_{name}" if name in SHAPE_FIELDS else name: each for name, each in settings.items()}
+        run = Result(folder.path, settings.pop("seed"), replace(method, settings=settings), summary)
+        _group([run], [run.method])  # reads every field that is used
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError, IndexError, AttributeError, RecursionError):
         raise InputError(f"{folder.summary} is damaged; write it anew with: {go_on}") from None
-    raise InputError(f"{folder.summary} is in a newer format than this release reads; upgrade shuangsheng")
+    return run
 
 
-def _group(runs: Sequence[Result], varied: Sequence[str]) -> Json:
-    settings, summaries = {name: runs[0].settings[name] for name in varied}, [run.summary for run in runs]
+def _inferred(folder: RunFolder, summary: Json) -> Method | None:
+    """The method of a stored summary that does not state it; None if the run has gone on since."""
+    config = layered(folder.settings())
+    ended = 0 < config.steps <= summary["steps"] or 0 < 60 * config.minutes <= summary["seconds"]
+    if not ended or (
+        is_whole(folder.last) and read_checkpoint(folder.last).header["info"]["steps"] != summary["steps"]
+    ):
+        return None
+    # Nothing says which code it ran, so it is like no other run.
+    unknown = {name: f"of {folder.path}" for name in CODE_FIELDS if ":" in getattr(config, name)}
+    return Method.of(config, ["card_width"] * ("network" in unknown), **unknown)
+
+
+def _telling(method: Method, others: Sequence[Method]) -> tuple[Json, str]:
+    """The settings that tell a method from others that have them too, and its name."""
+    settings, words = {}, []
+    for name, value in method.settings.items():
+        version, rivals = method.versions.get(name), [each for each in others if name in each.settings]
+        is_edited = any(each.settings[name] == value and each.versions.get(name) != version for each in rivals)
+        if is_edited or any(each.settings[name] != value for each in rivals):
+            settings[name] = value
+            words.append(f"{name}={_short(value)}" + (f" {version}" if is_edited and version else ""))
+    for stage in method.earlier:
+        before = " ".join(f"{name}={_short(value)}" for name, value in stage["settings"].items())
+        words.append(f"resumed after {stage['until']:.0%} of {before}")
+    return settings, ", ".join(words) or ("all runs" if len(others) == 1 else "as given")
+
+
+def _group(runs: Sequence[Result], methods: Sequence[Method]) -> Json:
+    (settings, label), summaries = _telling(runs[0].method, methods), [run.summary for run in runs]
     results = {
         opponent: {
             key: value
             for name in ("win_rate", "score")
-            for key, value in _over_seeds(name, [each["results"][opponent][name] for each in summaries]).items()
+            for key, value in _over_seeds(name, [each["results"][opponent] for each in summaries]).items()
         }
         for opponent in summaries[0]["results"]
         if all(opponent in each["results"] for each in summaries)
     }
     return {
-        "name": ", ".join(f"{name}={_short(value)}" for name, value in settings.items()) or "all runs",
+        "name": label,
         "settings": settings,
+        "versions": runs[0].method.versions,
+        "earlier": runs[0].method.earlier,
         "runs": [str(run.folder) for run in runs],
-        "seeds": [run.settings["seed"] for run in runs],
+        "seeds": [run.seed for run in runs],
         "steps": float(np.mean([each["steps"] for each in summaries])),
         "seconds": float(np.mean([each["seconds"] for each in summaries])),
         "results": results,
-        "curve_against": runs[0].settings["eval_opponent"],
+        "curve_against": runs[0].method.settings["eval_opponent"],
         "curve": _mean_curve([each["curve"] for each in summaries]),
     }
 
 
 def _short(value: Any) -> str:
-    if isinstance(value, tuple):
+    if isinstance(value, list):
         return "+".join(map(str, value))
     return value.rpartition(":")[2] if isinstance(value, str) and value.startswith("py:") else str(value)
 
 
-def _over_seeds(name: str, values: Sequence[float]) -> Json:
-    count = len(values)
+def _over_seeds(name: str, results: Sequence[Json]) -> Json:
+    count, values = len(results), [each[name] for each in results]
     margin = float(stats.t.ppf(0.975, count - 1) * np.std(values, ddof=1) / count**0.5) if count > 1 else None
-    return {name: float(np.mean(values)), f"{name}_ci": margin}
+    # Seeds that happen to tie still share the luck of the deals.
+    return {name: float(np.mean(values)), f"{name}_ci": results[0].get(f"{name}_ci", 0.0) if margin == 0 else margin}
 
 
 def _mean_curve(curves: Sequence[Sequence[Json]]) -> list[Json]:
@@ -114,7 +156,8 @@ def _mean_curve(curves: Sequence[Sequence[Json]]) -> list[Json]:
     points = []
     for seconds in np.linspace(0, min(each["seconds"][-1] for each in columns), CURVE_POINTS):
         steps, rates = ([np.interp(seconds, c["seconds"], c[name]) for c in columns] for name in ("steps", "win_rate"))
-        points.append({"seconds": float(seconds), "steps": float(np.mean(steps)), **_over_seeds("win_rate", rates)})
+        rate = _over_seeds("win_rate", [{"win_rate": each} for each in rates])
+        points.append({"seconds": float(seconds), "steps": float(np.mean(steps)), **rate})
     return points
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -40,7 +40,7 @@ class Config:
         500_000, "decisions of imitation; `init` makes it 0 unless it is given too", 0, 2**62
     )
 
-    network: str = _setting("suits", "the name of one of our models, or py:FILE:CLASS for your own")
+    network: str = _setting("recall", "recall, suits, or py:FILE:CLASS for your own")
     width: int = _setting(128, "units in the trunk", 4, 2048)
     depth: int = _setting(1, "residual layers in the trunk", 0, 16)
     suit_width: int = _setting(48, "units that describe one suit", 4, 1024)
@@ -101,8 +101,12 @@ class Config:
         if self.optimizer not in OPTIMIZERS:
             raise unknown("optimizer", self.optimizer, OPTIMIZERS)
 
-    def to_toml(self) -> str:
-        lines = [f"{s.name} = {_toml(getattr(self, s.name))}  # {s.metadata['help']}" for s in fields(self)]
+    def to_toml(self, idle: Collection[str] = ()) -> str:
+        """The `idle` settings become comments, so that the file can be a config again."""
+        lines = [
+            f"{'# ' * (s.name in idle)}{s.name} = {_toml(getattr(self, s.name))}  # {s.metadata['help']}"
+            for s in fields(self)
+        ]
         return "\n".join([f"version = {FILE_VERSION}", *lines, ""])
 
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 from pathlib import Path
+from typing import Any
 
 import filelock
 
 from ..agents.naming import BEST_FILE
 from ..errors import InputError, shell_word
-from .config import DEFAULT_CONFIG
+from ..files import renamed
+from .config import DEFAULT_CONFIG, read_settings
 
 LOCK_FILE = ".lock"
 FEWEST_SETTINGS = 30  # in any release's config.toml
@@ -50,7 +53,7 @@ class RunFolder:
                 f"{self.path} holds a policy, but not both of {self.last.name} and {self.config.name} to resume from"
             )
             raise InputError(f"{lacking}; go on in a new folder, with --init {shell_word(self.path)} and another --out")
-        if self.config.exists() and not self.last.exists() and not self._config_is_ours():
+        if self.config.exists() and not self.last.exists() and not written_by_a_run(self.config):
             raise InputError(f"{self.config} is not a run's, and a run there would overwrite it; choose another --out")
         if self.config.exists() and (self.last.exists() or self._holds_only(self.config)):
             if not resume:
@@ -58,10 +61,15 @@ class RunFolder:
         elif not self._holds_only():
             raise InputError(f"{self.path} is not empty and holds no run; give --out a new or empty folder")
 
-    def _config_is_ours(self) -> bool:
-        """As `Config.to_toml` writes it, with not a line more."""
-        lines = self.config.read_bytes().splitlines() if self.config.is_file() else []
-        return len(lines) > FEWEST_SETTINGS and all(re.match(rb"\w+ = .*  # ", line) for line in lines[1:])
+    def settings(self) -> dict[str, Any]:
+        # A run has always written its network's name, ever since there was more than one.
+        return {"network": "suits"} | read_settings(self.config)
+
+    def set_summary_aside(self) -> None:
+        """Once training goes on, it no longer describes the run."""
+        if self.summary.exists():
+            names = (self.summary.with_stem(f"summary-{number}") for number in itertools.count(1))
+            renamed(self.summary, next(itertools.filterfalse(os.path.lexists, names)))
 
     def _holds_only(self, *paths: Path) -> bool:
         return all(path in paths or path.name.startswith(".") for path in self.path.glob("*"))
@@ -80,3 +88,10 @@ class RunFolder:
 
     def release(self) -> None:
         self._lock.release()
+
+
+def written_by_a_run(config: Path, idle_marked: bool = True) -> bool:
+    """As `Config.to_toml` writes it, with not a line more. Stored runs may list their idle settings like the others."""
+    lines = config.read_bytes().splitlines() if config.is_file() else []
+    form = rb"(# )?\w+ = .*  # " if idle_marked else rb"\w+ = .*  # "
+    return len(lines) > FEWEST_SETTINGS and all(re.match(form, line) for line in lines[1:])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
@@ -21,9 +22,11 @@ from ..errors import InputError
 from ..export import graphs
 from ..export.checks import agreement, same_logits
 from ..export.positions import choices_among, sample_sights
+from .attributes import unpack
 from .own_code import blamed
 
 TRIAL_POSITIONS = 256
+EXPORTABLE = "use only tensor operations, any batch size, and no branch on a tensor's values"
 CONTRACT = f"forward(observation, action_mask) takes uint8 and int8 tensors, and must give floats [n, {ACTIONS}]"
 
 
@@ -65,36 +68,42 @@ class OwnNetwork(Model):
 
 
 class Packer:
-    """Makes what a checkpoint holds of an `OwnNetwork`. The slow ONNX export runs once, and takes new weights."""
+    """Makes what a checkpoint holds of an `OwnNetwork`, and checks it against the network itself."""
 
     def __init__(self, network: OwnNetwork) -> None:
-        self._inputs = network.trial_inputs()
-        unfit = f"{network.label} cannot be exported"
-        cure = "use only tensor operations, any batch size, and no branch on a tensor's values"
-        with blamed(f"{unfit} to ONNX and TorchScript", cure, type(network.network)):
+        self._inputs, self._label, self._kind = network.trial_inputs(), network.label, type(network.network)
+        with self._blamed():
             self._twin = copy.deepcopy(network).cpu().requires_grad_(False)
             self._graph = graphs.onnx_model(self._twin, optimize=False)
-            for weight in self._twin.parameters():  # proves that new weights reach the graph
-                weight.add_(0.01 * torch.randn_like(weight))
-            expected, made = self._graphs()
-        for name, (_, logits) in made.items():
-            if not same_logits(logits, expected):
-                raise InputError(f"{unfit}: {name} gives other logits; {cure}, and no randomness in eval mode")
+        self(network, b"")
 
-    def _graphs(self) -> tuple[np.ndarray, dict[str, tuple[bytes, np.ndarray]]]:
-        """The twin's logits, and each of its graphs with that one's."""
-        tensors = self._twin.state_dict()
+    def _blamed(self) -> AbstractContextManager[None]:
+        return blamed(f"{self._label} cannot be exported to ONNX and TorchScript", EXPORTABLE, self._kind)
+
+    def __call__(self, network: Model, attributes: bytes) -> StoredNetwork:
+        """`attributes` are those that the network has changed in training."""
+        self._twin.load_state_dict(network.state_dict())
+        unpack(attributes, self._twin)
+        # On the CPU, since a GPU's sums are rounded more coarsely than the check allows.
+        on_cpu = next(network.parameters()).is_cpu
+        expected = (network if on_cpu else self._twin).numpy_logits(*self._inputs)
+        with self._blamed():
+            # Exporting is slow, so the graph takes new weights for as long as nothing else in it has changed.
+            if not same_logits(graphs.run_onnx(onnx := self._with_new_weights(), *self._inputs), expected):
+                self._graph = graphs.onnx_model(self._twin, optimize=False)
+                onnx = self._graph.SerializeToString()
+            logits = {"policy.onnx": graphs.run_onnx(onnx, *self._inputs)}
+            if torchscript := graphs.torchscript_bytes(self._twin):
+                logits["policy.pt"] = graphs.run_torchscript(torchscript, *self._inputs)
+        for name in (name for name, each in logits.items() if not same_logits(each, expected)):
+            cure = f"{EXPORTABLE}, and no randomness or change in eval mode"
+            raise InputError(f"{self._label} cannot be exported: {name} gives other logits; {cure}")
+        checks = {"positions": len(expected)} | {name: agreement(each, expected) for name, each in logits.items()}
+        return StoredNetwork.of(network, onnx, torchscript, checks=checks)
+
+    def _with_new_weights(self) -> bytes:
+        tensors = self._twin.state_dict() | dict(self._twin.named_buffers())
         for stored in self._graph.graph.initializer:
             if stored.name in tensors:
                 stored.CopyFrom(numpy_helper.from_array(tensors[stored.name].numpy(), stored.name))
-        onnx, torchscript = self._graph.SerializeToString(), graphs.torchscript_bytes(self._twin)
-        made = {"policy.onnx": (onnx, graphs.run_onnx(onnx, *self._inputs))}
-        if torchscript:
-            made["policy.pt"] = torchscript, graphs.run_torchscript(torchscript, *self._inputs)
-        return self._twin.numpy_logits(*self._inputs), made
-
-    def __call__(self, network: Model) -> StoredNetwork:
-        self._twin.load_state_dict(network.state_dict())
-        expected, made = self._graphs()
-        checks = {"positions": len(expected)} | {name: agreement(each[1], expected) for name, each in made.items()}
-        return StoredNetwork.of(network, made["policy.onnx"][0], made.get("policy.pt", [b""])[0], checks=checks)
+        return self._graph.SerializeToString()

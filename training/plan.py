@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,14 @@ from ..agents.naming import checkpoint_path, parse_name
 from ..env.rules import PRESETS, Rules
 from ..errors import InputError, quoted, shell_word
 from .config import CODE_FIELDS, SETTINGS, SHAPE_FIELDS, Config, layered, located, read_settings
-from .folder import RunFolder
+from .folder import RunFolder, written_by_a_run
+from .method import short_name
 from .teachers import names_records
 
 STATE_VERSION = 2
 FIXED_FOR_A_RUN = (*SHAPE_FIELDS, *CODE_FIELDS, "optimizer", "critic_sees_all")
 MAY_BE_OBJECTS = (*CODE_FIELDS, "opponent", "imitate", "eval_opponent")
+NAMING = ("imitate", "imitate_player", "opponent", "strangers")
 OBJECT = "object:"  # in a config, stands for what a Python caller gave
 
 
@@ -30,6 +33,10 @@ class Plan:
     resumed: Checkpoint | None = None
     init: Checkpoint | None = None
     objects: dict[str, Any] = field(default_factory=dict)  # by setting
+    # The settings that were asked for, and so must do something.
+    in_file: Collection[str] = ()
+    flags: Collection[str] = ()
+    saved: Config | None = None  # the config of a resumed run, as it was
 
     def given(self, setting: str) -> Any:
         """One of `MAY_BE_OBJECTS`: the object, or else the name."""
@@ -49,28 +56,30 @@ def make_plan(folder: RunFolder, config_file: Path | None, flags: dict[str, Any]
     flags = {name: located(v, Path()) if name in CODE_FIELDS else v for name, v in flags.items()}
     file_settings = read_settings(config_file) if config_file else {}
     if folder.last.exists():
-        plan = _resuming(folder, file_settings, flags)
-    elif folder.config.exists():  # killed before its first save
-        plan = _starting(read_settings(folder.config), flags)
-        plan.file_settings = file_settings
-    elif config_file:
-        plan = _starting(file_settings, flags)
-    else:
+        return _resuming(folder, file_settings, flags)
+    if folder.config.exists():  # killed before its first save
+        return replace(_starting(folder.settings(), (), flags), file_settings=file_settings)
+    if not config_file:
         raise InputError(f"{folder.path} holds no run to resume; check --out, or name a config to start one")
-    _refuse_idle_flags(plan.config, flags)
-    return plan
+    asked: Collection[str] = file_settings
+    if written_by_a_run(config_file, idle_marked=False):  # it lists every setting, whether asked for or not
+        asked = [name for name in NAMING if file_settings.get(name) not in (None, SETTINGS[name].default)]
+    return _starting(file_settings, asked, flags)
 
 
-def _starting(file_settings: dict[str, Any], flags: dict[str, Any]) -> Plan:
-    plan = Plan(_with_rules_read(layered(file_settings, flags)), file_settings)
+def _starting(file_settings: dict[str, Any], asked: Collection[str], flags: dict[str, Any]) -> Plan:
+    plan = Plan(_with_rules_read(layered(file_settings, flags)), file_settings, in_file=asked, flags=set(flags))
     if init := plan.config.init:
         if parse_name(init).kind != "checkpoint" or names_records(init):
             raise InputError(f"init is {quoted(init)}, which is no checkpoint; to learn from it, use --imitate")
         plan.init = load_checkpoint(checkpoint_path(init))
         network = plan.init.network
+        if plan.config.algorithm == "belief" and network.frozen().heads is None:
+            raise InputError(f"{init} has no trained belief to sharpen; train it with ppo first")
         if network.name in TRAINABLE:
             taken = {"network": network.name, **network.settings()}
-            _refuse_changes(plan.config, {name: value for name, value in taken.items() if name in flags}, init)
+            given = [*flags, *(() if "init" in flags else asked)]
+            _refuse_changes(plan.config, {name: value for name, value in taken.items() if name in given}, init)
             plan.config = replace(plan.config, **taken)
         elif plan.config.network in TRAINABLE:
             own = network.settings()["class"]
@@ -95,19 +104,22 @@ def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str,
         raise InputError(f"{folder.last} is a policy with no training state; start a new run from it with --init")
     if state.info["state"] > STATE_VERSION:
         raise InputError(f"{folder.last} holds training state of a newer format; upgrade shuangsheng")
-    saved, before = layered(read_settings(folder.config)), state.info["file_settings"]
+    fixed = {"network": "suits", "algorithm": "ppo", **state.info["fixed"]}  # state version 1 knew no others
+    saved, before = layered(fixed, folder.settings()), state.info["file_settings"]
     changes = {**_edits(before, file_settings), **flags}
     if saved.minutes and saved.steps:  # a paused run keeps its schedule
         changes = {"minutes": saved.minutes, "steps": saved.steps, **changes}
     if changes.get("init") == saved.init:
         del changes["init"]  # it has done its work
     config = _with_rules_read(layered(asdict(saved), changes))
-    first_kinds = {"network": "suits", "algorithm": "ppo"}  # state version 1 knew no others
-    _refuse_changes(config, {**first_kinds, **state.info["fixed"], "init": saved.init}, f"the run in {folder.path}")
+    _refuse_changes(config, {**fixed, "init": saved.init}, f"the run in {folder.path}")
     for name, spent in (("steps", state.info["steps"]), ("minutes", state.info["seconds"] / 60)):
         if (budget := getattr(config, name)) != getattr(saved, name) and 0 < budget <= spent:
             raise InputError(f"{name} is {budget:g}, and the run has used {spent:g}; give a larger total")
-    return Plan(config, file_settings or before, resumed=state)
+    new = {name for name in changes if getattr(config, name) != getattr(saved, name)}
+    return Plan(
+        config, file_settings or before, state, in_file=new & {*file_settings}, flags=new & {*flags}, saved=saved
+    )
 
 
 def _edits(before: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:
@@ -117,27 +129,11 @@ def _edits(before: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:
     return {name: SETTINGS[name].default for name in removed} | edited
 
 
-def _refuse_idle_flags(config: Config, flags: dict[str, Any]) -> None:
-    if "opponent" in flags and not (config.opponent_share or config.partner_share):
-        raise InputError("--opponent sits at no table; add --opponent-share or --partner-share, as in 0.25")
-    if "strangers" in flags and not config.stranger_share:
-        raise InputError("--strangers sit at no table; add --stranger-share, as in 0.25")
-    if "imitate_player" in flags and not names_records(config.imitate):
-        raise InputError("--imitate-player picks among recorded players; add --imitate deals.jsonl")
-    if "imitate" in flags and not config.imitation_steps:
-        raise InputError("--imitate has no steps to do it in; add --imitation-steps, as in 300000")
-
-
 def _refuse_changes(config: Config, fixed: dict[str, Any], owner: str) -> None:
     for name, value in fixed.items():
-        # A user's code may move, so only its class's name must stay.
-        if _class_in(name, getattr(config, name)) != _class_in(name, value):
+        if short_name(name, getattr(config, name)) != short_name(name, value):
             given = f"{name} is {quoted(getattr(config, name))}"
             raise InputError(f"{given}, but {owner} has {quoted(value)}; keep it, or start a new run")
-
-
-def _class_in(setting: str, value: Any) -> Any:
-    return value.rpartition(":")[2] if setting in CODE_FIELDS else value
 
 
 def _with_rules_read(config: Config) -> Config:

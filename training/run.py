@@ -8,6 +8,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ import torch
 
 from .. import signals
 from ..agents.base import Agent
-from ..agents.loading import load_agent, seated
+from ..agents.loading import load_agent
 from ..agents.models.checkpoint import load_checkpoint
 from ..agents.models.checkpoint_file import is_whole
 from ..agents.models.stored import StoredNetwork
@@ -26,9 +27,10 @@ from ..export.bundle import about_policy
 from ..export.graphs import onnx_bytes
 from ..files import write_whole
 from . import state
-from .config import Config
+from .config import CODE_FIELDS, Config
 from .folder import RunFolder
 from .memory import within_memory
+from .method import MEASURING, NO_EFFECT, Method
 from .monitor import Monitor
 from .plan import FIXED_FOR_A_RUN, Plan, make_plan
 from .ranks import Ranks
@@ -63,16 +65,31 @@ def finished_run(
             trainer = Trainer(plan, ranks, stack)
             if plan.resumed:
                 state.resume(trainer, plan.resumed)
+                _go_on(trainer, plan, folder)
             elif plan.init:
                 state.start_from(trainer, plan.init)
-            opponent = seated(plan.given("eval_opponent"), stack)
             ranks.from_chief(lambda: folder.claim(resume))
-            ranks.from_chief(lambda: write_whole(folder.config, config.to_toml()))
-            with closing(_Loop(plan, trainer, folder, opponent)) as loop:
+            if not trainer.is_done:
+                ranks.from_chief(folder.set_summary_aside)
+            ranks.from_chief(lambda: write_whole(folder.config, config.to_toml(trainer.idle)))
+            with closing(_Loop(plan, trainer, folder, trainer.rival)) as loop:
                 loop.run()
         if ranks.is_chief:
             _warn_if_unfinished(config, trainer.progress.steps)
-        yield plan, _summarise(trainer, folder, opponent) if ranks.is_chief else None
+        yield plan, _summarise(trainer, folder, trainer.rival) if ranks.is_chief else None
+
+
+def _go_on(trainer: Trainer, plan: Plan, folder: RunFolder) -> None:
+    """Note what a resumed run does otherwise than before."""
+    assert plan.resumed and plan.saved
+    stored = plan.resumed.info.get("method")
+    before = Method(**stored) if stored else Method.inferred(plan.saved, folder.path, trainer.idle)
+    if not trainer.is_done:
+        trainer.method = trainer.method.after(before, trainer.progress.fraction_of(plan.saved))
+        return
+    for name in sorted({*plan.flags, *plan.in_file} - {*NO_EFFECT, *MEASURING, *CODE_FIELDS, "threads", "device"}):
+        raise InputError(f"{name} would do nothing: the run has used its budget; give a larger --minutes or --steps")
+    trainer.method = before.measured_as(trainer.method)
 
 
 class _Loop:
@@ -94,7 +111,7 @@ class _Loop:
         started = time.monotonic() - progress.seconds
         saved_at = progress.seconds
         with signals.noted() as caught:
-            while trainer.fraction_done < 1 and not (config.minutes and progress.seconds >= 60 * config.minutes):
+            while not trainer.is_done:
                 try:
                     metrics = trainer.update()
                 except FloatingPointError:
@@ -124,7 +141,8 @@ class _Loop:
         if self.folder.best.exists():
             best = load_checkpoint(self.folder.best)
             # A win rate against another opponent or under other rules is no bar for the new ones.
-            if best.info.get("against") == self.opponent.name and best.rules == self.trainer.rules:
+            against = best.info.get("against"), best.info.get("against_version", self.opponent.version)
+            if against == (self.opponent.name, self.opponent.version) and best.rules == self.trainer.rules:
                 self.best_so_far = best.info["highest_win_rate"]
             else:
                 self.progress.curve.clear()
@@ -154,9 +172,8 @@ class _Loop:
         progress, rate, margin = self.progress, figures["win_rate"], figures["win_rate_ci"]
         progress.curve.append({"steps": progress.steps, "seconds": progress.seconds, **figures})
         self.best_so_far = max(self.best_so_far, rate)
-        snapshot = state.snapshot(
-            self.trainer, against=self.opponent.name, highest_win_rate=self.best_so_far, **figures
-        )
+        against = {"against": self.opponent.name, "against_version": self.opponent.version}
+        snapshot = state.snapshot(self.trainer, **against, highest_win_rate=self.best_so_far, **figures)
         snapshot.save(self.folder.snapshot(progress.steps))
         # Later policies are stronger on average, so a lucky earlier measurement must lead clearly to stay the best.
         if is_best := rate >= self.best_so_far - margin:
@@ -198,6 +215,7 @@ def _summarise(trainer: Trainer, folder: RunFolder, opponent: Agent) -> dict[str
         "seconds": progress.seconds,
         "rules": [str(rules) for rules in trainer.rules],
         "best": {"steps": best.info["steps"], "checksum": best.checksum},
+        "method": asdict(trainer.method),
         "results": results,
         "curve": progress.curve,
     }

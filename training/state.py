@@ -16,19 +16,24 @@ from ..agents.models.checkpoint_file import POLICY
 from ..agents.models.stored import ONNX, TORCHSCRIPT
 from ..env.sights import fields_of
 from ..errors import InputError
+from .attributes import unpack
+from .own_code import blamed
 from .plan import STATE_VERSION
 from .state_v1 import migrated
 from .trainer import Progress, Trainer
 
 # The algorithm's own tensors, such as the critic's, lie beside these under their names in it.
 LEARNER, OPTIMIZER, POOL, TABLES = "learner.", "optimizer.", "pool.", "tables."
+ATTRIBUTES = "attributes."  # then "policy", or a rank for its algorithm's
 
 
 def snapshot(trainer: Trainer, **info: Any) -> Checkpoint:
     """The policy to play with, and the algorithm's other networks for a warm start."""
     info |= {"steps": trainer.progress.steps, "seconds": round(trainer.progress.seconds, 2)}
     others = {name: value for name, value in trainer.algorithm.state_dict().items() if not name.startswith(POLICY)}
-    return Checkpoint(trainer.stored(trainer.average), trainer.rules, info, others)
+    attributes = trainer.policys_attributes.packed()
+    others |= _as_tensors({f"{ATTRIBUTES}policy": attributes})
+    return Checkpoint(trainer.stored(trainer.average, attributes), trainer.rules, info, others)
 
 
 def start_from(trainer: Trainer, checkpoint: Checkpoint) -> None:
@@ -38,6 +43,7 @@ def start_from(trainer: Trainer, checkpoint: Checkpoint) -> None:
     }
     for network in (trainer.algorithm.policy, trainer.average):
         _load(network, network.inherited(weights), "network")
+        _unpack(checkpoint, "policy", network)
     own = trainer.algorithm.state_dict()
     fitting = {
         name: value for name, value in checkpoint.extras.items() if name in own and own[name].shape == value.shape
@@ -49,6 +55,9 @@ def whole_state(trainer: Trainer, **info: Any) -> Checkpoint:
     """A checkpoint that `resume` goes on from. Every process must call this."""
     algorithm = trainer.algorithm
     state = snapshot(trainer, state=STATE_VERSION, progress=asdict(trainer.progress), **info)
+    state.info["method"] = asdict(trainer.method)
+    packed = trainer.ranks.gather(trainer.attributes.packed())
+    state.extras |= _as_tensors({f"{ATTRIBUTES}{rank}": each for rank, each in enumerate(packed)})
     state.extras |= _prefixed(LEARNER, algorithm.policy.state_dict())
     for index, past in enumerate(trainer.pool):
         state.extras |= _prefixed(f"{POOL}{index}.", past.state_dict())
@@ -65,8 +74,10 @@ def resume(trainer: Trainer, state: Checkpoint) -> None:
     start_from(trainer, state)
     trainer.progress = Progress(**state.info["progress"])
     extras = state.extras
-    others = {name: value for name, value in extras.items() if not name.startswith((LEARNER, OPTIMIZER, POOL, TABLES))}
+    apart = (LEARNER, OPTIMIZER, POOL, TABLES, ATTRIBUTES)
+    others = {name: value for name, value in extras.items() if not name.startswith(apart)}
     _load(algorithm, others | _prefixed(POLICY, _under(LEARNER, extras)), "algorithm")
+    _unpack(state, trainer.ranks.rank if f"{ATTRIBUTES}{trainer.ranks.rank}" in extras else 0, algorithm)
     trainer.pool = [copy.deepcopy(trainer.average) for _ in {name.partition(".")[0] for name in _under(POOL, extras)}]
     for index, past in enumerate(trainer.pool):
         past.load_state_dict(_under(f"{POOL}{index}.", extras))
@@ -97,6 +108,16 @@ def _load(module: nn.Module, tensors: Mapping[str, Tensor], setting: str) -> Non
         raise InputError(
             f"the saved weights do not fit this {setting} ({reason}); use the one that made them"
         ) from None
+
+
+def _as_tensors(contents: Mapping[str, bytes]) -> dict[str, Tensor]:
+    return {name: torch.frombuffer(bytearray(each), dtype=torch.uint8) for name, each in contents.items() if each}
+
+
+def _unpack(checkpoint: Checkpoint, owner: str | int, module: nn.Module) -> None:
+    if (packed := checkpoint.extras.get(f"{ATTRIBUTES}{owner}")) is not None:
+        with blamed("the saved attributes do not fit", "use the code that made them"):
+            unpack(packed.numpy().tobytes(), module)
 
 
 def _prefixed(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import islice
+import hashlib
+import heapq
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..arena.records import Record, read_records
 from ..env.deals import Deals
 from ..env.setups import pack, shuffled
 from ..env.sights import actions_towards, bit_rows
-from ..env.terms import NONE
+from ..env.terms import MAX_DECISIONS, NONE
 from ..errors import unknown
 from .config import Config
 
@@ -29,7 +30,8 @@ def names_records(name: str) -> bool:
 class Teacher:
     """It is asked once for each move, which is remembered while its cards are picked."""
 
-    def __init__(self, tables: int) -> None:
+    def __init__(self, tables: int, version: str) -> None:
+        self.version = version
         self.memory = np.full(tables, NONE, MEMORY)
 
     def begin(self, deals: Deals, rng: np.random.Generator) -> None:
@@ -61,7 +63,7 @@ class Teacher:
 
 class AgentTeacher(Teacher):
     def __init__(self, agent: MoveAgent, tables: int) -> None:
-        super().__init__(tables)
+        super().__init__(tables, agent.version)
         self.agent = agent
 
     def begin(self, deals: Deals, rng: np.random.Generator) -> None:
@@ -77,16 +79,22 @@ class AgentTeacher(Teacher):
 class RecordTeacher(Teacher):
     """Each table replays one recorded deal after another, drawn at random, under that deal's own rules."""
 
-    def __init__(self, config: Config) -> None:
-        super().__init__(config.tables)
-        player = config.imitate_player
+    def __init__(self, config: Config, rng: np.random.Generator) -> None:
+        path = Path(config.imitate).expanduser()
+        player, wanted = config.imitate_player, config.tables + config.imitation_steps // FEWEST_DECISIONS
         self._players: set[str] = set()
-        found = (each for each in read_records(Path(config.imitate).expanduser()) if self._seats(each, player))
-        self._records = list(islice(found, config.tables + config.imitation_steps // FEWEST_DECISIONS))
+        found = (each for each in read_records(path) if self._seats(each, player))
+        # An even sample of the whole file, of which no more is held than will be used.
+        self._records = heapq.nsmallest(wanted, found, key=lambda _: rng.random())
         if not self._records:
             raise unknown("imitate_player", player, sorted(self._players)[:20])
+        with path.open("rb") as file:
+            super().__init__(config.tables, hashlib.file_digest(file, "sha256").hexdigest()[:12])
         self._setups = pack([record.setup for record in self._records])
         self._is_model = np.array([[player in ("", name) for name in record.players] for record in self._records])
+        self._replaced = np.zeros((len(self._records), MAX_DECISIONS + 1), np.bool_)
+        for marks, record in zip(self._replaced, self._records, strict=True):
+            marks[list(record.replaced)] = True
         self._scripts: dict[int, np.ndarray] = {}
         for index in range(min(CHECKED_AT_ONCE, len(self._records))):
             self._script(index)
@@ -110,15 +118,13 @@ class RecordTeacher(Teacher):
             self.restart(deals, lost, rng)
 
     def is_model(self, deals: Deals) -> np.ndarray:
-        return self._is_model[self.memory["record"], deals.now["seat"]]
+        index = self.memory["record"]
+        return self._is_model[index, deals.now["seat"]] & ~self._replaced[index, deals.turns]
 
     def _deal(self, deals: Deals, rows: np.ndarray, rng: np.random.Generator) -> None:
         chosen = self.memory["record"][rows] = rng.integers(len(self._records), size=len(rows))
         deals.restart(rows, self._setups[chosen], [self._records[index].rules for index in chosen])
 
     def _moves(self, deals: Deals, rows: np.ndarray) -> np.ndarray:
-        # A deal starts with a pass by nobody.
-        places = zip(
-            self.memory["record"][rows].tolist(), (deals.records["moves_made"][rows] - 1).tolist(), strict=True
-        )
+        places = zip(self.memory["record"][rows].tolist(), deals.turns[rows].tolist(), strict=True)
         return np.array([self._script(index)[number] for index, number in places])

@@ -14,20 +14,25 @@ import torch
 from torch import nn
 
 from ..agents.base import MoveAgent
-from ..agents.loading import seated
+from ..agents.loading import agent_of, seated
 from ..agents.models.base import Model
 from ..agents.models.recall import RecallNetwork
 from ..agents.models.suits import Shape
 from ..agents.models.table import TRAINABLE
+from ..agents.naming import RULE_BOTS
 from ..agents.policy import PolicyAgent
 from ..env.rules import Rules
-from .algorithms.base import Algorithm
+from .algorithms.base import SET_BY_TRAINER, Algorithm
 from .algorithms.heads_ppo import HeadsPPO
 from .algorithms.ppo import PPO
 from .algorithms.table import ALGORITHMS
+from .attributes import Attributes, unpack
 from .collector import FIXED, PAST, STRANGER, Collector
-from .config import SHAPE_FIELDS
+from .config import SHAPE_FIELDS, Config
+from .fingerprints import code_version
+from .idle import idle_settings, refuse_idle
 from .memory import check_memory
+from .method import Method
 from .optimizers import optimizer_named
 from .own_code import blamed, class_named
 from .own_network import OwnNetwork, Packer
@@ -45,6 +50,9 @@ class Progress:
     seconds: float = 0.0
     curve: list[dict[str, float]] = field(default_factory=list)  # the measurements so far
 
+    def fraction_of(self, config: Config) -> float:
+        return min(1.0, self.steps / config.steps if config.steps else self.seconds / (60 * config.minutes))
+
 
 class Trainer:
     """It draws on torch's global random numbers, and reseeds them. The stack closes the agents that it loads."""
@@ -55,23 +63,52 @@ class Trainer:
         self.rules = tuple(Rules.load(each) for each in config.rules)
         device = device_named(config.device)
         kind = class_named("algorithm", plan.given("algorithm"), ALGORITHMS, Algorithm)
+        network = class_named("network", plan.given("network"), TRAINABLE, nn.Module)
+        versions = {
+            name: code_version(each)
+            for name, each, ours in (("algorithm", kind, ALGORITHMS), ("network", network, TRAINABLE))
+            if each not in ours.values()
+        }
         torch.manual_seed(config.seed)
-        policy = _network(plan)
+        policy = _built(network, config)
         check_memory(config, policy, ranks.here)
         kind = HeadsPPO if kind is PPO and isinstance(policy, RecallNetwork) else kind
         with blamed(f"the algorithm {kind.__name__} cannot be built", "it must take (policy, config)", kind):
             self.algorithm = algorithm = kind(policy, config)
-        self.stored: Callable[[Model], Model] = Packer(policy) if isinstance(policy, OwnNetwork) else lambda same: same
+        steps_done = plan.resumed.info["steps"] if plan.resumed else 0
+        refuse_idle(idle_settings(config, algorithm, steps_done), plan.in_file, plan.flags)
+        self.idle = {name for each in idle_settings(config, algorithm) for name in each.settings}
+        self.stored: Callable[[Model, bytes], Model] = (
+            Packer(policy) if isinstance(policy, OwnNetwork) else lambda same, _: same
+        )
         weights = [weight for weight in algorithm.to(device).parameters() if weight.requires_grad]
         algorithm.optimizer, algorithm.ranks = optimizer_named(config.optimizer, weights, config.learning_rate), ranks
         # A running average of the policy plays better than the policy, whose last steps are mostly noise.
         self.average = copy.deepcopy(policy).eval()
         self.pool: list[Model] = []
         self.collector = Collector(algorithm, self.rules, self._rng())
-        imitates = config.imitation_steps > (plan.resumed.info["steps"] if plan.resumed else 0)
-        self._teacher = _teacher(plan, stack) if imitates else None
+        self._teacher = _teacher(plan, self._rng(), stack) if config.imitation_steps > steps_done else None
         self.fixed = seated(plan.given("opponent"), stack) if config.opponent_share or config.partner_share else None
-        self.strangers = [seated(name, stack) for name in config.strangers]
+        self.strangers = [seated(name, stack) for name in config.strangers if config.stranger_share]
+        self.rival = agent_of(plan.given("eval_opponent"), stack)
+        self.method = Method.of(config, self.idle, **versions, **self._versions(plan))
+        label = f"the algorithm {kind.__name__} or its network"
+        self.attributes, self.policys_attributes = (
+            Attributes(algorithm, label, SET_BY_TRAINER),
+            Attributes(policy, label),
+        )
+        self._checked_while_imitating: bool | None = None
+
+    def _versions(self, plan: Plan) -> dict[str, str]:
+        """Of the agents and files that the settings name. A rule bot's is the same in every run of a release."""
+        found = {"opponent": self.fixed, "imitate": self._teacher, "eval_opponent": self.rival}
+        versions = {
+            name: player.version or code_version(plan.given(name))
+            for name, player in found.items()
+            if player and plan.given(name) not in RULE_BOTS
+        }
+        strangers = " ".join(each.version for each in self.strangers)
+        return versions | {"strangers": strangers, "init": plan.init.checksum if plan.init else ""}
 
     def _rng(self) -> np.random.Generator:
         """Each update's random numbers follow from the seed and its number, so a resumed run finds them again."""
@@ -83,8 +120,11 @@ class Trainer:
 
     @property
     def fraction_done(self) -> float:
-        config, progress = self.config, self.progress
-        return min(1.0, progress.steps / config.steps if config.steps else progress.seconds / (60 * config.minutes))
+        return self.progress.fraction_of(self.config)
+
+    @property
+    def is_done(self) -> bool:
+        return self.fraction_done >= 1 or 0 < 60 * self.config.minutes <= self.progress.seconds
 
     def just_passed(self, every: int) -> bool:
         """Whether the last update took the step count past a multiple of `every`."""
@@ -107,11 +147,16 @@ class Trainer:
         rollout = self.collector.play(self._others(rng), teacher, rng)
         played = time.perf_counter()
         algorithm.train()
+        if not algorithm.keeps_heads:
+            algorithm.policy.outgrow_heads()
         with self._revival():
             (algorithm.imitate if teacher else algorithm.update)(rollout)
         elapsed = time.perf_counter() - started
 
         self._update_average()
+        if self._checked_while_imitating != bool(teacher):  # what cannot be saved is refused now, not after the hour
+            self._checked_while_imitating = bool(teacher)
+            self.attributes.packed()
         progress.last_steps = sum(self.ranks.gather(rollout.decisions))
         progress.steps += progress.last_steps
         return algorithm.take_metrics() | {
@@ -134,9 +179,10 @@ class Trainer:
         self.ranks.average(
             [each for name, each in policy.named_buffers() if name in saved and each.is_floating_point()]
         )
+        unpack(self.policys_attributes.packed(), self.average)
         # Early on the average must not be held back by the random first weights.
         share = max(1 - self.config.averaging, 10 / (9 + self.progress.updates))
-        for mean, now in zip(_tensors(self.average), _tensors(policy), strict=True):
+        for mean, now in zip(self.average.state_dict().values(), saved.values(), strict=True):
             if not mean.is_floating_point():
                 mean.copy_(now)
             elif not torch.equal(mean, now) and not mean.lerp_(now, share).isfinite().all():
@@ -162,18 +208,13 @@ class Trainer:
         return PolicyAgent("the policy", "", self.average.frozen())
 
 
-def _tensors(network: nn.Module) -> list[torch.Tensor]:
-    return [*network.parameters(), *network.buffers()]
-
-
-def _network(plan: Plan) -> Model:
-    kind: Any = class_named("network", plan.given("network"), TRAINABLE, nn.Module)
+def _built(kind: Any, config: Config) -> Model:
     if kind in TRAINABLE.values():
-        return kind(Shape(**{name: getattr(plan.config, name) for name in SHAPE_FIELDS}))
+        return kind(Shape(**{name: getattr(config, name) for name in SHAPE_FIELDS}))
     return OwnNetwork(kind)
 
 
-def _teacher(plan: Plan, stack: ExitStack) -> Teacher:
+def _teacher(plan: Plan, rng: np.random.Generator, stack: ExitStack) -> Teacher:
     if names_records(plan.config.imitate):
-        return RecordTeacher(plan.config)
+        return RecordTeacher(plan.config, rng)
     return AgentTeacher(seated(plan.given("imitate"), stack), plan.config.tables)

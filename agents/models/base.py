@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import multiprocessing
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -13,20 +13,11 @@ from torch import Tensor, nn
 
 from ...env.observation import Encoding
 from ..network import Network
+from ..threads import one_torch_thread
 
 
-@contextmanager
-def safe_after_fork() -> Iterator[None]:
-    """One thread in a worker process. If it was forked, torch would wait for ever for the parent's threads."""
-    threads = torch.get_num_threads()
-    if threads == 1 or multiprocessing.parent_process() is None:
-        yield
-        return
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
+def safe_after_fork() -> AbstractContextManager[None]:
+    return one_torch_thread() if multiprocessing.parent_process() else nullcontext()
 
 
 class Model(nn.Module):
@@ -51,6 +42,9 @@ class Model(nn.Module):
     def inherited(self, weights: Mapping[str, Tensor]) -> Mapping[str, Tensor]:
         """Its `state_dict()` when training starts from a model of its kind with these weights."""
         return weights
+
+    def outgrow_heads(self) -> None:
+        """The layers under the belief and the outcome are about to change without them."""
 
     @property
     def size(self) -> int:

@@ -121,6 +121,9 @@ class RecallNetwork(Model):
             return {name: value for name, value in weights.items() if not name.startswith(inputs.GUESSER)}
         return {**self.guesser.state_dict(prefix=inputs.GUESSER), **weights}
 
+    def outgrow_heads(self) -> None:
+        self.heads_trained.fill_(False)
+
     def frozen(self) -> CompiledRecall:
         return CompiledRecall({name: value.cpu().numpy() for name, value in self.state_dict().items()})
 

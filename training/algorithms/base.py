@@ -18,6 +18,7 @@ from ..ranks import Ranks
 from ..rollout import Rollout
 
 MAX_GRADIENT_NORM = 1.0  # for each of an algorithm's networks
+SET_BY_TRAINER = ("config", "optimizer", "ranks", "rng", "progress", "_logged")
 
 Batch = dict[str, Tensor]  # by name, the rollout's arrays and the targets, for some of the learner's decisions
 
@@ -25,10 +26,12 @@ Batch = dict[str, Tensor]  # by name, the rollout's arrays and the targets, for 
 class Algorithm(nn.Module):
     """Subclass it and write `loss`; docs/reference/recipe.md has the other hooks.
 
-    Any module, parameter or buffer that it holds is moved to the device, trained, saved and restored.
+    Any module, parameter or buffer that it holds is moved to the device, trained, saved and restored. So are
+    its plain attributes saved and restored.
     """
 
     whole_deals = False  # a rollout is one whole deal at each table, not `config.rollout` decisions
+    keeps_heads = False  # it trains the belief and the outcome, or changes nothing that they read
 
     # Set by the trainer.
     optimizer: torch.optim.Optimizer

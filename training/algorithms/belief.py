@@ -20,6 +20,7 @@ from .heads_ppo import belief_loss, unshown_copies
 
 
 class Belief(Algorithm):
+    keeps_heads = True
     policy: RecallNetwork
 
     def __init__(self, policy: Model, config: Config) -> None:

@@ -55,6 +55,11 @@ class HeadsPPO(PolicyGradient):
         super().__init__(policy, config)
         self._worth = (SCORES + config.win_bonus * np.sign(SCORES)).astype(np.float32)
         self._critic_data: Batch = {}
+        self.keeps_heads = bool(config.belief_weight and config.outcome_weight)
+
+    def update(self, rollout: Rollout) -> None:
+        super().update(rollout)
+        self._critic_data = {}
 
     def hidden_inputs(self, deals: np.ndarray) -> dict[str, np.ndarray]:
         shown = super().hidden_inputs(deals)
@@ -63,7 +68,7 @@ class HeadsPPO(PolicyGradient):
         return shown | {"hands": other_hands(deals)}
 
     def targets(self, rollout: Rollout) -> dict[str, np.ndarray]:
-        self.policy.heads_trained.fill_(True)
+        self.policy.heads_trained.fill_(self.keeps_heads)
         table = rollout.observation.take(inputs.TABLE_ROWS, axis=2)
         shown = {"table": table, "deal": rollout.hidden["deal_inputs"], "suits": rollout.hidden["suit_inputs"]}
         flat = (array.reshape(-1, *array.shape[2:]) for array in shown.values())
