@@ -15,7 +15,7 @@ from scipy import stats
 
 from ..agents.models.checkpoint_file import is_whole, read_checkpoint
 from ..errors import InputError
-from .config import CODE_FIELDS, SHAPE_FIELDS, Config, layered
+from .config import SHAPE_FIELDS, Config, layered
 from .folder import RunFolder
 from .method import Method
 
@@ -89,9 +89,7 @@ def _inferred(folder: RunFolder, summary: Json) -> Method | None:
         is_whole(folder.last) and read_checkpoint(folder.last).header["info"]["steps"] != summary["steps"]
     ):
         return None
-    # Nothing says which code it ran, so it is like no other run.
-    unknown = {name: f"of {folder.path}" for name in CODE_FIELDS if ":" in getattr(config, name)}
-    return Method.of(config, ["card_width"] * ("network" in unknown), **unknown)
+    return Method.inferred(config, folder.path)
 
 
 def _telling(method: Method, others: Sequence[Method]) -> tuple[Json, str]:
