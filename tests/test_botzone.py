@@ -72,7 +72,7 @@ def test_a_move_that_both_games_refuse_is_the_bots_fault(shuangsheng):
     ],
 )
 def test_the_follows_that_botzone_allows(lead, hand, cards, allowed):
-    view = holding(lead, hand, rules="common").put(lead).view()
+    view = holding(lead, hand, throws=True).put(lead).view()
     with pytest.raises(IllegalMove):
         check_move(view, cards.split())
     assert botzone_allows(view, {}, cards.split()) == allowed

@@ -101,7 +101,7 @@ def test_a_request_sent_twice_counts_once(tmp_path):
 
 
 def test_a_request_cannot_name_an_agent_or_a_file(sitting, tmp_path, monkeypatch):
-    monkeypatch.setattr("shuangsheng.play.lineup.load_agent", lambda name: pytest.fail(f"loaded {name}"))
+    monkeypatch.setattr("shuangsheng.play.lineup.seated", lambda name, _: pytest.fail(f"loaded {name}"))
     for agent in ["cmd:bot", "py:bot:move", str(tmp_path), "random", -1, 6, True, 1.0, None]:
         assert "partner must be" in sitting.post("new-match", partner=agent, opponents=4, rules={})["error"]
     (rules := tmp_path / "rules.toml").write_text("throws = true")

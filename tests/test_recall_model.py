@@ -160,7 +160,7 @@ def test_the_belief_algorithm_changes_the_belief_alone_resumes_exactly_and_later
 
 
 def test_the_belief_algorithm_refuses_a_policy_with_no_belief(tiny):
-    with pytest.raises(InputError, match="needs a trained `recall` policy"):
+    with pytest.raises(InputError, match="no trained belief to sharpen"):
         train(tiny, tiny.parent / "run", init="best-1", algorithm="belief")
 
 

@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
-from training_support import EXAMPLES, SAMPLES, UPDATE, on_update, same_state
+from training_support import EXAMPLES, UPDATE, on_update, same_state
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.models.checkpoint import load_checkpoint
 from shuangsheng.env import BatchEnv
 from shuangsheng.errors import InputError
 from shuangsheng.training import Algorithm, train
@@ -99,7 +98,5 @@ def test_the_saved_policy_is_the_one_that_trained(tiny, monkeypatch):
     [({}, True), ({"algorithm": f"py:{EXAMPLES / 'own_algorithm.py'}:Weighted"}, False), ({"belief_weight": 0}, False)],
 )
 def test_heads_are_trusted_only_while_they_are_trained_with_the_layers_under_them(tmp_path, settings, searches):
-    start = SAMPLES / "recall-v2.safetensors"
-    run = train("finetune", tmp_path, init=start, steps=1, tables=8, eval_deals=4, export=False, threads=1, **settings)
-    assert load_checkpoint(start).network.frozen().heads is not None
+    run = train("finetune", tmp_path, steps=1, tables=8, eval_deals=4, export=False, threads=1, **settings)
     assert (load_agent(run.folder / "last.safetensors").network.heads is not None) == searches

@@ -96,7 +96,7 @@ def test_a_setting_that_would_do_nothing_is_refused_in_a_file_and_as_a_keyword(t
 def test_a_shipped_or_stored_config_asks_for_nothing_idle(path, tmp_path):
     with ExitStack() as stack:
         trainer = Trainer(make_plan(RunFolder(tmp_path), path, {}, False), Ranks(), stack)
-    assert trainer.algorithm.policy.name == "recall"
+    assert trainer.algorithm.policy.name == ("recall" if path.parent == PRESETS else "suits")
 
 
 def test_a_runs_own_config_starts_the_same_run_again(tiny, tmp_path):

@@ -83,6 +83,7 @@ class Collector:
 
     def _move(self, time: int, players: np.ndarray, others: Mapping[int, MoveAgent], teacher: Teacher | None) -> None:
         rollout, deals, algorithm = self._rollout, self.deals, self.algorithm
+        rollout.action[time] = rollout.log_probability[time] = rollout.wanted[time] = 0  # where others act
         if len(rows := np.flatnonzero(players == LEARNER)):
             own = slice(None) if len(rows) == len(players) else rows  # a slice copies nothing
             mask = rollout.mask[time, own]

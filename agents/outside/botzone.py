@@ -61,7 +61,7 @@ class BotzoneAgent(MoveAgent):
             for made in seat.transcript.due(view):
                 said = seat.ask()
                 if made is None:
-                    move = self._accepted_move(sight, [CARDS[number % 54] for number in said], seat.transcript)
+                    move = self._accepted_move(sight, [CARDS[number % 54] for number in said], seat)
                     made = slots.names(move)
                 seat.transcript.answer(made, said)
         except Misbehaved as fault:
@@ -74,13 +74,14 @@ class BotzoneAgent(MoveAgent):
         self._seats.append(seat)
         return move
 
-    def _accepted_move(self, sight: np.ndarray, cards: list[str], transcript: Transcript) -> Move:
+    def _accepted_move(self, sight: np.ndarray, cards: list[str], seat: _Seat) -> Move:
         try:
             return checked_move(sight, cards)
         except InputError as refusal:
-            if not botzone_allows(view_of(sight[0]), transcript.requests[-1]["global"]["banking"], cards):
+            if not botzone_allows(view_of(sight[0]), seat.transcript.requests[-1]["global"]["banking"], cards):
                 raise Misbehaved(f"made an illegal move: {refusal}") from None
         self.replaced += 1
+        seat.close()  # it believes that it made its own move; a new process is told the one that was made
         return nearest_legal(sight, Slots(sight[0]["table"]).pack(cards))
 
     def _seat_for(self, view: View) -> _Seat:

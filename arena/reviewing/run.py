@@ -97,7 +97,8 @@ def _results(
 ) -> Generator[list[Json], None, None]:
     here = len(records) if workers == 1 or len(records) < 3 else 1  # the first, so that all is compiled only once
     yield from map(judge, records[:here])
-    yield from from_workers(nullcontext(judge), iter(records[here:]), workers)
+    if records[here:]:
+        yield from from_workers(nullcontext(judge), iter(records[here:]), workers)
 
 
 def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
