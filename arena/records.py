@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from charset_normalizer import from_bytes
 
-from ..env.game import Game
+from ..env.game import PHASES, Game
 from ..env.match import Match
 from ..env.names import Slots, card_indices, whole_number
 from ..env.rules import OPTIONS, Rules, read_options
 from ..env.setups import Setup, setup_of
-from ..env.terms import CARD_NAMES, DRAWN, MAX_BIDS, MAX_DECISIONS, TRUMP_NAMES
+from ..env.terms import BID, CARD_NAMES, DRAWN, MAX_BIDS, TRUMP_NAMES
 from ..env.views import bids_of, plays_of
 from ..errors import InputError, quoted
 from ..files import decoded
@@ -33,6 +33,27 @@ Source = str | os.PathLike[str] | bytes
 
 class CutOffWarning(UserWarning):
     """A record file ends in the middle of a line."""
+
+
+class Question(NamedTuple):
+    """A place in a deal. A count of turns would not do, since a record does not tell how often a seat passed."""
+
+    seat: int
+    ask: str
+    after: int  # cards drawn, for a bid; otherwise plays made
+
+    @staticmethod
+    def at(sight: np.void) -> Question:
+        table = sight["table"]
+        after = table["dealt" if table["phase"] == BID else "plays"]
+        return Question(int(sight["seat"]), PHASES[table["phase"]], int(after))
+
+    @staticmethod
+    def read(given: Any) -> Question:
+        match given:
+            case [int(seat), "bid" | "bury" | "play" as ask, int(after)]:
+                return Question(seat, ask, after)
+        raise InputError(f'"replaced" must hold entries like [2, "play", 14], not {quoted(given)}')
 
 
 class Move(NamedTuple):
@@ -57,7 +78,7 @@ class Record:
     points: int | None  # the attackers', as recorded
     where: str  # the file and line, for messages
     taken_back: bool = False  # a person took back a move in this deal
-    replaced: frozenset[int] = frozenset()  # turns, from 0, in which the referee moved in a player's place
+    replaced: frozenset[Question] = frozenset()  # where the referee moved in a player's place
 
     @property
     def dealer(self) -> int:
@@ -70,10 +91,10 @@ class Record:
         try:
             for move in self.moves:
                 while game.phase == "bid" and (move.phase, move.seat, move.dealt) != ("bid", game.seat, game.dealt):
-                    yield game, Move("bid", game.seat, [], dealt=game.dealt, replaced=game.turn in self.replaced)
+                    yield game, Move("bid", game.seat, [], dealt=game.dealt, replaced=self._is_replaced(game))
                     game.play([])
                 _check_turn(game, move)
-                yield game, move._replace(seat=game.seat, replaced=game.turn in self.replaced)
+                yield game, move._replace(seat=game.seat, replaced=self._is_replaced(game))
                 _make(game, move)
             if not game.over:
                 raise InputError("the plays end before the deal does")
@@ -81,6 +102,9 @@ class Record:
                 raise InputError(f'"points" is {self.points}, but the moves give {game.points}')
         except InputError as error:
             raise InputError(f"{self.where}: {error}") from None
+
+    def _is_replaced(self, game: Game) -> bool:
+        return bool(self.replaced) and Question.at(game.sight()[0]) in self.replaced
 
     def replay(self) -> Iterator[tuple[Game, Move]]:
         """Each move, with the game just before it. It is one `Game` throughout, and is over when the loop ends.
@@ -265,9 +289,8 @@ def _record(fields: Any, where: str) -> Record:
     deck, level, first = (_field(fields, name) for name in ("deck", "level", "first"))
     setup = Setup(deck, level, first, None if first_deal else first, fields.get("attackers_level"))
     points = None if fields.get("points") is None else whole_number(fields["points"], '"points"', -10_000, 10_000)
-    if not isinstance(marks := fields.get("replaced", []), list):
-        raise InputError(f'"replaced" must be a list of turns, not {quoted(marks)}')
-    replaced = frozenset(whole_number(turn, 'a turn in "replaced"', 0, MAX_DECISIONS) for turn in marks)
+    marks = fields.get("replaced", [])
+    replaced = frozenset(map(Question.read, marks if isinstance(marks, list) else [marks]))
     taken_back = fields.get("taken_back") is True
     return Record(_rules(fields), setup, tuple(players), tuple(_moves(fields)), points, where, taken_back, replaced)
 

@@ -14,7 +14,7 @@ from ..agents.base import BotError, MoveAgent, RandomAgent
 from ..agents.loading import AgentLike, seated
 from ..env.deals import Deals
 from ..env.rules import Rules
-from .records import record_line
+from .records import Question, record_line
 from .tally import Tally
 
 
@@ -41,7 +41,7 @@ class Referee:
     replace_faults: bool = False  # a random move for an outside bot that fails, in place of `BotError`
     lines: list[str] | None = None  # collects the records, if it is a list
     _stand_in: MoveAgent = field(default_factory=RandomAgent, init=False)
-    _replaced: dict[tuple[Deals, int], list[int]] = field(default_factory=dict, init=False)  # turns, by deal
+    _replaced: dict[tuple[Deals, int], list[Question]] = field(default_factory=dict, init=False)  # by deal
 
     def seated(self, side: int) -> list[MoveAgent]:
         return [self.teams[(seat + side) % 2][seat // 2] for seat in range(4)]
@@ -99,5 +99,5 @@ class Referee:
             move, is_replaced = self._stand_in.moves(sight), True
         if is_replaced:
             tally.totals["replaced"][team] += 1
-            self._replaced.setdefault((deals, row), []).append(int(deals.turns[row]))
+            self._replaced.setdefault((deals, row), []).append(Question.at(sight[0]))
         return move

@@ -14,11 +14,11 @@ from typing import Any, NamedTuple, Self
 
 import filelock
 
+from ..arena.records import Question
 from ..env.match import Match
 from ..env.names import card_indices, whole_number
 from ..env.rules import OPTIONS, Rules, rank_name
 from ..env.setups import Setup
-from ..env.terms import MAX_DECISIONS
 from ..errors import InputError
 from ..files import decoded, renamed, write_whole
 from .lineup import BUILT_IN, Lineup
@@ -193,7 +193,7 @@ def _restore(fields: Json, session: Session, lineup: Lineup) -> None:
     session.decks.bit_generator.state = fields["decks"]
     session.go_to(before, Setup(**fields["setup"]), moment)
     session.bots, session.undo, session.taken_back, session.version = bots, undo, fields["taken_back"] is True, position
-    session.replaced = [whole_number(turn, "a turn", 0, MAX_DECISIONS) for turn in fields.get("replaced", ())]
+    session.replaced = [(int(turn), Question.read(each)) for turn, each in fields.get("replaced", ())]
     if session.shelf:
         session.record = _records(fields, session.shelf, session.match.deals)
 

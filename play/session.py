@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from ..agents.base import MoveAgent
-from ..arena.records import record_line
+from ..arena.records import Question, record_line
 from ..env.game import Game
 from ..env.match import Match
 from ..env.moves import IllegalMove
@@ -79,7 +79,7 @@ class Session:
     def _deal(self, bots: Bots, match: Match) -> None:
         decks = deepcopy(self.decks)
         game = Game(match.rules, match.next_setup(decks))
-        replaced: list[int] = []  # turns in which a bot's move gave way to a legal one
+        replaced: list[tuple[int, Question]] = []  # with its turn, each at which a bot's move gave way to a legal one
         self._dealing: Dealing | None = Dealing.begin(game, partial(_bots_move, bots, replaced))
         self.bots, self.match, self.decks, self._game, self.replaced = bots, match, decks, game, replaced
         self.before = deepcopy(match)  # the match moves on as soon as the deal ends
@@ -164,7 +164,7 @@ class Session:
         game, before = self.turn(), self.moment
         if cards:
             game.play(cards)
-            self.replaced[:] = [turn for turn in self.replaced if turn < game.turn - 1]
+            self.replaced[:] = [each for each in self.replaced if each[0] < game.turn - 1]
         if not self._dealing:
             self._play(cards)
         elif cards:
@@ -184,7 +184,8 @@ class Session:
         self._later.append(list(cards))
         if game.over:
             self.match.record(game.view()["dealer"], game.points)
-            notes = {name: value for name in ("taken_back", "replaced") if (value := getattr(self, name))}
+            notes = {"taken_back": self.taken_back, "replaced": [question for _, question in self.replaced]}
+            notes = {name: value for name, value in notes.items() if value}
             self.record.lines.append(record_line(game, self.bots.players, **notes))
             if self.shelf:
                 self.shelf.save(self.record)
@@ -212,7 +213,7 @@ class Session:
         }
 
 
-def _bots_move(bots: Bots, replaced: list[int], game: Game) -> list[str]:
+def _bots_move(bots: Bots, replaced: list[tuple[int, Question]], game: Game) -> list[str]:
     """It brings `replaced` up to date, which may hold later turns from before a move was taken back."""
     agent = bots.opponents if (game.seat - PERSON) % 2 else bots.partner
     before = agent.replaced
@@ -220,7 +221,9 @@ def _bots_move(bots: Bots, replaced: list[int], game: Game) -> list[str]:
         cards = move_of(agent, game)
     except InputError as error:
         raise BotFailure(agent.name, str(error)) from None
-    replaced[:] = [turn for turn in replaced if turn < game.turn] + [game.turn] * (agent.replaced > before)
+    replaced[:] = [each for each in replaced if each[0] < game.turn]
+    if agent.replaced > before:
+        replaced.append((game.turn, Question.at(game.sight()[0])))
     return cards
 
 

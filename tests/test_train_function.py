@@ -12,7 +12,7 @@ import torch
 from training_support import EXAMPLES, SAMPLES, UPDATE, on_update
 
 from shuangsheng.agents import load_agent
-from shuangsheng.arena import duel
+from shuangsheng.arena import duel, read_records
 from shuangsheng.env import Rules
 from shuangsheng.env.deals import Deals
 from shuangsheng.env.setups import shuffled
@@ -137,7 +137,9 @@ def test_a_users_network_is_not_labelled_with_our_sizes(shuangsheng, tiny, tmp_p
 
 
 def test_imitation_draws_from_the_whole_file_and_leaves_out_replaced_moves(tmp_path):
-    deal = json.loads((SAMPLES / "record-v1.jsonl").read_text().splitlines()[0]) | {"replaced": [0]}
+    _, first = next(next(read_records(SAMPLES / "record-v1.jsonl")).turns())
+    deal = json.loads((SAMPLES / "record-v1.jsonl").read_text().splitlines()[0])
+    deal["replaced"] = [[first.seat, "bid", first.dealt]]
     (tmp_path / "deals.jsonl").write_text(f"{json.dumps(deal)}\n" * 200)
     config, rng = (
         Config(imitate=str(tmp_path / "deals.jsonl"), imitation_steps=1000, tables=4),

@@ -14,7 +14,7 @@ from ..arena.records import Record, read_records
 from ..env.deals import Deals
 from ..env.setups import pack, shuffled
 from ..env.sights import actions_towards, bit_rows
-from ..env.terms import MAX_DECISIONS, NONE
+from ..env.terms import NONE
 from ..errors import unknown
 from .config import Config
 
@@ -92,9 +92,7 @@ class RecordTeacher(Teacher):
             super().__init__(config.tables, hashlib.file_digest(file, "sha256").hexdigest()[:12])
         self._setups = pack([record.setup for record in self._records])
         self._is_model = np.array([[player in ("", name) for name in record.players] for record in self._records])
-        self._replaced = np.zeros((len(self._records), MAX_DECISIONS + 1), np.bool_)
-        for marks, record in zip(self._replaced, self._records, strict=True):
-            marks[list(record.replaced)] = True
+        self._is_marked = np.array([bool(record.replaced) for record in self._records])
         self._scripts: dict[int, np.ndarray] = {}
         for index in range(min(CHECKED_AT_ONCE, len(self._records))):
             self._script(index)
@@ -104,9 +102,9 @@ class RecordTeacher(Teacher):
         return player in ("", *record.players)
 
     def _script(self, index: int) -> np.ndarray:
-        """All moves of a record, passes included."""
+        """All moves of a record, passes included, each with whether it was replaced."""
         if index not in self._scripts:
-            moves = [game.slots.pack(move.cards) for game, move in self._records[index].turns()]
+            moves = [(*game.slots.pack(move.cards), move.replaced) for game, move in self._records[index].turns()]
             self._scripts[index] = np.array(moves, np.int64)
         return self._scripts[index]
 
@@ -118,13 +116,18 @@ class RecordTeacher(Teacher):
             self.restart(deals, lost, rng)
 
     def is_model(self, deals: Deals) -> np.ndarray:
-        index = self.memory["record"]
-        return self._is_model[index, deals.now["seat"]] & ~self._replaced[index, deals.turns]
+        models = self._is_model[self.memory["record"], deals.now["seat"]]
+        rows = np.flatnonzero(self._is_marked[self.memory["record"]] & ~deals.over)
+        models[rows] &= self._lines(deals, rows)[:, 2] == 0
+        return models
 
     def _deal(self, deals: Deals, rows: np.ndarray, rng: np.random.Generator) -> None:
         chosen = self.memory["record"][rows] = rng.integers(len(self._records), size=len(rows))
         deals.restart(rows, self._setups[chosen], [self._records[index].rules for index in chosen])
 
     def _moves(self, deals: Deals, rows: np.ndarray) -> np.ndarray:
+        return self._lines(deals, rows)[:, :2]
+
+    def _lines(self, deals: Deals, rows: np.ndarray) -> np.ndarray:
         places = zip(self.memory["record"][rows].tolist(), deals.turns[rows].tolist(), strict=True)
-        return np.array([self._script(index)[number] for index, number in places])
+        return np.array([self._script(index)[number] for index, number in places], np.int64).reshape(-1, 3)
