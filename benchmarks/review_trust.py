@@ -48,9 +48,10 @@ def main() -> None:
     base = None
     for name in args.bots:
         figures = review(played(name, args.deals)[0], "judged")["players"]["judged"]
-        cost, real = figures["cost_per_deal"], duel(name, "best", deals=args.duel_deals if base else 2)
+        cost, margin = 2 * figures["cost_per_deal"], 2 * figures["cost_per_deal_ci"]  # a team has two seats
+        real = duel(name, "best", deals=args.duel_deals if base else 2)
         base = base or cost
-        predicted = f"cost {cost:.1%} ± {figures['cost_per_deal_ci']:.1%}, {cost - base:.1%} more than best"
+        predicted = f"cost {cost:.1%} ± {margin:.1%}, {cost - base:.1%} more than best"
         print(f"{name:12} {predicted}; really loses {0.5 - real.win_rate:.1%} ± {real.win_rate_ci:.1%}", flush=True)
 
 
