@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ..env.names import Move, Slots, whole_number
-from ..env.offer import Offer
 from ..env.rules import OPTIONS, Rules, in_short
 from ..env.sights import bit_rows, finished_moves
-from ..env.view_reader import sight_of
+from ..env.views.offer import Offer
+from ..env.views.reader import sight_of
 from ..errors import InputError
-from .hints import Hint, Option, hint_of
+from .hints import Candidate, Hint, hint_of
 from .search.candidates import likeliest_moves
 from .search.playouts import guess_worlds, sight_luck
 
@@ -57,7 +57,7 @@ class Agent:
         """Up to `count` moves, best first, with reasons. The first is the one that `choose` makes."""
         sight = sight_of(view)
         move = Offer.in_view(view, sight).checked(sight, self.choose(view))
-        return [hint_of(sight, Option(move), _even_guesses)][: _hint_count(count)]
+        return [hint_of(sight, Candidate(move), _even_guesses)][: _hint_count(count)]
 
     @cached_property
     def rng(self) -> np.random.Generator:
@@ -119,18 +119,18 @@ class MoveAgent(Agent):
         offer, options = Offer.in_view(view, sight), self.options(sight, max(1, _hint_count(count)))
         first = self._accepted(sight, offer, options[0].move)
         accepted = {each.move: each for each in options if each.move in offer.listed or not offer.is_whole}
-        options = [accepted.pop(first, Option(first)), *accepted.values()]
+        options = [accepted.pop(first, Candidate(first)), *accepted.values()]
         return [hint_of(sight, option, self.guesses) for option in options[:count]]
 
     def hints_at(self, sight: np.ndarray, count: int) -> list[Hint]:
         return [hint_of(sight, option, self.guesses) for option in self.options(sight, count)]
 
-    def options(self, sight: np.ndarray, count: int) -> list[Option]:
+    def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
         """Up to `count` moves for an array of one sight. The first is the one that it would make next."""
         luck = self.rng.bit_generator.state
         one, two = self.moves(sight)[0].tolist()
         self.rng.bit_generator.state = luck
-        return [Option((one, two))]
+        return [Candidate((one, two))]
 
     def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
         """Worlds for an array of one sight, as the agent believes in them."""

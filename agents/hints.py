@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..env.names import Move, Slots
-from .network import SCORES
+from .evaluators.base import SCORES
 from .reasons import Reason, reasons_for
 
 
-class Option(NamedTuple):
+class Candidate(NamedTuple):
     move: Move
     chance: float | None = None
     outcome: np.ndarray | None = None  # the chance of each of `SCORES`
@@ -30,7 +30,7 @@ class Hint:
     reasons: list[Reason]
 
 
-def hint_of(sight: np.ndarray, option: Option, guess: Callable[[np.ndarray, int], np.ndarray]) -> Hint:
+def hint_of(sight: np.ndarray, option: Candidate, guess: Callable[[np.ndarray, int], np.ndarray]) -> Hint:
     """`guess` gives some worlds for a sight."""
     move, chance, outcome = option
     cards, reasons = Slots(sight[0]["table"]).names(move), reasons_for(sight, move, guess)

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from ..env.moves import checked_move
-from ..env.views import view_of
+from ..env.views.writer import view_of
 from ..errors import InputError
 from ..user_code import described
 from .base import Agent, BotError, MoveAgent

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..env.rules import Rules
 from .base import ActionAgent
-from .hints import Option
-from .network import Network, action_scores
+from .evaluators.base import Network, action_scores
+from .hints import Candidate
 from .search.candidates import likeliest_moves
 from .search.playouts import guess_worlds, play_out, sight_luck
 
@@ -38,17 +38,17 @@ class PolicyAgent(ActionAgent):
             scores += self.temperature * self.rng.gumbel(size=scores.shape)
         return scores.argmax(axis=1)
 
-    def options(self, sight: np.ndarray, count: int) -> list[Option]:
+    def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
         own, chances = super().options(sight, count)[0].move, likeliest_moves(self.scores, sight)
         moves = list(dict.fromkeys([own, *chances]))[:count]
         # The beam can lose the move that is built from the best card at every step.
         if own not in chances:
             chances[own] = likeliest_moves(self.scores, sight, only=own).get(own, 0.0)
         if self.network.heads is None:
-            return [Option(move, chances[move]) for move in moves]
+            return [Candidate(move, chances[move]) for move in moves]
         worlds = guess_worlds(sight, HINT_WORLDS, sight_luck(sight), self.network)
         outcomes = play_out(self.network, sight, moves, worlds).mean(axis=1)
-        return [Option(move, chances[move], outcome) for move, outcome in zip(moves, outcomes, strict=True)]
+        return [Candidate(move, chances[move], outcome) for move, outcome in zip(moves, outcomes, strict=True)]
 
     def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
         return guess_worlds(sight, count, sight_luck(sight), self.network)

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..env.facts import Facts
 from ..env.moves import are_legal
 from ..env.names import Move, points_of
 from ..env.terms import BID, BURY, DRAWN, NONE
+from ..env.views.facts import Facts
 from .reason_words import ESTIMATES, SHAPES, SUITS, WORDS
 from .search.playouts import after_moves
 

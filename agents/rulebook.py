@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..env.names import Move, Slots
-from ..env.offer import Offer
 from ..env.sights import pick, take
 from ..env.terms import BURY, DONE, KITTY, PLAY
-from ..env.view_reader import sight_of
+from ..env.views.offer import Offer
+from ..env.views.reader import sight_of
 
 
 def check_move(view: Mapping[str, Any], cards: Sequence[str]) -> None:

@@ -21,7 +21,7 @@ from ..env.names import Slots, card_indices, whole_number
 from ..env.rules import OPTIONS, Rules, read_options
 from ..env.setups import Setup, setup_of
 from ..env.terms import BID, CARD_NAMES, DRAWN, MAX_BIDS, TRUMP_NAMES
-from ..env.views import bids_of, plays_of
+from ..env.views.writer import bids_of, plays_of
 from ..errors import InputError, quoted
 from ..files import decoded
 

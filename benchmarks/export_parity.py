@@ -15,13 +15,13 @@ from typing import Any
 
 import numpy as np
 
+from shuangsheng.agents.checkpoints.tensors import load_checkpoint
 from shuangsheng.agents.difficulty import LEVELS, remembered
-from shuangsheng.agents.models.checkpoint import load_checkpoint
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env.names import Slots
-from shuangsheng.env.views import view_of
+from shuangsheng.env.views.writer import view_of
 from shuangsheng.export.bundle import JAVA
 from shuangsheng.export.golden import json_line
 from shuangsheng.export.positions import EVERY_OPTION, sample_sights

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.agents.checkpoints.tensors import load_checkpoint
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import compile_java, jdk_tool
 from shuangsheng.env import Setup

@@ -20,7 +20,7 @@ from shuangsheng.env.match import Match
 from shuangsheng.env.names import Slots
 from shuangsheng.env.rules import every_combination
 from shuangsheng.env.setups import pack
-from shuangsheng.env.views import plays_of
+from shuangsheng.env.views.writer import plays_of
 from shuangsheng.export import export_policy
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.agents.checkpoints.tensors import load_checkpoint
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.export.checks import checked_agreement
 from shuangsheng.export.graphs import onnx_bytes

@@ -6,8 +6,8 @@ python benchmarks/export_strength.py [AGENT] [--deals N] [--rules R]
 import argparse
 
 from shuangsheng.agents import load_agent
+from shuangsheng.agents.checkpoints.tensors import load_checkpoint
 from shuangsheng.agents.difficulty import LEVELS, at_level
-from shuangsheng.agents.models.checkpoint import load_checkpoint
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.arena import duel

@@ -15,7 +15,7 @@ from shuangsheng.agents import load_agent
 from shuangsheng.env import BatchEnv, Step
 from shuangsheng.env.shuangsheng_v0 import observation_parts
 from shuangsheng.env.sights import actions_towards, bit_rows
-from shuangsheng.env.views import view_of
+from shuangsheng.env.views.writer import view_of
 
 
 def habits(step: Step, actions: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray]]:

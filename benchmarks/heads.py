@@ -10,8 +10,8 @@ import argparse
 import numpy as np
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.models import recall_inputs as inputs
-from shuangsheng.agents.network import SCORES
+from shuangsheng.agents.evaluators import recall_inputs as inputs
+from shuangsheng.agents.evaluators.base import SCORES
 from shuangsheng.agents.search.playouts import after_moves, guess_worlds
 from shuangsheng.arena.duplicate import decks
 from shuangsheng.env import Rules

@@ -12,9 +12,9 @@ import torch
 
 from shuangsheng.agents import load_agent
 from shuangsheng.training.config import config_path, layered, read_settings
-from shuangsheng.training.plan import Plan
 from shuangsheng.training.ranks import Ranks
-from shuangsheng.training.strength import in_words, measure
+from shuangsheng.training.runs.plan import Plan
+from shuangsheng.training.runs.strength import in_words, measure
 from shuangsheng.training.trainer import Trainer
 
 CHANGES = [

@@ -8,12 +8,12 @@ import torch
 from random_play import race
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.agents.checkpoints.tensors import load_checkpoint
 from shuangsheng.agents.naming import SHIPPED
 from shuangsheng.env import Setup, sample_hands
 from shuangsheng.env.game import Game
 from shuangsheng.env.sights import joined
-from shuangsheng.env.view_reader import sight_of
+from shuangsheng.env.views.reader import sight_of
 
 
 def self_play(rules: str, deals: int) -> list[dict]:

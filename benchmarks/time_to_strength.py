@@ -18,7 +18,7 @@ from pathlib import Path
 from shuangsheng.agents import load_agent
 from shuangsheng.arena.intervals import critical_value
 from shuangsheng.env.rules import Rules
-from shuangsheng.training.strength import in_words, measure
+from shuangsheng.training.runs.strength import in_words, measure
 
 RELEASE_1 = "a31ee47"
 RULES = (Rules.load("app"), Rules.load("common"))

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..training.comparison import VERSION, compared, curves_picture, is_our_plot
+    from ..training.runs.comparison import VERSION, compared, curves_picture, is_our_plot
 
     groups = compared([folder.expanduser() for folder in args.runs])
     print(json.dumps({"version": VERSION, "groups": groups}, indent=1) if args.json else _table(groups), flush=True)

@@ -37,8 +37,8 @@ def run(args: argparse.Namespace) -> int:
         layered(read_settings(config_file) if config_file else {}, flags)  # a typo should not wait for torch to load
 
     from ..training.api import export_run
-    from ..training.folder import RunFolder
-    from ..training.run import Stopped, finished_run
+    from ..training.runs.folder import RunFolder
+    from ..training.runs.loop import Stopped, finished_run
 
     folder = RunFolder.chosen(args.out, config_file, args.resume)
     go_on = folder.resume_command
@@ -65,7 +65,7 @@ def _print_export(manifest: dict[str, Any], out: Path) -> None:
 
 
 def _print_summary(summary: dict[str, Any], best: Path, curve: Path) -> None:
-    from ..training.strength import in_words
+    from ..training.runs.strength import in_words
 
     say(f"trained on {summary['steps']:,} decisions in {summary['seconds'] / 60:.1f} minutes")
     say(f"best policy: {best} (step {summary['best']['steps']:,}, checksum {summary['best']['checksum']})")

@@ -7,7 +7,7 @@ from .batch import BatchEnv, Step
 from .moves import IllegalMove
 from .rules import Rules
 from .setups import Setup
-from .view_reader import encode
+from .views.reader import encode
 from .worlds.named import World, sample_hands
 
 __all__ = [

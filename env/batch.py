@@ -22,7 +22,7 @@ from .rules import Rules, RulesLike
 from .setups import Setup, pack, shuffled
 from .sights import take
 from .terms import ACTIONS
-from .view_reader import sight_of
+from .views.reader import sight_of
 from .worlds.named import World, packed
 
 EPISODES = ("deal", "match")

@@ -18,7 +18,7 @@ from .observation import encoding
 from .observation.full_state import full_states
 from .rules import Rules, RulesLike, seat_scores
 from .setups import Setup, pack
-from .views import view_of
+from .views.writer import view_of
 
 PHASES = ("bid", "bury", "play", "over")
 _ONLY_ROW = np.zeros(1, np.int64)

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
+from ..agents.checkpoints.tensors import Checkpoint, load_checkpoint
 from ..agents.difficulty import LEVELS
-from ..agents.models.checkpoint import Checkpoint, load_checkpoint
-from ..agents.models.recall_inputs import PLACES
-from ..agents.models.stored import StoredNetwork
+from ..agents.evaluators.base import MASKED, SCORES
+from ..agents.evaluators.recall_inputs import PLACES
 from ..agents.naming import checkpoint_path, parse_name
-from ..agents.network import MASKED, SCORES
+from ..agents.networks.stored import StoredNetwork
 from ..agents.outside.android import WEIGHTS
 from ..agents.policy import PolicyAgent
 from ..env.rules import OPTIONS, PRESETS, in_short

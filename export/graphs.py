@@ -18,9 +18,9 @@ import onnxscript.optimizer
 import torch
 from onnx import helper, numpy_helper
 
-from ..agents.models.base import Model
-from ..agents.models.checkpoint_file import METADATA_KEY
-from ..agents.models.stored import StoredNetwork
+from ..agents.checkpoints.file import METADATA_KEY
+from ..agents.networks.model import Model
+from ..agents.networks.stored import StoredNetwork
 from ..env.terms import ACTIONS
 from ..errors import InputError
 from .weights import linear_layers, quantized

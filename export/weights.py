@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from ..agents.models.base import Model
-from ..agents.models.suits import SuitsNetwork
+from ..agents.networks.model import Model
+from ..agents.networks.suits import SuitsNetwork
 
 MAGIC = b"SHSHWGTS"
 FORMAT_VERSIONS = {"suits": 1, "recall": 2}  # by model

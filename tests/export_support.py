@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 import torch
 
-from shuangsheng.agents.models.checkpoint import Checkpoint
-from shuangsheng.agents.models.guesser import Guesser
-from shuangsheng.agents.models.recall import RecallNetwork
-from shuangsheng.agents.models.suits import Shape
+from shuangsheng.agents.checkpoints.tensors import Checkpoint
+from shuangsheng.agents.networks.guesser import Guesser
+from shuangsheng.agents.networks.recall import RecallNetwork
+from shuangsheng.agents.networks.suits import Shape
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env import Rules

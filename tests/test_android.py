@@ -22,8 +22,8 @@ from shuangsheng.env import Rules
 from shuangsheng.env.engine.cards import CARD_NAMES, RANK_NAMES
 from shuangsheng.env.moves import are_legal, checked_move
 from shuangsheng.env.names import Slots
-from shuangsheng.env.view_reader import sight_of
-from shuangsheng.env.views import view_of
+from shuangsheng.env.views.reader import sight_of
+from shuangsheng.env.views.writer import view_of
 from shuangsheng.errors import InputError
 from shuangsheng.export import export_policy
 from shuangsheng.export.bundle import GOLDEN_FILE, WEIGHTS_FILE

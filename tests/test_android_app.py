@@ -19,8 +19,8 @@ from shuangsheng.env import IllegalMove, encode
 from shuangsheng.env.moves import checked_move
 from shuangsheng.env.names import Slots
 from shuangsheng.env.terms import BURY, CARD_NAMES, RANK_NAMES
-from shuangsheng.env.view_reader import sight_of
-from shuangsheng.env.views import view_of
+from shuangsheng.env.views.reader import sight_of
+from shuangsheng.env.views.writer import view_of
 from shuangsheng.export import words
 from shuangsheng.export.bundle import WEIGHTS_FILE
 

@@ -16,7 +16,7 @@ from shuangsheng.agents.outside.botzone_rules import RULES, botzone_allows
 from shuangsheng.arena import read_records, review
 from shuangsheng.env import IllegalMove, Rules, Setup
 from shuangsheng.env.game import Game
-from shuangsheng.env.offer import nearest_legal
+from shuangsheng.env.views.offer import nearest_legal
 
 ROOT = Path(__file__).parents[1]
 

@@ -7,9 +7,9 @@ import safetensors.torch
 import torch
 
 from shuangsheng.agents.base import random_actions
-from shuangsheng.agents.models import checkpoint as checkpoints
-from shuangsheng.agents.models.checkpoint import Checkpoint, load_checkpoint
-from shuangsheng.agents.models.suits import Shape, SuitsNetwork
+from shuangsheng.agents.checkpoints import tensors as checkpoints
+from shuangsheng.agents.checkpoints.tensors import Checkpoint, load_checkpoint
+from shuangsheng.agents.networks.suits import Shape, SuitsNetwork
 from shuangsheng.env import BatchEnv, Rules, encode
 from shuangsheng.errors import InputError
 

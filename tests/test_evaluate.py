@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from shuangsheng.agents.models.checkpoint import Checkpoint
-from shuangsheng.agents.models.suits import Shape, SuitsNetwork
+from shuangsheng.agents.checkpoints.tensors import Checkpoint
+from shuangsheng.agents.networks.suits import Shape, SuitsNetwork
 from shuangsheng.arena import duel, read_records
 from shuangsheng.arena.duplicate import decks
 from shuangsheng.arena.tournament.entrants import entrants_named

@@ -9,14 +9,14 @@ from export_support import exported
 from positions import views_of_a_deal
 
 from shuangsheng.agents import check_move, load_agent
-from shuangsheng.agents.network import SCORES
+from shuangsheng.agents.evaluators.base import SCORES
 from shuangsheng.agents.search.playouts import guess_worlds, play_out
 from shuangsheng.agents.search.worth import SINGLE_DEAL, TYPICAL, match_chances, worth_of_scores
 from shuangsheng.env import Rules, Setup
 from shuangsheng.env.deals import Deals
 from shuangsheng.env.game import Game
 from shuangsheng.env.setups import shuffled
-from shuangsheng.env.view_reader import sight_of
+from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.worlds.sampling import WORLD
 from shuangsheng.errors import InputError
 

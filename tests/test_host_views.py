@@ -12,7 +12,7 @@ from test_views import bid, damage, playing, plays
 
 from shuangsheng.agents import check_move, legal_moves, load_agent
 from shuangsheng.env import IllegalMove, encode, sample_hands, shuangsheng_v1
-from shuangsheng.env.view_reader import sight_of
+from shuangsheng.env.views.reader import sight_of
 from shuangsheng.errors import InputError
 
 AGENTS = ["best", "best@easy", "best@expert:4", "best-1", "heuristic", "random"]

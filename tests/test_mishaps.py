@@ -12,7 +12,7 @@ from training_support import SAMPLES, on_update
 
 from shuangsheng import files
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.models import onnx_file
+from shuangsheng.agents.evaluators import onnx_file
 from shuangsheng.agents.outside import command
 from shuangsheng.arena import duel, read_records
 from shuangsheng.env import shuangsheng_v0

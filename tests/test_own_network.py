@@ -8,7 +8,7 @@ import pytest
 import torch
 from training_support import UPDATE, on_update, same_state
 
-from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.agents.checkpoints.tensors import load_checkpoint
 from shuangsheng.arena import duel
 from shuangsheng.training import train
 

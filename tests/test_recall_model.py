@@ -12,16 +12,16 @@ from export_support import exported, network, policy, sights
 from training_support import SAMPLES, UPDATE, same_state
 
 from shuangsheng.agents import check_move, load_agent
-from shuangsheng.agents.models import products
-from shuangsheng.agents.models import recall_inputs as inputs
-from shuangsheng.agents.models.layers import Layer
-from shuangsheng.agents.models.products import product
-from shuangsheng.agents.network import MASKED, SCORES
+from shuangsheng.agents.evaluators import products
+from shuangsheng.agents.evaluators import recall_inputs as inputs
+from shuangsheng.agents.evaluators.base import MASKED, SCORES
+from shuangsheng.agents.evaluators.products import product
+from shuangsheng.agents.networks.layers import Layer
 from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.env import BatchEnv
 from shuangsheng.env.names import Slots
 from shuangsheng.env.observation.hidden import critic_inputs
-from shuangsheng.env.view_reader import sight_of
+from shuangsheng.env.views.reader import sight_of
 from shuangsheng.errors import InputError
 from shuangsheng.export import graphs
 from shuangsheng.training import train

@@ -7,11 +7,11 @@ import pytest
 import torch
 
 from shuangsheng.agents import legal_moves, load_agent
-from shuangsheng.agents.models.suits import Shape, SuitsNetwork
+from shuangsheng.agents.networks.suits import Shape, SuitsNetwork
 from shuangsheng.agents.own_bot import OwnBot
 from shuangsheng.env import BatchEnv, Rules
 from shuangsheng.env.observation.hidden import SUIT_INPUTS, critic_inputs
-from shuangsheng.env.views import plays_of
+from shuangsheng.env.views.writer import plays_of
 from shuangsheng.training.algorithms.base import sample
 from shuangsheng.training.algorithms.critic import Critic
 from shuangsheng.training.algorithms.dmc import DeepMonteCarlo

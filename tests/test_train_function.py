@@ -19,7 +19,7 @@ from shuangsheng.env.setups import shuffled
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
 from shuangsheng.training.config import Config
-from shuangsheng.training.fingerprints import code_version
+from shuangsheng.training.own.fingerprints import code_version
 from shuangsheng.training.teachers import RecordTeacher
 
 MINE = """

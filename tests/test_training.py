@@ -17,9 +17,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from training_support import SAMPLES, TINY, UPDATE, on_update, same_state, saved_steps
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.agents.checkpoints.tensors import load_checkpoint
 from shuangsheng.env import Rules
-from shuangsheng.training.folder import RunFolder
+from shuangsheng.training.runs.folder import RunFolder
 
 
 @pytest.fixture(scope="module")

@@ -7,9 +7,9 @@ from training_support import EXAMPLES, SAMPLES
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
 from shuangsheng.training.config import PRESETS, Config, layered, read_settings
-from shuangsheng.training.folder import RunFolder
-from shuangsheng.training.plan import make_plan
 from shuangsheng.training.ranks import Ranks
+from shuangsheng.training.runs.folder import RunFolder
+from shuangsheng.training.runs.plan import make_plan
 from shuangsheng.training.trainer import Trainer
 
 

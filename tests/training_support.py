@@ -4,7 +4,7 @@ from pathlib import Path
 
 import torch
 
-from shuangsheng.agents.models.checkpoint import load_checkpoint
+from shuangsheng.agents.checkpoints.tensors import load_checkpoint
 from shuangsheng.training import trainer
 
 SAMPLES = Path(__file__).parent / "samples"

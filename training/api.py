@@ -10,9 +10,9 @@ from typing import Any
 from ..errors import InputError, shell_word, unknown
 from ..export import export_policy
 from .config import DEFAULT_CONFIG, SETTINGS, config_path
-from .folder import RunFolder
-from .plan import MAY_BE_OBJECTS, object_name
-from .run import Stopped, finished_run
+from .runs.folder import RunFolder
+from .runs.loop import Stopped, finished_run
+from .runs.plan import MAY_BE_OBJECTS, object_name
 
 __all__ = ["Run", "train"]
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..agents.base import MoveAgent
-from ..agents.network import MASKED, considered
+from ..agents.evaluators.base import MASKED, considered
 from ..env.deals import Deals
 from ..env.rules import Rules
 from ..env.setups import shuffled

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from ..agents.models.base import Model
-from ..agents.models.table import TRAINABLE
+from ..agents.networks.model import Model
+from ..agents.networks.named import TRAINABLE
 from ..errors import InputError
 from .algorithms.base import Algorithm
 from .collector import SHARES, tables_by_share
 from .config import SHAPE_FIELDS, Config
-from .fingerprints import Fingerprint, is_users
+from .own.fingerprints import Fingerprint, is_users
 from .teachers import names_records
 
 FOR_ALGORITHMS = (

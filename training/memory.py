@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from ..agents.models.base import Model
+from ..agents.networks.model import Model
 from ..errors import InputError
 from .config import Config
 

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..agents.models.layers import times
+from ..agents.networks.layers import times
 
 MOMENTUM, VARIANCE_DECAY, STATISTICS_DECAY = 0.9, 0.99, 0.99
 BASIS_EVERY = 20  # steps

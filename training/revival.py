@@ -12,8 +12,8 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from ..agents.models.base import Model
-from ..agents.models.layers import Layer
+from ..agents.networks.layers import Layer
+from ..agents.networks.model import Model
 from .ranks import Ranks
 
 LEAST_ACTIVE = 3e-4  # the share of its inputs that a living unit answers

@@ -15,30 +15,30 @@ from torch import nn
 
 from ..agents.base import MoveAgent
 from ..agents.loading import agent_of, seated
-from ..agents.models.base import Model
-from ..agents.models.recall import RecallNetwork
-from ..agents.models.suits import Shape
-from ..agents.models.table import TRAINABLE
 from ..agents.naming import RULE_BOTS
+from ..agents.networks.model import Model
+from ..agents.networks.named import TRAINABLE
+from ..agents.networks.recall import RecallNetwork
+from ..agents.networks.suits import Shape
 from ..agents.policy import PolicyAgent
 from ..env.rules import Rules
 from .algorithms.base import SET_BY_TRAINER, Algorithm
 from .algorithms.heads_ppo import HeadsPPO
+from .algorithms.named import ALGORITHMS
 from .algorithms.ppo import PPO
-from .algorithms.table import ALGORITHMS
-from .attributes import Attributes, unpack
 from .collector import FIXED, PAST, STRANGER, Collector
 from .config import SHAPE_FIELDS, Config
-from .fingerprints import code_version
 from .idle import idle_settings, refuse_idle
 from .memory import check_memory
-from .method import Method
 from .optimizers import optimizer_named
-from .own_code import blamed, class_named
-from .own_network import OwnNetwork, Packer
-from .plan import Plan
+from .own.attributes import Attributes, unpack
+from .own.classes import blamed, class_named
+from .own.fingerprints import code_version
+from .own.network import OwnNetwork, Packer
 from .ranks import Ranks, device_named
 from .revival import reviving
+from .runs.method import Method
+from .runs.plan import Plan
 from .teachers import AgentTeacher, RecordTeacher, Teacher, names_records
 
 

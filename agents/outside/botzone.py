@@ -12,8 +12,8 @@ import numpy as np
 
 from ...env.moves import checked_move
 from ...env.names import Move, Slots
-from ...env.offer import nearest_legal
-from ...env.views import view_of
+from ...env.views.offer import nearest_legal
+from ...env.views.writer import view_of
 from ...errors import InputError, quoted
 from ..base import BotError, MoveAgent
 from .botzone_requests import CARDS, Json, Transcript, View

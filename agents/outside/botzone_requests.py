@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...env.terms import DRAWN, HAND, RANK_NAMES
-from ...env.view_reader import sight_of
+from ...env.views.reader import sight_of
 
 Json = dict[str, Any]
 View = Mapping[str, Any]

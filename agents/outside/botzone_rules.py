@@ -9,7 +9,7 @@ import numpy as np
 from ...env.moves import IllegalMove, are_legal, checked_move
 from ...env.names import Slots
 from ...env.rules import Rules
-from ...env.view_reader import sight_of
+from ...env.views.reader import sight_of
 from .botzone_requests import Json, View
 
 RULES = Rules(

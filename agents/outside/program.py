@@ -16,10 +16,10 @@ from typing import Any, Self
 import numpy as np
 
 from ...env.names import Move, Slots
-from ...env.offer import Offer
 from ...env.rules import Rules
-from ...env.view_reader import sight_of
-from ...env.views import view_of
+from ...env.views.offer import Offer
+from ...env.views.reader import sight_of
+from ...env.views.writer import view_of
 from ...errors import InputError, quoted
 from ..base import Agent, BotError, MoveAgent
 from ..hints import Hint

@@ -12,7 +12,7 @@ from ...env.terms import BID, PLAY
 from ...env.worlds.sampling import card_counts
 from ...errors import InputError
 from ..base import MoveAgent
-from ..hints import Option
+from ..hints import Candidate
 from ..policy import PolicyAgent
 from .candidates import likeliest_moves
 from .playouts import HORIZONS, guess_worlds, play_out, sight_luck
@@ -71,7 +71,7 @@ class Expert(MoveAgent):
                 moves[row] = self._ranked(sights[row : row + 1], chances)[0].move
         return moves
 
-    def options(self, sight: np.ndarray, count: int) -> list[Option]:
+    def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
         if sight["table"]["phase"][0] == BID:
             return self.policy.options(sight, count)
         ranked = self._ranked(sight, self._candidates(sight, tuple(self.policy.moves(sight)[0].tolist())))
@@ -92,7 +92,7 @@ class Expert(MoveAgent):
         likely = [move for move, chance in chances.items() if chance > least]
         return {move: chances[move] for move in list(dict.fromkeys([reflex, *likely]))[: effort.candidates]}
 
-    def _ranked(self, sight: np.ndarray, chances: dict[Move, float]) -> list[Option]:
+    def _ranked(self, sight: np.ndarray, chances: dict[Move, float]) -> list[Candidate]:
         """Best first. A move that clearly trails is dropped, and keeps its distance from the leader of that time."""
         network, moves, worth = self.policy.network, list(chances), worth_of_scores(sight)
         worlds = guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), network)
@@ -115,4 +115,4 @@ class Expert(MoveAgent):
         found = {each: outcomes[each, :used].mean(axis=0) for each in racing.tolist()}
         for each, leader, distance in dropped:
             found[each] = found[leader] + distance
-        return [Option(moves[each], chances[moves[each]], outcome) for each, outcome in found.items()]
+        return [Candidate(moves[each], chances[moves[each]], outcome) for each, outcome in found.items()]

@@ -12,7 +12,7 @@ from ...env.names import Move
 from ...env.sights import take
 from ...env.terms import BID, PLAY, SLOTS
 from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
-from ..network import MASKED, SCORES, SHOWN_TRUST, Network
+from ..evaluators.base import MASKED, SCORES, SHOWN_TRUST, Network
 
 HORIZONS = (2, 4)  # tricks after which a position is valued, this one included; the values are averaged
 LEAST_BELIEF = 1e-3  # so that no possible world is ruled out

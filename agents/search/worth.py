@@ -9,7 +9,7 @@ import numpy as np
 from ...env.match import level_after
 from ...env.rules import Rules, read_options
 from ...env.terms import NONE, RANK_NAMES
-from ..network import SCORES
+from ..evaluators.base import SCORES
 
 SINGLE_DEAL = np.sign(SCORES) + 0.3 * SCORES  # winning comes first
 # How often the defenders get each of `SCORES` between equal players.

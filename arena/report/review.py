@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from ...env.moves import SUIT_WORDS
-from ...env.view_reader import sight_of
+from ...env.views.reader import sight_of
 from ...errors import printable
 from ..intervals import written
 from ..reviewing.judge import Json

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ...agents.base import MoveAgent
+from ...agents.evaluators.base import SCORES
 from ...agents.hints import hint_of
-from ...agents.network import SCORES
 from ...agents.search.expert import Expert
 from ...agents.search.playouts import guess_worlds, play_out, sight_luck
 from ...env.game import Game

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...agents.models.checkpoint_file import read_checkpoint, refusing_others
+from ...agents.checkpoints.file import read_checkpoint, refusing_others
 from ...agents.naming import BEST_FILE, NAMES, parse_name
 from ...errors import InputError, quoted
 

@@ -13,7 +13,7 @@ from ...errors import InputError, quoted
 from ..engine.cards import CARD_AT, CARD_NAMES, SLOTS
 from ..engine.state import BID, KITTY
 from ..names import Slots, card_indices, generator, whole_number
-from ..view_reader import sight_of
+from ..views.reader import sight_of
 from .evidence import KITTY_ROW
 from .sampling import WORLD, are_possible, card_counts, draw_worlds, limits_of
 

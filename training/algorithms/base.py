@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...agents.models.base import Model
-from ...agents.network import MASKED
+from ...agents.evaluators.base import MASKED
+from ...agents.networks.model import Model
 from ...errors import InputError
 from ..config import Config
 from ..ranks import Ranks

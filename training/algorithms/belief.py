@@ -8,9 +8,9 @@ from __future__ import annotations
 import numpy as np
 from torch import Tensor
 
-from ...agents.models.base import Model
-from ...agents.models.guesser import Guesser
-from ...agents.models.recall import RecallNetwork
+from ...agents.networks.guesser import Guesser
+from ...agents.networks.model import Model
+from ...agents.networks.recall import RecallNetwork
 from ...env.observation.hidden import other_hands
 from ...errors import InputError
 from ..config import Config

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...agents.models.suits import TABLE, Shape, Trunk, input_scales, linear
+from ...agents.networks.suits import TABLE, Shape, Trunk, input_scales, linear
 from ...env.observation.hidden import DEAL_PARTS, DEAL_SCALES, SUIT_PARTS, SUIT_SCALES
 
 ABOUT_OTHERS = ("kitty_points", "masters", "master_pairs", "top", "cashable", "ruffs")

@@ -6,9 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents.models import recall_inputs as inputs
-from ...agents.models.recall import RecallNetwork
-from ...agents.network import SCORES
+from ...agents.evaluators import recall_inputs as inputs
+from ...agents.evaluators.base import SCORES
+from ...agents.networks.recall import RecallNetwork
 from ...env.observation.hidden import other_hands
 from ...env.terms import SLOTS
 from ..config import Config

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents.models.base import Model
-from ...agents.models.suits import Shape
+from ...agents.networks.model import Model
+from ...agents.networks.suits import Shape
 from ...env.observation.hidden import critic_inputs
 from ..config import SHAPE_FIELDS, Config
 from ..rollout import Rollout

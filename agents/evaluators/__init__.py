@@ -1,0 +1,1 @@
+"""What runs a network on a batch: torch, our compiled kernels, or ONNX Runtime."""

@@ -1,0 +1,226 @@
+"""The `recall` model's forward pass without torch, and several times faster. `recall.py` explains the model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ...env.deals import Deals
+from ...env.engine.jit import kernel
+from ...env.observation.hidden import critic_inputs
+from ...env.terms import ACTIONS, SLOTS, SUITS, TRUMPS
+from . import recall_inputs as inputs
+from .base import MASKED, SCORES
+from .belief import belief_from
+from .products import product
+from .recall_inputs import ENCODING, PLACES, POOLS, RUN, TOP
+
+CHUNK = 192  # positions at a time, so that their layers stay in the processor's cache
+Weights = Mapping[str, np.ndarray]
+
+
+class _Layer:
+    def __init__(self, weights: Weights, name: str, relu: bool = False, scales: np.ndarray | float = 1.0) -> None:
+        self.weight = np.ascontiguousarray((weights[f"{name}.weight"] * scales).T)
+        self.bias, self.relu = weights[f"{name}.bias"].copy(), relu
+
+    def __call__(self, values: np.ndarray) -> np.ndarray:
+        return product(values, self.weight, self.bias, self.relu)
+
+
+def _residuals(weights: Weights, name: str) -> list[_Layer]:
+    return [_Layer(weights, f"{name}.{n}", True) for n in range(sum(key.startswith(name) for key in weights) // 2)]
+
+
+def _chunked(function: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarray:
+    starts = range(0, max(1, len(arrays[0])), CHUNK)
+    return np.concatenate([function(*(array[start : start + CHUNK] for array in arrays)) for start in starts])
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+class _Encoder:
+    def __init__(self, weights: Weights, name: str, table_scales: np.ndarray, suit_scales: np.ndarray) -> None:
+        self.suit = _Layer(weights, f"{name}.suit", True, suit_scales)
+        scales = np.concatenate([table_scales, np.ones(POOLS * len(self.suit.bias), np.float32)])
+        self.entry = _Layer(weights, f"{name}.entry", True, scales)
+        self.suit_layers, self.layers = (_residuals(weights, f"{name}.{part}") for part in ("suit_layers", "layers"))
+
+    def __call__(self, table: np.ndarray, suits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        encoded = self.suit(suits)
+        for layer in self.suit_layers:
+            encoded += layer(encoded)
+        trunk = self.entry(_pooled(table, suits, encoded, encoded.shape[1]))
+        for layer in self.layers:
+            trunk += layer(trunk)
+        return trunk, encoded
+
+
+class _Guesser:
+    def __init__(self, weights: Weights, width: int, suit_width: int) -> None:
+        def layer(name: str, relu: bool = False, scales: np.ndarray | float = 1.0) -> _Layer:
+            return _Layer(weights, inputs.GUESSER + name, relu, scales)
+
+        self.suit = layer("suit", True, np.r_[inputs.SUIT_SCALES, np.ones(suit_width, np.float32)])
+        self.table = layer("table", False, np.r_[inputs.TABLE_SCALES, np.ones(width, np.float32)])
+        self.mixed, self.deeper = layer("mixed", True), layer("deeper", True)
+        self.context, self.card, self.places = layer("context"), layer("card"), layer("places")
+        self.slots = layer("slot")(np.eye(SLOTS, dtype=np.float32))
+
+    def __call__(
+        self, observations: np.ndarray, trunk: np.ndarray, suits: np.ndarray, suit_of: np.ndarray, first: np.ndarray
+    ) -> np.ndarray:
+        """What to add to the `first` logits, `[n * 54, 4]`. `suit_of` has each slot's row among the suits."""
+        table = self.table(np.hstack([_columns(observations, inputs.TABLE_ROWS, 1), trunk]))
+        mixed = self.suit(np.hstack([_columns(observations, inputs.SUIT_ROWS, SUITS), suits])) + table.repeat(SUITS, 0)
+        points = inputs.SLOT_POINTS.take(observations[:, inputs.LEVEL], axis=0, mode="clip").reshape(-1, 1)
+        hidden = self.card(np.hstack([_columns(observations, inputs.CARD_ROWS, SLOTS), softmax(first), points]))
+        hidden += self.context(self.mixed(mixed))[suit_of] + np.tile(self.slots, (len(observations), 1))
+        return self.places(self.deeper(np.maximum(hidden, 0)))
+
+
+class CompiledRecall:
+    name = "recall"
+    encoding = ENCODING
+
+    def __init__(self, weights: Weights) -> None:
+        self.encoder = _Encoder(weights, "encoder", inputs.TABLE_SCALES, inputs.SUIT_SCALES)
+        self.from_trunk, self.from_suit, self.context, self.query, self.belief, self.outcome, self.clues = (
+            _Layer(weights, name)
+            for name in ("from_trunk", "from_suit", "context", "query", "belief", "outcome", "clues")
+        )
+        self.from_action = _Layer(weights, "from_action", False, inputs.ACTION_SCALES)
+        self.scorer = _Layer(weights, "scorer", True)
+        critic_scales = np.concatenate([inputs.TABLE_SCALES, inputs.CRITIC_DEAL_SCALES])
+        self.critic = _Encoder(weights, "critic.encoder", critic_scales, inputs.CRITIC_SUIT_SCALES)
+        self.critic_outcome = _Layer(weights, "critic.outcome")
+        has_guesser = any(name.startswith(inputs.GUESSER) for name in weights)
+        self.guesser = _Guesser(weights, *self.from_trunk.weight.shape) if has_guesser else None
+        self.heads = self if weights["heads_trained"] else None
+        # The products check their own sizes, and the other kernels do not.
+        added = (self.from_trunk, self.from_suit), (self.context, self.from_action), (self.query, self.scorer)
+        if any(len(one.bias) != len(other.bias) for one, other in added) or len(self.outcome.bias) != len(SCORES):
+            raise ValueError("the layers do not fit each other")
+
+    def numpy_logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        return _chunked(self._logits, np.ascontiguousarray(observations), np.ascontiguousarray(masks))
+
+    def outcomes(self, observations: np.ndarray) -> np.ndarray:
+        """The chance of each of `SCORES`."""
+        return softmax(_chunked(lambda some: self.outcome(self._read(some)[0]), np.ascontiguousarray(observations)))
+
+    def beliefs(self, observations: np.ndarray) -> np.ndarray:
+        return _chunked(self._beliefs, np.ascontiguousarray(observations))
+
+    def _beliefs(self, observations: np.ndarray) -> np.ndarray:
+        count, slots = len(observations), np.arange(SLOTS)
+        shares = observations[:, inputs.SHARE].reshape(count, PLACES, SUITS).transpose(0, 2, 1)
+        reading = self._read(observations)
+        learned = self.belief(reading[1]).reshape(count, SUITS, PLACES, RUN + TOP)
+        learned += np.log(shares + np.float32(inputs.LEAST_SHARE))[..., None]
+        # The fourth run of twelve is a side suit in no-trump, and otherwise the low trumps.
+        suits = np.where(observations[:, inputs.IS_SIDE][:, slots // RUN], slots // RUN, TRUMPS)
+        by_slot = learned[np.arange(count)[:, None], suits, :, slots % RUN + RUN * (slots >= SLOTS - TOP)]
+        by_slot += self.clues(_columns(observations, inputs.CLUE_ROWS, SLOTS)).reshape(by_slot.shape)
+        if self.guesser:
+            suit_of = (suits + SUITS * np.arange(count)[:, None]).ravel()
+            by_slot += self.guesser(observations, *reading, suit_of, by_slot.reshape(-1, PLACES)).reshape(by_slot.shape)
+        return belief_from(softmax(by_slot.transpose(0, 2, 1)), observations.astype(np.float32), np)
+
+    def prospects(self, deals: Deals) -> np.ndarray:
+        table = self.encoding.observe(deals.now)[0].take(inputs.TABLE_ROWS, axis=1)
+        return self.critic_outcomes(table, *critic_inputs(deals.records))
+
+    def critic_outcomes(self, table: np.ndarray, deal: np.ndarray, suits: np.ndarray) -> np.ndarray:
+        """The chance of each of `SCORES`, from observations' `TABLE_ROWS` and `hidden.critic_inputs`."""
+        return softmax(_chunked(self._critic_logits, np.concatenate([table, deal], axis=1), suits))
+
+    def _critic_logits(self, table: np.ndarray, suits: np.ndarray) -> np.ndarray:
+        trunk = self.critic(table.astype(np.float32), suits.astype(np.float32).reshape(-1, suits.shape[2]))[0]
+        return self.critic_outcome(trunk)
+
+    def _read(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        table, suits = _columns(observations, inputs.TABLE_ROWS, 1), _columns(observations, inputs.SUIT_ROWS, SUITS)
+        trunk, encoded = self.encoder(table, suits)
+        suits = self.from_suit(encoded)
+        _add_and_relu(suits, self.from_trunk(trunk), np.arange(len(suits)) // SUITS)
+        return trunk, suits
+
+    def _logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        trunk, suits = self._read(observations)
+        places, contexts, actions = _allowed_actions(observations, masks)
+        hidden = self.from_action(actions)
+        _add_and_relu(hidden, self.context(suits), contexts)
+        return _scattered(self.scorer(hidden), self.query(trunk), places)
+
+
+ACTION_ROWS, ACTION_SUIT, RASH = inputs.ACTION_ROWS.astype(np.uint64), inputs.ACTION_SUIT.start, inputs.RASH.start
+FIRST_ACTION_ROW, ACTION_INPUTS = int(ACTION_ROWS[0]), len(ACTION_ROWS)
+
+
+@kernel
+def _columns(observations: np.ndarray, starts: np.ndarray, width: int) -> np.ndarray:
+    """`float32[n * width, rows]`: the first `width` columns of the rows that start at these places."""
+    values = np.empty((len(observations) * width, len(starts)), np.float32)
+    for index in range(len(observations)):
+        for column in range(width):
+            for row in range(len(starts)):
+                values[index * width + column, row] = observations[index, np.uint64(starts[row] + column)]
+    return values
+
+
+@kernel
+def _allowed_actions(observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each action that is allowed and not rash: its place among the logits, its suit's row, and its inputs."""
+    places, count = np.empty(masks.size + 1, np.int64), 0
+    for index in range(len(masks)):
+        for action in range(ACTIONS):
+            places[count] = index * ACTIONS + action
+            count += masks[index, action] > observations[index, RASH + action]
+    contexts, values = np.empty(count, np.int64), np.empty((count, ACTION_INPUTS), np.float32)
+    for found in range(count):
+        index, action = divmod(places[found], ACTIONS)
+        contexts[found] = index * SUITS + min(SUITS - 1, observations[index, ACTION_SUIT + action])
+        for row in range(ACTION_INPUTS):
+            values[found, row] = observations[index, np.uint64(FIRST_ACTION_ROW + row * ACTIONS + action)]
+    return places[:count], contexts, values
+
+
+@kernel
+def _pooled(table: np.ndarray, suits: np.ndarray, encoded: np.ndarray, width: int) -> np.ndarray:
+    joined = np.zeros((len(table), table.shape[1] + POOLS * width), np.float32)
+    for index in range(len(table)):
+        for column in range(table.shape[1]):
+            joined[index, column] = table[index, column]
+        for pool in range(POOLS):
+            start = np.uint64(table.shape[1] + pool * width)
+            for suit in range(index * SUITS, (index + 1) * SUITS):
+                weight = suits[suit, pool]
+                if weight:
+                    for unit in range(width):
+                        joined[index, start + np.uint64(unit)] += weight * encoded[np.uint64(suit), unit]
+    return joined
+
+
+@kernel
+def _add_and_relu(values: np.ndarray, addends: np.ndarray, rows: np.ndarray) -> None:
+    for index in range(len(values)):
+        row = np.uint64(rows[index])
+        for unit in range(values.shape[1]):
+            total = values[index, unit] + addends[row, unit]
+            values[index, unit] = np.float32(0) if total < 0 else total
+
+
+@kernel
+def _scattered(hidden: np.ndarray, queries: np.ndarray, places: np.ndarray) -> np.ndarray:
+    logits = np.full(len(queries) * ACTIONS, MASKED, np.float32)
+    for index in range(len(places)):
+        row, total = np.uint64(places[index] // ACTIONS), np.float32(0)
+        for unit in range(hidden.shape[1]):
+            total += hidden[index, unit] * queries[row, unit]
+        logits[places[index]] = total
+    return logits.reshape(-1, ACTIONS)

@@ -1,1 +1,0 @@
-"""Networks, and the files that hold them."""

@@ -1,0 +1,89 @@
+"""What is certain about a legal move, from the seat's own sight."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..engine.cards import TRUMPS, trump_named_by
+from ..engine.queries import judge_lead, longest_part, replay_play
+from ..engine.state import DONE
+from ..names import Move, Slots, card_index
+from ..observation import LATEST, encoding
+from ..sights import take
+from ..worlds.sampling import limits_of
+
+
+class Facts:
+    """A suit is a letter here, T for trumps, and a *turn* is 1 for the next seat."""
+
+    def __init__(self, sight: np.ndarray, move: Move) -> None:
+        self._sight, self._move = sight, move
+        self.table, self.seat = sight[0]["table"], int(sight["seat"][0])
+        self._slots = Slots(self.table)
+        self.cards, self.hand = self._slots.names(move), self._slots.names(sight["hand"][0])
+        self.left = list((Counter(self.hand) - Counter(self.cards)).elements())
+        self.attacking = (self.seat - self.table["dealer"]) % 2 == 1
+
+    def suits_of(self, cards: Iterable[str]) -> list[str]:
+        return [self._slots.suit_of(card) for card in cards]
+
+    def trumps_under(self, bid: str) -> int:
+        """How many of the hand's cards are trumps if this card is bid."""
+        table = take(self._sight, np.zeros(1, np.int64))["table"]
+        table["trump"] = trump_named_by(card_index(bid))
+        return sum(Slots(table[0]).suit_of(card) == "T" for card in self.hand)
+
+    @property
+    def emptied_suits(self) -> list[str]:
+        return [suit for suit in dict.fromkeys(self.suits_of(self.cards)) if suit not in self.suits_of(self.left)]
+
+    @property
+    def is_only_move(self) -> bool:
+        """It misses some moves that only a search could show to be forced."""
+        allowed = int(self._sight["allowed"][0]) & ~(1 << DONE)
+        same_cards = len(self.cards) == 1 or self._move[1] == self._move[0] & self._sight["hand"][0, 1]
+        return allowed == self._move[0] and same_cards if self.table["plays"] % 4 else len(self.hand) == 1
+
+    def void_turns(self, suit: str) -> list[int]:
+        """Those who have shown that they hold none of a suit."""
+        index = TRUMPS if suit == "T" else self._slots.side_suits.index(suit)
+        return [turn for turn in (1, 2, 3) if self.table["void"][(self.seat + turn) % 4, index]]
+
+    @property
+    def shape(self) -> str:
+        """Of a lead: card, pair, tractor or throw."""
+        is_one_part = longest_part(self._sight, *self._move) == self._move
+        return {1: "card", 2: "pair"}.get(len(self.cards), "tractor") if is_one_part else "throw"
+
+    @property
+    def may_be_topped(self) -> bool:
+        """Whether the unseen cards hold something higher than a part of a lead, in its suit."""
+        return self._lead_risks()[0]
+
+    @property
+    def may_be_trumped(self) -> bool:
+        return self._lead_risks()[1]
+
+    def _lead_risks(self) -> tuple[bool, bool]:
+        return judge_lead(self._sight, *self._move, *limits_of(self._sight)["unseen"][0].tolist())
+
+    @property
+    def led_suit(self) -> str:
+        return self._slots.suit_of(self._slots.names(self.table["trick"][self.table["leader"]])[0])
+
+    @property
+    def takes_lead(self) -> bool:
+        """Whether a follower's move is the best play so far."""
+        after = take(self._sight, np.zeros(1, np.int64))
+        replay_play(after, *self._move, *self._move)
+        return after["table"]["winner"][0] == self.seat
+
+    @property
+    def cannot_win(self) -> bool:
+        """Whether no legal move is the best so far. It is not said of a throw with pairs, which takes a search."""
+        parts = encoding(LATEST).layout.parts(encoding(LATEST).observe(self._sight)[0][0])
+        exact = not self.table["lead_pairs"] or self.table["lead_size"] == self.table["lead_longest"]
+        return exact and not parts["action_takes_lead"].any()

@@ -1,0 +1,93 @@
+"""The moves that a host accepts: a view's `legal` and `more_legal`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...errors import InputError
+from ..engine.cards import FIRST_LEVEL_SLOT, SUIT_LENGTH
+from ..engine.state import DONE
+from ..moves import IllegalMove, checked_move, pick_names
+from ..names import Move, Slots, points_of
+from ..sights import pick, take
+from .fields import entries, flag, holds, size
+
+MOST_LISTED = 200_000
+
+
+class Offer(NamedTuple):
+    listed: dict[Move, None]  # in the host's order
+    is_whole: bool  # else any move that our rules allow will do too
+
+    @staticmethod
+    def in_view(view: Mapping[str, Any], sight: np.ndarray) -> Offer:
+        slots, hand = Slots(sight[0]["table"]), sight["hand"][0].tolist()
+        listed = dict.fromkeys(slots.pack(cards, 'a move in "legal"') for cards in entries(view, "legal", MOST_LISTED))
+        for move in (move for move in listed if not holds(hand, move)):
+            raise InputError(f'"legal" has {" ".join(slots.names(move))}, which the hand does not hold')
+        is_whole = not flag(view, "more_legal") and view.get("legal") is not None
+        if is_whole and not listed:
+            raise InputError('"legal" is empty, so there is no move; a pass is written [[]]')
+        return Offer(listed, is_whole)
+
+    def checked(self, sight: np.ndarray, cards: Sequence[str]) -> Move:
+        """The named cards as a move. Raises `IllegalMove` unless the host accepts it."""
+        try:
+            move = checked_move(sight, cards)
+        except IllegalMove as refusal:
+            if refusal.rule == "not_held" or (move := Slots(sight[0]["table"]).pack(cards)) not in self.listed:
+                raise
+        if self.is_whole and move not in self.listed:
+            raise IllegalMove(f'{" ".join(cards) or "a pass"} is not among the view\'s "legal" moves', "host")
+        return move
+
+    def choice(self, sight: np.ndarray, wanted: Iterable[Move]) -> Move:
+        """The first of an agent's moves that is accepted; else the listed one that is nearest to its first."""
+        moves = iter(wanted)
+        if (first := next(moves)) in self.listed or not self.is_whole:
+            return first
+        return next((move for move in moves if move in self.listed), None) or nearest(sight, first, self.listed)
+
+    def pick(self, sight: np.ndarray, names: Sequence[str]) -> np.ndarray:
+        """Add cards to the half-built move, and give a bit for each action that leads on to a listed move."""
+        one, two = picked = Slots(sight[0]["table"]).pack(names, "picked")
+        allowed = 0
+        for move in self.listed:
+            allowed |= (move[0] & ~one | move[1] & ~two or 1 << DONE) * holds(move, picked)
+        if not allowed:
+            raise IllegalMove(f'{" ".join(names)} is part of no move in the view\'s "legal"', "host")
+        try:
+            pick_names(sight, names)
+        except IllegalMove:  # our rules have nothing to say of where it may go
+            sight["picked"], sight["allowed"] = picked, 0
+        return np.array([allowed])
+
+
+def nearest(sight: np.ndarray, wanted: Move, moves: Iterable[Move]) -> Move:
+    """The move with the fewest cards changed, and of those the one with the fewest points and the lowest cards."""
+    slots = Slots(sight[0]["table"])
+    by_changes: dict[int, list[Move]] = {}
+    for move in moves:
+        by_changes.setdefault(size((move[0] ^ wanted[0], move[1] ^ wanted[1])), []).append(move)
+    return min(by_changes[min(by_changes)], key=lambda move: (points_of(slots.names(move)), move))
+
+
+def nearest_legal(sight: np.ndarray, wanted: Move) -> Move:
+    """A legal move with as many of the wanted cards as fit, pairs first. It fills up with the cheapest cards."""
+    sight, slots = take(sight, np.zeros(1, np.int64)), Slots(sight[0]["table"])
+    while True:
+        allowed, (one, two) = int(sight["allowed"][0]), sight["picked"][0].tolist()
+        left = (wanted[0] & ~one | wanted[1] & ~two) & allowed
+        if not left and allowed >> DONE:
+            return one, two
+        choices = [slot for slot in range(DONE) if (left & wanted[1] or left or allowed) >> slot & 1]
+        if pick(sight, [min(choices, key=lambda slot: (_cost(slots, slot), slot))])[0]:
+            return int(sight["picked"][0, 0]), int(sight["picked"][0, 1])
+
+
+def _cost(slots: Slots, slot: int) -> tuple[bool, int, int]:
+    card = slots.action_name(slot)
+    return slots.suit_of(card) == "T", points_of([card]), slot % SUIT_LENGTH + slot // FIRST_LEVEL_SLOT * SUIT_LENGTH

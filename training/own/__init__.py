@@ -1,0 +1,1 @@
+"""Loading, checking and saving the classes that users bring."""

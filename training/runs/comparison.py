@@ -1,0 +1,191 @@
+"""Runs side by side. Those that differ only in their seed are one group, with an interval over the seeds."""
+
+from __future__ import annotations
+
+import io
+import json
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from ...agents.checkpoints.file import is_whole, read_checkpoint
+from ...errors import InputError
+from ..config import SHAPE_FIELDS, Config, layered
+from .folder import RunFolder
+from .method import Method
+
+VERSION = 1
+OUR_NETWORKS = ("recall", "suits")
+PLOT_MARK = {"Software": "shuangsheng compare"}
+CURVE_POINTS = 50
+
+Json = dict[str, Any]
+
+
+class Result(NamedTuple):
+    folder: Path
+    seed: int
+    method: Method  # without the seed
+    summary: Json
+
+
+def compared(folders: Sequence[Path]) -> list[Json]:
+    """The groups, in the order given. A `_ci` is half of a 95% interval over seeds, and None for a single run."""
+    groups: dict[str, list[Result]] = {}
+    usual = Method.of(Config()).settings
+    for folder in {path.resolve(): path for given in folders for path in _runs_in(given)}.values():
+        run = _read(RunFolder(folder))
+        key = json.dumps([usual | run.method.settings, run.method.versions, run.method.earlier], sort_keys=True)
+        if twin := next((each for each in groups.get(key, ()) if each.seed == run.seed), None):
+            warnings.warn(f"{folder} repeats the seed and settings of {twin.folder}, so it is left out", stacklevel=1)
+        else:
+            groups.setdefault(key, []).append(run)
+    methods = [runs[0].method for runs in groups.values()]
+    return [_group(runs, methods) for runs in groups.values()]
+
+
+def _runs_in(folder: Path) -> list[Path]:
+    """A run folder, or those in a folder of runs."""
+    if RunFolder(folder).config.is_file():
+        return [folder]
+    if not (inside := sorted(path.parent for path in folder.glob("*/config.toml"))):
+        raise InputError(f"{folder} is not a run folder; give folders that `shuangsheng train` wrote")
+    return inside
+
+
+def _read(folder: RunFolder) -> Result:
+    go_on = folder.resume_command
+    unfinished = InputError(f"the run in {folder.path} has not finished; leave it out, or run: {go_on}")
+    if not folder.summary.is_file():
+        raise unfinished
+    try:
+        summary = json.loads(folder.summary.read_bytes())
+        if summary["version"] > VERSION:
+            raise InputError(f"{folder.summary} is in a newer format than this release reads; upgrade shuangsheng")
+        if not (method := Method(**summary["method"]) if "method" in summary else _inferred(folder, summary)):
+            raise unfinished
+        settings = dict(method.settings)
+        if settings["network"] not in OUR_NETWORKS:  # it has no such sizes
+            settings = {f"critic_{name}" if name in SHAPE_FIELDS else name: each for name, each in settings.items()}
+        run = Result(folder.path, settings.pop("seed"), replace(method, settings=settings), summary)
+        _group([run], [run.method])  # reads every field that is used
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError, IndexError, AttributeError, RecursionError):
+        raise InputError(f"{folder.summary} is damaged; write it anew with: {go_on}") from None
+    return run
+
+
+def _inferred(folder: RunFolder, summary: Json) -> Method | None:
+    """The method of a stored summary that does not state it; None if the run has gone on since."""
+    config = layered(folder.settings())
+    ended = 0 < config.steps <= summary["steps"] or 0 < 60 * config.minutes <= summary["seconds"]
+    if not ended or (
+        is_whole(folder.last) and read_checkpoint(folder.last).header["info"]["steps"] != summary["steps"]
+    ):
+        return None
+    return Method.inferred(config, folder.path)
+
+
+def _telling(method: Method, others: Sequence[Method]) -> tuple[Json, str]:
+    """The settings that tell a method from others that have them too, and its name."""
+    settings, words = {}, []
+    for name, value in method.settings.items():
+        version, rivals = method.versions.get(name), [each for each in others if name in each.settings]
+        is_edited = any(each.settings[name] == value and each.versions.get(name) != version for each in rivals)
+        if is_edited or any(each.settings[name] != value for each in rivals):
+            settings[name] = value
+            words.append(f"{name}={_short(value)}" + (f" {version}" if is_edited and version else ""))
+    for stage in method.earlier:
+        before = " ".join(f"{name}={_short(value)}" for name, value in stage["settings"].items())
+        words.append(f"resumed after {stage['until']:.0%} of {before}")
+    return settings, ", ".join(words) or ("all runs" if len(others) == 1 else "as given")
+
+
+def _group(runs: Sequence[Result], methods: Sequence[Method]) -> Json:
+    (settings, label), summaries = _telling(runs[0].method, methods), [run.summary for run in runs]
+    results = {
+        opponent: {
+            key: value
+            for name in ("win_rate", "score")
+            for key, value in _over_seeds(name, [each["results"][opponent] for each in summaries]).items()
+        }
+        for opponent in summaries[0]["results"]
+        if all(opponent in each["results"] for each in summaries)
+    }
+    return {
+        "name": label,
+        "settings": settings,
+        "versions": runs[0].method.versions,
+        "earlier": runs[0].method.earlier,
+        "runs": [str(run.folder) for run in runs],
+        "seeds": [run.seed for run in runs],
+        "steps": float(np.mean([each["steps"] for each in summaries])),
+        "seconds": float(np.mean([each["seconds"] for each in summaries])),
+        "results": results,
+        "curve_against": runs[0].method.settings["eval_opponent"],
+        "curve": _mean_curve([each["curve"] for each in summaries]),
+    }
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, list):
+        return "+".join(map(str, value))
+    return value.rpartition(":")[2] if isinstance(value, str) and value.startswith("py:") else str(value)
+
+
+def _over_seeds(name: str, results: Sequence[Json]) -> Json:
+    count, values = len(results), [each[name] for each in results]
+    margin = float(stats.t.ppf(0.975, count - 1) * np.std(values, ddof=1) / count**0.5) if count > 1 else None
+    # Seeds that happen to tie still share the luck of the deals.
+    return {name: float(np.mean(values)), f"{name}_ci": results[0].get(f"{name}_ci", 0.0) if margin == 0 else margin}
+
+
+def _mean_curve(curves: Sequence[Sequence[Json]]) -> list[Json]:
+    """Runs are measured at different moments, so each is read off at the same times, as far as the shortest goes."""
+    columns = [
+        {name: [point[name] for point in curve] for name in ("seconds", "steps", "win_rate")} for curve in curves
+    ]
+    points = []
+    for seconds in np.linspace(0, min(each["seconds"][-1] for each in columns), CURVE_POINTS):
+        steps, rates = ([np.interp(seconds, c["seconds"], c[name]) for c in columns] for name in ("steps", "win_rate"))
+        rate = _over_seeds("win_rate", [{"win_rate": each} for each in rates])
+        points.append({"seconds": float(seconds), "steps": float(np.mean(steps)), **rate})
+    return points
+
+
+def curves_picture(groups: Sequence[Json]) -> bytes:
+    """The groups' learning curves as a PNG, by time and by decisions."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(11, 4.4), layout="constrained")
+    by_time, by_steps = figure.subplots(1, 2, sharey=True)
+    for axes, name, unit, label in ((by_time, "seconds", 60, "minutes"), (by_steps, "steps", 1e6, "million decisions")):
+        lines = []
+        for group in groups:
+            x, rates, margins = (
+                np.array([point[key] or 0 for point in group["curve"]]) for key in (name, "win_rate", "win_rate_ci")
+            )
+            lines += axes.plot(x / unit, 100 * rates)
+            low, high = (100 * np.clip(rates + side * margins, 0, 1) for side in (-1, 1))
+            axes.fill_between(x / unit, low, high, color=lines[-1].get_color(), alpha=0.2, linewidth=0)
+        axes.axhline(50, color="grey", linewidth=0.8, linestyle="--")
+        axes.set(xlabel=label)
+        axes.grid(alpha=0.3)
+    by_time.set(ylabel="deals won (%), with 95% intervals over seeds")
+    names = [f"{group['name']}, against {group['curve_against']}" for group in groups]
+    for text in figure.legend(lines, names, loc="outside lower center").get_texts():
+        text.set_parse_math(False)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=100, metadata=PLOT_MARK)
+    return picture.getvalue()
+
+
+def is_our_plot(path: Path) -> bool:
+    with path.open("rb") as file:
+        return PLOT_MARK["Software"].encode() in file.read(1024)
