@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from paths import ROOT
 
 from shuangsheng.agents.checkpoints.tensors import Checkpoint
 from shuangsheng.agents.networks.guesser import Guesser
@@ -22,7 +23,6 @@ from shuangsheng.export import export_policy
 from shuangsheng.export.bundle import WEIGHTS_FILE
 from shuangsheng.export.positions import EVERY_OPTION, sample_sights
 
-ROOT = Path(__file__).parent.parent
 FOLDER = tempfile.TemporaryDirectory()  # removed when Python exits
 PARITY = runpy.run_path(str(ROOT / "benchmarks" / "export_parity.py"))
 REFEREE = runpy.run_path(str(ROOT / "benchmarks" / "export_referee.py"))

@@ -1,11 +1,10 @@
 """Imports run one way, and only a few files know the engine or an observation's insides."""
 
 import ast
-from pathlib import Path
 
 import pytest
+from paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 LAYERS = {"env": 0, "agents": 1, "arena": 2, "export": 3, "play": 3, "training": 4, "cli": 5}
 FILES = [path.relative_to(ROOT) for folder in LAYERS for path in sorted((ROOT / folder).rglob("*.py"))]
 

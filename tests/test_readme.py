@@ -2,14 +2,13 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
+from paths import ROOT
 
 from shuangsheng.agents.naming import SHIPPED
 from shuangsheng.arena import duel
 
-ROOT = Path(__file__).parents[1]
 READMES = [ROOT / "README.md", ROOT / "README.zh.md"]
 CARD = ROOT / "checkpoints" / "README.md"
 

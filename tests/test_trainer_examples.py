@@ -4,15 +4,13 @@ import importlib
 import os
 import runpy
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
+from paths import EXAMPLES
 
 from shuangsheng.arena import duel
 from shuangsheng.env import shuangsheng_v0
-
-EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def needed(library):

@@ -1,14 +1,10 @@
 """A run that takes a second, and ways to look into one."""
 
-from pathlib import Path
-
 import torch
 
 from shuangsheng.agents.checkpoints.tensors import load_checkpoint
 from shuangsheng.training import trainer
 
-SAMPLES = Path(__file__).parent / "samples"
-EXAMPLES = Path(__file__).parents[1] / "examples"
 UPDATE = 16 * 16
 TINY = f"""
 steps = {24 * UPDATE}

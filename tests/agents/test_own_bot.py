@@ -9,6 +9,7 @@ from pathlib import Path
 
 import gymnasium
 import pytest
+from paths import ROOT
 from training_support import UPDATE
 
 from shuangsheng.agents import Agent, BotError, check_move, legal_moves, load_agent
@@ -17,7 +18,7 @@ from shuangsheng.env import shuangsheng_v0
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "own_bot.py"
+EXAMPLE = ROOT / "examples" / "own_bot.py"
 
 
 def lowest(view):

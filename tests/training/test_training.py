@@ -13,8 +13,9 @@ from pathlib import Path
 
 import pytest
 import torch
+from paths import ROOT, SAMPLES
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from training_support import SAMPLES, TINY, UPDATE, on_update, same_state, saved_steps
+from training_support import TINY, UPDATE, on_update, same_state, saved_steps
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.tensors import load_checkpoint
@@ -45,7 +46,7 @@ def test_a_run_leaves_its_summary_curve_logs_and_checkpoints(finished):
     assert len(events.Scalars("loss/imitation")) == 2
     logged = [event.value for event in events.Scalars("strength/win_rate")]
     assert logged == pytest.approx([point["win_rate"] for point in summary["curve"]])
-    manual = (Path(__file__).parent.parent / "docs" / "reference" / "recipe.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reference" / "recipe.md").read_text(encoding="utf-8")
     assert [tag for tag in events.Tags()["scalars"] if f"`{tag}`" not in manual] == []
 
 

@@ -2,15 +2,15 @@
 
 import pickle
 from dataclasses import asdict
-from pathlib import Path
 
 import pytest
 from oracle.rules import PRESETS
+from paths import SAMPLES
 
 from shuangsheng.env import BatchEnv, Rules, shuangsheng_v0
 from shuangsheng.errors import InputError
 
-SAMPLE = Path(__file__).parent / "samples" / "rules_v1.toml"
+SAMPLE = SAMPLES / "rules_v1.toml"
 TEXT = SAMPLE.read_text()
 MEANT = Rules(
     throws=True,

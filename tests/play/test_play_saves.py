@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 import pytest
+from paths import SAMPLES
 from play_support import Sitting
 
 from shuangsheng.arena import read_records
@@ -16,7 +17,7 @@ from shuangsheng.play import saves, shelf
 from shuangsheng.play.lineup import Lineup
 from shuangsheng.play.saves import Command, Save
 
-SAMPLE = Path(__file__).parent / "samples" / "table-v1.json"
+SAMPLE = SAMPLES / "table-v1.json"
 
 
 def sit(folder, seed=0, name="random"):

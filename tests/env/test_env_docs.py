@@ -2,16 +2,16 @@
 
 import re
 from itertools import groupby
-from pathlib import Path
 
 import pytest
 import test_house_rules
 import test_rules
+from paths import ROOT
 
 from shuangsheng.env import Rules, shuangsheng_v0, shuangsheng_v1
 from shuangsheng.env.rules import OPTIONS
 
-DOCS = Path(__file__).parents[1] / "docs" / "reference"
+DOCS = ROOT / "docs" / "reference"
 RULES, ENVIRONMENT = ((DOCS / name).read_text("utf-8") for name in ("rules.md", "environment.md"))
 OBSERVATIONS = (DOCS / "observations.md").read_text("utf-8")
 

@@ -2,10 +2,10 @@
 
 import json
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
+from paths import SAMPLES
 
 from shuangsheng.agents import load_agent
 from shuangsheng.arena import read_records, record_line
@@ -16,7 +16,7 @@ from shuangsheng.env import Rules, Setup
 from shuangsheng.env.game import Game
 from shuangsheng.errors import InputError
 
-SAMPLE = Path(__file__).parent / "samples" / "record-v1.jsonl"
+SAMPLE = SAMPLES / "record-v1.jsonl"
 TEXT = SAMPLE.read_text()
 LINES = TEXT.splitlines()
 POINTS = [json.loads(line)["points"] for line in LINES]
@@ -182,6 +182,6 @@ def test_decisions_are_every_question_that_the_table_asked():
 
 
 def test_a_record_with_an_unknown_option_is_refused():
-    line = (Path(__file__).parent / "samples" / "record-v1.jsonl").read_bytes()
+    line = (SAMPLES / "record-v1.jsonl").read_bytes()
     with pytest.raises(InputError, match="line 1.*unknown option 'jokers_wild'"):
         list(read_records(line.replace(b'"rules":{', b'"rules":{"jokers_wild":true,')))

@@ -7,7 +7,8 @@ import re
 
 import numpy as np
 import pytest
-from export_support import REFEREE, ROOT, classes, exported, fresh_sights, java, need_jdk, policy, probe, sights
+from export_support import REFEREE, classes, exported, fresh_sights, java, need_jdk, policy, probe, sights
+from paths import ROOT
 from positions import walk
 
 from shuangsheng.agents import check_move, legal_moves, load_agent

@@ -6,8 +6,9 @@ from collections import Counter, deque
 import numpy as np
 import pytest
 import torch
+from paths import EXAMPLES
 from torch import nn
-from training_support import EXAMPLES, UPDATE, on_update, same_state
+from training_support import UPDATE, on_update, same_state
 
 from shuangsheng.agents import load_agent
 from shuangsheng.env import BatchEnv

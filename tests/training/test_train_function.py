@@ -9,7 +9,8 @@ import sys
 import numpy as np
 import pytest
 import torch
-from training_support import EXAMPLES, SAMPLES, UPDATE, on_update
+from paths import EXAMPLES, SAMPLES
+from training_support import UPDATE, on_update
 
 from shuangsheng.agents import load_agent
 from shuangsheng.arena import duel, read_records

@@ -5,12 +5,12 @@ from collections import Counter
 from copy import copy
 from functools import cache
 from itertools import combinations, islice
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from oracle import rules as slow
+from paths import ROOT
 from positions import random_deal
 
 from shuangsheng.agents import legal_moves, load_agent
@@ -139,5 +139,5 @@ def test_the_risk_of_a_throw_is_how_often_it_really_fails():
 
 
 def test_the_docs_list_every_code():
-    text = (Path(__file__).parents[1] / "docs/reference/reasons.md").read_text("utf-8")
+    text = (ROOT / "docs/reference/reasons.md").read_text("utf-8")
     assert re.findall(r"^\| `(\w+)` \|", text, re.MULTILINE) == list(WORDS)

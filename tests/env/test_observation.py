@@ -4,18 +4,16 @@ import hashlib
 import json
 import random
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 from oracle.rules import CARDS
+from paths import SAMPLES
 from positions import holding, position, random_action, random_deal, same, swept, walk
 
 from shuangsheng.env import BatchEnv, IllegalMove, Rules, Setup, encode, shuangsheng_v0, shuangsheng_v1
 from shuangsheng.env.game import Game
 from shuangsheng.env.shuangsheng_v0 import observation_layout, observation_parts
-
-SAMPLES = Path(__file__).parent / "samples"
 
 
 def parts(game, seat=None):

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 from oracle import cases, lockstep, rules
 from oracle.deal import Deal, Setup
+from paths import ROOT
 from positions import random_deal
 
 from shuangsheng.agents import load_agent
@@ -21,7 +22,7 @@ from shuangsheng.env import Rules
 from shuangsheng.env.game import Game
 from shuangsheng.env.match import Match, level_after
 
-BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
+BENCHMARKS = ROOT / "benchmarks"
 
 
 def deals(preset, count, drawn=lockstep.any_rules):

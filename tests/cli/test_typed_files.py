@@ -2,16 +2,16 @@
 
 import codecs
 import json
-from pathlib import Path
 
 import pytest
+from paths import SAMPLES
 
 from shuangsheng.arena import read_records
 from shuangsheng.env import Rules
 from shuangsheng.errors import InputError
 from shuangsheng.toml_file import read_toml
 
-RECORD = Path(__file__).parent / "samples" / "record-v1.jsonl"
+RECORD = SAMPLES / "record-v1.jsonl"
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ import signal
 import subprocess
 import sys
 import urllib.request
-from pathlib import Path
 
 import pytest
+from paths import ROOT
 from play_support import Sitting
 
 from shuangsheng.cli import play
@@ -201,7 +201,7 @@ def test_the_command_serves_a_table_with_an_outside_bot_and_a_record(tmp_path, l
 
 
 def test_the_manuals_commands_parse():
-    manual = (Path(__file__).parent.parent / "docs" / "play.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "play.md").read_text(encoding="utf-8")
     play.add_arguments(parser := argparse.ArgumentParser())
     commands = re.findall(r"^shuangsheng play(.*)$", manual, re.MULTILINE)
     assert len([parser.parse_args(shlex.split(command, comments=True)) for command in commands]) > 2

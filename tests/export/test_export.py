@@ -10,7 +10,8 @@ import zipfile
 import numpy as np
 import onnx
 import pytest
-from export_support import ROOT, checkpoint_file, exported, network, sights
+from export_support import checkpoint_file, exported, network, sights
+from paths import ROOT
 
 from shuangsheng.agents import load_agent
 from shuangsheng.env import Rules

@@ -2,7 +2,7 @@ import json
 from contextlib import ExitStack
 
 import pytest
-from training_support import EXAMPLES, SAMPLES
+from paths import EXAMPLES, SAMPLES
 
 from shuangsheng.errors import InputError
 from shuangsheng.training import train

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 import torch
 from export_support import exported, network, policy, sights
-from training_support import SAMPLES, UPDATE, same_state
+from paths import SAMPLES
+from training_support import UPDATE, same_state
 
 from shuangsheng.agents import check_move, load_agent
 from shuangsheng.agents.evaluators import products

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import safetensors.torch
 import torch
+from paths import SAMPLES
 
 from shuangsheng.agents.base import random_actions
 from shuangsheng.agents.checkpoints import tensors as checkpoints
@@ -13,7 +14,6 @@ from shuangsheng.agents.networks.suits import Shape, SuitsNetwork
 from shuangsheng.env import BatchEnv, Rules, encode
 from shuangsheng.errors import InputError
 
-SAMPLES = Path(__file__).parent / "samples"
 SAMPLE = SAMPLES / "run-v1" / "best.safetensors"
 VIEWS, PINNED = json.loads((SAMPLES / "logits.json").read_text()).values()
 

@@ -2,17 +2,16 @@
 
 import json
 import signal
-from pathlib import Path
 
 import pytest
 import torch
+from paths import EXAMPLES
 from training_support import UPDATE, on_update, same_state
 
 from shuangsheng.agents.checkpoints.tensors import load_checkpoint
 from shuangsheng.arena import duel
 from shuangsheng.training import train
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
 NETWORKS = """
 import torch
 from torch import nn

@@ -5,15 +5,13 @@ import re
 import shlex
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
+from paths import ROOT
 
 from shuangsheng.agents import check_move
 from shuangsheng.env import Rules, Setup
 from shuangsheng.env.game import Game
-
-ROOT = Path(__file__).parent.parent
 
 
 def page(name):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from paths import ROOT
 from positions import holding, views_of_a_deal
 
 from shuangsheng.agents import BotError, check_move, legal_moves, load_agent
@@ -18,11 +19,9 @@ from shuangsheng.env import IllegalMove, Rules, Setup
 from shuangsheng.env.game import Game
 from shuangsheng.env.views.offer import nearest_legal
 
-ROOT = Path(__file__).parents[1]
-
 
 def bot(way):
-    return f'botzone:"{sys.executable}" -I -S "{ROOT / "tests" / "botzone_bot.py"}" {way}'
+    return f'botzone:"{sys.executable}" -I -S "{Path(__file__).with_name("botzone_bot.py")}" {way}'
 
 
 def test_the_cards_have_botzones_numbers():

@@ -8,7 +8,8 @@ import sys
 import onnx
 import pytest
 from onnx import TensorProto, helper
-from training_support import SAMPLES, on_update
+from paths import SAMPLES
+from training_support import on_update
 
 from shuangsheng import files
 from shuangsheng.agents import load_agent

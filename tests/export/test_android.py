@@ -12,7 +12,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from export_support import PARITY, ROOT, classes, exported, fresh_sights, java, need_jdk, policy, probe, sights
+from export_support import PARITY, classes, exported, fresh_sights, java, need_jdk, policy, probe, sights
+from paths import ROOT
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.difficulty import LEVELS, at_level
