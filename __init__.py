@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import warnings
 
 import gymnasium
 
@@ -12,14 +11,17 @@ __all__ = ["__version__"]
 # ONNX Runtime reports its use to its maker unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-for _name, _entry in (("Shuangsheng-v0", "OneSeatEnv"), ("Shuangsheng-v1", "OneSeatEnvV1")):
-    if _name not in gymnasium.registry:
-        # It checks its own calls. Gymnasium's wrappers would hide `action_masks`.
+if "Shuangsheng-v0" not in gymnasium.registry:
+    for _number in (0, 1):
         gymnasium.register(
-            _name, f"shuangsheng.agents.one_seat:{_entry}", order_enforce=False, disable_env_checker=True
+            f"Shuangsheng-v{_number}",
+            "shuangsheng.agents.one_seat:OneSeatEnv",
+            kwargs={"observation": _number},
+            order_enforce=False,  # it checks its own calls, and Gymnasium's wrappers would hide `action_masks`
+            disable_env_checker=True,
         )
-# Gymnasium takes any version but the highest for outdated. Ours are all kept.
-warnings.filterwarnings("ignore", ".*Shuangsheng-v0 is out of date", DeprecationWarning)
+    # The number picks an observation and outdates nothing, so Gymnasium must not rank them.
+    gymnasium.spec("Shuangsheng-v1").version = None
 
 
 def __getattr__(name: str) -> object:

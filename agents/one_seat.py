@@ -2,8 +2,8 @@
 
 | | |
 | --- | --- |
-| actions | `Discrete(55)`, as in `shuangsheng_v0`. `action_masks()` and `info["action_mask"]` say which are allowed |
-| observation | `uint8[size]`, the `observation` of `shuangsheng_v0` |
+| actions | `Discrete(55)`, as in `env.env`. `action_masks()` and `info["action_mask"]` say which are allowed |
+| observation | `uint8[size]`, the `observation` of `env.env` |
 | reward | at the end only: the seat's score for a deal, +1 or -1 for a match |
 | illegal action | a random allowed action is taken in its place, and `info["illegal_action"]` gives the reason |
 """
@@ -17,10 +17,11 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ..env import IllegalMove, shuangsheng_v0, shuangsheng_v1
+from ..env import IllegalMove
 from ..env.aec import TableEnv
 from ..env.match import MAX_DEALS
 from ..env.names import whole_number
+from ..env.observation import ObservationLike
 from ..env.rules import RulesLike
 from ..errors import unknown
 from .loading import AgentLike, agent_of, seated
@@ -32,11 +33,10 @@ ILLEGAL_ANSWERS = ("random", "raise")
 
 class OneSeatEnv(gymnasium.Env):
     """`partner` and `opponents` are agents, their names, or functions of a view. With `on_illegal="raise"`, an
-    illegal action raises `ValueError` and changes nothing. The others are as in `shuangsheng_v0.env`.
+    illegal action raises `ValueError` and changes nothing. The others are as in `env.env`.
     """
 
-    metadata = {name: shuangsheng_v0.raw_env.metadata[name] for name in ("render_modes", "render_fps")}
-    _table_class: type[TableEnv] = shuangsheng_v0.raw_env
+    metadata = {name: TableEnv.metadata[name] for name in ("render_modes", "render_fps")}
 
     def __init__(
         self,
@@ -48,10 +48,11 @@ class OneSeatEnv(gymnasium.Env):
         max_deals: int = MAX_DEALS,
         seat: int = 0,
         on_illegal: str = "random",
+        observation: ObservationLike = 0,
     ) -> None:
         if on_illegal not in ILLEGAL_ANSWERS:
             raise unknown("on_illegal", on_illegal, ILLEGAL_ANSWERS)
-        self.table = self._table_class(rules, episode, render_mode, max_deals)
+        self.table = TableEnv(rules, episode, render_mode, max_deals, observation)
         self.seat, self.on_illegal, self.render_mode = whole_number(seat, "seat", 0, 3), on_illegal, render_mode
         self._name = self.table.possible_agents[self.seat]
         self.action_space = self.table.action_spaces[self._name]
@@ -138,9 +139,3 @@ class OneSeatEnv(gymnasium.Env):
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         self._load_agents()
-
-
-class OneSeatEnvV1(OneSeatEnv):
-    """The same with observation 1."""
-
-    _table_class = shuangsheng_v1.raw_env

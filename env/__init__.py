@@ -1,10 +1,15 @@
 """The game: rules, environments and observations. Nothing here imports torch."""
 
+import sys
+from functools import partial, partialmethod
+from types import ModuleType
+
 import pettingzoo
 
-from . import shuangsheng_v0, shuangsheng_v1
+from .aec import TableEnv
 from .batch import BatchEnv, Step
 from .moves import IllegalMove
+from .observation import observation_layout, observation_parts
 from .rules import Rules
 from .setups import Setup
 from .views.reader import encode
@@ -18,11 +23,33 @@ __all__ = [
     "Step",
     "World",
     "encode",
+    "env",
+    "observation_layout",
+    "observation_parts",
     "sample_hands",
     "shuangsheng_v0",
     "shuangsheng_v1",
 ]
 
-for _name, _module in (("shuangsheng-v0", shuangsheng_v0), ("shuangsheng-v1", shuangsheng_v1)):
-    if _name not in pettingzoo.aec_registry:
-        pettingzoo.register("aec", _name, entry_point=_module.env)
+env = TableEnv
+
+
+def _numbered(number: int) -> ModuleType:
+    """PettingZoo's form of an environment: a module in which the observation is already chosen."""
+    name = f"{__name__}.shuangsheng_v{number}"
+    module = sys.modules[name] = ModuleType(name, sys.modules[TableEnv.__module__].__doc__)
+    metadata = {**TableEnv.metadata, "name": f"shuangsheng_v{number}"}
+    start = partialmethod(TableEnv.__init__, observation=number)
+    raw_env = type("raw_env", (TableEnv,), {"__module__": name, "__init__": start, "metadata": metadata})
+    vars(module).update(
+        env=raw_env,
+        raw_env=raw_env,
+        observation_layout=partial(observation_layout, observation=number),
+        observation_parts=partial(observation_parts, observation=number),
+    )
+    if f"shuangsheng-v{number}" not in pettingzoo.aec_registry:
+        pettingzoo.register("aec", f"shuangsheng-v{number}", entry_point=raw_env)
+    return module
+
+
+shuangsheng_v0, shuangsheng_v1 = _numbered(0), _numbered(1)

@@ -61,11 +61,21 @@ def _copy_bytes(context: Any, target: Any, source: Any, length: Any) -> Any:
 
 
 @intrinsic
-def _clear(context: Any, record: Any) -> Any:
+def _clear(context: Any, row: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        cgutils.memset(builder, builder.bitcast(args[0], cgutils.voidptr_t), cgutils.intp_t(record.size), 0)
+        length = context.make_array(row)(context, builder, args[0]).nitems
+        cgutils.memset(builder, _start(context, builder, row, args[0]), length, 0)
 
-    return types.void(record), build
+    return types.void(row), build
+
+
+@intrinsic
+def _record_at(context: Any, row: Any, offset: Any, dtype: Any) -> Any:
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        address = builder.gep(_start(context, builder, row, args[0]), [args[1]])
+        return builder.bitcast(address, context.get_value_type(dtype.dtype))
+
+    return dtype.dtype(row, types.int64, dtype), build
 
 
 @intrinsic
@@ -84,7 +94,8 @@ def _fetch(context: Any, record: Any, offset: Any) -> Any:
 write_copies: Any = _write_copies  # (row, one, two): set 54 bytes to each slot's copies
 write_marks: Any = _write_marks  # (row, actions, value): set 55 bytes to the value where an action's bit is set, else 0
 copy_bytes: Any = _copy_bytes  # (target, source, length)
-clear: Any = _clear  # (record): set all of it to 0
+clear: Any = _clear  # (row): set all of it to 0
+record_at: Any = _record_at  # (row, offset, dtype): those bytes as a record
 fetch: Any = _fetch
 
 

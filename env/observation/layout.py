@@ -1,10 +1,13 @@
 """Named parts, laid end to end in an array of bytes."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ...errors import InputError
+
+Written: TypeAlias = Any  # in compiled code, one record of a group's dtype
 
 
 class Part(NamedTuple):
@@ -14,18 +17,21 @@ class Part(NamedTuple):
     meaning: str
 
 
-class Layout:
-    """Each group is its parts and a width: one block of rows of that width."""
+class Group(NamedTuple):
+    """One block of rows, all of one width."""
 
-    def __init__(self, **groups: tuple[tuple[Part, ...], int]) -> None:
+    parts: tuple[Part, ...]
+    width: int
+
+    @property
+    def fields(self) -> list[tuple[str, type, tuple[int, ...]]]:
+        return [(part.name, np.uint8, tuple(n for n in (part.rows, self.width) if n > 1)) for part in self.parts]
+
+
+class Layout:
+    def __init__(self, groups: Mapping[str, Group]) -> None:
         self.groups = groups
-        self.dtype = np.dtype(
-            [
-                (part.name, np.uint8, tuple(length for length in (part.rows, width) if length > 1))
-                for parts, width in groups.values()
-                for part in parts
-            ]
-        )
+        self.dtype = np.dtype([field for group in groups.values() for field in group.fields])
         self.size = self.dtype.itemsize
 
     def offset_of(self, name: str) -> int:
@@ -42,6 +48,10 @@ class Layout:
         parts, width = self.groups[group]
         start = self.offset_of(parts[0].name)
         return slice(start, start + width * sum(part.rows for part in parts))
+
+    def starts(self, groups: Mapping[str, Group]) -> np.ndarray:
+        """Where each of these groups starts, or -1 if it is left out."""
+        return np.array([self.group_slice(name).start if name in self.groups else -1 for name in groups], np.int64)
 
     def rows(self, *groups: str) -> tuple[np.ndarray, np.ndarray]:
         """Where each row of some groups starts in the flat observation, and what a network multiplies it by."""

@@ -29,6 +29,7 @@ ODDS = np.dtype(
         ("share", np.float64, (SUITS, 4)),  # the chance that a place holds a given hidden card of a suit
         ("void", np.float64, (SUITS, 4)),  # the chance that it holds no card of the suit
         ("ruff_single", np.float64, (1, 4)),  # the chance that it holds a trump
+        ("standing", np.float64, (1, 4)),  # for a follower, the chance that it can beat the best play so far
         ("copies", np.uint8, (2, 64)),  # room for an encoder's rows, which stays 0 past the last slot
     ],
     align=True,
@@ -71,13 +72,19 @@ def chance_of_none(odds: Odds, suit: int, slots: int) -> Lanes:
     return power(1.0 - row(odds.share, suit), size(within(load(odds.hidden), slots))) * unshown
 
 
+@inlined_rule
+def unseen_cards(sight: Sight) -> Cards:
+    seen = plus(load(sight.hand), load(sight.buried))
+    for seat in range(4):
+        seen = plus(seen, load(sight.table.played[seat]))
+    return minus(Cards(ALL_SLOTS, ALL_SLOTS), seen)
+
+
 @rule
 def count_cards(sight: Sight, odds: Odds) -> None:
     """Fill `odds` for a sight."""
-    table, seen = sight.table, plus(load(sight.hand), load(sight.buried))
-    for seat in range(4):
-        seen = plus(seen, load(table.played[seat]))
-    hidden = unseen = minus(Cards(ALL_SLOTS, ALL_SLOTS), seen)
+    table = sight.table
+    hidden = unseen = unseen_cards(sight)
     for place in range(3):
         known = load(table.known[(sight.seat + place + 1) & 3])
         store(odds.known[place], known)

@@ -2,10 +2,10 @@
 
 from ..engine.bits import Cards, count, has, lowest, minus, size, within
 from ..engine.cards import FIRST_LEVEL_SLOT, on_steps, step_of, suit_of, suit_slots, top_step
-from ..engine.jit import rule
+from ..engine.jit import inlined_rule, rule
 from ..engine.shapes import first_part, ladder, matching_top, strength_at, stretch_around, tractor_at, tractor_tops
 from ..engine.state import Sight, Table
-from .lanes import Lanes
+from .lanes import Lanes, set_row
 from .odds import Odds, chances_of_part, threats
 
 
@@ -54,6 +54,12 @@ def reachable_strength(table: Table, hand: Cards, chosen: Cards) -> int:
 def follow_threats(sight: Sight, odds: Odds, best: int) -> Lanes:
     table = sight.table
     return threats(sight, odds, table.lead_suit, table.lead_longest, table.lead_size > table.lead_longest, best)
+
+
+@inlined_rule
+def note_standing(sight: Sight, odds: Odds) -> None:
+    if sight.allowed and sight.table.plays & 3:
+        set_row(odds.standing, 0, follow_threats(sight, odds, sight.table.winning_strength))
 
 
 @rule

@@ -11,7 +11,7 @@ from ..engine.cards import TRUMPS, trump_named_by
 from ..engine.queries import judge_lead, longest_part, replay_play
 from ..engine.state import DONE
 from ..names import Move, Slots, card_index
-from ..observation import LATEST, encoding
+from ..observation import encoding
 from ..sights import take
 from ..worlds.sampling import limits_of
 
@@ -84,6 +84,6 @@ class Facts:
     @property
     def cannot_win(self) -> bool:
         """Whether no legal move is the best so far. It is not said of a throw with pairs, which takes a search."""
-        parts = encoding(LATEST).layout.parts(encoding(LATEST).observe(self._sight)[0][0])
+        actions = encoding(["actions"])
         exact = not self.table["lead_pairs"] or self.table["lead_size"] == self.table["lead_longest"]
-        return exact and not parts["action_takes_lead"].any()
+        return exact and not actions.parts(actions.observe(self._sight)[0])["action_takes_lead"].any()

@@ -11,7 +11,7 @@ from ..engine.queries import begin_moves, longest_part, replay_bid, replay_play,
 from ..engine.state import BID, DONE, DRAWN, HAND, KITTY, MAX_BIDS, NONE, PLAY
 from ..moves import are_legal, checked_move, pick_names
 from ..names import Move, Slots, card_index, card_indices, whole_number
-from ..observation import encoding
+from ..observation import ObservationLike, encoding
 from ..rules import Rules
 from ..sights import bit_rows
 from .fields import USUAL_DEALT, blank_sight, entries, field, flag, holds, seat_in, size
@@ -20,7 +20,9 @@ from .offer import Offer
 from .writer import ASKS, PROTOCOL_VERSION
 
 
-def encode(view: Mapping[str, Any], picked: Sequence[str] = (), observation: int = 0) -> dict[str, np.ndarray]:
+def encode(
+    view: Mapping[str, Any], picked: Sequence[str] = (), observation: ObservationLike = 0
+) -> dict[str, np.ndarray]:
     """The observation and action mask for a view and a half-built move, as `env.observe` gives them."""
     sight = sight_of(view)
     if (offer := Offer.in_view(view, sight)).is_whole:

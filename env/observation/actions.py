@@ -1,7 +1,6 @@
-"""Writes what observation version 0 says of each allowed action. The other columns stay 0."""
+"""Writes what an observation says of each allowed action. The other columns stay 0."""
 
 from types import SimpleNamespace
-from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -27,14 +26,15 @@ from ..engine.cards import (
 )
 from ..engine.jit import inlined_rule, rule
 from ..engine.memory import write_copies, write_marks
-from ..engine.shapes import tractor_at
+from ..engine.shapes import first_part, tractor_at
 from ..engine.state import BID, DONE, NO_TRUMP, PLAY, Sight
 from ..engine.tells import winning_slots
-from .lanes import Lanes
+from .lanes import Lanes, row
+from .layout import Written
 from .odds import Odds, chance_to_win, threats
 from .outlook import chance_to_fail, follow_threats, lead_threats, reachable_strength, tractor_through
 
-Observation: TypeAlias = Any  # one record of a layout's dtype
+RASH_CHANCE = 102  # of 255, for a throw to fail. It is below a half, since the odds are rough
 
 
 def _facts(trump: int, slot: int) -> tuple[int, int, int, int]:
@@ -53,7 +53,7 @@ def chance_byte(chance: float) -> int:
 
 
 @rule
-def write_actions(sight: Sight, odds: Odds, out: Observation) -> None:
+def write_actions(sight: Sight, odds: Odds, out: Written) -> None:
     table, picked = sight.table, load(sight.picked)
     if not sight.allowed:
         return
@@ -78,7 +78,7 @@ def with_action(picked: Cards, action: int) -> Cards:
 
 
 @rule
-def write_cards(sight: Sight, odds: Odds, out: Observation) -> None:
+def write_cards(sight: Sight, odds: Odds, out: Written) -> None:
     table, hand, unseen = sight.table, load(sight.hand), load(odds.unseen)
     cards, own, trump = sight.allowed & ALL_SLOTS, minus(hand, load(sight.picked)), np.uint64(table.trump)
     tens = cards & TENS[table.level]
@@ -106,7 +106,7 @@ def write_cards(sight: Sight, odds: Odds, out: Observation) -> None:
 
 
 @inlined_rule
-def write_threats(out: Observation, action: int, can_beat: Lanes) -> int:
+def write_threats(out: Written, action: int, can_beat: Lanes) -> int:
     """For a move that is the best so far. Gives its `action_win_chance`."""
     octets, win_chance = can_beat * 255 + 0.5, chance_byte(chance_to_win(True, can_beat))
     for place in range(3):
@@ -116,7 +116,7 @@ def write_threats(out: Observation, action: int, can_beat: Lanes) -> int:
 
 
 @rule
-def write_gains(sight: Sight, out: Observation, actions: int, worst: int) -> None:
+def write_gains(sight: Sight, out: Written, actions: int, worst: int) -> None:
     """Compare some actions with the lowest `action_win_chance`."""
     at_stake = sight.table.trick_points // 5 + fives_in(sight.table, load(sight.picked)) + 1
     while actions:
@@ -128,11 +128,10 @@ def write_gains(sight: Sight, out: Observation, actions: int, worst: int) -> Non
 
 
 @rule
-def write_follows(sight: Sight, odds: Odds, out: Observation) -> None:
+def write_follows(sight: Sight, odds: Odds, out: Written) -> None:
     table, hand, picked, allowed = sight.table, load(sight.hand), load(sight.picked), sight.allowed
-    standing = follow_threats(sight, odds, table.winning_strength)
+    standing = row(odds.standing, 0)
     for place in range(3):
-        out.winner_threats[place] = chance_byte(standing[place])
         write_marks(out.action_threats[place], allowed, chance_byte(standing[place]))
     unchanged = chance_byte(chance_to_win((table.winner - sight.seat) & 1 == 0, standing))
     write_marks(out.action_win_chance, allowed, unchanged)
@@ -156,7 +155,7 @@ def write_follows(sight: Sight, odds: Odds, out: Observation) -> None:
 
 
 @rule
-def write_first_cards(sight: Sight, odds: Odds, out: Observation) -> None:
+def write_first_cards(sight: Sight, odds: Odds, out: Written) -> None:
     """A lead's first card, which is no throw and no tractor yet."""
     left, trump, worst = sight.allowed, np.uint64(sight.table.trump), 255
     while left:
@@ -175,7 +174,7 @@ def write_first_cards(sight: Sight, odds: Odds, out: Observation) -> None:
 
 
 @rule
-def write_longer_leads(sight: Sight, odds: Odds, out: Observation) -> None:
+def write_longer_leads(sight: Sight, odds: Odds, out: Written) -> None:
     table, hand, left, worst = sight.table, load(sight.hand), sight.allowed, 255
     while left:
         action = lowest(left)
@@ -200,13 +199,13 @@ def write_longer_leads(sight: Sight, odds: Odds, out: Observation) -> None:
 
 
 @rule
-def write_long_lead(sight: Sight, odds: Odds, out: Observation, action: int, lead: Cards) -> None:
+def write_long_lead(sight: Sight, odds: Odds, out: Written, action: int, lead: Cards) -> None:
     out.action_long_win_chance[action] = chance_byte(chance_to_win(True, lead_threats(sight, odds, lead)))
     out.action_long_fail_chance[action] = chance_byte(chance_to_fail(sight, odds, lead)) if sight.table.throws else 0
 
 
 @rule
-def write_bids(sight: Sight, out: Observation) -> None:
+def write_bids(sight: Sight, out: Written) -> None:
     hand, left = load(sight.hand), sight.allowed
     while left:
         action = lowest(left)
@@ -220,3 +219,31 @@ def write_bids(sight: Sight, out: Observation) -> None:
         out.action_bid_trumps[action] = size(trumps)
         out.action_bid_pairs[action] = count(trumps.two)
         out.action_bid_surplus[action] = max(0, 4 * size(trumps) - 4 * size(hand) * count(slots) // SLOTS)
+
+
+@rule
+def write_rash_throws(sight: Sight, odds: Odds, actions: Written, out: Written) -> None:
+    """A card is rash only if its whole pair or tractor is too. If every action is rash, none is marked."""
+    table, picked, rash, left, limit = sight.table, load(sight.picked), 0, sight.allowed, RASH_CHANCE
+    suit = suit_of(table, lowest(picked.one))
+    # The odds do not know that a failed throw proves a higher card or pair, so in its suit any risk is too much.
+    for trick in range(table.plays // 4):
+        if table.failed_throws[trick, 0] & suit_slots(table, suit):
+            limit = 1
+    # Nor do they count a pair of which one card was shown.
+    half_shown = 0
+    for place in range(3):
+        if chance_byte(odds.share[suit, place]) >= limit:
+            half_shown |= odds.known[place, 0] & odds.hidden[0]
+    while left:
+        action = lowest(left)
+        left &= left - 1
+        lead = picked
+        if action != DONE:
+            tractor = tractor_through(table, load(sight.hand), action)
+            lead = either(plus_card(picked, action), Cards(tractor, tractor))
+        outranked = lead.two != 0 and half_shown & above(table, suit, step_of(table, lowest(lead.two))) != 0
+        risky = min(actions.action_fail_chance[action], actions.action_long_fail_chance[action]) >= limit
+        rash |= (risky or (outranked and size(first_part(table, lead)) < size(lead))) << action
+    if rash != sight.allowed:
+        write_marks(out.action_is_rash, rash, 1)

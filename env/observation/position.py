@@ -1,48 +1,20 @@
-"""Writes observation version 0 from one seat's sight. `layout_v0.py` says what each part means."""
+"""Writes the groups that say how the cards, the table and the suits stand."""
 
 import numpy as np
 
 from ..engine.bits import Cards, count, highest, load, lowest, minus, size, within
 from ..engine.cards import FIRST_LEVEL_SLOT, SUITS, TRUMPS, above, fives_in, suit_of, suit_slots, top_step
-from ..engine.jit import any_stride_kernel, inlined_rule, rule
-from ..engine.memory import clear, copy_bytes, prefetch, prefetch_hot, write_copies, write_marks
+from ..engine.jit import inlined_rule, rule
+from ..engine.memory import copy_bytes, write_copies
 from ..engine.shapes import RUFF
 from ..engine.state import BID, DRAWN, LAST_BIDDER, NO_TRUMP, NONE, PLAY, Sight, Table
 from ..engine.table import attacks
-from .actions_v0 import Observation, write_actions
+from .actions import chance_byte
+from .groups import TOP_CARDS
+from .history import write_suit_bids, write_tells
 from .lanes import row
-from .layout_v0 import LAYOUT, TOP_CARDS
-from .odds import ODDS, Odds, count_cards
-
-OBSERVATION, SIZE = LAYOUT.dtype, LAYOUT.size
-STAGE = SIZE // 4
-
-
-@any_stride_kernel
-def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray) -> None:
-    scratch, named = np.zeros(1, ODDS), flat.view(OBSERVATION)
-    for index in range(len(sights)):
-        sight, out = sights[index], named[index, 0]
-        prefetch_hot(sights[min(index + 1, len(sights) - 1)])
-        clear(out)
-        write_marks(masks[index], sight.allowed, 1)
-        write_version_0(sight, scratch[0], out, SIZE)
-
-
-@rule
-def write_version_0(sight: Sight, odds: Odds, out: Observation, stride: int) -> None:
-    """Fill `odds`, and this version's parts of a record that is all 0. The next record starts `stride` bytes on."""
-    # That one is fetched bit by bit between the stages. All at once, it would hold them up.
-    prefetch(out, stride, stride + STAGE)
-    count_cards(sight, odds)
-    prefetch(out, stride + STAGE, stride + 2 * STAGE)
-    write_cards(sight, odds, out)
-    write_table(sight, odds, out)
-    write_settings(sight, out)
-    prefetch(out, stride + 2 * STAGE, stride + 3 * STAGE)
-    write_suits(sight, odds, out)
-    prefetch(out, stride + 3 * STAGE, stride + 4 * STAGE)
-    write_actions(sight, odds, out)
+from .layout import Written
+from .odds import Odds, unseen_cards
 
 
 @inlined_rule
@@ -51,12 +23,12 @@ def write_counts(counts: np.ndarray, cards: Cards) -> None:
 
 
 @rule
-def write_cards(sight: Sight, odds: Odds, out: Observation) -> None:
+def write_cards(sight: Sight, out: Written) -> None:
     table = sight.table
     write_counts(out.hand, load(sight.hand))
     write_counts(out.picked, load(sight.picked))
     write_counts(out.buried, load(sight.buried))
-    write_counts(out.unseen, load(odds.unseen))
+    write_counts(out.unseen, unseen_cards(sight))
     for turn in range(4):
         seat = (sight.seat + turn) & 3
         write_counts(out.played[turn], load(table.played[seat]))
@@ -65,7 +37,7 @@ def write_cards(sight: Sight, odds: Odds, out: Observation) -> None:
 
 
 @rule
-def write_table(sight: Sight, odds: Odds, out: Observation) -> None:
+def write_table(sight: Sight, odds: Odds, out: Written) -> None:
     table, picked = sight.table, load(sight.picked)
     out.phase[table.phase] = 1
     if table.dealer != NONE:
@@ -94,17 +66,18 @@ def write_table(sight: Sight, odds: Odds, out: Observation) -> None:
         out.winner[(table.winner - sight.seat) & 3] = 1
         out.ruffed = table.winning_strength > RUFF
         out.trick_points = table.trick_points // 5
+        for place in range(3 if sight.allowed else 0):
+            out.winner_threats[place] = chance_byte(odds.standing[0, place])
     out.picked_size = size(picked)
     out.picked_pairs = count(picked.two)
     out.picked_points = fives_in(table, picked)
-
-
-@rule
-def write_settings(sight: Sight, out: Observation) -> None:
-    table = sight.table
     out.throws = table.throws
     out.open_bidding = table.open_bidding
     out.last_bidder_deals = table.first_dealer == LAST_BIDDER
+
+
+@rule
+def write_settings(table: Table, out: Written) -> None:
     out.level = table.level
     out.attackers_level = table.attackers_level + 1
     out.level_tractors = table.level_tractors
@@ -115,7 +88,7 @@ def write_settings(sight: Sight, out: Observation) -> None:
 
 
 @rule
-def write_suits(sight: Sight, odds: Odds, out: Observation) -> None:
+def write_suits(sight: Sight, odds: Odds, out: Written) -> None:
     table, picked = sight.table, load(sight.picked)
     if table.plays & 3:
         out.suit_is_led[table.lead_suit] = 1
@@ -136,7 +109,7 @@ def write_suits(sight: Sight, odds: Odds, out: Observation) -> None:
 
 
 @inlined_rule
-def write_suit(table: Table, odds: Odds, out: Observation, suit: int, unpicked: Cards) -> None:
+def write_suit(table: Table, odds: Odds, out: Written, suit: int, unpicked: Cards) -> None:
     slots = suit_slots(table, suit)
     own, unseen = within(unpicked, slots), within(load(odds.unseen), slots)
     unbeaten = above(table, suit, top_step(table, unseen.one) - 1) if unseen.one else slots
@@ -161,3 +134,37 @@ def write_suit(table: Table, odds: Odds, out: Observation, suit: int, unpicked: 
         in_play &= ~(1 << slot)
         out.suit_top_own[rank, suit] = odds.copies[0, slot]
         out.suit_top_unseen[rank, suit] = odds.copies[1, slot]
+
+
+@rule
+def score_step(points: int) -> int:
+    return points // 40 + 1 if points > 0 else 0
+
+
+@rule
+def write_more_table(sight: Sight, out: Written) -> None:
+    table, step = sight.table, score_step(sight.table.points)
+    out.throw_penalty[table.throw_penalty] = 1
+    out.self_counter = table.self_counter
+    out.points_below_zero = min(255, max(0, -table.points) // 5)
+    out.trick_reaches = score_step(table.points + table.trick_points) - step
+    for reached in range(4):
+        out.points_step[reached] = step > reached
+    out.ending = max(0, 8 - size(load(sight.hand))) * (table.phase == PLAY)
+    out.kitty_flipped = table.flipped != NONE
+    out.bid_count = table.bids
+    out.bid_dealt = table.bid_dealt[table.bids - 1] if table.bids else 0
+
+
+@rule
+def write_more_suits(sight: Sight, odds: Odds, out: Written) -> None:
+    for suit in range(SUITS):
+        slots = suit_slots(sight.table, suit)
+        if slots:
+            shares = row(odds.share, suit) * 255 + 0.5
+            for place in range(4):
+                out.suit_share[place, suit] = int(shares[place])
+            out.suit_buried[suit] = size(within(load(sight.buried), slots))
+    write_suit_bids(sight, out)
+    if sight.table.plays:
+        write_tells(sight, odds, out)

@@ -1,0 +1,102 @@
+"""Writes the groups that hold a deal's history, and what it suggests about each hand."""
+
+import numpy as np
+
+from ..engine.bits import Cards, load, size, within
+from ..engine.cards import LITTLE_JOKER, SLOT_OF, SUIT_LENGTH, SUITS, TRUMPS, suit_of, suit_slots
+from ..engine.jit import inlined_rule, rule
+from ..engine.memory import copy_bytes, write_copies
+from ..engine.state import CHEAPER, DRAWN, NONE, POINTS, WINNERS, Sight, Table
+from .groups import RECENT, THROW_BYTES
+from .layout import Written
+from .odds import Odds
+
+
+@rule
+def write_start(sight: Sight, out: Written) -> None:
+    table = sight.table
+    out.first[(table.first - sight.seat) & 3] = 1
+    if table.flipped != NONE:
+        out.flipped = SLOT_OF[table.level, table.trump, table.flipped] + 1
+
+
+@rule
+def write_bids(sight: Sight, out: Written) -> None:
+    table = sight.table
+    for bid in range(table.bids):
+        out.bid_seat[bid] = ((table.bid_seats[bid] - sight.seat) & 3) + 1
+        out.bid_card[bid] = SLOT_OF[table.level, table.trump, table.bid_cards[bid]] + 1
+        out.bid_size[bid] = table.bid_sizes[bid]
+        out.bid_after[bid] = table.bid_dealt[bid]
+
+
+@rule
+def write_suit_bids(sight: Sight, out: Written) -> None:
+    table = sight.table
+    for bid in range(table.bids):
+        slot = SLOT_OF[table.level, table.trump, table.bid_cards[bid]]
+        # The four level cards lie in the order of the four runs of twelve.
+        suit = TRUMPS if slot >= LITTLE_JOKER else suit_of(table, slot % SUIT_LENGTH * SUIT_LENGTH)
+        out.suit_bid[(table.bid_seats[bid] - sight.seat) & 3, suit] = table.bid_sizes[bid]
+
+
+@rule
+def write_passed_cards(sight: Sight, out: Written) -> None:
+    for place in range(3 if sight.table.plays else 0):
+        passed = sight.table.passed_over[(sight.seat + place + 1) & 3]
+        write_copies(out.passed_cheaper[place], passed[CHEAPER], 0)
+        write_copies(out.passed_points[place], passed[POINTS], 0)
+        write_copies(out.passed_winners[place], passed[WINNERS], 0)
+
+
+@rule
+def recent(trick: int, now: int) -> int:
+    return max(1, RECENT - now + trick) * (trick > 0)
+
+
+@rule
+def write_tells(sight: Sight, odds: Odds, out: Written) -> None:
+    table, now, unseen = sight.table, sight.table.plays // 4 + 1, load(odds.unseen)
+    observer, suits = sight.seat, slots_by_suit(table)
+    for turn in range(4):
+        seat = (observer + turn) & 3
+        write_sizes(out.suit_played[turn], load(table.played[seat]), suits)
+        for suit in range(SUITS):
+            out.suit_last_led[turn, suit] = recent(table.last_led[seat, suit], now)
+            out.suit_last_discarded[turn, suit] = recent(table.last_discarded[seat, suit], now)
+        copy_bytes(out.suit_last_step[turn], table.last_step[seat], SUITS)
+    for place in range(3):
+        passed = table.passed_over[(observer + place + 1) & 3]
+        write_sizes(out.suit_passed_cheaper[place], within(unseen, passed[CHEAPER]), suits)
+        write_sizes(out.suit_passed_points[place], within(unseen, passed[POINTS]), suits)
+        write_sizes(out.suit_passed_winners[place], within(unseen, passed[WINNERS]), suits)
+
+
+@inlined_rule
+def slots_by_suit(table: Table) -> tuple[int, ...]:
+    return suit_slots(table, 0), suit_slots(table, 1), suit_slots(table, 2), suit_slots(table, 3), suit_slots(table, 4)
+
+
+@inlined_rule
+def write_sizes(sizes: np.ndarray, cards: Cards, suits: tuple[int, ...]) -> None:
+    for suit in range(SUITS):
+        sizes[suit] = size(within(cards, suits[suit]))
+
+
+@rule
+def write_plays(sight: Sight, out: Written) -> None:
+    table, observer = sight.table, sight.seat
+    copy_bytes(out.play_card, table.card_log[0], DRAWN)
+    copy_bytes(out.play_seat, table.card_log[1], DRAWN)
+    copy_bytes(out.play_trick, table.card_log[2], DRAWN)
+    for index in range(DRAWN):
+        seat = out.play_seat[index]
+        out.play_seat[index] = (((seat - observer - 1) & 3) + 1) * (seat > 0)
+
+
+@rule
+def write_throws(table: Table, out: Written) -> None:
+    for trick in range((table.plays + 3) // 4):
+        if table.failed_throws[trick, 0]:
+            for byte in range(THROW_BYTES):
+                out.failed_throws[trick, byte] = table.failed_throws[trick, byte // 7] >> 8 * (byte % 7) & 255
