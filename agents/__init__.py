@@ -4,6 +4,17 @@ from .base import Agent, BotError
 from .hints import Hint
 from .loading import load_agent
 from .reasons import Reason
-from .rulebook import check_move, legal_moves
+from .rulebook import check_move, is_trump, legal_moves, sort_cards, trick_winner
 
-__all__ = ["Agent", "BotError", "Hint", "Reason", "check_move", "legal_moves", "load_agent"]
+__all__ = [
+    "Agent",
+    "BotError",
+    "Hint",
+    "Reason",
+    "check_move",
+    "is_trump",
+    "legal_moves",
+    "load_agent",
+    "sort_cards",
+    "trick_winner",
+]

@@ -1,4 +1,4 @@
-"""The legal moves of a view, for people who write bots."""
+"""What the rules say of a view, for people who write bots."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
@@ -7,10 +7,14 @@ from typing import Any
 import numpy as np
 
 from ..env.names import Move, Slots
+from ..env.rules import rank_name
 from ..env.sights import pick, take
-from ..env.terms import BURY, DONE, KITTY, PLAY
+from ..env.terms import BURY, DONE, KITTY, PLAY, RANK_NAMES, TRUMP_NAMES
+from ..env.views.facts import Facts
+from ..env.views.fields import field
 from ..env.views.offer import Offer
 from ..env.views.reader import sight_of
+from ..errors import unknown
 
 
 def check_move(view: Mapping[str, Any], cards: Sequence[str]) -> None:
@@ -28,6 +32,36 @@ def legal_moves(view: Mapping[str, Any]) -> Iterator[list[str]]:
     offer, names = Offer.in_view(view, sight), Slots(sight[0]["table"]).names
     ours = () if offer.is_whole else (move for move in every_move(sight) if move not in offer.listed)
     return map(names, chain(offer.listed, ours))
+
+
+def is_trump(view: Mapping[str, Any], card: str) -> bool:
+    """Before any bid, only the level cards and the jokers are."""
+    return _slots(view).suit_of(card) == "T"
+
+
+def sort_cards(view: Mapping[str, Any], cards: Sequence[str]) -> list[str]:
+    """As a screen shows a hand: the trumps and then each side suit, from high to low."""
+    slots = _slots(view)
+    return slots.names(slots.pack(cards))[::-1]
+
+
+def trick_winner(view: Mapping[str, Any], cards: Sequence[str] | None = None) -> int | None:
+    """The seat that is winning this trick, or None before its lead. With `cards`, once a follower has played those."""
+    sight = sight_of(view)
+    if not sight["table"]["plays"][0] % 4:
+        return None
+    if cards is not None and Facts(sight, Offer.in_view(view, sight).checked(sight, cards)).takes_lead:
+        return int(sight["seat"][0])
+    return int(sight["table"]["winner"][0])
+
+
+def _slots(view: Mapping[str, Any]) -> Slots:
+    """Not through `sight_of`, since a bot asks this of card after card."""
+    level = RANK_NAMES.index(rank_name(field(view, "level"), "level"))
+    if (trump := view.get("trump") or "NT") not in TRUMP_NAMES:
+        raise unknown("trump", trump, TRUMP_NAMES)
+    table: Any = {"level": level, "trump": TRUMP_NAMES.index(trump)}
+    return Slots(table)
 
 
 def every_move(sight: np.ndarray) -> Iterator[Move]:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 
@@ -14,12 +17,15 @@ from ..env.match import MAX_DEALS, Match
 from ..env.names import whole_number
 from ..env.rules import Rules, RulesLike
 from ..env.setups import pack, shuffled, unpack
+from ..errors import InputError
+from ..files import check_writable, replacing
 from .referee import Referee, Team
 from .tally import Tally
 
 MAX_COUNT = 10_000_000  # deals or matches between two teams
 MAX_SEED = 2**63
 BLOCK = 500  # decks shuffled together and played side by side; changing it changes every seed's decks
+MATCH_PAIRS = 50  # played side by side
 DECKS, MATCH_DECKS, AGENTS = range(0xD0E1, 0xD0E4)  # keep these random streams apart from each other and from training
 
 
@@ -102,27 +108,53 @@ def _alike(one_way: Deals, other_way: Deals) -> bool:
 
 @dataclass(frozen=True)
 class Duel:
-    """The first agent's result. A `_ci` is the half-width of a 95% interval over decks."""
+    """The first agent's result. A `_ci` is the half-width of a 95% interval over decks, or over pairs of matches."""
 
     deals: int
     win_rate: float
     win_rate_ci: float
     score: float
     score_ci: float
+    matches: int = 0  # if there are any, the win rate and the score are of matches
 
 
-def duel(first: AgentLike, second: AgentLike, rules: RulesLike = "app", deals: int = 1000, seed: int = 0) -> Duel:
-    """Play two agents against each other in this process. An odd number of deals is rounded up.
+def duel(
+    first: AgentLike,
+    second: AgentLike,
+    rules: RulesLike = "app",
+    deals: int | None = None,
+    seed: int = 0,
+    record: str | os.PathLike[str] | None = None,
+    matches: int | None = None,
+) -> Duel:
+    """Play two agents against each other in this process: 1,000 deals, or some `deals`, or whole `matches`.
 
-    It restarts both agents' random numbers from the seed.
+    An odd number is rounded up. `record` names a new file for the deals. Both agents' random numbers follow the seed.
     """
-    units = (whole_number(deals, "deals", 1, MAX_COUNT) + 1) // 2
-    seed, rules = whole_number(seed, "seed", 0, MAX_SEED), Rules.load(rules)
+    if deals is not None and matches is not None:
+        raise InputError("deals and matches are both given; give one of them")
+    kind, count = ("matches", matches) if matches is not None else ("deals", 1000 if deals is None else deals)
+    units = (whole_number(count, kind, 1, MAX_COUNT) + 1) // 2
+    seed, rules, parts = whole_number(seed, "seed", 0, MAX_SEED), Rules.load(rules), []
     with ExitStack() as stack:
         agents = [agent_of(each, stack) for each in (first, second)]
         for agent in agents:
             agent.expect_rules(rules)
         referee = Referee([Team.of([agent], stack) for agent in agents], rules)
-        tally = Tally.joined([play_decks(referee, seed, span) for span in spans(units, BLOCK)])
-    win_rate, score = tally.estimates()
-    return Duel(tally.deals, *win_rate, *score)
+        file = stack.enter_context(_new_file(Path(record).expanduser())) if record else None
+        for span in spans(units, MATCH_PAIRS if matches else BLOCK):
+            referee.lines = [] if file else None
+            parts.append(play_matches(referee, seed, span) if matches else play_decks(referee, seed, span))
+            if file:
+                file.writelines(referee.lines or ())
+    win_rate, score = (tally := Tally.joined(parts)).estimates()
+    return Duel(tally.deals, *win_rate, *score, 2 * units if matches else 0)
+
+
+@contextmanager
+def _new_file(path: Path) -> Iterator[TextIO]:
+    if path.exists():
+        raise InputError(f"{path} exists; give the record another name, or delete it")
+    check_writable(path.parent)
+    with replacing(path, overwrite=False) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        yield file

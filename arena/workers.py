@@ -1,6 +1,7 @@
 """Does tasks on several cores, and gives their results in order.
 
-Not with the standard pools: `Pool` waits for ever for a dead worker, and the executor cannot stop a busy one.
+Not with the standard pools: `Pool` waits for ever for a dead worker, and the executor for one that is stopped while it
+sends a result, since all share one pipe.
 """
 
 from __future__ import annotations

@@ -1,4 +1,13 @@
-"""The game as a PettingZoo AEC environment. Each `shuangsheng_vN` is this class with one observation."""
+"""双升 (Tractor) as a PettingZoo AEC environment. docs/reference/environment.md is the full manual.
+
+| | |
+| --- | --- |
+| agents | `player_0` to `player_3`; 0 and 2 are one team |
+| actions | `Discrete(55)`: 0 to 53 add one card to the move, 54 is `DONE`. An agent often acts many times in a row |
+| observation | `{"observation": uint8[size], "action_mask": int8[55]}`; `observation_parts` names the values |
+| rewards | at the end only. A deal: each seat's score. A match: +1 or -1, and 0 if it is cut off at `max_deals` |
+| illegal action | raises `ValueError` with the reason, and changes nothing |
+"""
 
 from __future__ import annotations
 
@@ -18,14 +27,15 @@ from .engine.state import ACTIONS
 from .game import Game
 from .match import MAX_DEALS, Match
 from .names import generator, whole_number
-from .observation import encoding
-from .observation.full_state import HIDDEN_SIZE
+from .observation import ObservationLike, encoding, state_encoding
 from .rules import Rules, RulesLike
 from .setups import Setup
+from .worlds.named import sample_hands
 
 AGENTS = [f"player_{seat}" for seat in range(4)]
 SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}
-RESET_OPTIONS = tuple(field.name for field in fields(Setup))
+SETUP_OPTIONS = tuple(field.name for field in fields(Setup))
+RESET_OPTIONS = (*SETUP_OPTIONS, "view", "world")
 NOT_RESET = "the environment has no deal yet; call reset() first"
 
 
@@ -50,8 +60,8 @@ def _checked_options(options: Any) -> Mapping[str, Any]:
 class TableEnv(AECEnv):
     """The game. It checks its own actions and call order, so it needs none of PettingZoo's slow wrappers."""
 
-    observation_version: int
     metadata: dict[str, Any] = {
+        "name": "shuangsheng",
         "render_modes": ["ansi", "human", "rgb_array"],
         "render_fps": 2,
         "is_parallelizable": False,
@@ -63,6 +73,7 @@ class TableEnv(AECEnv):
         episode: str = "deal",
         render_mode: str | None = None,
         max_deals: int = MAX_DEALS,
+        observation: ObservationLike = 0,
     ) -> None:
         super().__init__()
         if episode not in EPISODES:
@@ -73,14 +84,15 @@ class TableEnv(AECEnv):
         self.max_deals = whole_number(max_deals, "max_deals", 1, 2**31)
         self.possible_agents = list(AGENTS)
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in AGENTS}
-        size = encoding(self.observation_version).layout.size
+        self._encoding = encoding(observation)
+        size = self._encoding.size
         self.observation_spaces: dict[str, Any] = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, 255, (size,), np.uint8), action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8)
             )
             for agent in AGENTS
         }
-        self.state_space = spaces.Box(0, 255, (size + HIDDEN_SIZE,), np.uint8)
+        self.state_space = spaces.Box(0, 255, (state_encoding(observation).size,), np.uint8)
         self.match: Match | None = None
         self.agents: list[str] = []
         self.agent_selection = AGENTS[0]
@@ -111,13 +123,10 @@ class TableEnv(AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         rng = self._rng if seed is None else generator(seed)
         fixed = _checked_options(options)
-        if self.episode == "deal":
-            setup = Setup.shuffled(rng, fixed)
-        else:
-            setup = Setup.shuffled(rng, {**fixed, "level": fixed.get("level") or "2"})
-            setup = replace(setup, attackers_level=setup.attackers_level or setup.level)
-            self.match = Match.starting_with(self.rules, setup)
-        self._rng, self._game = rng, Game(self.rules, setup)
+        self._rng, self._game = (
+            rng,
+            self._at_view(fixed, rng) if {"view", "world"} & {*fixed} else self._dealt(fixed, rng),
+        )
         self.agents = list(AGENTS)
         self.agent_selection = AGENTS[self._game.seat]
         self.rewards = dict.fromkeys(AGENTS, 0)
@@ -128,8 +137,21 @@ class TableEnv(AECEnv):
         if self.render_mode == "human":
             self.render()
 
+    def _dealt(self, fixed: Mapping[str, Any], rng: np.random.Generator) -> Game:
+        if self.episode == "deal":
+            return Game(self.rules, Setup.shuffled(rng, fixed))
+        setup = Setup.shuffled(rng, {**fixed, "level": fixed.get("level") or "2"})
+        setup = replace(setup, attackers_level=setup.attackers_level or setup.level)
+        self.match = Match.starting_with(self.rules, setup)
+        return Game(self.rules, setup)
+
+    def _at_view(self, fixed: Mapping[str, Any], rng: np.random.Generator) -> Game:
+        if self.episode != "deal" or "view" not in fixed or fixed.keys() & SETUP_OPTIONS:
+            raise InputError('to start from a position, use episode="deal" and give only a view, and perhaps a world')
+        return Game.at(fixed["view"], fixed.get("world") or sample_hands(fixed["view"], 1, int(rng.integers(2**63)))[0])
+
     def observe(self, agent: str) -> dict[str, np.ndarray]:
-        return self.game.observe(_seat_of(agent), self.observation_version)
+        return self.game.observe(_seat_of(agent), self._encoding.name)
 
     def view(self, agent: str | None = None) -> dict[str, Any]:
         """A view of docs/reference/protocol.md, without any half-built move. The default is the seat to act."""
@@ -148,7 +170,7 @@ class TableEnv(AECEnv):
         return super().last(observe)
 
     def state(self) -> np.ndarray:
-        return self.game.state(self.observation_version)
+        return self.game.state(self._encoding.name)
 
     def step(self, action: Any) -> None:
         game = self.game

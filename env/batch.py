@@ -16,13 +16,13 @@ from ..errors import InputError, unknown
 from .deals import Deals
 from .match import MAX_DEALS, Match
 from .names import generator, whole_number
-from .observation import encoding
-from .observation.full_state import full_states
+from .observation import ObservationLike, encoding, state_encoding
 from .rules import Rules, RulesLike
 from .setups import Setup, pack, shuffled
 from .sights import take
 from .terms import ACTIONS
 from .views.reader import sight_of
+from .views.writer import view_of
 from .worlds.named import World, packed
 
 EPISODES = ("deal", "match")
@@ -43,7 +43,7 @@ class Step(NamedTuple):
 
 
 class BatchEnv:
-    """`num_deals` tables on the rules of `shuangsheng_v0`. It plays forced actions itself, and starts a new
+    """`num_deals` tables. It plays forced actions itself, and starts a new
     episode where one ends. `rules` may be a list, which is dealt out to the tables in turn. `threads` share
     the tables, and change no result.
     """
@@ -55,7 +55,7 @@ class BatchEnv:
         seed: int | Sequence[int] | None = None,
         episode: str = "deal",
         max_deals: int = MAX_DEALS,
-        observation: int = 0,
+        observation: ObservationLike = 0,
         threads: int = 1,
     ) -> None:
         if episode not in EPISODES:
@@ -77,7 +77,7 @@ class BatchEnv:
 
     @classmethod
     def from_view(
-        cls, view: Mapping[str, Any], worlds: Sequence[World], observation: int = 0, threads: int = 1
+        cls, view: Mapping[str, Any], worlds: Sequence[World], observation: ObservationLike = 0, threads: int = 1
     ) -> BatchEnv:
         """A table for each of `sample_hands`' worlds, at the view's position. Every episode starts there."""
         sight = sight_of(view)
@@ -120,7 +120,11 @@ class BatchEnv:
 
     def state(self) -> np.ndarray:
         """Each table's full state, all hands included, for a critic."""
-        return full_states(self.deals.records, self._encoding)
+        return state_encoding(self._encoding.name).states(self.deals.records)
+
+    def view(self, row: int) -> dict[str, Any]:
+        """What the seat to act at one table sees, as in docs/reference/protocol.md, without any half-built move."""
+        return view_of(self.deals.now[whole_number(row, "row", 0, self.num_deals - 1)])
 
     def _checked(self, actions: ArrayLike) -> np.ndarray:
         given = np.asarray(actions)
@@ -133,7 +137,7 @@ class BatchEnv:
     def _step(self, actions: np.ndarray | None) -> Step:
         deals, count = self.deals, self.num_deals
         step = Step(
-            *(np.empty((count, self._encoding.layout.size), np.uint8), np.empty((count, ACTIONS), np.int8)),
+            *(np.empty((count, self._encoding.size), np.uint8), np.empty((count, ACTIONS), np.int8)),
             *(np.empty(count, np.int64), np.zeros((count, 4), np.float32)),
             *(np.empty(count, np.bool_), np.empty(count, np.int64)),
         )

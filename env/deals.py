@@ -28,7 +28,7 @@ class Deals:
         self._hold(self._started(self._blanks, np.arange(len(setups)), setups))
 
     @classmethod
-    def in_worlds(cls, sights: np.ndarray, worlds: np.ndarray) -> Deals:
+    def in_worlds(cls, sights: np.ndarray, worlds: np.ndarray, skip_forced: bool = True) -> Deals:
         """Deals that go on from each sight, with the hidden cards of its `WORLD`. They cannot `restart`."""
         records = np.zeros(len(sights), DEAL)
         as_bytes(records["now"])[:] = as_bytes(sights)
@@ -39,12 +39,12 @@ class Deals:
             records["first_deal"][row], records["chances_left"][row] = _bidding_state(sights[row])
             if table["dealer"][row] == NONE:  # a lenient view may have bids, and still no dealer
                 records["now"]["table"]["dealer"][row] = table["bidder"][row]
-        return cls._of(records)
+        return cls._of(records, skip_forced)
 
     @classmethod
-    def _of(cls, records: np.ndarray) -> Deals:
+    def _of(cls, records: np.ndarray, skip_forced: bool = True) -> Deals:
         deals = object.__new__(cls)
-        deals._blanks, deals._skip_forced = np.zeros(0, DEAL), True
+        deals._blanks, deals._skip_forced = np.zeros(0, DEAL), skip_forced
         deals._hold(records)
         return deals
 

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import Any
 
 import numpy as np
 
+from ..errors import InputError
 from .deals import Deals
 from .engine.cards import CARD_NAMES
 from .engine.queries import last_multiplier
 from .engine.state import ACTIONS, DONE, DRAWN, NONE, OVER, SIGHT
 from .moves import check_action, checked_move
 from .names import Slots, action_number
-from .observation import encoding
-from .observation.full_state import full_states
+from .observation import ObservationLike, encoding, state_encoding
 from .rules import Rules, RulesLike, seat_scores
 from .setups import Setup, pack
+from .views.reader import sight_of
 from .views.writer import view_of
+from .worlds.named import World, packed
 
 PHASES = ("bid", "bury", "play", "over")
 _ONLY_ROW = np.zeros(1, np.int64)
@@ -28,9 +30,25 @@ _AS_ARRAY = [np.array([action], np.int64) for action in range(ACTIONS)]
 class Game:
     """A deal in progress. It asks for every card, and for a bid whenever a seat has a legal one."""
 
+    _setup: Setup | None
+
     def __init__(self, rules: RulesLike, setup: Setup) -> None:
-        self.rules, self.setup = Rules.load(rules), setup
+        self.rules, self._setup = Rules.load(rules), setup
         self._hold(Deals([self.rules], pack([setup]), skip_forced=False))
+
+    @classmethod
+    def at(cls, view: Mapping[str, Any], world: World) -> Game:
+        """The deal that goes on from a view, under its rules, with the hidden cards of one of its worlds."""
+        game, sight = object.__new__(cls), sight_of(view)
+        game.rules, game._setup = Rules.in_view(view), None
+        game._hold(Deals.in_worlds(sight, packed(sight, [world]), skip_forced=False))
+        return game
+
+    @property
+    def setup(self) -> Setup:
+        if self._setup is None:
+            raise InputError("a deal that started from a view has no deck to record; start it with reset()")
+        return self._setup
 
     def _hold(self, deals: Deals) -> None:
         self._deals, self._sights = deals, deals.now
@@ -40,11 +58,11 @@ class Game:
         self._seat, self._allowed = self._sights["seat"], self._sights["allowed"]
         self._phase = self._sights["table"]["phase"]
 
-    def __getstate__(self) -> tuple[Rules, Setup, Deals]:
-        return self.rules, self.setup, copy(self._deals)
+    def __getstate__(self) -> tuple[Rules, Setup | None, Deals]:
+        return self.rules, self._setup, copy(self._deals)
 
-    def __setstate__(self, state: tuple[Rules, Setup, Deals]) -> None:
-        self.rules, self.setup, deals = state
+    def __setstate__(self, state: tuple[Rules, Setup | None, Deals]) -> None:
+        self.rules, self._setup, deals = state
         self._hold(deals)
 
     @property
@@ -106,6 +124,12 @@ class Game:
         return self.slots.names(self._now["picked"])
 
     @property
+    def allowed(self) -> list[int]:
+        """The actions that the seat to act may take."""
+        allowed = self._allowed.item()
+        return [action for action in range(ACTIONS) if allowed >> action & 1]
+
+    @property
     def slots(self) -> Slots:
         return Slots(self._table)
 
@@ -134,14 +158,14 @@ class Game:
         """The same as a view of docs/reference/protocol.md. Its `ask` is None when it is not the seat's turn."""
         return view_of(self.sight(seat)[0])
 
-    def observe(self, seat: int, observation: int = 0) -> dict[str, np.ndarray]:
+    def observe(self, seat: int, observation: ObservationLike = 0) -> dict[str, np.ndarray]:
         """A seat's observation and action mask."""
         observations, masks = encoding(observation).observe(self._sights if seat == self.seat else self.sight(seat))
         return {"observation": observations[0], "action_mask": masks[0]}
 
-    def state(self, observation: int = 0) -> np.ndarray:
+    def state(self, observation: ObservationLike = 0) -> np.ndarray:
         """The full state, for a critic."""
-        return full_states(self._deals.records, encoding(observation))[0]
+        return state_encoding(observation).states(self._deals.records)[0]
 
     def step(self, action: Any) -> None:
         """Take one action. An illegal one raises `ValueError` and changes nothing."""

@@ -5,10 +5,11 @@ from __future__ import annotations
 import csv
 import io
 import itertools
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from wcwidth import wcswidth
 
 from ...env.rules import Rules
 from ...errors import printable
@@ -141,15 +142,11 @@ def _details_table(agents: list[Summary], numbered: bool) -> Grid:
     return Grid("Why, deal by deal", header, rows)
 
 
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
 def aligned(table: Grid) -> str:
     grid, lines = [table.header, *table.rows], [table.title]
-    widths = [max(map(_width, column)) for column in zip(*grid, strict=True)]
+    widths = [max(map(wcswidth, column)) for column in zip(*grid, strict=True)]
     for row in grid:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        gaps = [" " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=True)]
         lines.append("  " + "   ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]))
     return "\n".join(lines)
 

@@ -10,6 +10,7 @@ import numpy as np
 from ...agents.base import MoveAgent
 from ...agents.evaluators.base import SCORES
 from ...agents.hints import hint_of
+from ...agents.policy import policy_of
 from ...agents.search.expert import Expert
 from ...agents.search.playouts import guess_worlds, play_out, sight_luck
 from ...env.game import Game
@@ -24,11 +25,11 @@ Json = dict[str, Any]
 
 def searching(advisor: MoveAgent) -> Expert:
     """The advisor's policy with a search. Its seed is fixed, so that a position always gets the same advice."""
-    if advisor.policy is None:
+    if (policy := policy_of(advisor)) is None:
         raise InputError(f"the advisor {advisor.name} cannot search; name a policy, such as best")
-    if advisor.policy.temperature:
+    if policy.temperature:
         raise InputError(f"the advisor {advisor.name} always advises its best; leave out the @ part")
-    return Expert(advisor.policy, advisor.worlds if isinstance(advisor, Expert) else PICKING_WORLDS)
+    return Expert(policy, advisor.worlds if isinstance(advisor, Expert) else PICKING_WORLDS)
 
 
 def judged(record: Record, advisor: Expert, player: str | None = None) -> list[Json]:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...agents.checkpoints.file import read_checkpoint, refusing_others
+from ...agents.checkpoints.file import load_checkpoint
 from ...agents.naming import BEST_FILE, NAMES, parse_name
 from ...errors import InputError, quoted
 
@@ -88,6 +88,5 @@ def _series(name: str) -> list[Entrant]:
 
 
 def _training_seconds(path: str) -> float | None:
-    with refusing_others(Path(path)):
-        seconds = dict(read_checkpoint(Path(path)).header["info"]).get("seconds")
+    seconds = load_checkpoint(Path(path)).info.get("seconds")
     return float(seconds) if isinstance(seconds, int | float) else None

@@ -14,13 +14,12 @@ from ...agents.outside.program import MOVE_SECONDS
 from ...agents.threads import one_torch_thread
 from ...env.match import MAX_DEALS
 from ...env.rules import Rules
-from ..duplicate import BLOCK, play_decks, play_matches, spans
+from ..duplicate import BLOCK, MATCH_PAIRS, play_decks, play_matches, spans
 from ..intervals import RISK
 from ..referee import Referee, Team
 from ..tally import Tally
 from .entrants import Entrant
 
-MATCH_PAIRS = 50  # played side by side
 MOST_RUNNING = 4  # pairs whose outside bots stay alive between batches, in one worker
 SINGLY_SHARE = 10  # where an agent gains nothing from a large batch, batches are this many times smaller
 

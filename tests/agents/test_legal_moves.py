@@ -4,9 +4,9 @@ import itertools
 import math
 
 import pytest
-from positions import views_of_a_deal
+from positions import holding, views_of_a_deal
 
-from shuangsheng.agents import check_move, legal_moves
+from shuangsheng.agents import check_move, is_trump, legal_moves, sort_cards, trick_winner
 from shuangsheng.env import IllegalMove
 
 
@@ -35,3 +35,13 @@ def test_millions_of_ways_to_bury_are_listed_only_as_far_as_asked():
     assert math.comb(len(set(view["hand"])), 8) > 1_000_000
     moves = list(itertools.islice(legal_moves(view), 50))
     assert len(set(map(tuple, moves))) == 50 and all(is_legal(view, move) for move in moves)
+
+
+def test_a_bot_can_ask_about_trumps_their_order_and_the_trick():
+    game = holding("SQ", "S7 SK", "S9", "S3")
+    assert trick_winner(game.view()) is None
+    view = game.put("SQ").view()
+    assert [trick_winner(view, cards) for cards in (None, ["S7"], ["SK"])] == [0, 0, 1]
+    assert [is_trump(view, card) for card in ("H3", "S2", "LJ", "SA")] == [True, True, True, False]
+    assert sort_cards(view, ["S3", "H3", "BJ", "SA", "S2", "H2", "S3"]) == ["BJ", "H2", "S2", "H3", "SA", "S3", "S3"]
+    assert not is_trump(view | {"trump": None}, "D3")

@@ -124,7 +124,7 @@ def test_an_interrupt_gives_the_deals_so_far(shuangsheng, record, monkeypatch):
         (["--deals", "some"], "a range such as 3-7"),
         (["--advisor", "heuristic"], "cannot search"),
         (["--advisor", "best@easy"], "leave out the @"),
-        (["--advisor", "best-1"], "lacks the belief and outcome heads"),
+        (["--advisor", "best-1"], "has no trained critic"),
         (["--html", "nowhere/page.html"], "cannot write into nowhere"),
     ],
 )

@@ -1,4 +1,4 @@
-"""The examples for other libraries' trainers, against the real libraries. CI must have them all."""
+"""What we offer to other libraries, against the real ones. CI must have them all."""
 
 import importlib
 import os
@@ -46,3 +46,15 @@ def test_torchrl_reads_all_four_rewards_at_the_last_step():
     wrapped = needed("torchrl.envs").PettingZooWrapper(env, use_mask=True, categorical_actions=True, seed=0)
     last = wrapped.rollout(1000)[-1]["next"]
     assert [last[agent, "reward"].item() for agent in env.possible_agents] == env.game.scores and env.game.over
+
+
+@pytest.mark.parametrize("rules", ["app", "common"])
+def test_the_openspiel_game_passes_its_simulation_test(rules):
+    pyspiel = needed("pyspiel")
+    importlib.import_module("shuangsheng.env.openspiel")
+    pyspiel.random_sim_test(pyspiel.load_game("python_shuangsheng", {"rules": rules}), 1, True, False)
+
+
+def test_openspiels_ismcts_outscores_random():
+    needed("pyspiel")
+    assert duel(runpy.run_path(str(EXAMPLES / "openspiel_ismcts.py"))["Ismcts"](), "random", deals=2).score > 0

@@ -1,0 +1,31 @@
+"""From a duel to its record, and on to arrays."""
+
+import numpy as np
+import pytest
+
+from shuangsheng.arena import dataset, duel, read_records
+from shuangsheng.env import BatchEnv
+
+
+def test_a_datasets_actions_play_its_deals_again(tmp_path):
+    duel("heuristic", "random", "common", deals=4, record=(path := tmp_path / "deals.jsonl"))
+    data = dataset(path, observation=1)
+    for number, record in enumerate(read_records(path)):
+        batch = BatchEnv(1, "common", observation=1)
+        step, rows = batch.reset(setups=[record.setup]), np.flatnonzero(data["deal"] == number)
+        for row in rows:
+            for name in ("observation", "action_mask", "seat"):
+                assert np.array_equal(getattr(step, name)[0], data[name][row])
+            step = batch.step(data["action"][[row]])
+        assert step.done[0] and np.array_equal(step.rewards[0, data["seat"][rows]], data["score"][rows])
+    own = dataset(read_records(path), ["cards"], player="heuristic")
+    assert own["observation"].shape[1] == 864 and ((own["seat"] + own["deal"]) % 2 == 0).all()
+    with pytest.raises(ValueError, match="exists"):
+        duel("heuristic", "random", record=path)
+
+
+def test_a_duel_of_matches_is_the_commands(shuangsheng, tmp_path):
+    result = duel("heuristic", "random", matches=3, record=tmp_path / "ours")
+    assert shuangsheng("evaluate", "heuristic", "random", "--matches", 4, "--record", tmp_path / "its")[0] == 0
+    assert (tmp_path / "ours").read_text() == (tmp_path / "its").read_text()
+    assert (result.matches, result.win_rate, result.deals) == (4, 1, len(list(read_records(tmp_path / "ours"))))
