@@ -17,6 +17,13 @@ class InputError(ValueError):
         return printable(super().__str__())
 
 
+class NewerFormat(InputError):
+    """A file from a later release. It is not damaged, so nothing may take its place."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()} is in a newer format than this release reads; upgrade shuangsheng"
+
+
 def printable(text: str) -> str:
     """A name with its control characters spelled out, so that it cannot steer a terminal."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

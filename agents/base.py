@@ -6,9 +6,9 @@ Inside the package, agents are handed *sights* (`env/engine/state.py`), which ho
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,11 +19,7 @@ from ..env.views.offer import Offer
 from ..env.views.reader import sight_of
 from ..errors import InputError
 from .hints import Candidate, Hint, hint_of
-from .search.candidates import likeliest_moves
 from .search.playouts import guess_worlds, sight_luck
-
-if TYPE_CHECKING:
-    from .policy import PolicyAgent
 
 MAX_HINTS = 1000
 
@@ -109,7 +105,7 @@ class MoveAgent(Agent):
     def _accepted(self, sight: np.ndarray, offer: Offer, first: Move | None = None) -> Move:
         def wanted() -> Iterator[Move]:
             yield first or tuple(self.moves(sight)[0].tolist())
-            yield from likeliest_moves(self.policy.scores, sight) if self.policy else ()
+            yield from self.other_moves(sight)
 
         return offer.choice(sight, wanted())
 
@@ -141,10 +137,9 @@ class MoveAgent(Agent):
         """The agent, if it can be asked for one action at a time."""
         return None
 
-    @property
-    def policy(self) -> PolicyAgent | None:
-        """The policy that scores its actions, if it has one."""
-        return None
+    def other_moves(self, sight: np.ndarray) -> Iterable[Move]:
+        """What it would do if a host refused its move, best first."""
+        return ()
 
     def twin(self) -> MoveAgent:
         """The same player, sharing no memory of play with this one."""

@@ -9,7 +9,7 @@ import numpy as np
 from ..env.sights import take
 from ..errors import InputError, unknown
 from .base import MoveAgent
-from .policy import PolicyAgent
+from .policy import PolicyAgent, policy_of
 
 
 class Level(NamedTuple):
@@ -44,9 +44,9 @@ def level_name(level: str) -> str:
 
 def at_level(agent: MoveAgent, level: str) -> PolicyAgent:
     """A new agent that plays the agent's policy at a level of `LEVELS`."""
-    if agent.policy is None:
+    if (policy := policy_of(agent)) is None:
         raise InputError(f"{agent.name} has no difficulty levels; use a trained policy, as in best@easy")
-    return _LevelAgent(agent.policy, LEVELS[level_name(level)])
+    return _LevelAgent(policy, LEVELS[level_name(level)])
 
 
 def remembered(sights: np.ndarray, level: Level) -> np.ndarray:

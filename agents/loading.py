@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from ..errors import InputError, quoted, unknown
 from .base import Agent, MoveAgent, RandomAgent
-from .checkpoints.file import checkpoint_agent
+from .checkpoints.playing import checkpoint_agent
 from .difficulty import LEVELS, at_level
 from .heuristic import HeuristicAgent
 from .naming import NAMES, RULE_BOTS, checkpoint_path, parse_name
@@ -83,7 +83,7 @@ def _load_policy(name: str, kind: str, source: str) -> PolicyAgent:
     if path.suffix.lower() == ".py":
         raise InputError(f'{path} is a program; write "cmd:python {path}", or py:{path}:NAME for a function in it')
     if kind == "onnx":
-        from .evaluators.onnx_file import onnx_agent  # ONNX Runtime is slow to import
+        from .checkpoints.onnx_file import onnx_agent  # ONNX Runtime is slow to import
 
         return onnx_agent(name, path)
     return checkpoint_agent(name, path)

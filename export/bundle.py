@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 import os
 from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..agents.checkpoints.tensors import Checkpoint, load_checkpoint
+from ..agents.checkpoints.blobs import under
+from ..agents.checkpoints.file import ONNX, TORCHSCRIPT, Checkpoint, load_checkpoint
+from ..agents.checkpoints.tensors import restored
 from ..agents.difficulty import LEVELS
-from ..agents.evaluators.base import MASKED, SCORES
-from ..agents.evaluators.recall_inputs import PLACES
+from ..agents.evaluators.base import MASKED, PLACES, SCORES
+from ..agents.evaluators.onnx_graph import OnnxEvaluator
 from ..agents.naming import checkpoint_path, parse_name
-from ..agents.networks.stored import StoredNetwork
 from ..agents.outside.android import WEIGHTS
 from ..agents.policy import PolicyAgent
+from ..env.observation import encoding
 from ..env.rules import OPTIONS, PRESETS, in_short
 from ..env.terms import ACTIONS, SLOTS
 from ..errors import InputError, quoted
@@ -26,7 +29,6 @@ from .golden import golden_vectors
 from .positions import EVERY_OPTION, choices_among, sample_sights
 from .weights import rounded, weights_asset
 
-FORMAT_VERSION = 1
 JAVA = Path(__file__).parent / "android"
 LICENSE = Path(__file__).parents[1] / "LICENSE"
 WEIGHTS_FILE = f"android/{WEIGHTS}"
@@ -58,11 +60,11 @@ def export_policy(
     """
     checkpoint, out = _checkpoint(os.fspath(agent_name).strip()), Path(out).expanduser()
     about = about_policy(checkpoint, int8)
-    if isinstance(network := checkpoint.network, StoredNetwork):
+    if graph := checkpoint.policy.graph(ONNX):
         if int8:
             raise InputError("--int8 is only for our own networks; leave it out")
-        files = {"policy.onnx": graphs.onnx_bytes(network, about), "policy.pt": network.torchscript}
-        checks = network.settings()["checks"]  # made where the network's code was at hand
+        files = {"policy.onnx": graphs.with_metadata(graph, about), "policy.pt": checkpoint.policy.graph(TORCHSCRIPT)}
+        checks = checkpoint.policy.settings["checks"]  # made where the network's code was at hand
     else:
         files = {f"android/{path.relative_to(JAVA).as_posix()}": path.read_bytes() for path in _library_files()}
         files |= {"android/LICENSE": LICENSE.read_bytes(), "android/POLICY.md": policy_page(checkpoint).encode()}
@@ -79,13 +81,14 @@ def export_policy(
 
 def about_policy(checkpoint: Checkpoint, int8: bool = False) -> dict[str, Any]:
     """The metadata of an ONNX file, and the start of a manifest."""
+    observation, (_, *heads) = checkpoint.policy.observation, checkpoint.policy.heads
     return {
-        "format": FORMAT_VERSION,
-        "observation": checkpoint.network.encoding.version,
+        "format": 2 if isinstance(observation, list) else 1,  # the earliest that can say it
+        "observation": observation,
         "rules": [rules.to_dict() for rules in checkpoint.rules],
         "checkpoint": checkpoint.checksum,
         "weights": "int8" if int8 else "float32",
-        "heads_trained": checkpoint.network.frozen().heads is not None,
+        "heads_trained": bool(heads) and {*heads} <= {*checkpoint.trained},
     }
 
 
@@ -106,21 +109,22 @@ def policy_page(checkpoint: Checkpoint) -> str:
 def _made_and_checked(
     checkpoint: Checkpoint, about: dict[str, Any], int8: bool
 ) -> tuple[dict[str, bytes], dict[str, Any]]:
-    network = checkpoint.network
+    network = restored(checkpoint.policy)
     shipped = rounded(network) if int8 else network
-    player = PolicyAgent("policy", checkpoint.checksum, shipped.frozen())
+    player = PolicyAgent("policy", checkpoint.checksum, shipped.evaluator())
     files = {
         "policy.onnx": graphs.onnx_bytes(network, about, int8),
         "policy.pt": graphs.torchscript_bytes(network),
-        WEIGHTS_FILE: weights_asset(network, checkpoint.checksum, int8),
+        WEIGHTS_FILE: weights_asset(checkpoint, int8),
     }
     sights = sample_sights(player, [*checkpoint.rules, *PRESETS.values(), *EVERY_OPTION[::41]], 40, seed=0)
     files[GOLDEN_FILE] = golden_vectors(player, sights, files[WEIGHTS_FILE])
     inputs = network.encoding.observe(choices_among(sights, CHECKED_POSITIONS))
-    as_trained, as_shipped = network.numpy_logits(*inputs), shipped.numpy_logits(*inputs)
+    as_trained, as_shipped = (each.evaluator()("logits", *inputs) for each in (network, shipped))
+    as_onnx = OnnxEvaluator(files["policy.onnx"], "policy.onnx", network.encoding)("logits", *inputs)
     checks = {
         "positions": len(as_trained),
-        "policy.onnx": checked_agreement("policy.onnx", graphs.run_onnx(files["policy.onnx"], *inputs), as_shipped),
+        "policy.onnx": checked_agreement("policy.onnx", as_onnx, as_shipped),
     }
     if traced := files["policy.pt"]:
         checks["policy.pt"] = checked_agreement("policy.pt", graphs.run_torchscript(traced, *inputs), as_trained)
@@ -146,20 +150,20 @@ def _library_files() -> list[Path]:
 def _manifest(
     checkpoint: Checkpoint, about: dict[str, Any], checks: dict[str, Any], files: dict[str, bytes]
 ) -> dict[str, Any]:
-    network, layout = checkpoint.network, checkpoint.network.encoding.layout
+    network, layout = checkpoint.policy, encoding(checkpoint.policy.observation)
     return {
         **about,
-        "model": network.name,
+        "model": network.model,
         "android": WEIGHTS_FILE in files,
         "package": __version__,
         "training": {name: checkpoint.info[name] for name in ("steps", "seconds") if name in checkpoint.info},
-        "parameters": network.size,
+        "parameters": sum(math.prod(each.shape) for each in under("network.", network.weights).values()),
         "made_with": graphs.VERSIONS,
         "inputs": {
             "observation": {"type": "uint8", "shape": ["batch", layout.size]},
             "action_mask": {"type": "int8", "shape": ["batch", ACTIONS]},
         },
-        "outputs": {name: OUTPUTS[name] for name in network.outputs},
+        "outputs": {name: OUTPUTS[name] for name in network.heads},
         "actions": [{"first": first, "last": last, "meaning": meaning} for first, last, meaning in ACTION_MEANINGS],
         "observation_layout": layout.describe(),
         "difficulty": {name: level._asdict() for name, level in LEVELS.items()},

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.evaluators.compiled import CompiledRecall
 from ..agents.policy import PolicyAgent
 from ..env.names import Slots
 from ..env.sights import finished_moves, has_choice, take
@@ -27,7 +26,7 @@ def golden_vectors(agent: PolicyAgent, sights: np.ndarray, asset: bytes, count: 
     chosen = take(candidates, np.flatnonzero(~_has_tie(agent, candidates))[:count])
     header = {
         "format": FORMAT_VERSION,
-        "observation": agent.network.encoding.version,
+        "observation": agent.network.encoding.name,
         "weights": asset_checksum(asset),
         "vectors": len(chosen),
     }
@@ -36,10 +35,8 @@ def golden_vectors(agent: PolicyAgent, sights: np.ndarray, asset: bytes, count: 
 
 def vectors(agent: PolicyAgent, sights: np.ndarray) -> Iterator[dict[str, Any]]:
     observations, masks = agent.network.encoding.observe(sights)
-    logits, moves = agent.network.numpy_logits(observations, masks), agent.moves(sights)
-    heads = {}
-    if isinstance(network := agent.network, CompiledRecall):
-        heads = {"belief": network.beliefs(observations).transpose(0, 2, 1), "outcome": network.outcomes(observations)}
+    heads = dict(zip(agent.network.heads, agent.network.run(agent.network.heads, observations, masks), strict=True))
+    logits, moves = heads.pop("logits"), agent.moves(sights)
     for row, sight in enumerate(sights):
         slots = Slots(sight["table"])
         yield {
@@ -50,7 +47,7 @@ def vectors(agent: PolicyAgent, sights: np.ndarray) -> Iterator[dict[str, Any]]:
             "logits": [float(f"{logit:.7g}") for logit in logits[row][masks[row] == 1]],
             "action": int(logits[row].argmax()),
             "move": slots.names(moves[row]),
-            **{name: chances[row].astype(float).round(4).tolist() for name, chances in heads.items()},
+            **{name: chances[row].T.astype(float).round(4).tolist() for name, chances in heads.items()},
         }
 
 

@@ -13,15 +13,12 @@ from typing import Any
 
 import numpy as np
 import onnx
-import onnxruntime
 import onnxscript.optimizer
 import torch
 from onnx import helper, numpy_helper
 
 from ..agents.checkpoints.file import METADATA_KEY
 from ..agents.networks.model import Model
-from ..agents.networks.stored import StoredNetwork
-from ..env.terms import ACTIONS
 from ..errors import InputError
 from .weights import linear_layers, quantized
 
@@ -44,30 +41,25 @@ def _quietly() -> Iterator[None]:
         logging.disable(before)
 
 
-def _example(network: Model) -> tuple[torch.Tensor, torch.Tensor]:
-    """Two rows, since one would fix the batch size."""
-    return torch.zeros(2, network.encoding.layout.size, dtype=torch.uint8), torch.ones(2, ACTIONS, dtype=torch.int8)
-
-
-class _AllOutputs(torch.nn.Module):
-    def __init__(self, network: Model) -> None:
+class _AllHeads(torch.nn.Module):
+    def __init__(self, model: Model) -> None:
         super().__init__()
-        self.network = network
+        self.model = model
 
-    def forward(self, observation: torch.Tensor, action_mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        return self.network.all_heads(observation, action_mask)
+    def forward(self, *inputs: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        return self.model.answers(self.model.heads, *inputs)
 
 
 def onnx_model(network: Model, optimize: bool = True) -> onnx.ModelProto:
-    """Without `optimize`, each of the network's tensors stays in the graph under its own name."""
+    """Without `optimize`, each of the network's tensors stays in the graph, under its own name after "model."."""
     with _quietly():
         program = torch.onnx.export(
-            _AllOutputs(network).eval() if len(network.outputs) > 1 else network,
-            _example(network),
-            input_names=["observation", "action_mask"],
-            output_names=network.outputs,
+            _AllHeads(network).eval(),
+            network.example(),
+            input_names=network.input_names,
+            output_names=network.heads,
             opset_version=OPSET,
-            dynamic_shapes=({0: "batch"}, {0: "batch"}),
+            dynamic_shapes=(({0: "batch"},) * len(network.input_names),),
             external_data=False,
             optimize=optimize,
             verbose=False,
@@ -91,11 +83,16 @@ def _without_notes(model: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def onnx_bytes(network: Model, about: Mapping[str, Any], int8: bool = False) -> bytes:
-    model = onnx.load_from_string(network.onnx) if isinstance(network, StoredNetwork) else onnx_model(network, not int8)
+    model = onnx_model(network, not int8)
     if int8:
         _store_as_int8(model.graph, network)
         with _quietly():
             model = _without_notes(onnxscript.optimizer.optimize(model, input_size_limit=LARGEST_FOLDED))
+    return with_metadata(model.SerializeToString(), about)
+
+
+def with_metadata(graph: bytes, about: Mapping[str, Any]) -> bytes:
+    model = onnx.load_from_string(graph)
     helper.set_model_props(model, {METADATA_KEY: json.dumps(about)})
     onnx.checker.check_model(model, full_check=True)
     return model.SerializeToString()
@@ -121,18 +118,10 @@ def _store_as_int8(graph: onnx.GraphProto, network: Model) -> None:
         graph.node.insert(0, node)
 
 
-def run_onnx(model: bytes, observations: np.ndarray, masks: np.ndarray, output: str = "logits") -> np.ndarray:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-    return session.run([output], {"observation": observations, "action_mask": masks})[0]
-
-
 def torchscript_bytes(network: Model) -> bytes:
     """Calling it gives the logits alone, and its method `all_heads` every output. Empty if torch cannot trace it."""
     saved, stripped = io.BytesIO(), io.BytesIO()
-    methods = dict.fromkeys(["forward", "all_heads"][: len(network.outputs)], _example(network))
+    methods = dict.fromkeys(["forward", "all_heads"][: len(network.heads)], network.example())
     try:
         with _quietly():
             torch.jit.save(torch.jit.trace_module(network, methods, check_trace=False), saved)

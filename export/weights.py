@@ -10,15 +10,17 @@ import numpy as np
 import torch
 from torch import nn
 
+from ..agents.checkpoints.file import Checkpoint
+from ..agents.checkpoints.tensors import restored
 from ..agents.networks.model import Model
-from ..agents.networks.suits import SuitsNetwork
+from ..agents.networks.named import CRITICS
 
 MAGIC = b"SHSHWGTS"
-FORMAT_VERSIONS = {"suits": 1, "recall": 2}  # by model
+FORMAT_VERSIONS = {"suits": 1, "recall": 3}  # by model
 
 
-def linear_layers(network: Model) -> list[nn.Linear]:
-    """Every layer, in the asset's order, which is that in which the model made them."""
+def linear_layers(network: nn.Module) -> list[nn.Linear]:
+    """Every layer, in the order in which the network made them."""
     return [layer for layer in network.modules() if isinstance(layer, nn.Linear)]
 
 
@@ -37,30 +39,30 @@ def rounded(network: Model) -> Model:
     return network
 
 
-def weights_asset(network: Model, checksum: str, int8: bool) -> bytes:
-    untrained_heads = len(network.outputs) > 1 and network.frozen().heads is None
-    flags = int8 + 2 * untrained_heads + 4 * (getattr(network, "guesser", None) is not None)
-    parts = [struct.pack(">H", len(checksum)), checksum.encode("ascii"), bytes([flags])]
-    if isinstance(network, SuitsNetwork):
-        parts += map(_counted, (network.table_scales, network.suit_scales, network.action_scales))
-    parts.append(struct.pack(">i", network.settings()["depth"]))
-    for layer in linear_layers(network):
-        if (input_scales := getattr(layer, "scales", None)) is not None:
-            parts.append(_counted(input_scales))
-        weight = layer.weight.detach().numpy()
-        parts.append(struct.pack(">ii", *weight.shape))
-        if int8:
-            steps, row_scales = quantized(weight)
-            parts += [_floats(row_scales), steps.tobytes()]
-        else:
-            parts.append(_floats(weight))
-        parts.append(_floats(layer.bias.detach().numpy()))
-    body = b"".join(parts)
-    return (
-        MAGIC
-        + struct.pack(">iiiI", FORMAT_VERSIONS[network.name], network.encoding.version, len(body), zlib.crc32(body))
-        + body
-    )
+def weights_asset(checkpoint: Checkpoint, int8: bool) -> bytes:
+    """Java searches only with a trained belief and our own critic, so it gets no other."""
+    policy, critic, network = checkpoint.policy, checkpoint.critic, restored(checkpoint.policy).network
+    searches = {"belief", "critic"} <= {*checkpoint.trained} and critic is not None and critic.model in CRITICS
+    guesser = linear_layers(getattr(network, "guesser", None) or nn.Module())
+    flags = int8 + 2 * ("belief" in policy.heads and not searches) + 4 * bool(guesser)
+    parts = [struct.pack(">H", len(checkpoint.checksum)), checkpoint.checksum.encode("ascii"), bytes([flags])]
+    parts += [_counted(scales) for name, scales in network.named_buffers(recurse=False) if name.endswith("_scales")]
+    parts.append(struct.pack(">i", policy.settings["depth"]))
+    parts += [_layer(layer, int8) for layer in linear_layers(network) if layer not in guesser]
+    if critic and searches:
+        parts.append(struct.pack(">i", critic.settings["depth"]))
+        parts += [_layer(layer, int8) for layer in linear_layers(restored(critic))[:-1]]  # all but the value
+    body = b"".join(parts + [_layer(layer, int8) for layer in guesser])
+    versions = FORMAT_VERSIONS[policy.model], policy.observation
+    return MAGIC + struct.pack(">iiiI", *versions, len(body), zlib.crc32(body)) + body
+
+
+def _layer(layer: nn.Linear, int8: bool) -> bytes:
+    weight, input_scales = layer.weight.detach().numpy(), getattr(layer, "scales", None)
+    steps, row_scales = quantized(weight)
+    parts = [b"" if input_scales is None else _counted(input_scales), struct.pack(">ii", *weight.shape)]
+    parts += [_floats(row_scales), steps.tobytes()] if int8 else [_floats(weight)]
+    return b"".join(parts) + _floats(layer.bias.detach().numpy())
 
 
 def asset_checksum(asset: bytes) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..agents.base import MoveAgent
 from ..agents.loading import seated
+from ..agents.policy import policy_of
 from ..arena.reviewing.judge import searching
 from ..errors import InputError
 
@@ -52,6 +53,6 @@ class Lineup:
 
     def advisor(self, name: str) -> MoveAgent:
         """The one agent behind hints and reviews. It searches, if its policy can."""
-        if (policy := (agent := self.agent(name)).policy) is None:
+        if (policy := policy_of(agent := self.agent(name))) is None:
             raise InputError(f"--advisor {name} gives no chances; name a policy: best, a checkpoint or an .onnx file")
-        return searching(agent) if policy.network.heads or policy.temperature else policy
+        return searching(agent) if policy.network.can_search or policy.temperature else policy

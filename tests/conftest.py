@@ -1,4 +1,5 @@
 import os
+import tempfile
 
 import pytest
 import torch
@@ -8,6 +9,9 @@ from shuangsheng.cli import main
 
 torch.set_num_threads(1)
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # the workers share the cores, so a run's idle threads must not spin
+if "PYTEST_XDIST_WORKER" not in os.environ:
+    SHARED = tempfile.TemporaryDirectory()  # for what is made once for all workers; removed when Python exits
+    os.environ["SHUANGSHENG_TESTS_SHARED"] = SHARED.name
 
 
 @pytest.fixture

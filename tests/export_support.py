@@ -3,53 +3,62 @@
 import os
 import runpy
 import subprocess
-import tempfile
 from functools import cache
 from pathlib import Path
 
+import filelock
 import pytest
 import torch
 from paths import ROOT
 
-from shuangsheng.agents.checkpoints.tensors import Checkpoint
-from shuangsheng.agents.networks.guesser import Guesser
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.checkpoints.file import Checkpoint
+from shuangsheng.agents.checkpoints.tensors import save_checkpoint, stored
+from shuangsheng.agents.networks.critic import OutcomeCritic
+from shuangsheng.agents.networks.model import Critic, Policy
 from shuangsheng.agents.networks.recall import RecallNetwork
-from shuangsheng.agents.networks.suits import Shape
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
-from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env import Rules
 from shuangsheng.errors import InputError
 from shuangsheng.export import export_policy
 from shuangsheng.export.bundle import WEIGHTS_FILE
 from shuangsheng.export.positions import EVERY_OPTION, sample_sights
 
-FOLDER = tempfile.TemporaryDirectory()  # removed when Python exits
 PARITY = runpy.run_path(str(ROOT / "benchmarks" / "export_parity.py"))
 REFEREE = runpy.run_path(str(ROOT / "benchmarks" / "export_referee.py"))
 
 
+def made_once(name, make):
+    """A path that `make` fills, for all workers."""
+    path = Path(os.environ["SHUANGSHENG_TESTS_SHARED"], name)
+    with filelock.FileLock(f"{path}.lock"):
+        if not path.exists():
+            make(path)
+    return path
+
+
 @cache
-def network(kind=RecallNetwork):
+def models():
     """Untrained, but with biases, clear likes and dislikes, and no two sizes alike."""
     with torch.random.fork_rng(devices=[]), torch.no_grad():
         torch.manual_seed(0)
-        network = kind(Shape(width=40, depth=2, suit_width=12, card_width=32))
-        for name, values in network.named_parameters():
+        network, critic = RecallNetwork(40, 2, 12, 32), OutcomeCritic(24, 3, 8)
+        network.use_guesser(True)
+        critic.value.weight.normal_()
+        for name, values in (*network.named_parameters(), *critic.named_parameters("critic")):
             if name.endswith("bias"):
                 values.normal_(std=0.2)
-            elif name.startswith(("query", "belief", "clues", "outcome")):
+            elif name.startswith(("query", "belief", "clues", "outcome", "guesser.places")):
                 values.mul_(30)
-        if kind is RecallNetwork:
-            network.guesser = Guesser(network.shape)
-            network.heads_trained.fill_(True)
-            network.guesser.places.weight.mul_(30)
-            for layer in network.guesser.children():
-                layer.bias.normal_(std=0.2)
-    return network.eval()
+    return Policy(network), Critic(critic)
+
+
+def network():
+    return models()[0]
 
 
 def policy():
-    return PolicyAgent("policy", "1", network().frozen())
+    return load_agent(checkpoint_file())
 
 
 @cache
@@ -63,18 +72,16 @@ def fresh_sights(count):
     return fresh[:: len(fresh) // count][:count].copy()
 
 
-@cache
 def checkpoint_file():
-    path = Path(FOLDER.name) / "policy.safetensors"
-    Checkpoint(network(), (Rules(),), {"steps": 7, "config": str(path)}).save(path)
-    return path
+    def save(path):
+        info = {"steps": 7, "config": str(path)}
+        save_checkpoint(Checkpoint(*map(stored, models()), ["belief", "critic", "outcome"], (Rules(),), info), path)
+
+    return made_once("policy.safetensors", save)
 
 
-@cache
 def exported(int8=False):
-    out = Path(FOLDER.name) / ("int8" if int8 else "float")
-    export_policy(checkpoint_file(), out, int8=int8)
-    return out
+    return made_once("int8" if int8 else "float", lambda out: export_policy(checkpoint_file(), out, int8=int8))
 
 
 def need_jdk():
@@ -86,12 +93,12 @@ def need_jdk():
         pytest.skip("the Android library's tests need a JDK")
 
 
-@cache
 def classes():
-    out = Path(FOLDER.name) / "classes"
-    out.mkdir(exist_ok=True)
-    compile_java([*exported().rglob("*.java"), *PARITY["PROBES"]], out)
-    return out
+    def build(out):
+        out.mkdir()
+        compile_java([*exported().rglob("*.java"), *PARITY["PROBES"]], out)
+
+    return made_once("classes", build)
 
 
 def probe(questions):

@@ -2,7 +2,6 @@
 
 import random
 from dataclasses import asdict
-from types import SimpleNamespace
 
 import numpy as np
 from oracle import deal, lockstep
@@ -10,6 +9,7 @@ from oracle.cases import Case
 from oracle.rules import CARDS, without
 
 from shuangsheng.agents import load_agent
+from shuangsheng.agents.evaluators.base import Evaluator
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env import IllegalMove, Rules, Setup, shuangsheng_v0
 from shuangsheng.env.game import Game
@@ -147,9 +147,9 @@ def same(seen, other):
 
 def fixed_policy(logits):
     """A policy with no weights, whose logits are the same in every position."""
-    network = SimpleNamespace(
-        encoding=encoding(0), heads=None, numpy_logits=lambda _, masks: np.tile(logits, (len(masks), 1))
-    )
+    network = Evaluator()
+    network.encoding, network.heads = encoding(0), ["logits"]
+    network.run = lambda _, __, masks: [np.tile(logits, (len(masks), 1))]
     return PolicyAgent("fixed", "1", network)
 
 

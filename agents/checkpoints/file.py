@@ -6,23 +6,25 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import safetensors
 
-from ...env.observation import LATEST
+from ... import __version__
+from ...env.observation import EVERY_GROUP, NUMBERED
 from ...env.rules import Rules
-from ...errors import InputError, quoted
-from ..evaluators.compiled import CompiledRecall
-from ..policy import PolicyAgent
+from ...errors import InputError, NewerFormat
+from .blobs import Blob, Blobs, prefixed, under, without
+from .earlier import migrated
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 METADATA_KEY = "shuangsheng"
-POLICY = "policy."  # the prefix of the policy's tensors; a trainer may keep others beside them
-TORCHSCRIPT = "graph.torchscript"
+POLICY, CRITIC = "policy.", "critic."  # prefixes of tensors: the critic's lie within the policy's
+ONNX, TORCHSCRIPT = "graph.onnx", "graph.torchscript"
+OWN = "own"  # the model of a user's class
 MAX_BYTES = 1 << 30
 TYPE_NAMES = {
     **{
@@ -32,39 +34,79 @@ TYPE_NAMES = {
     },
     **{"BOOL": "bool", "BF16": "bfloat16", "C64": "complex64", "F8_E4M3": "float8_e4m3fn", "F8_E5M2": "float8_e5m2"},
 }
-Tensors = Mapping[str, Mapping[str, Any]]  # each with its "dtype", "shape" and "data"
 
 
-def digest(tensors: Tensors, header: Mapping[str, Any] | None = None) -> str:
+class Stored(NamedTuple):
+    """A policy's network or its critic. A user's comes with graphs, and none of its code."""
+
+    model: str
+    observation: int | list[str]
+    heads: list[str]
+    settings: dict[str, Any]  # ours: its arguments. A user's: its `class`, and the `checks` of its graphs
+    weights: Blobs
+
+    def graph(self, name: str) -> bytes:
+        return self.weights[name].data if name in self.weights else b""
+
+
+@dataclass
+class Checkpoint:
+    policy: Stored
+    critic: Stored | None
+    trained: list[str]  # of "belief", "outcome" and "critic", those that have kept up with the policy
+    rules: tuple[Rules, ...]  # those that it was trained under
+    info: dict[str, Any] = field(default_factory=dict)  # JSON values: steps, seconds and the like
+    extras: Blobs = field(default_factory=dict)  # the trainer's own tensors
+    checksum: str = ""  # names the policy as its file has it, whatever else the file holds
+
+    def __post_init__(self) -> None:
+        self.checksum = self.checksum or _checksum(self.weights)
+
+    @property
+    def weights(self) -> Blobs:
+        return self.policy.weights | prefixed(CRITIC, self.critic.weights if self.critic else {})
+
+    def contents(self) -> tuple[Blobs, dict[str, str]]:
+        """The tensors and the metadata of its file."""
+
+        def about(stored: Stored) -> dict[str, Any]:
+            return without("weights", stored._asdict())
+
+        header = {
+            "format": FORMAT_VERSION,
+            "package": __version__,
+            **about(self.policy),
+            "critic": self.critic and about(self.critic),
+            "trained": self.trained,
+            "rules": [rules.to_dict() for rules in self.rules],
+            "info": self.info,
+        }
+        tensors = prefixed(POLICY, self.weights) | self.extras
+        return tensors, {METADATA_KEY: json.dumps(header | {"sha256": _digest(tensors, header)})}
+
+
+def _digest(tensors: Blobs, header: Mapping[str, Any] | None = None) -> str:
     found = hashlib.sha256()
     for name in sorted(tensors):
         found.update(name.encode())
-        found.update(tensors[name]["data"])
+        found.update(tensors[name].data)
     if header is not None:
-        forms = {name: [f"torch.{TYPE_NAMES[each['dtype']]}", *each["shape"]] for name, each in tensors.items()}
+        forms = {name: [f"torch.{each.dtype}", *each.shape] for name, each in tensors.items()}
         found.update(json.dumps([header, forms], sort_keys=True).encode())
     return found.hexdigest()
 
 
-def checksum_of(weights: Tensors) -> str:
-    """Names a policy's weights, whatever else its file holds."""
-    # TorchScript numbers its classes anew at each trace.
-    return digest({name: each for name, each in weights.items() if name != TORCHSCRIPT})[:12]
+def _checksum(weights: Blobs) -> str:
+    return _digest(without(TORCHSCRIPT, weights))[:12]  # TorchScript numbers its classes anew at each trace
 
 
-@dataclass
-class CheckpointFile:
-    path: Path
-    content: bytes
-    header: dict[str, Any]
-    weights: Tensors
+def is_known(observation: Any) -> bool:
+    """False for an observation of a later release."""
+    return set(observation) <= set(EVERY_GROUP) if isinstance(observation, list) else observation < len(NUMBERED)
 
-    @property
-    def rules(self) -> tuple[Rules, ...]:
-        return tuple(Rules(**each) for each in self.header["rules"])
 
-    def damaged(self) -> InputError:
-        return InputError(f"the checkpoint {self.path} is damaged; copy it again, or use an earlier one")
+def damaged(path: object) -> InputError:
+    return InputError(f"the checkpoint {path} is damaged; copy it again, or use an earlier one")
 
 
 @contextmanager
@@ -74,12 +116,12 @@ def refusing_others(path: Path) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RuntimeError):
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError, IndexError, AttributeError, RuntimeError):
         cure = "give a .safetensors file or folder from `shuangsheng train`"
         raise InputError(f"{path} is not a shuangsheng checkpoint; {cure}") from None
 
 
-def read_checkpoint(path: Path) -> CheckpointFile:
+def load_checkpoint(path: Path) -> Checkpoint:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than the limit of 1 GB for a checkpoint")
@@ -88,7 +130,7 @@ def read_checkpoint(path: Path) -> CheckpointFile:
         raise InputError(f"cannot read the checkpoint {path}: {error.strerror}; check the path") from None
     with refusing_others(path):
         try:
-            tensors = dict(safetensors.deserialize(content))
+            found = safetensors.deserialize(content)
         except safetensors.SafetensorError:
             if len(content) < 9 or METADATA_KEY.encode() in content[:64]:
                 raise InputError(f"the checkpoint {path} is cut off; copy it again, or use an earlier one") from None
@@ -96,43 +138,32 @@ def read_checkpoint(path: Path) -> CheckpointFile:
         # safetensors reads metadata only from a path, and the file may have been replaced since.
         metadata = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])["__metadata__"]
         header = json.loads(metadata[METADATA_KEY])
-        for part, known in (("format", FORMAT_VERSION), ("observation", LATEST)):
-            if header[part] > known:
-                newer = f"{part} version {quoted(header[part])}, newer than the {known} that this release reads"
-                raise InputError(f"the checkpoint {path} has {newer}; upgrade shuangsheng")
-        weights = {name.removeprefix(POLICY): each for name, each in tensors.items() if name.startswith(POLICY)}
-        file = CheckpointFile(path, content, header, weights)
-        if header.pop("sha256") != digest(tensors, header if header["format"] > 1 else None):
-            raise file.damaged()
-        if header["format"] == 1:
-            header |= {"model": "suits", "settings": header["shape"]}
-        return file
+        if header["format"] > FORMAT_VERSION:
+            raise NewerFormat(f"the checkpoint {path}")
+        tensors = {
+            name: Blob(TYPE_NAMES[each["dtype"]], (*each["shape"],), bytes(each["data"])) for name, each in found
+        }
+        if header.pop("sha256") != _digest(tensors, header if header["format"] > 1 else None):
+            raise damaged(path)
+        checksum = _checksum(under(POLICY, tensors))
+        header, tensors = migrated(header, tensors)
+
+        def stored(about: Mapping[str, Any], weights: Blobs) -> Stored:
+            if not is_known(about["observation"]):
+                raise NewerFormat(f"the checkpoint {path}")
+            if about["model"] != OWN and not all(np.isfinite(each.array).all() for each in weights.values()):
+                raise damaged(path)
+            return Stored(about["model"], about["observation"], about["heads"], about["settings"], weights)
+
+        policy = stored(header, without(CRITIC, under(POLICY, tensors)))
+        critic = header["critic"] and stored(header["critic"], under(POLICY + CRITIC, tensors))
+        rules, info = tuple(Rules(**each) for each in header["rules"]), dict(header["info"])
+        return Checkpoint(policy, critic, header["trained"], rules, info, without(POLICY, tensors), checksum)
 
 
 def is_whole(path: Path) -> bool:
     try:
-        read_checkpoint(path)
+        load_checkpoint(path)
     except InputError:
         return False
     return True
-
-
-def checkpoint_agent(name: str, path: Path) -> PolicyAgent:
-    """Only a model that has no compiled form needs torch, which takes seconds to import."""
-    file = read_checkpoint(path)
-    with refusing_others(path):
-        if file.header["model"] != CompiledRecall.name:
-            from ..networks.model import safe_after_fork
-            from .tensors import restored
-
-            with safe_after_fork():
-                return restored(file).agent(name)
-        arrays = {
-            key: np.frombuffer(each["data"], TYPE_NAMES[each["dtype"]]).reshape(each["shape"])
-            for key, each in file.weights.items()
-        }
-        if file.header["observation"] != CompiledRecall.encoding.version or not all(
-            np.isfinite(each).all() for each in arrays.values()
-        ):
-            raise file.damaged()
-        return PolicyAgent(name, checksum_of(file.weights), CompiledRecall(arrays), file.rules)

@@ -1,37 +1,56 @@
-"""What an agent asks of a network, whether that is compiled, a PyTorch model or an ONNX file."""
+"""What rollouts, searches and agents ask of a network, whatever runs it."""
 
 from __future__ import annotations
 
-from typing import Protocol
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...env.deals import Deals
 from ...env.observation import Encoding
 from ...env.sights import bit_rows, has_choice, take
+from ...env.terms import ACTIONS, SLOTS
 
 MASKED = -1e9  # the logit of an action that a network rules out; finite, so that an empty mask gives no NaN
 SCORES = np.array([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])  # of an outcome; the two ends take in all beyond them
-SHOWN_TRUST = 0.99  # of a belief in a shown card, which a dealer may have buried
+PLACES = 4  # of an unseen card: with seats 1 to 3, or in the kitty, which takes in the cards not yet drawn
+SHAPES = {"logits": (ACTIONS,), "belief": (PLACES, SLOTS), "outcome": SCORES.shape, "value": (1,)}  # by head
 
 
-class Heads(Protocol):
-    def beliefs(self, observations: np.ndarray) -> np.ndarray:
-        """`[n, 4, 54]`: the chance of each place for one unseen copy of a card; all 0 if there is none."""
+class Evaluator:
+    """Runs a network on a batch. A policy's inputs are observations and masks, and a critic's are states.
 
-    def prospects(self, deals: Deals) -> np.ndarray:
-        """The chance of each of `SCORES` for the seat to act. The deals' hidden cards are guessed ones."""
+    | head | `float32[n, ...]` |
+    | --- | --- |
+    | `logits` | `MASKED` where an action is ruled out |
+    | `belief` | the chance of each place for one unseen copy of a card |
+    | `outcome` | the chance of each of `SCORES`, for the seat to act |
+    | `value` | a critic's guess at the reward to come that its outcome does not account for |
+    """
 
+    encoding: Encoding
+    heads: Sequence[str]  # those that can be relied on
+    critic: Evaluator | None = None
 
-class Network(Protocol):
+    def run(self, heads: Sequence[str], *inputs: np.ndarray) -> list[np.ndarray]:
+        raise NotImplementedError
+
+    def __call__(self, head: str, *inputs: np.ndarray) -> np.ndarray:
+        return self.run([head], *inputs)[0]
+
     @property
-    def encoding(self) -> Encoding: ...
+    def can_search(self) -> bool:
+        return self.critic is not None or "outcome" in self.heads
 
-    @property
-    def heads(self) -> Heads | None: ...
+    def prospects(self, deals: np.ndarray) -> np.ndarray:
+        """The outcome in deals whose hidden cards are guessed ones. With no critic, the seat judges from its sight."""
+        if self.critic is not None:
+            return np.nan_to_num(self.critic("outcome", self.critic.encoding.states(deals)))
+        return np.nan_to_num(self("outcome", *self.encoding.observe(deals["now"])))
 
-    def numpy_logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        """`float32[n, 55]`."""
+
+def in_chunks(size: int, run: Callable[..., Sequence[np.ndarray]], *inputs: np.ndarray) -> list[np.ndarray]:
+    results = [run(*(each[start : start + size] for each in inputs)) for start in range(0, len(inputs[0]) or 1, size)]
+    return [np.concatenate(parts) for parts in zip(*results, strict=True)]
 
 
 def considered(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:
@@ -40,11 +59,11 @@ def considered(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:
     return np.where(kept.any(axis=1, keepdims=True), kept, masks != 0)
 
 
-def action_scores(network: Network, sights: np.ndarray) -> np.ndarray:
+def action_scores(network: Evaluator, sights: np.ndarray) -> np.ndarray:
     """The logits, `float64[n, 55]`, with -inf where an action is not `considered`. Forced ones need no network."""
     scores = np.where(bit_rows(sights["allowed"]), 0.0, -np.inf)
     if len(open_rows := np.flatnonzero(has_choice(sights))):
         inputs = network.encoding.observe(take(sights, open_rows))
-        logits = np.nan_to_num(network.numpy_logits(*inputs))
+        logits = np.nan_to_num(network("logits", *inputs))
         scores[open_rows] += np.where(considered(logits, inputs[1]), logits, -np.inf)
     return scores

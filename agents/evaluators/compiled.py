@@ -1,20 +1,20 @@
-"""The `recall` model's forward pass without torch, and several times faster. `recall.py` explains the model."""
+"""The `recall` network and our critic without torch, and several times faster. `networks/` explains them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from ...env.deals import Deals
 from ...env.engine.jit import kernel
-from ...env.observation.hidden import critic_inputs
 from ...env.terms import ACTIONS, SLOTS, SUITS, TRUMPS
 from . import recall_inputs as inputs
-from .base import MASKED, SCORES
+from .base import MASKED, PLACES, SCORES, Evaluator, in_chunks
 from .belief import belief_from
 from .products import product
-from .recall_inputs import ENCODING, PLACES, POOLS, RUN, TOP
+from .recall_inputs import ENCODING, POOLS, RUN, TOP
 
 CHUNK = 192  # positions at a time, so that their layers stay in the processor's cache
 Weights = Mapping[str, np.ndarray]
@@ -31,11 +31,6 @@ class _Layer:
 
 def _residuals(weights: Weights, name: str) -> list[_Layer]:
     return [_Layer(weights, f"{name}.{n}", True) for n in range(sum(key.startswith(name) for key in weights) // 2)]
-
-
-def _chunked(function: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarray:
-    starts = range(0, max(1, len(arrays[0])), CHUNK)
-    return np.concatenate([function(*(array[start : start + CHUNK] for array in arrays)) for start in starts])
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -63,7 +58,7 @@ class _Encoder:
 class _Guesser:
     def __init__(self, weights: Weights, width: int, suit_width: int) -> None:
         def layer(name: str, relu: bool = False, scales: np.ndarray | float = 1.0) -> _Layer:
-            return _Layer(weights, inputs.GUESSER + name, relu, scales)
+            return _Layer(weights, f"guesser.{name}", relu, scales)
 
         self.suit = layer("suit", True, np.r_[inputs.SUIT_SCALES, np.ones(suit_width, np.float32)])
         self.table = layer("table", False, np.r_[inputs.TABLE_SCALES, np.ones(width, np.float32)])
@@ -83,11 +78,10 @@ class _Guesser:
         return self.places(self.deeper(np.maximum(hidden, 0)))
 
 
-class CompiledRecall:
-    name = "recall"
-    encoding = ENCODING
+class CompiledRecall(Evaluator):
+    encoding, heads = ENCODING, ("logits", "belief", "outcome")
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, **_: Any) -> None:
         self.encoder = _Encoder(weights, "encoder", inputs.TABLE_SCALES, inputs.SUIT_SCALES)
         self.from_trunk, self.from_suit, self.context, self.query, self.belief, self.outcome, self.clues = (
             _Layer(weights, name)
@@ -95,32 +89,28 @@ class CompiledRecall:
         )
         self.from_action = _Layer(weights, "from_action", False, inputs.ACTION_SCALES)
         self.scorer = _Layer(weights, "scorer", True)
-        critic_scales = np.concatenate([inputs.TABLE_SCALES, inputs.CRITIC_DEAL_SCALES])
-        self.critic = _Encoder(weights, "critic.encoder", critic_scales, inputs.CRITIC_SUIT_SCALES)
-        self.critic_outcome = _Layer(weights, "critic.outcome")
-        has_guesser = any(name.startswith(inputs.GUESSER) for name in weights)
-        self.guesser = _Guesser(weights, *self.from_trunk.weight.shape) if has_guesser else None
-        self.heads = self if weights["heads_trained"] else None
+        self.guesser = _Guesser(weights, *self.from_trunk.weight.shape) if "guesser.suit.bias" in weights else None
         # The products check their own sizes, and the other kernels do not.
         added = (self.from_trunk, self.from_suit), (self.context, self.from_action), (self.query, self.scorer)
         if any(len(one.bias) != len(other.bias) for one, other in added) or len(self.outcome.bias) != len(SCORES):
             raise ValueError("the layers do not fit each other")
 
-    def numpy_logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        return _chunked(self._logits, np.ascontiguousarray(observations), np.ascontiguousarray(masks))
+    def run(self, heads: Sequence[str], *arrays: np.ndarray) -> list[np.ndarray]:
+        return in_chunks(CHUNK, partial(self._run, heads), *map(np.ascontiguousarray, arrays))
 
-    def outcomes(self, observations: np.ndarray) -> np.ndarray:
-        """The chance of each of `SCORES`."""
-        return softmax(_chunked(lambda some: self.outcome(self._read(some)[0]), np.ascontiguousarray(observations)))
+    def _run(self, heads: Sequence[str], observations: np.ndarray, masks: np.ndarray) -> list[np.ndarray]:
+        trunk, suits = self._read(observations)
+        answers = {
+            "logits": lambda: self._logits(observations, masks, trunk, suits),
+            "belief": lambda: self._belief(observations, trunk, suits),
+            "outcome": lambda: softmax(self.outcome(trunk)),
+        }
+        return [answers[head]() for head in heads]
 
-    def beliefs(self, observations: np.ndarray) -> np.ndarray:
-        return _chunked(self._beliefs, np.ascontiguousarray(observations))
-
-    def _beliefs(self, observations: np.ndarray) -> np.ndarray:
+    def _belief(self, observations: np.ndarray, trunk: np.ndarray, read: np.ndarray) -> np.ndarray:
         count, slots = len(observations), np.arange(SLOTS)
         shares = observations[:, inputs.SHARE].reshape(count, PLACES, SUITS).transpose(0, 2, 1)
-        reading = self._read(observations)
-        learned = self.belief(reading[1]).reshape(count, SUITS, PLACES, RUN + TOP)
+        learned = self.belief(read).reshape(count, SUITS, PLACES, RUN + TOP)
         learned += np.log(shares + np.float32(inputs.LEAST_SHARE))[..., None]
         # The fourth run of twelve is a side suit in no-trump, and otherwise the low trumps.
         suits = np.where(observations[:, inputs.IS_SIDE][:, slots // RUN], slots // RUN, TRUMPS)
@@ -128,20 +118,10 @@ class CompiledRecall:
         by_slot += self.clues(_columns(observations, inputs.CLUE_ROWS, SLOTS)).reshape(by_slot.shape)
         if self.guesser:
             suit_of = (suits + SUITS * np.arange(count)[:, None]).ravel()
-            by_slot += self.guesser(observations, *reading, suit_of, by_slot.reshape(-1, PLACES)).reshape(by_slot.shape)
-        return belief_from(softmax(by_slot.transpose(0, 2, 1)), observations.astype(np.float32), np)
-
-    def prospects(self, deals: Deals) -> np.ndarray:
-        table = self.encoding.observe(deals.now)[0].take(inputs.TABLE_ROWS, axis=1)
-        return self.critic_outcomes(table, *critic_inputs(deals.records))
-
-    def critic_outcomes(self, table: np.ndarray, deal: np.ndarray, suits: np.ndarray) -> np.ndarray:
-        """The chance of each of `SCORES`, from observations' `TABLE_ROWS` and `hidden.critic_inputs`."""
-        return softmax(_chunked(self._critic_logits, np.concatenate([table, deal], axis=1), suits))
-
-    def _critic_logits(self, table: np.ndarray, suits: np.ndarray) -> np.ndarray:
-        trunk = self.critic(table.astype(np.float32), suits.astype(np.float32).reshape(-1, suits.shape[2]))[0]
-        return self.critic_outcome(trunk)
+            by_slot += self.guesser(observations, trunk, read, suit_of, by_slot.reshape(-1, PLACES)).reshape(
+                by_slot.shape
+            )
+        return belief_from(softmax(by_slot.transpose(0, 2, 1)), observations.astype(np.float32), ENCODING, np)
 
     def _read(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         table, suits = _columns(observations, inputs.TABLE_ROWS, 1), _columns(observations, inputs.SUIT_ROWS, SUITS)
@@ -150,12 +130,27 @@ class CompiledRecall:
         _add_and_relu(suits, self.from_trunk(trunk), np.arange(len(suits)) // SUITS)
         return trunk, suits
 
-    def _logits(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        trunk, suits = self._read(observations)
+    def _logits(self, observations: np.ndarray, masks: np.ndarray, trunk: np.ndarray, suits: np.ndarray) -> np.ndarray:
         places, contexts, actions = _allowed_actions(observations, masks)
         hidden = self.from_action(actions)
         _add_and_relu(hidden, self.context(suits), contexts)
         return _scattered(self.scorer(hidden), self.query(trunk), places)
+
+
+class CompiledCritic(Evaluator):
+    encoding, heads = inputs.STATE, ("outcome", "value")
+
+    def __init__(self, weights: Weights, sees_all: bool, **_: Any) -> None:
+        self.encoder = _Encoder(weights, "encoder", *inputs.critic_scales(sees_all))
+        self.outcome, self.value = _Layer(weights, "outcome"), _Layer(weights, "value")
+
+    def run(self, heads: Sequence[str], *arrays: np.ndarray) -> list[np.ndarray]:
+        return in_chunks(CHUNK, partial(self._run, heads), *arrays)
+
+    def _run(self, heads: Sequence[str], states: np.ndarray) -> list[np.ndarray]:
+        table, suits = _columns(states, inputs.CRITIC_TABLE_ROWS, 1), _columns(states, inputs.CRITIC_SUIT_ROWS, SUITS)
+        trunk = self.encoder(table, suits)[0]
+        return [self.value(trunk) if head == "value" else softmax(self.outcome(trunk)) for head in heads]
 
 
 ACTION_ROWS, ACTION_SUIT, RASH = inputs.ACTION_ROWS.astype(np.uint64), inputs.ACTION_SUIT.start, inputs.RASH.start

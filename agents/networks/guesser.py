@@ -1,4 +1,4 @@
-"""A second look at the `recall` model's belief, card by card. `recall_compiled.py` and `Guesser.java` compute the same.
+"""A second look at the `recall` network's belief, card by card. `compiled.py` and `Guesser.java` compute the same.
 
 The first look shares its layers with the policy, and so must be cheap. This one runs once for a whole search.
 """
@@ -11,9 +11,9 @@ from torch import Tensor, nn
 
 from ...env.terms import SLOTS, SUITS, TRUMPS
 from ..evaluators import recall_inputs as inputs
-from ..evaluators.recall_inputs import PLACES, RUN
+from ..evaluators.base import PLACES
+from ..evaluators.recall_inputs import RUN
 from .layers import Layer
-from .suits import Shape
 
 
 class Guesser(nn.Module):
@@ -21,11 +21,12 @@ class Guesser(nn.Module):
     slot_points: Tensor
     runs: Tensor
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, width: int, depth: int, suit_width: int, card_width: int) -> None:
+        """The sizes are its network's."""
         super().__init__()
-        width, card_width = shape.width // 2, shape.card_width // 2
-        self.suit = Layer(np.r_[inputs.SUIT_SCALES, np.ones(shape.suit_width)], width, 1.4, relu=True)
-        self.table = Layer(np.r_[inputs.TABLE_SCALES, np.ones(shape.width)], width, 0.5)
+        trunk_width, width, card_width = width, width // 2, card_width // 2
+        self.suit = Layer(np.r_[inputs.SUIT_SCALES, np.ones(suit_width)], width, 1.4, relu=True)
+        self.table = Layer(np.r_[inputs.TABLE_SCALES, np.ones(trunk_width)], width, 0.5)
         self.mixed = Layer(width, width, 1.4, relu=True)
         self.context = Layer(width, card_width, 1.0)
         self.slot = Layer(SLOTS, card_width, 2.0)  # reads a one-hot vector

@@ -1,4 +1,4 @@
-"""A linear layer that learns through `products.py` where that is faster than torch."""
+"""The parts that our networks share. Their layers learn through `products.py` where that is faster than torch."""
 
 from __future__ import annotations
 
@@ -9,7 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ...env.names import whole_number
+from ...env.terms import SUITS
 from ..evaluators.products import product
+from ..evaluators.recall_inputs import POOLS
 
 MOST_THREADS = 2  # with more, torch's own threads win
 
@@ -63,3 +66,40 @@ class Layer(nn.Linear):
             return _Compiled.apply(values, weight, self.bias, self.relu)
         result = functional.linear(values, weight, self.bias)
         return result.relu() if self.relu else result
+
+
+class Encoder(nn.Module):
+    """Reads each suit, and then the table with the pooled suits."""
+
+    def __init__(
+        self, table_scales: np.ndarray, suit_scales: np.ndarray, width: int, depth: int, suit_width: int
+    ) -> None:
+        super().__init__()
+        self.suit = Layer(suit_scales, suit_width, 1.4, relu=True)
+        self.suit_layers = nn.ModuleList(Layer(suit_width, suit_width, 0.7, relu=True) for _ in range(depth // 2))
+        self.entry = Layer(np.r_[table_scales, np.ones(POOLS * suit_width)], width, 1.0, relu=True)
+        self.layers = nn.ModuleList(Layer(width, width, 0.7, relu=True) for _ in range(depth))
+
+    def forward(self, table: Tensor, suits: Tensor) -> tuple[Tensor, Tensor]:
+        """Bytes `[n, inputs]` and `[n, 5, inputs]` to the trunk's `[n, width]` and the suits' `[5n, suit_width]`."""
+        suits = suits.float()
+        encoded = self.suit(suits.flatten(0, 1))
+        for layer in self.suit_layers:
+            encoded = encoded + layer(encoded)
+        pooled = suits[:, :, :POOLS].transpose(1, 2) @ encoded.unflatten(0, (-1, SUITS))
+        trunk = self.entry(torch.cat([table.float(), pooled.flatten(1)], dim=1))
+        for layer in self.layers:
+            trunk = trunk + layer(trunk)
+        return trunk, encoded
+
+
+def by_suit(groups: Tensor) -> Tensor:
+    """From rows with a value for each suit to `[n, 5, rows]`."""
+    return groups.unflatten(1, (-1, SUITS)).transpose(1, 2).contiguous()
+
+
+def checked_sizes(**sizes: int) -> dict[str, int]:
+    """A checkpoint's are not trusted to fit the memory."""
+    return {
+        name: whole_number(size, name, *((0, 16) if name == "depth" else (4, 2048))) for name, size in sizes.items()
+    }

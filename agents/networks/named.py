@@ -1,10 +1,15 @@
-"""Every model by its name."""
+"""Our own networks by name. A checkpoint keeps these as weights and `settings`, and needs no graph of them."""
 
-from .model import Model
+from torch import nn
+
+from .critic import OutcomeCritic
 from .recall import RecallNetwork
-from .stored import StoredNetwork
 from .suits import SuitsNetwork
 
-# Each of these is built from a `Shape`.
-TRAINABLE: dict[str, type[Model]] = {model.name: model for model in (SuitsNetwork, RecallNetwork)}
-MODELS: dict[str, type[Model]] = {**TRAINABLE, StoredNetwork.name: StoredNetwork}
+NETWORKS: dict[str, type[nn.Module]] = {"recall": RecallNetwork, "suits": SuitsNetwork}
+CRITICS: dict[str, type[nn.Module]] = {"outcome": OutcomeCritic}
+
+
+def name_of(kind: type) -> str:
+    """Empty for a user's class."""
+    return next((name for name, ours in (NETWORKS | CRITICS).items() if kind is ours), "")

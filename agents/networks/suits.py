@@ -1,4 +1,4 @@
-"""The `suits` model: plain linear layers and ReLU, so that it ports anywhere.
+"""The `suits` network: plain linear layers and ReLU, so that it ports anywhere.
 
 One encoder reads each suit, a trunk reads the table and the pooled suits, and one scorer rates each allowed
 action. Side suits share all weights, so what is learned in one holds in all.
@@ -6,38 +6,19 @@ action. Side suits share all weights, so what is learned in one holds in all.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any, Self
-
 import torch
 from torch import Tensor, nn
 
 from ...env.observation import encoding
 from ...env.terms import ACTIONS, SUITS, TRUMPS
 from ..evaluators.base import MASKED
-from .model import Model
+from .layers import by_suit, checked_sizes
+from .model import is_exporting
 
-ENCODING = encoding(0)
-MAX_DEPTH = 64
-
-layout = ENCODING.layout
+layout = encoding(0)
 TABLE, SUIT_BLOCK, ACTION_BLOCK = (layout.group_slice(group) for group in ("table", "suits", "actions"))
 POOLED_ROWS = 3  # suit_is_side, suit_is_trumps and suit_is_led come first, and say how suits are pooled
 ACTION_SUIT = (layout.offset_of("action_suit") - ACTION_BLOCK.start) // ACTIONS
-
-
-@dataclass(frozen=True)
-class Shape:
-    width: int = 128  # of the trunk
-    depth: int = 1  # residual layers in the trunk
-    suit_width: int = 48
-    card_width: int = 64  # of the scorer's first layer; its second has half
-
-
-def input_scales(group: str) -> Tensor:
-    """What each row of an observation group is multiplied by."""
-    return torch.tensor(layout.scales(group))
 
 
 def linear(inputs: int, outputs: int, gain: float = 1.0) -> nn.Linear:
@@ -50,11 +31,11 @@ def linear(inputs: int, outputs: int, gain: float = 1.0) -> nn.Linear:
 class Trunk(nn.Module):
     """Reads values of the table and of each suit into one vector."""
 
-    def __init__(self, table_inputs: int, suit_inputs: int, shape: Shape) -> None:
+    def __init__(self, table_inputs: int, suit_inputs: int, width: int, depth: int, suit_width: int) -> None:
         super().__init__()
-        self.suit = linear(suit_inputs, shape.suit_width, 1.4)
-        self.entry = linear(table_inputs + 3 * shape.suit_width, shape.width)
-        self.layers = nn.ModuleList(linear(shape.width, shape.width, 0.7) for _ in range(shape.depth))
+        self.suit = linear(suit_inputs, suit_width, 1.4)
+        self.entry = linear(table_inputs + 3 * suit_width, width)
+        self.layers = nn.ModuleList(linear(width, width, 0.7) for _ in range(depth))
 
     def forward(self, table: Tensor, suits: Tensor) -> tuple[Tensor, Tensor]:
         """`[n, inputs]` and `[n, 5, inputs]` to the trunk's `[n, width]` and the suits' `[n, 5, suit_width]`."""
@@ -66,41 +47,26 @@ class Trunk(nn.Module):
         return trunk, encoded
 
 
-class SuitsNetwork(Model):
-    name = "suits"
-    encoding = ENCODING
+class SuitsNetwork(nn.Module):
     table_scales: Tensor
     suit_scales: Tensor
     action_scales: Tensor
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, width: int, depth: int, suit_width: int, card_width: int) -> None:
         super().__init__()
-        self.shape = shape
+        self.settings = checked_sizes(width=width, depth=depth, suit_width=suit_width, card_width=card_width)
         for name, group in (("table_scales", "table"), ("suit_scales", "suits"), ("action_scales", "actions")):
-            self.register_buffer(name, input_scales(group), persistent=False)
-        self.trunk = Trunk(len(self.table_scales), len(self.suit_scales), shape)
-        self.from_trunk = linear(shape.width, shape.card_width, 0.5)
-        self.from_suit = linear(shape.suit_width, shape.card_width, 0.5)
-        self.from_action = linear(len(self.action_scales), shape.card_width, 1.4)
-        self.scorer = linear(shape.card_width, shape.card_width // 2, 1.4)
-        self.query = linear(shape.width, shape.card_width // 2, 0.01)
-
-    @classmethod
-    def restored(cls, settings: Mapping[str, Any], weights: Mapping[str, Tensor]) -> Self:
-        shape = Shape(**settings)
-        sizes = (*weights["from_trunk.weight"].shape, weights["from_suit.weight"].shape[1])
-        if (shape.card_width, shape.width, shape.suit_width) != sizes or shape.depth > MAX_DEPTH:
-            raise ValueError("the sizes do not describe the weights")
-        network = cls(shape)
-        network.load_state_dict(weights)
-        return network
-
-    def settings(self) -> dict[str, Any]:
-        return asdict(self.shape)
+            self.register_buffer(name, torch.tensor(layout.scales(group)), persistent=False)
+        self.trunk = Trunk(len(self.table_scales), len(self.suit_scales), width, depth, suit_width)
+        self.from_trunk = linear(width, card_width, 0.5)
+        self.from_suit = linear(suit_width, card_width, 0.5)
+        self.from_action = linear(len(self.action_scales), card_width, 1.4)
+        self.scorer = linear(card_width, card_width // 2, 1.4)
+        self.query = linear(width, card_width // 2, 0.01)
 
     def _context(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         """What the scorer adds for an action of each suit, and the vector that its result is multiplied by."""
-        suits = observation[:, SUIT_BLOCK].unflatten(1, (-1, SUITS)).transpose(1, 2).contiguous()
+        suits = by_suit(observation[:, SUIT_BLOCK])
         trunk, encoded = self.trunk(observation[:, TABLE].float() * self.table_scales, suits.float() * self.suit_scales)
         return self.from_trunk(trunk)[:, None] + self.from_suit(encoded), self.query(trunk)
 
@@ -109,15 +75,17 @@ class SuitsNetwork(Model):
         return (self.scorer(hidden).relu_() * query).sum(dim=-1)
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
+        return self._all_logits(observation) if is_exporting() else self._allowed_logits(observation, action_mask)
+
+    def _all_logits(self, observation: Tensor) -> Tensor:
         context, query = self._context(observation)
         actions = observation[:, ACTION_BLOCK].unflatten(1, (-1, ACTIONS)).transpose(1, 2).float()
         suit = actions[:, :, ACTION_SUIT].clamp(max=TRUMPS).long()
-        logits = self._score(
+        return self._score(
             actions, context.gather(1, suit[:, :, None].expand(-1, -1, context.shape[2])), query[:, None]
         )
-        return logits.masked_fill(action_mask.float() < 0.5, MASKED)
 
-    def allowed_logits(self, observation: Tensor, action_mask: Tensor) -> Tensor:
+    def _allowed_logits(self, observation: Tensor, action_mask: Tensor) -> Tensor:
         """Several times faster, since it scores the allowed actions alone."""
         context, query = self._context(observation)
         rows, columns = action_mask.nonzero(as_tuple=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -50,15 +50,11 @@ class Expert(MoveAgent):
     batches = False
 
     def __init__(self, policy: PolicyAgent, worlds: int = WORLDS) -> None:
-        if policy.network.heads is None:
-            lacks = "lacks the belief and outcome heads that a search needs"
-            raise InputError(f"{policy.name}: the policy {lacks}; use best, or train with --network recall and ppo")
+        if not policy.network.can_search:
+            lacks = "has no trained critic or outcome, which a search needs"
+            raise InputError(f"{policy.name}: the policy {lacks}; use best, or train it with ppo")
         super().__init__(policy.name, policy.version, policy.trained_rules)
-        self._policy, self.worlds, self._seed = policy, worlds, 0
-
-    @property
-    def policy(self) -> PolicyAgent:
-        return self._policy
+        self.policy, self.worlds, self._seed = policy, worlds, 0
 
     def seed(self, seed: int | Sequence[int] | None) -> None:
         self._seed = int(np.random.default_rng(seed).integers(2**63))
@@ -79,6 +75,9 @@ class Expert(MoveAgent):
             tried = {option.move for option in ranked}
             ranked += [option for option in self.policy.options(sight, count) if option.move not in tried]
         return ranked[:count]
+
+    def other_moves(self, sight: np.ndarray) -> Iterable[Move]:
+        return self.policy.other_moves(sight)
 
     def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
         return self.policy.guesses(sight, count)

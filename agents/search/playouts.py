@@ -12,7 +12,8 @@ from ...env.names import Move
 from ...env.sights import take
 from ...env.terms import BID, PLAY, SLOTS
 from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
-from ..evaluators.base import MASKED, SCORES, SHOWN_TRUST, Network
+from ..evaluators.base import MASKED, SCORES, Evaluator
+from ..evaluators.belief import SHOWN_TRUST
 
 HORIZONS = (2, 4)  # tricks after which a position is valued, this one included; the values are averaged
 LEAST_BELIEF = 1e-3  # so that no possible world is ruled out
@@ -26,15 +27,17 @@ def sight_luck(sight: np.ndarray, *seed: int) -> np.random.Generator:
     return np.random.default_rng([*seed, *now["hand"].tolist(), *now["table"]["played"].ravel().tolist()])
 
 
-def guess_worlds(sight: np.ndarray, count: int, rng: np.random.Generator, network: Network | None = None) -> np.ndarray:
+def guess_worlds(
+    sight: np.ndarray, count: int, rng: np.random.Generator, network: Evaluator | None = None
+) -> np.ndarray:
     """An array of `WORLD`, weighted by the network's belief if it has one."""
     weights = None
-    if network is not None and network.heads is not None:
-        weights = network.heads.beliefs(network.encoding.observe(sight)[0])[0].astype(np.float64)
+    if network is not None and "belief" in network.heads:
+        weights = network("belief", *network.encoding.observe(sight))[0].astype(np.float64)
         # A belief is the mean of two copies. Where one was shown, the draw needs the chance of the other.
         known = card_counts(sight["table"]["known"][0, (sight["seat"][0] + np.arange(1, 4)) % 4])
         twins = (known == 1) & (card_counts(limits_of(sight)["unseen"][0]) == 2)
-        weights[:3] = np.where(twins, 2 * weights[:3] - SHOWN_TRUST, weights[:3])
+        weights[:3] = np.where(twins & ("cards" in network.encoding.groups), 2 * weights[:3] - SHOWN_TRUST, weights[:3])
         weights = np.nan_to_num(weights.reshape(4, SLOTS)).clip(LEAST_BELIEF, 1)
     for basis in (Basis.HISTORY, Basis.VOIDS):
         with suppress(NoWorld):
@@ -51,7 +54,7 @@ def after_moves(sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray) ->
 
 
 def play_out(
-    network: Network, sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray, horizons: Sequence[int] = ()
+    network: Evaluator, sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray, horizons: Sequence[int] = ()
 ) -> np.ndarray:
     """`[moves, worlds, 10]`: the chance of each of `SCORES` for the sight's seat.
 
@@ -70,22 +73,21 @@ def play_out(
     return outcomes.reshape(len(moves), len(worlds), -1)
 
 
-def play_on(network: Network, deals: Deals, plays: int) -> None:
+def play_on(network: Evaluator, deals: Deals, plays: int) -> None:
     """Until each deal has had this many plays, or is over."""
     phase, made = deals.table["phase"], deals.table["plays"]
     rows = np.arange(len(deals))
     while len(rows := rows[(phase[rows] <= PLAY) & (made[rows] < plays)]):
         observations, masks = network.encoding.observe(deals.sights(rows))
-        logits = np.fmax(network.numpy_logits(observations, masks), MASKED)
+        logits = np.fmax(network("logits", observations, masks), MASKED)
         deals.act(rows, np.where(masks, logits, -np.inf).argmax(axis=1))
 
 
-def valued(network: Network, deals: Deals, seat: int) -> np.ndarray:
-    assert network.heads is not None
+def valued(network: Evaluator, deals: Deals, seat: int) -> np.ndarray:
     outcomes, over = np.zeros((len(deals), len(SCORES))), deals.over
     ended, going = np.flatnonzero(over), np.flatnonzero(~over)
     outcomes[ended] = deals.scores(ended)[:, seat, None].clip(SCORES[0], SCORES[-1]) == SCORES
     if len(going):
-        theirs, chances = (deals.now["seat"][going, None] - seat) % 2, network.heads.prospects(deals.copy(going))
+        theirs, chances = (deals.now["seat"][going, None] - seat) % 2, network.prospects(take(deals.records, going))
         outcomes[going] = np.where(theirs, chances[:, ::-1], chances)
     return outcomes

@@ -14,8 +14,10 @@ from shuangsheng.agents.naming import SHIPPED
 from shuangsheng.arena import duel
 from shuangsheng.env import Rules, Setup
 from shuangsheng.env.game import Game
-from shuangsheng.env.observation.observe_v0 import SIZE
+from shuangsheng.env.observation import encoding
 from shuangsheng.errors import InputError
+
+SIZE = encoding(0).size
 
 
 def save_onnx(path, *, name="observation", shape=("n", SIZE), kind=TensorProto.UINT8, bias=None, metadata=None):
@@ -113,7 +115,7 @@ def test_float_inputs_and_a_batch_of_one_play_the_same(tmp_path, form):
         ({"shape": (3, SIZE)}, "failed to run"),
         ({"bias": [0] * 54}, "output of shape"),
         ({"bias": [np.nan] * 55}, "NaN"),
-        ({"metadata": {"format": 2, "observation": 0}}, "upgrade"),
+        ({"metadata": {"format": 3, "observation": 0}}, "upgrade"),
         ({"metadata": {"format": 1, "observation": 99}}, "upgrade"),
         ({"metadata": [1]}, "damaged"),
     ],

@@ -7,10 +7,13 @@ import safetensors.torch
 import torch
 from paths import SAMPLES
 
+from shuangsheng.agents import load_agent
 from shuangsheng.agents.base import random_actions
-from shuangsheng.agents.checkpoints import tensors as checkpoints
-from shuangsheng.agents.checkpoints.tensors import Checkpoint, load_checkpoint
-from shuangsheng.agents.networks.suits import Shape, SuitsNetwork
+from shuangsheng.agents.checkpoints import file
+from shuangsheng.agents.checkpoints.file import Checkpoint, load_checkpoint
+from shuangsheng.agents.checkpoints.tensors import restored, save_checkpoint, stored
+from shuangsheng.agents.networks import suits
+from shuangsheng.agents.networks.model import Policy
 from shuangsheng.env import BatchEnv, Rules, encode
 from shuangsheng.errors import InputError
 
@@ -20,7 +23,10 @@ VIEWS, PINNED = json.loads((SAMPLES / "logits.json").read_text()).values()
 
 @pytest.fixture
 def path(tmp_path):
-    Checkpoint(SuitsNetwork(Shape(8, 1, 4, 4)), (Rules(),)).save(tmp_path / "policy.safetensors")
+    save_checkpoint(
+        Checkpoint(stored(Policy(suits.SuitsNetwork(8, 1, 4, 4))), None, [], (Rules(),)),
+        tmp_path / "policy.safetensors",
+    )
     return tmp_path / "policy.safetensors"
 
 
@@ -31,12 +37,14 @@ def test_a_stored_checkpoint_of_version_1_opens():
     assert checkpoint.rules == (Rules(), Rules.load("common"))
 
 
-def test_scoring_the_allowed_actions_alone_gives_the_same_logits():
-    network, batch, rng = load_checkpoint(SAMPLE).network, BatchEnv(32, "common", 0), np.random.default_rng(0)
+def test_scoring_the_allowed_actions_alone_gives_the_same_logits(monkeypatch):
+    network, batch, rng = load_agent(SAMPLE).network, BatchEnv(32, "common", 0), np.random.default_rng(0)
     step = batch.reset()
     for _ in range(60):
-        dense = network(torch.from_numpy(step.observation), torch.from_numpy(step.action_mask)).detach().numpy()
-        assert np.allclose(network.numpy_logits(step.observation, step.action_mask), dense, atol=1e-5)
+        with monkeypatch.context() as patch:
+            patch.setattr(suits, "is_exporting", lambda: True)
+            dense = network("logits", step.observation, step.action_mask)
+        assert np.allclose(network("logits", step.observation, step.action_mask), dense, atol=1e-5)
         step = batch.step(random_actions(step.action_mask, rng))
 
 
@@ -74,9 +82,9 @@ def test_a_foreign_file_is_refused_and_its_code_does_not_run(path, tmp_path):
 def test_a_newer_format_says_so(path, monkeypatch):
     checkpoint = load_checkpoint(path)
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoints, "FORMAT_VERSION", 99)
-        checkpoint.save(path)
-    with pytest.raises(InputError, match="format version 99, newer .* upgrade"):
+        patch.setattr(file, "FORMAT_VERSION", 99)
+        save_checkpoint(checkpoint, path)
+    with pytest.raises(InputError, match="newer format.*upgrade"):
         load_checkpoint(path)
 
 
@@ -88,8 +96,17 @@ def test_changed_metadata_is_noticed(path):
 
 @pytest.mark.parametrize("name", PINNED)
 def test_a_stored_checkpoint_computes_the_logits_that_it_did(name):
-    network = load_checkpoint(SAMPLES / name).network
+    network = load_agent(SAMPLES / name).network
     for view, expected in zip(VIEWS, PINNED[name], strict=True):
-        seen = encode(view, observation=network.encoding.version)
-        logits = network.numpy_logits(seen["observation"][None], seen["action_mask"][None])[0]
+        seen = encode(view, observation=network.encoding.name)
+        logits = network("logits", seen["observation"][None], seen["action_mask"][None])[0]
         assert logits[seen["action_mask"] == 1] == pytest.approx(expected, abs=1e-5, rel=1e-4)
+
+
+def test_a_stored_critic_with_one_value_gives_the_values_that_it_did():
+    critic = restored(load_checkpoint(SAMPLES / "run-v2" / "last.safetensors").critic).evaluator()
+    step = (batch := BatchEnv(3, seed=0)).reset()
+    for _ in range(40):
+        step = batch.step(step.action_mask.argmax(axis=1))
+    values = critic("value", critic.encoding.states(batch.deals.records))
+    assert values[:, 0] == pytest.approx([-0.0240, 0.0086, 0.0085], abs=1e-4)

@@ -8,7 +8,6 @@ from shuangsheng.agents.difficulty import LEVELS, at_level, remembered
 from shuangsheng.env.engine.state import BURY
 from shuangsheng.env.moves import are_legal
 from shuangsheng.env.observation import encoding
-from shuangsheng.env.observation.observe_v1 import OBSERVATION
 from shuangsheng.errors import InputError
 
 
@@ -28,7 +27,7 @@ def test_what_each_level_forgets():
     positions = fresh_sights(300)
     before = positions.tobytes()
     easy, normal, hard = (
-        encoding(1).observe(remembered(positions, level))[0].view(OBSERVATION) for level in LEVELS.values()
+        encoding(1).observe(remembered(positions, level))[0].view(encoding(1).dtype) for level in LEVELS.values()
     )
     assert positions.tobytes() == before
     assert hard.tobytes() == encoding(1).observe(positions.copy())[0].tobytes()

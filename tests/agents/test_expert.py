@@ -82,7 +82,7 @@ def test_an_exported_graph_searches_with_its_outcome_head():
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("best-1@expert", "lacks the belief and outcome heads"),
+        ("best-1@expert", "has no trained critic"),
         ("heuristic@expert", "use a policy"),
         ("best@expert:0", "write 1 to 65536"),
         ("best@expert:many", "not a number of worlds"),

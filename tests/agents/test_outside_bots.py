@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -47,6 +48,11 @@ def pen(tmp_path):
     yield (pen := Pen(tmp_path / "pen"))
     if sys.platform != "win32":  # which cannot trace the children of a process that has died
         wait_for(lambda: not pen.alive())
+
+
+def is_worker(child):
+    with suppress(psutil.Error):  # a bot may have just ended
+        return "spawn_main" in str(child.cmdline())
 
 
 def wait_for(condition):
@@ -209,7 +215,7 @@ def test_after_kill_9_no_worker_or_hung_bot_stays(pen, shuangsheng, tmp_path, co
     words = words if command == "evaluate" else [tmp_path / "r", "--advisor", "best@expert:1"]
     with psutil.Popen([sys.executable, "-m", "shuangsheng", command, "--workers", "2", *map(str, words)]) as run:
         try:
-            wait_for(lambda: len([each for each in run.children() if "spawn_main" in str(each.cmdline())]) == 2)
+            wait_for(lambda: len([each for each in run.children() if is_worker(each)]) == 2)
             wait_for(lambda: command == "review" or any(len(views) > 40 for views in pen.views()))
             started = run.children(recursive=True)
         finally:

@@ -9,13 +9,26 @@ import struct
 import subprocess
 import zlib
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from export_support import PARITY, classes, exported, fresh_sights, java, need_jdk, policy, probe, sights
+from export_support import (
+    PARITY,
+    checkpoint_file,
+    classes,
+    exported,
+    fresh_sights,
+    java,
+    need_jdk,
+    policy,
+    probe,
+    sights,
+)
 from paths import ROOT
 
 from shuangsheng.agents import load_agent
+from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.difficulty import LEVELS, at_level
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.arena import duel
@@ -28,6 +41,7 @@ from shuangsheng.env.views.writer import view_of
 from shuangsheng.errors import InputError
 from shuangsheng.export import export_policy
 from shuangsheng.export.bundle import GOLDEN_FILE, WEIGHTS_FILE
+from shuangsheng.export.weights import weights_asset
 
 HAND = "S3 S3 S9 SK H2 H4 H5 H9 HJ HA C2 C4 C6 C8 C10 CQ D3 D4 D8 D9 DJ DK D7 LJ BJ"
 VIEW = {
@@ -145,7 +159,7 @@ def resealed(asset, body):
         (lambda asset: asset + b"\n", "checksum is wrong"),
         (lambda asset: asset[:999] + bytes([asset[999] ^ 1]) + asset[1000:], "checksum is wrong"),
         (lambda asset: b"PK" + asset, "not a file of shuangsheng weights"),
-        (lambda asset: asset[:11] + b"\x03" + asset[12:], "format version 3"),
+        (lambda asset: asset[:11] + b"\x04" + asset[12:], "format version 4"),
         (lambda asset: asset[:15] + b"\x09" + asset[16:], "observation version 9"),
         (lambda asset: resealed(asset, asset[24:46] + b"\x01" + asset[47:]), "for another network"),
     ],
@@ -168,7 +182,7 @@ def test_the_self_test_passes_with_its_own_weights_only(int8):
     [
         ("observation", lambda old: "09" + old[2:], "vector 1: byte 0 of HAND should be 9"),
         ("mask", lambda old: ("00" if old.startswith("01") else "01") + old[2:], "the mask of action 0"),
-        ("logits", lambda old: [old[0] + 0.1, *old[1:]], "the logit of action"),
+        ("logits", lambda old: [each + 0.1 for each in old], "the logit of action"),
         ("outcome", lambda old: [old[0] + 0.1, *old[1:]], "the outcome at 0"),
         ("belief", lambda old: [[2, 0, 0, 0], *old[1:]], "the belief of slot 0"),
         ("action", lambda old: old + 1, "the action should be"),
@@ -189,7 +203,16 @@ def test_release_1s_policy_still_exports_to_java(tmp_path):
     assert self_test(tmp_path / WEIGHTS_FILE, tmp_path / GOLDEN_FILE).stdout.strip() == "All 200 golden vectors agree."
 
 
-@pytest.mark.parametrize("version", [1, 2])
+def test_a_policy_with_no_trained_critic_exports_to_java_without_it(tmp_path):
+    asset = weights_asset(replace(load_checkpoint(checkpoint_file()), trained=[]), int8=False)
+    (tmp_path / "weights").write_bytes(asset)
+    done = java([classes()], "shuangsheng.ProtocolBot", tmp_path / "weights", given=json.dumps(VIEW))
+    assert (
+        json.loads(done.stdout) == {"cards": ["S3", "S3"]} and len(asset) < (exported() / WEIGHTS_FILE).stat().st_size
+    )
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_the_stored_weights_and_vectors_still_agree(version):
     sample = ROOT / "tests" / "samples" / f"export-v{version}"
     done = self_test(sample / "shuangsheng.weights", sample / "shuangsheng-golden.jsonl")

@@ -126,7 +126,7 @@ def test_the_critic_and_the_worth_of_a_score_in_a_match_are_pythons():
         hidden = {"hands": [game.hand(seat) for seat in range(4)], "kitty": game.kitty, "deck": game.setup.deck}
         view = {**game.view(), "attackers_level": rng.choice(RANK_NAMES)}
         questions += [{"probe": "critic", "view": game.view(), **hidden}, {"probe": "worth", "view": view}]
-        expected += [policy().network.prospects(game._deals)[0], worth_of_scores(sight_of(view))]
+        expected += [policy().network.prospects(game._deals.records)[0], worth_of_scores(sight_of(view))]
     for answer, values in zip(probe(questions), expected, strict=True):
         assert answer == pytest.approx(values, abs=2e-3)
 

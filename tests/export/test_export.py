@@ -24,6 +24,14 @@ from shuangsheng.export.weights import linear_layers, quantized, rounded
 SAMPLE = ROOT / "tests" / "samples" / "export-v1"
 
 
+def onnx_logits(out, inputs):
+    return load_agent(out / "policy.onnx").network("logits", *inputs)
+
+
+def logits_of(model, inputs):
+    return model.evaluator()("logits", *inputs)
+
+
 @pytest.fixture
 def out():
     return exported()
@@ -48,14 +56,14 @@ def contents(root):
 @pytest.mark.parametrize("batch", [1, 3000])
 def test_the_onnx_file_gives_the_policys_logits_at_any_batch_size(out, batch):
     inputs = encoding(1).observe(sights()[::5][:batch].copy())
-    logits, expected = graphs.run_onnx((out / "policy.onnx").read_bytes(), *inputs), network().numpy_logits(*inputs)
+    logits, expected = onnx_logits(out, inputs), logits_of(network(), inputs)
     np.testing.assert_allclose(logits, expected, atol=1e-3)
     assert (logits.argmax(axis=1) == expected.argmax(axis=1)).mean() >= 0.999
 
 
 def test_an_empty_mask_gives_no_nan(out):
-    inputs = np.full((1, encoding(1).layout.size), 255, np.uint8), np.zeros((1, 55), np.int8)
-    assert (graphs.run_onnx((out / "policy.onnx").read_bytes(), *inputs) == -1e9).all()
+    inputs = np.full((1, encoding(1).size), 255, np.uint8), np.zeros((1, 55), np.int8)
+    assert (onnx_logits(out, inputs) == -1e9).all()
     assert (graphs.run_torchscript((out / "policy.pt").read_bytes(), *inputs) == -1e9).all()
 
 
@@ -74,7 +82,7 @@ def test_torchscript_runs_without_this_package(out, tmp_path):
         "numpy.save('logits.npy', torch.jit.load(sys.argv[1])(*inputs).detach().numpy())"
     )
     subprocess.run([sys.executable, "-c", script, out / "policy.pt"], cwd=tmp_path, check=True)
-    np.testing.assert_allclose(np.load(tmp_path / "logits.npy"), network().numpy_logits(*inputs), atol=1e-3)
+    np.testing.assert_allclose(np.load(tmp_path / "logits.npy"), logits_of(network(), inputs), atol=1e-3)
 
 
 def test_the_manifest_describes_the_inputs_and_lists_every_file(out):
@@ -82,7 +90,7 @@ def test_the_manifest_describes_the_inputs_and_lists_every_file(out):
     manifest = json.loads(files.pop("manifest.json"))
     assert manifest["files"] == {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     assert {"android/README.md", "android/src/shuangsheng/Bot.java", WEIGHTS_FILE, GOLDEN_FILE} < set(files)
-    assert manifest["observation_layout"] == encoding(1).layout.describe()
+    assert manifest["observation_layout"] == encoding(1).describe()
     assert [a for each in manifest["actions"] for a in range(each["first"], each["last"] + 1)] == list(range(55))
     assert (manifest["rules"], manifest["training"]) == ([Rules().to_dict()], {"steps": 7})
 
@@ -106,13 +114,12 @@ def test_golden_vectors_hold_every_kind_of_position(out):
 def test_int8_files_are_small_and_hold_the_rounded_weights(out):
     small = exported(int8=True)
     weights = sum(layer.weight.numel() for layer in linear_layers(network()))
-    weights -= sum(layer.weight.numel() for layer in linear_layers(network().critic))  # only Java gets the critic
     for name in ("policy.onnx", WEIGHTS_FILE):
         assert (out / name).stat().st_size - (small / name).stat().st_size > 2 * weights
     inputs = encoding(1).observe(sights()[::50].copy())
-    logits = graphs.run_onnx((small / "policy.onnx").read_bytes(), *inputs)
-    np.testing.assert_allclose(logits, rounded(network()).numpy_logits(*inputs), atol=1e-3)
-    assert 0 < np.abs(logits - network().numpy_logits(*inputs)).max() < 1
+    logits = onnx_logits(small, inputs)
+    np.testing.assert_allclose(logits, logits_of(rounded(network()), inputs), atol=1e-3)
+    assert 0 < np.abs(logits - logits_of(network(), inputs)).max() < 1
 
 
 def test_rounding_keeps_a_row_of_zeros():

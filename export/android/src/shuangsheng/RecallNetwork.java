@@ -56,8 +56,10 @@ final class RecallNetwork extends Network {
         belief = weights.layer(encoder.suitWidth, PLACES * COLUMNS);
         clues = weights.layer(CLUE_ROWS.length, PLACES);
         outcome = weights.layer(encoder.width, SCORES.length);
-        critic = new Encoder(weights, depth, TABLE_ROWS.length + FaceUp.DEAL_INPUTS, FaceUp.SUIT_INPUTS);
-        criticOutcome = weights.layer(critic.width, SCORES.length);
+        // Format 2 always holds a critic, as deep as the policy.
+        critic = weights.format > 2 && !headsTrained ? null : new Encoder(weights,
+                weights.format > 2 ? weights.count() : depth, TABLE_ROWS.length + FaceUp.DEAL_INPUTS, FaceUp.SUIT_INPUTS);
+        criticOutcome = critic == null ? null : weights.layer(critic.width, SCORES.length);
         guesser = !weights.hasGuesser ? null : new Guesser(weights, TABLE_ROWS.length + encoder.width,
                 SUIT_ROWS.length + encoder.suitWidth, CLUE_ROWS.length + KNOWN_ROWS.length);
         weights.end();

@@ -12,11 +12,12 @@ import java.util.zip.CRC32;
 final class WeightsReader {
     /** "SHSHWGTS". */
     private static final long MAGIC = 0x5348534857475453L;
-    private static final int FORMAT = 2;
+    private static final int FORMAT = 3;
     private static final String CURE = "; copy the sources and the asset from one export";
 
     /** The CRC-32 of all that follows the header. */
     final int checksum;
+    final int format;
     final int observationVersion;
     final boolean headsTrained;
     final boolean hasGuesser;
@@ -28,11 +29,11 @@ final class WeightsReader {
         DataInputStream file = new DataInputStream(stream);
         try {
             check(file.readLong() == MAGIC, "this is not a file of shuangsheng weights");
-            int format = file.readInt();
+            format = file.readInt();
             checkVersion("format", format, FORMAT);
             observationVersion = file.readInt();
             checkVersion("observation", observationVersion, Part.VERSION);
-            checkSizes(format == observationVersion + 1);
+            checkSizes(format > 0 && (format == 1) == (observationVersion == 0));
             int length = file.readInt();
             checksum = file.readInt();
             body = new DataInputStream(new ByteArrayInputStream(checkedBody(file, length)));

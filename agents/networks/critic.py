@@ -1,0 +1,33 @@
+"""Our critic: the chance of each score, from the table and all four hands, suit by suit."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+
+from ..evaluators import recall_inputs as inputs
+from ..evaluators.base import SCORES
+from ..evaluators.compiled import CompiledCritic
+from .layers import Encoder, Layer, by_suit, checked_sizes
+from .model import arrays_of
+
+
+class OutcomeCritic(nn.Module):
+    observation = inputs.STATE.name
+    table_rows: Tensor
+
+    def __init__(self, width: int, depth: int, suit_width: int, sees_all: bool = True) -> None:
+        super().__init__()
+        self.settings = checked_sizes(width=width, depth=depth, suit_width=suit_width) | {"sees_all": bool(sees_all)}
+        self.encoder = Encoder(*inputs.critic_scales(bool(sees_all)), width, depth, suit_width)
+        self.outcome = Layer(width, len(SCORES), 0.1)
+        self.value = Layer(width, 1, 0.0)  # it stays 0 unless an algorithm changes the reward
+        self.register_buffer("table_rows", torch.tensor(inputs.CRITIC_TABLE_ROWS), persistent=False)
+
+    def forward(self, state: Tensor) -> dict[str, Tensor]:
+        suits = by_suit(state[:, inputs.STATE.group_slice("open_suits")])
+        trunk = self.encoder(state.index_select(1, self.table_rows), suits)[0]
+        return {"outcome": self.outcome(trunk), "value": self.value(trunk)}
+
+    def evaluator(self) -> CompiledCritic:
+        return CompiledCritic(arrays_of(self), bool(self.settings["sees_all"]))
