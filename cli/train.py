@@ -7,7 +7,7 @@ from typing import Any
 
 from ..env.rules import in_short
 from ..errors import InputError, say
-from ..training.config import DEFAULT_CONFIG, SETTINGS, config_path, layered, read_settings
+from ..training.config import DEFAULT_CONFIG, DEFAULTS, SETTINGS, config_path, layered, read_settings
 from .export import NO_JAVA
 
 
@@ -17,16 +17,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--resume", action="store_true", help="go on with the run in that folder")
     group = parser.add_argument_group("settings", "Each overrides the config's field of the same name.")
     for name, setting in SETTINGS.items():
-        flag, kind = "--" + name.replace("_", "-"), type(setting.default)
+        flag, kind = "--" + name.replace("_", "-"), type(DEFAULTS[name])
         options: dict[str, Any] = {"default": argparse.SUPPRESS, "dest": name}
         if kind is bool:
             options["action"] = argparse.BooleanOptionalAction
         else:
-            options["metavar"] = {int: "N", float: "X"}.get(kind, "NAME")
-            options["nargs"] = "+" if kind is tuple else None
+            options["metavar"] = {int: "N", float: "X", dict: "NAME=VALUE"}.get(kind, "NAME")
+            options["nargs"] = "+" if kind in (tuple, dict) else None
         group.add_argument(flag, help=setting.metadata["help"], **options)
-        if "_" in name:
-            group.add_argument(f"--{name}", help=argparse.SUPPRESS, **options)
 
 
 def run(args: argparse.Namespace) -> int:

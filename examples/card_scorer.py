@@ -11,11 +11,11 @@ import torch
 from torch import Tensor, nn
 
 from shuangsheng.arena import duel
-from shuangsheng.env import shuangsheng_v0
+from shuangsheng.env import observation_layout
 
 ACTIONS, PHASES = 55, 4
 POINTS = {"5": 5, "10": 10, "K": 10}
-LAYOUT = shuangsheng_v0.observation_layout()
+LAYOUT = observation_layout(1)
 SIZE = sum(math.prod(part["shape"]) for part in LAYOUT)
 
 
@@ -37,7 +37,7 @@ class PointsReward(gymnasium.Wrapper):
 
 
 def make_env(others: str) -> gymnasium.Env:
-    return PointsReward(gymnasium.make("shuangsheng:Shuangsheng-v0", partner=others, opponents=others))
+    return PointsReward(gymnasium.make("shuangsheng:Shuangsheng-v1", partner=others, opponents=others))
 
 
 class Group(nn.Module):

@@ -5,10 +5,10 @@ shuangsheng train quick --algorithm py:examples/own_algorithm.py:Weighted
 
 from torch import Tensor, nn
 
-from shuangsheng.env import shuangsheng_v0
+from shuangsheng.env import observation_layout
 from shuangsheng.training import Algorithm, Rollout
 
-TABLE = [part["offset"] for part in shuangsheng_v0.observation_layout() if part["group"] == "table"]
+TABLE = [part["offset"] for part in observation_layout(1) if part["group"] == "table"]
 START, END = TABLE[0], TABLE[-1] + 1
 
 

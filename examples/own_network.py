@@ -6,9 +6,9 @@ shuangsheng train quick --network py:examples/own_network.py:Scorer
 import torch
 from torch import Tensor, nn
 
-from shuangsheng.env import shuangsheng_v0
+from shuangsheng.env import observation_layout
 
-LAYOUT = shuangsheng_v0.observation_layout()
+LAYOUT = observation_layout(1)
 
 
 class Group(nn.Module):
@@ -26,6 +26,8 @@ class Group(nn.Module):
 
 
 class Scorer(nn.Module):
+    observation = 1  # as the shipped policy reads; a list of groups would do too
+
     def __init__(self, width: int = 32) -> None:
         super().__init__()
         self.table, self.actions = Group("table"), Group("actions")

@@ -1,6 +1,7 @@
 """Imports run one way, and only a few files know the engine or an observation's insides."""
 
 import ast
+import graphlib
 
 import pytest
 from paths import ROOT
@@ -37,6 +38,19 @@ def test_one_class_steps_deals():
     assert importers("env.engine.deal.") == {"env/deals.py"}
 
 
-def test_others_know_an_encoding_by_its_number():
-    insiders = importers("env.observation.observe_v") | importers("env.observation.layout_v")
+def test_others_know_an_encoding_by_its_groups():
+    insiders = importers("env.observation.encoder") | importers("env.observation.hidden")
     assert all(path.startswith("env/observation/") for path in insiders)
+
+
+def test_only_the_table_of_names_knows_our_networks_classes():
+    classes = ("networks.recall.", "networks.suits.", "networks.critic.")
+    assert {path for name in classes for path in importers(f"agents.{name}")} == {"agents/networks/named.py"}
+
+
+def test_no_files_import_each_other_in_a_circle():
+    modules = {".".join(path.with_suffix("").parts): path for path in FILES}
+    needs = {
+        name: {each.rpartition(".")[0] for each in imports(path)} | {*imports(path)} for name, path in modules.items()
+    }
+    assert set(graphlib.TopologicalSorter(needs).static_order()) >= set(modules)

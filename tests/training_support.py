@@ -1,9 +1,11 @@
 """A run that takes a second, and ways to look into one."""
 
-import torch
+import signal
 
-from shuangsheng.agents.checkpoints.tensors import load_checkpoint
-from shuangsheng.training import trainer
+import pytest
+
+from shuangsheng.agents.checkpoints.file import load_checkpoint
+from shuangsheng.training import train, trainer
 
 UPDATE = 16 * 16
 TINY = f"""
@@ -31,11 +33,7 @@ export = false
 
 def same_state(first, second):
     first, second = (load_checkpoint(folder / "last.safetensors") for folder in (first, second))
-    return (
-        first.checksum == second.checksum
-        and first.extras.keys() == second.extras.keys()
-        and all(torch.equal(first.extras[name], second.extras[name]) for name in first.extras)
-    )
+    return (first.checksum, first.extras) == (second.checksum, second.extras)
 
 
 def saved_steps(folder):
@@ -51,3 +49,13 @@ def on_update(monkeypatch, number, action):
         return update(self)
 
     monkeypatch.setattr(trainer.Trainer, "update", hooked)
+
+
+def resumes_exactly(tiny, steps=8 * UPDATE, **settings):
+    """The run, which ends the same if it is stopped on the way."""
+    whole = train(tiny, tiny.parent / "whole", steps=steps, **settings)
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        on_update(patch, 4, lambda _: signal.raise_signal(signal.SIGINT))
+        train(tiny, tiny.parent / "parted", steps=steps, **settings)
+    assert same_state(whole.folder, train(out=tiny.parent / "parted", resume=True, **settings).folder)
+    return whole

@@ -1,16 +1,23 @@
-"""Self-play training: `train` runs it, and an `Algorithm` of one's own can take PPO's place."""
+"""Self-play training: `train` runs it, and an `Algorithm` of one's own can extend `PPO` or take its place."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .algorithms.base import Algorithm
+    from .algorithms.ppo import PPO
     from .api import Run, train
     from .rollout import Rollout
 
-__all__ = ["Algorithm", "Rollout", "Run", "train"]
+__all__ = ["PPO", "Algorithm", "Rollout", "Run", "train"]
 
-_MODULES = {"Algorithm": ".algorithms.base", "Rollout": ".rollout", "Run": ".api", "train": ".api"}
+_MODULES = {
+    "PPO": ".algorithms.ppo",
+    "Algorithm": ".algorithms.base",
+    "Rollout": ".rollout",
+    "Run": ".api",
+    "train": ".api",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -39,7 +39,8 @@ def train(
 ) -> Run:
     """What `shuangsheng train` does, with any config field as a keyword. Ctrl-C saves, then raises as usual.
 
-    `network` and `algorithm` may be classes, and `opponent`, `imitate` and `eval_opponent` agents or functions.
+    `network`, `critic` and `algorithm` may be classes, and `opponent`, `imitate` and `eval_opponent` agents or
+    functions.
     """
     objects = {}
     for name, value in settings.items():
@@ -48,7 +49,8 @@ def train(
         if isinstance(value, os.PathLike):
             settings[name] = os.fspath(value)
         elif name in MAY_BE_OBJECTS and not isinstance(value, str):
-            objects[name], settings[name] = value, object_name(value)
+            objects[name] = value = [*value] if isinstance(value, list | tuple) else value
+            settings[name] = [*map(object_name, value)] if isinstance(value, list) else object_name(value)
     named = config or (None if resume else DEFAULT_CONFIG)
     config_file = config_path(os.fspath(named)) if named else None
     folder = RunFolder.chosen(out, config_file, resume)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,16 +10,17 @@ import numpy as np
 from ..agents.base import MoveAgent
 from ..agents.evaluators.base import MASKED, considered
 from ..env.deals import Deals
+from ..env.observation import state_encoding
 from ..env.rules import Rules
 from ..env.setups import shuffled
 from ..env.terms import MAX_DECISIONS
+from ..errors import InputError, quoted
 from .algorithms.base import Algorithm, sample
-from .config import Config
+from .config import SHARES, Config
 from .rollout import Rollout
 from .teachers import Teacher
 
-NOBODY, LEARNER, FIXED, PAST, STRANGER = range(-1, 4)
-SHARES = ("opponent_share", "partner_share", "past_share", "stranger_share")
+NOBODY, LEARNER, PAST, STRANGER, FIXED = range(-1, 4)  # further opponents follow the last
 
 
 def tables_by_share(config: Config) -> dict[str, int]:
@@ -45,17 +47,19 @@ class Collector:
         config, self._encoding = self.config, algorithm.policy.encoding
         self.deals = Deals(list(rules), shuffled(rng, config.tables))
         self._length = MAX_DECISIONS if algorithm.whole_deals else config.rollout
-        hidden = algorithm.hidden_inputs(self.deals.records)
-        self._rollout = Rollout.empty(self._length, config.tables, self._encoding.layout.size, hidden)
+        self._states = {name: state_encoding(groups) for name, groups in algorithm.states().items()}
+        sizes = {name: each.size for name, each in self._states.items()}
+        self._rollout = Rollout.empty(self._length, config.tables, self._encoding.size, sizes)
         self._rows = np.arange(config.tables, dtype=np.int64)
         self._seats = seating(config)
-        self._network = algorithm.policy.frozen()
+        self.opponents = self._drawn_opponents(config.tables, rng)  # by table, for the present deal
+        self._act_takes = inspect.signature(algorithm.act).parameters
         self._note_position(0, None)  # compiles now, before the run's clock starts
 
     def play(self, others: Mapping[int, MoveAgent], teacher: Teacher | None, rng: np.random.Generator) -> Rollout:
         """With a teacher, all seats make its moves, and the policy only orders their cards."""
         deals, time, decisions = self.deals, 0, 0
-        self._network = self.algorithm.policy.frozen()
+        self._network = self.algorithm.policy.evaluator()
         if teacher:
             teacher.begin(deals, rng)
         while (players := self._note_position(time, teacher)).max() > NOBODY and time < self._length:
@@ -72,10 +76,11 @@ class Collector:
     def _note_position(self, time: int, teacher: Teacher | None) -> np.ndarray:
         """Returns who is to act at each table."""
         rollout, deals = self._rollout, self.deals
-        players = np.where(deals.over, NOBODY, LEARNER if teacher else self._seats[self._rows, deals.now["seat"]])
+        players = self._seats[self._rows, deals.now["seat"]]
+        players = np.where(deals.over, NOBODY, LEARNER if teacher else players + (players == FIXED) * self.opponents)
         self._encoding.write(deals.now, rollout.observation[time], rollout.mask[time])
-        for name, array in self.algorithm.hidden_inputs(deals.records).items():
-            rollout.hidden[name][time] = array
+        for name, encoding in self._states.items():
+            rollout.states[name][time] = encoding.states(deals.records)
         rollout.team[time] = 1 - 2 * (deals.now["seat"] % 2)
         rollout.learner[time] = (players == LEARNER) & (teacher.is_model(deals) if teacher else True)
         rollout.fresh_move[time] = deals.now["picked"][:, 0] == 0
@@ -84,17 +89,20 @@ class Collector:
     def _move(self, time: int, players: np.ndarray, others: Mapping[int, MoveAgent], teacher: Teacher | None) -> None:
         rollout, deals, algorithm = self._rollout, self.deals, self.algorithm
         rollout.action[time] = rollout.log_probability[time] = rollout.wanted[time] = 0  # where others act
+        rollout.opponent[time] = np.where((self._seats[:, 1] == FIXED) & (not teacher), self.opponents, -1)
         if len(rows := np.flatnonzero(players == LEARNER)):
             own = slice(None) if len(rows) == len(players) else rows  # a slice copies nothing
-            mask = rollout.mask[time, own]
-            logits = self._network.numpy_logits(rollout.observation[time, own], mask)
+            observation, mask = rollout.observation[time, own], rollout.mask[time, own]
+            logits = self._network("logits", observation, mask)
             if not np.isfinite(logits).all():
                 raise FloatingPointError
             if teacher:
                 wanted = rollout.wanted[time, own] = teacher.wanted(deals, rows)
                 chosen = sample(np.where(wanted, logits, MASKED), wanted, algorithm.rng)
             else:
-                chosen = algorithm.act(logits, considered(logits, mask).view(np.int8))
+                known = {"observation": observation, "table": rows, "seat": deals.now["seat"][rows]}
+                known = {name: each for name, each in known.items() if name in self._act_takes}
+                chosen = algorithm.act(logits, considered(logits, mask).view(np.int8), **known)
             rollout.action[time, own], rollout.log_probability[time, own] = chosen
             deals.act(rows, deals.checked(rows, rollout.action[time, own]))
         for player, agent in others.items():
@@ -117,8 +125,16 @@ class Collector:
             teacher.restart(self.deals, rows, rng)
         elif len(rows):
             self.deals.restart(rows, shuffled(rng, len(rows)))
+            self.opponents[rows] = self._drawn_opponents(len(rows), rng)
+
+    def _drawn_opponents(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        weights, number = np.asarray(self.algorithm.opponent_weights, np.float64), len(self.config.opponent)
+        if weights.shape != (number,) or weights.min() < 0 or not 0 < weights.sum() < np.inf:
+            cure = f"give {number} numbers from 0 up, one for each opponent, and not all 0"
+            raise InputError(f"opponent_weights is {quoted(weights.tolist())}; {cure}")
+        return rng.choice(number, count, p=weights / weights.sum()) if number > 1 else np.zeros(count, np.int64)
 
     def _potential(self) -> np.ndarray:
         """The attackers' points, as seats 0 and 2 value them. A deal's rewards add up to its final one."""
-        table = self.deals.table
-        return table["points"] * (2 * (table["dealer"] % 2) - 1) * (self.config.point_shaping / 40)
+        table, shaping = self.deals.table, self.config.point_shaping * self.algorithm.shapes_points
+        return table["points"] * (2 * (table["dealer"] % 2) - 1) * (shaping / 40)

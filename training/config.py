@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Collection, Mapping
+from copy import copy
 from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -14,16 +15,20 @@ import numpy as np
 from ..env.rules import Rules
 from ..errors import InputError, quoted, shell_word, unknown
 from ..toml_file import plain_word, read_toml
+from .own.arguments import arguments
 
 FILE_VERSION = 1
 PRESETS = Path(__file__).parent.parent / "configs"
 DEFAULT_CONFIG = "quick"
-CODE_FIELDS = ("network", "algorithm")
+CODE_FIELDS = ("network", "critic", "algorithm")
 SHAPE_FIELDS = ("width", "depth", "suit_width", "card_width")
+SHARES = ("opponent_share", "partner_share", "past_share", "stranger_share")
 
 
 def _setting(default: Any, meaning: str, low: float = 0, high: float = 0) -> Any:
-    return field(default=default, metadata={"help": meaning, "range": (low, high)})
+    return field(
+        default_factory=lambda: copy(default), metadata={"default": default, "help": meaning, "range": (low, high)}
+    )
 
 
 @dataclass(frozen=True)
@@ -41,14 +46,20 @@ class Config:
     )
 
     network: str = _setting("recall", "recall, suits, or py:FILE:CLASS for your own")
+    network_args: dict[str, Any] = _setting({}, "keyword arguments for that class, as in width=96")
     width: int = _setting(128, "units in the trunk", 4, 2048)
     depth: int = _setting(1, "residual layers in the trunk", 0, 16)
     suit_width: int = _setting(48, "units that describe one suit", 4, 1024)
     card_width: int = _setting(64, "units in the scorer of one action", 4, 1024)
 
-    opponent: str = _setting("heuristic", "the fixed agent that shares tables with the learner")
-    opponent_share: float = _setting(0.0, "share of tables where that agent is the other team", 0, 1)
-    partner_share: float = _setting(0.0, "share of tables where that agent is one seat of each team", 0, 1)
+    critic: str = _setting("outcome", "outcome, or py:FILE:CLASS for your own")
+    critic_args: dict[str, Any] = _setting({}, "its keyword arguments; ours has the sizes above unless they are given")
+    critic_sees_all: bool = _setting(True, "give our critic every hand")
+
+    opponent: tuple[str, ...] = _setting(("heuristic",), "fixed agents, of which one is drawn for each deal")
+    opponent_weights: tuple[float, ...] = _setting((), "how often each is drawn; evenly unless given", 0, 1e9)
+    opponent_share: float = _setting(0.0, "share of tables where it is the other team; 0.5 if only it is given", 0, 1)
+    partner_share: float = _setting(0.0, "share of tables where it is one seat of each team", 0, 1)
     past_share: float = _setting(0.0, "share of tables where an earlier policy is the other team", 0, 1)
     stranger_share: float = _setting(0.0, "share of tables where each team has an earlier policy or a stranger", 0, 1)
     strangers: tuple[str, ...] = _setting((), "agents that take turns with the earlier policies at those tables")
@@ -56,17 +67,18 @@ class Config:
     pool_every: int = _setting(2_000_000, "decisions between additions to that pool", 1, 2**62)
 
     algorithm: str = _setting("ppo", "ppo, dmc, belief, or py:FILE:CLASS for your own")
+    algorithm_args: dict[str, Any] = _setting({}, "keyword arguments for that class, after the policy and the config")
     tables: int = _setting(512, "deals played side by side, in each process", 2, 65536)
     rollout: int = _setting(32, "decisions at each table between updates", 2, 1024)
     minibatch: int = _setting(2048, "decisions in one gradient step, in each process", 2, 2**20)
     epochs: int = _setting(1, "passes over each rollout", 1, 100)
     drawn_share: float = _setting(1.0, "share of decisions learned from; PPO draws them by what they teach", 0.01, 1)
-    critic_draws: int = _setting(2, "decisions that the `recall` model's critic learns from, for each drawn one", 1, 16)
-    critic_lambda: float = _setting(0.9, "as `gae_lambda`, for that critic's own targets", 0, 1)
+    critic_draws: int = _setting(2, "decisions that the critic learns from, for each drawn one", 1, 16)
+    critic_lambda: float = _setting(0.9, "as `gae_lambda`, for the critic's own targets", 0, 1)
     belief_weight: float = _setting(1.0, "weight of the belief head's loss", 0, 100)
     outcome_weight: float = _setting(0.25, "weight of the outcome head's loss", 0, 100)
     revive_every: int = _setting(
-        0, "decisions between new starts for the `recall` model's dead units; 0 for none", 0, 2**62
+        0, "decisions between new starts for the `recall` network's dead units; 0 for none", 0, 2**62
     )
     optimizer: str = _setting("soap", "soap or adam")
     learning_rate: float = _setting(2e-3, "at the start; it falls in a line to `final_learning_rate`", 1e-8, 1)
@@ -77,8 +89,7 @@ class Config:
     gae_lambda: float = _setting(0.8, "how far advantages trust later moves over the critic, for each move", 0, 1)
     exploration: float = _setting(0.03, "the share of DMC's actions that are random", 0, 1)
     win_bonus: float = _setting(0.5, "added to the winners' score and taken from the losers', in training", 0, 100)
-    point_shaping: float = _setting(1.0, "reward at once for 40 points, which is taken back at the deal's end", 0, 100)
-    critic_sees_all: bool = _setting(True, "give the critic every hand")
+    point_shaping: float = _setting(1.0, "reward at once for 40 points, taken back at the end; not in PPO", 0, 100)
     averaging: float = _setting(0.9, "the saved policy keeps this share of itself at each update", 0, 0.9999)
 
     eval_opponent: str = _setting("heuristic", "the agent that progress is measured against")
@@ -94,7 +105,7 @@ class Config:
             object.__setattr__(self, setting.name, _checked(setting, getattr(self, setting.name)))
         if not self.minutes and not self.steps:
             raise InputError("minutes and steps are both 0; set one of them")
-        if self.opponent_share + self.partner_share + self.past_share + self.stranger_share > 1 + 1e-9:
+        if sum(getattr(self, share) for share in SHARES) > 1 + 1e-9:
             raise InputError("the four shares of tables add up to more than 1; lower one")
         if self.tables * self.rollout > MAX_ROLLOUT:
             raise InputError(f"tables times rollout is over the limit of {MAX_ROLLOUT:,} decisions; lower one")
@@ -113,18 +124,24 @@ class Config:
 MAX_ROLLOUT = 1 << 21
 OPTIMIZERS = ("soap", "adam")
 SETTINGS = {setting.name: setting for setting in fields(Config)}
+DEFAULTS = {name: setting.metadata["default"] for name, setting in SETTINGS.items()}
 
 
 def _checked(setting: Field[Any], value: Any) -> Any:
     """A value from a file or a flag, as the setting's own type."""
-    name = setting.name
-    kind: type = type(setting.default)
+    name, default = setting.name, setting.metadata["default"]
+    kind: type = type(default)
+    if kind is dict:
+        return arguments(name, value)
     if kind is tuple:
-        values = tuple(map(_plain, value if isinstance(value, list | tuple) else (value,)))
-        if not setting.default and not all(isinstance(each, str) for each in values):
-            raise InputError(f'{name} is {quoted(value)}; give a list of names, as in ["heuristic", "runs/other"]')
-        if (setting.default and not values) or not all(isinstance(each, str | dict) for each in values):
-            raise InputError(f'{name} is {quoted(value)}; give one or more names, as in ["app", "common"]')
+        values = tuple(map(_plain, value if isinstance(value, list | tuple | np.ndarray) else (value,)))
+        if any(setting.metadata["range"]):
+            return tuple(_in_range(setting, each, float) for each in values)
+        if (default and not values) or not all(
+            isinstance(each, str | dict if name == "rules" else str) for each in values
+        ):
+            example = json.dumps(default or ["heuristic", "runs/other"])
+            raise InputError(f"{name} is {quoted(value)}; give one or more names, as in {example}")
         return values
     if kind is str:
         if not isinstance(value, str):
@@ -135,8 +152,11 @@ def _checked(setting: Field[Any], value: Any) -> Any:
         if str(value).strip().lower() not in ("true", "false"):
             raise InputError(f"{name} is {quoted(value)}; give true or false")
         return str(value).strip().lower() == "true"
-    low, high = setting.metadata["range"]
-    number = _number(value)
+    return _in_range(setting, value, kind)
+
+
+def _in_range(setting: Field[Any], value: Any, kind: type) -> Any:
+    name, (low, high), number = setting.name, setting.metadata["range"], _number(value)
     if number is None or not low <= number <= high or (kind is int and number != int(number)):
         limits = f"from {low:g} to {high:g}" if high < 2**62 else f"from {low:g} up"
         raise InputError(f"{name} is {quoted(value)}; give a {'whole ' if kind is int else ''}number {limits}")
@@ -226,4 +246,6 @@ def layered(*layers: Mapping[str, Any]) -> Config:
         if layer.get("init"):
             settings["imitation_steps"] = 0
         settings |= layer
+    if "opponent" in settings and not settings.keys() & SHARES[:2]:
+        settings["opponent_share"] = max(0, min(0.5, 1 - sum(_number(settings.get(each, 0)) or 0 for each in SHARES)))
     return Config(**settings)

@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from ..agents.networks.model import Model
-from ..agents.networks.named import TRAINABLE
+from ..agents.networks.named import name_of
 from ..errors import InputError
 from .algorithms.base import Algorithm
-from .collector import SHARES, tables_by_share
-from .config import SHAPE_FIELDS, Config
+from .collector import tables_by_share
+from .config import SHAPE_FIELDS, SHARES, Config
 from .own.fingerprints import Fingerprint, is_users
 from .teachers import names_records
 
 FOR_ALGORITHMS = (
-    *("drawn_share", "critic_draws", "critic_lambda", "critic_sees_all", "belief_weight", "outcome_weight"),
+    *("drawn_share", "critic_draws", "critic_lambda", "belief_weight", "outcome_weight"),
     *("entropy", "final_entropy", "clip", "gae_lambda", "exploration", "win_bonus", "point_shaping"),
 )
 
@@ -35,8 +34,10 @@ def idle_settings(config: Config, algorithm: Algorithm, steps_done: int = 0) -> 
         yield Idle(["imitate_player"], ["imitate"], "it picks among recorded players; add --imitate deals.jsonl")
     if config.final_learning_rate > config.learning_rate:
         yield Idle(["final_learning_rate"], ["learning_rate"], "the rate never rises; raise --learning-rate")
+    if len(config.opponent) == 1:
+        yield Idle(["opponent_weights"], ["opponent"], "there is one opponent; name several with --opponent")
     yield from _at_no_table(config)
-    yield from _unread(algorithm.policy, algorithm)
+    yield from _unread(algorithm)
 
 
 def _at_no_table(config: Config) -> Iterator[Idle]:
@@ -45,7 +46,7 @@ def _at_no_table(config: Config) -> Iterator[Idle]:
         if getattr(config, share) and not tables[share]:
             yield Idle([share], ["tables"], "it comes to less than one table; raise it or --tables")
     for settings, shares in (
-        (["opponent"], ("opponent_share", "partner_share")),
+        (["opponent", "opponent_weights"], ("opponent_share", "partner_share")),
         (["strangers"], ("stranger_share",)),
         (["pool_size", "pool_every"], ("past_share", "stranger_share")),
     ):
@@ -54,17 +55,22 @@ def _at_no_table(config: Config) -> Iterator[Idle]:
             yield Idle(settings, (*shares, "tables"), f"no table seats those players; add {flags}, as in 0.25")
 
 
-def _unread(policy: Model, algorithm: Algorithm) -> Iterator[Idle]:
+def _unread(algorithm: Algorithm) -> Iterator[Idle]:
     """An algorithm reads the settings that its code names."""
-    kind = type(algorithm)
+    kind, policy = type(algorithm), algorithm.policy
     names = Fingerprint(kind, lambda name: is_users(name) or name == kind.__module__ or ".algorithms." in name).names
-    names |= {"win_bonus", "point_shaping"} if names & {"reward", "returns"} else set()
+    names |= {"win_bonus", *["point_shaping"] * algorithm.shapes_points} if names & {"reward", "returns"} else set()
+    names -= {f"{head}_weight" for head in ("belief", "outcome") if head not in policy.heads}
     unread = [name for name in FOR_ALGORITHMS if name not in names] + ["rollout"] * algorithm.whole_deals
+    unread += ["critic", "critic_args"] * ("critic" not in names)
     yield Idle(unread, ("algorithm", "network", "init"), "the algorithm does not read it; leave it out")
-    if policy.name not in TRAINABLE:
-        sizes = [name for name in SHAPE_FIELDS if name not in names or name == "card_width"]
-        yield Idle(sizes, ("network", "algorithm"), "it is a size of our own networks; leave it out")
-    if not policy.summed_inputs:
+    has_our_critic = "critic" in names and name_of(type(policy.critic.network))
+    if not has_our_critic:
+        yield Idle(["critic_sees_all"], ("critic", "algorithm", "init"), "it is for our own critic; leave it out")
+    if not name_of(type(policy.network)):
+        sizes = [name for name in SHAPE_FIELDS if name not in names and (name == "card_width" or not has_our_critic)]
+        yield Idle(sizes, ("network", "critic", "algorithm"), "it is a size of our own networks; use --network-args")
+    if not hasattr(policy.network, "summed_inputs"):
         yield Idle(["revive_every"], ("network", "init"), "only `recall` revives its units; leave it out")
 
 

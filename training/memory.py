@@ -7,12 +7,13 @@ from pathlib import Path
 
 import psutil
 
-from ..agents.networks.model import Model
+from ..env.observation import state_encoding
 from ..errors import InputError
+from .algorithms.base import Algorithm
 from .config import Config
 
 CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-BESIDE_AN_OBSERVATION = 2000  # bytes for each decision: the mask, the critic's inputs, the targets and their copies
+BESIDE_AN_OBSERVATION = 1200  # bytes for each decision: the mask, the targets and their copies
 COPIES_OF_WEIGHTS = 12  # gradients, the optimiser's moments, the average, and all of them again while saving
 
 
@@ -38,8 +39,9 @@ def usable_bytes() -> int:
     return min(limits)
 
 
-def check_memory(config: Config, policy: Model, processes: int) -> None:
-    size, decisions = policy.encoding.layout.size, config.tables * config.rollout
+def check_memory(config: Config, algorithm: Algorithm, processes: int) -> None:
+    size = algorithm.policy.encoding.size + sum(state_encoding(each).size for each in algorithm.states().values())
+    decisions, weights = config.tables * config.rollout, sum(each.numel() for each in algorithm.parameters())
     # One position's floats, as the backward pass keeps them, for a policy and a critic.
     floats = (
         5 * config.suit_width * (8 + 2 * config.depth) + config.width * (8 + 4 * config.depth) + 60 * config.card_width
@@ -50,7 +52,7 @@ def check_memory(config: Config, policy: Model, processes: int) -> None:
         "--minibatch or the layers' widths": min(decisions, config.minibatch)
         * config.drawn_share
         * (size + 4 * floats),
-        "--width, --depth or --pool-size": 4 * policy.size * (COPIES_OF_WEIGHTS + 3 * pool),
+        "--width, --depth or --pool-size": 4 * weights * (COPIES_OF_WEIGHTS + 3 * pool),
     }
     if (needed := processes * sum(needs.values())) > (free := usable_bytes()):
         largest = max(needs, key=needs.__getitem__)

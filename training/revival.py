@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from ..agents.networks.layers import Layer
-from ..agents.networks.model import Model
+from ..agents.networks.model import Policy
 from .ranks import Ranks
 
 LEAST_ACTIVE = 3e-4  # the share of its inputs that a living unit answers
@@ -21,7 +21,7 @@ GAIN = 0.1  # so small that the network's outputs hardly change
 
 
 @contextmanager
-def reviving(policy: Model, average: Model, ranks: Ranks, seed: int) -> Iterator[None]:
+def reviving(policy: Policy, average: Policy, ranks: Ranks, seed: int) -> Iterator[None]:
     """Watch the units while the policy learns, and then start the dead ones anew, in its average too.
 
     All processes must give the same seed.
@@ -35,8 +35,10 @@ def reviving(policy: Model, average: Model, ranks: Ranks, seed: int) -> Iterator
         counts[feeders][-1] += len(units)
 
     alone = {name: (name,) for name, layer in policy.named_modules() if isinstance(layer, Layer) and layer.relu}
+    summed = getattr(policy.network, "summed_inputs", {})  # layers that read the ReLU of a sum of two others' outputs
+    summed = {f"network.{name}": tuple(f"network.{each}" for each in feeders) for name, feeders in summed.items()}
     with ExitStack() as stack:
-        for watched, feeders in (*alone.items(), *policy.summed_inputs.items()):
+        for watched, feeders in (*alone.items(), *summed.items()):
             bias = policy.get_parameter(f"{feeders[0]}.bias")
             if bias.requires_grad:
                 counts[feeders] = bias.new_zeros(len(bias) + 1)

@@ -10,7 +10,7 @@ import numpy as np
 from ..env.terms import ACTIONS
 
 POSITIONS = ("observation", "mask", "team", "learner", "fresh_move")
-DECISIONS = ("action", "log_probability", "wanted", "reward", "score", "done")
+DECISIONS = ("action", "log_probability", "wanted", "reward", "score", "done", "opponent")
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Rollout:
     team: np.ndarray  # +1 where seat 0 or 2 is to act, else -1
     learner: np.ndarray  # the learner is to act
     fresh_move: np.ndarray  # no card is picked yet
-    hidden: dict[str, np.ndarray]  # see `Algorithm.hidden_inputs`
+    states: dict[str, np.ndarray]  # see `Algorithm.states`
 
     action: np.ndarray
     log_probability: np.ndarray
@@ -30,12 +30,12 @@ class Rollout:
     reward: np.ndarray  # for seats 0 and 2
     score: np.ndarray  # theirs where a deal ends, else 0
     done: np.ndarray
+    opponent: np.ndarray  # the other team's place in `config.opponent`, or -1
 
     decisions: int = 0  # by any player
 
     @staticmethod
-    def empty(length: int, tables: int, size: int, hidden: Mapping[str, np.ndarray]) -> Rollout:
-        """`hidden` has the arrays of one time, to take their shapes from."""
+    def empty(length: int, tables: int, size: int, state_sizes: Mapping[str, int]) -> Rollout:
         positions, decisions = (length + 1, tables), (length, tables)
         return Rollout(
             observation=np.zeros((*positions, size), np.uint8),
@@ -43,13 +43,14 @@ class Rollout:
             team=np.zeros(positions, np.float32),
             learner=np.zeros(positions, np.bool_),
             fresh_move=np.zeros(positions, np.bool_),
-            hidden={name: np.zeros((length + 1, *array.shape), array.dtype) for name, array in hidden.items()},
+            states={name: np.zeros((*positions, each), np.uint8) for name, each in state_sizes.items()},
             action=np.zeros(decisions, np.int64),
             log_probability=np.zeros(decisions, np.float32),
             wanted=np.zeros((*decisions, ACTIONS), np.bool_),
             reward=np.zeros(decisions, np.float32),
             score=np.zeros(decisions, np.int64),
             done=np.zeros(decisions, np.bool_),
+            opponent=np.zeros(decisions, np.int64),
         )
 
     def first(self, length: int, decisions: int) -> Rollout:
@@ -57,12 +58,12 @@ class Rollout:
         return Rollout(
             **{name: getattr(self, name)[: length + 1] for name in POSITIONS},
             **{name: getattr(self, name)[:length] for name in DECISIONS},
-            hidden={name: array[: length + 1] for name, array in self.hidden.items()},
+            states={name: array[: length + 1] for name, array in self.states.items()},
             decisions=decisions,
         )
 
     def arrays(self) -> dict[str, np.ndarray]:
-        return {name: getattr(self, name) for name in POSITIONS + DECISIONS} | self.hidden
+        return {name: getattr(self, name) for name in POSITIONS + DECISIONS} | self.states
 
     def returns(self) -> np.ndarray:
         """For the team that acted, the reward from each decision to the end of its deal, or of the rollout."""

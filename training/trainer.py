@@ -4,39 +4,31 @@ from __future__ import annotations
 
 import copy
 import time
-from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
 
 from ..agents.base import MoveAgent
 from ..agents.loading import agent_of, seated
 from ..agents.naming import RULE_BOTS
-from ..agents.networks.model import Model
-from ..agents.networks.named import TRAINABLE
-from ..agents.networks.recall import RecallNetwork
-from ..agents.networks.suits import Shape
+from ..agents.networks.model import Policy
 from ..agents.policy import PolicyAgent
 from ..env.rules import Rules
-from .algorithms.base import SET_BY_TRAINER, Algorithm
-from .algorithms.heads_ppo import HeadsPPO
-from .algorithms.named import ALGORITHMS
-from .algorithms.ppo import PPO
+from .algorithms.base import SET_BY_TRAINER
+from .building import Builder, saved_policy
 from .collector import FIXED, PAST, STRANGER, Collector
-from .config import SHAPE_FIELDS, Config
+from .config import Config
 from .idle import idle_settings, refuse_idle
 from .memory import check_memory
 from .optimizers import optimizer_named
 from .own.attributes import Attributes, unpack
-from .own.classes import blamed, class_named
 from .own.fingerprints import code_version
-from .own.network import OwnNetwork, Packer
+from .own.network import Packer
 from .ranks import Ranks, device_named
 from .revival import reviving
+from .rollout import Rollout
 from .runs.method import Method
 from .runs.plan import Plan
 from .teachers import AgentTeacher, RecordTeacher, Teacher, names_records
@@ -61,52 +53,44 @@ class Trainer:
         self.config = config = plan.config
         self.ranks, self.progress = ranks, Progress()
         self.rules = tuple(Rules.load(each) for each in config.rules)
-        device = device_named(config.device)
-        kind = class_named("algorithm", plan.given("algorithm"), ALGORITHMS, Algorithm)
-        network = class_named("network", plan.given("network"), TRAINABLE, nn.Module)
-        versions = {
-            name: code_version(each)
-            for name, each, ours in (("algorithm", kind, ALGORITHMS), ("network", network, TRAINABLE))
-            if each not in ours.values()
-        }
+        device, builder = device_named(config.device), Builder(plan)
         torch.manual_seed(config.seed)
-        policy = _built(network, config)
-        check_memory(config, policy, ranks.here)
-        kind = HeadsPPO if kind is PPO and isinstance(policy, RecallNetwork) else kind
-        with blamed(f"the algorithm {kind.__name__} cannot be built", "it must take (policy, config)", kind):
-            self.algorithm = algorithm = kind(policy, config)
+        self.algorithm = algorithm = builder.algorithm(builder.policy())
+        self.saved, self.trained = saved_policy(algorithm), builder.trained  # see `Checkpoint.trained`
+        self.trained &= {"critic", *(self.saved.heads if self.saved is algorithm.policy else ())}
+        check_memory(config, algorithm, ranks.here)
         steps_done = plan.resumed.info["steps"] if plan.resumed else 0
         refuse_idle(idle_settings(config, algorithm, steps_done), plan.in_file, plan.flags)
         self.idle = {name for each in idle_settings(config, algorithm) for name in each.settings}
-        self.stored: Callable[[Model, bytes], Model] = (
-            Packer(policy) if isinstance(policy, OwnNetwork) else lambda same, _: same
-        )
+        self.stored = Packer(self.saved)
         weights = [weight for weight in algorithm.to(device).parameters() if weight.requires_grad]
         algorithm.optimizer, algorithm.ranks = optimizer_named(config.optimizer, weights, config.learning_rate), ranks
         # A running average of the policy plays better than the policy, whose last steps are mostly noise.
-        self.average = copy.deepcopy(policy).eval()
-        self.pool: list[Model] = []
+        self.average = copy.deepcopy(self.saved).eval()
+        self.pool: list[tuple[Policy, bytes]] = []  # each with its attributes, for a save
         self.collector = Collector(algorithm, self.rules, self._rng())
         self._teacher = _teacher(plan, self._rng(), stack) if config.imitation_steps > steps_done else None
-        self.fixed = seated(plan.given("opponent"), stack) if config.opponent_share or config.partner_share else None
+        shares = config.opponent_share or config.partner_share
+        self.fixed = [seated(each, stack) for each in plan.given("opponent") if shares]
         self.strangers = [seated(name, stack) for name in config.strangers if config.stranger_share]
         self.rival = agent_of(plan.given("eval_opponent"), stack)
-        self.method = Method.of(config, self.idle, **versions, **self._versions(plan))
-        label = f"the algorithm {kind.__name__} or its network"
+        self.method = Method.of(config, self.idle, **builder.versions, **self._versions(plan))
+        label = f"the algorithm {type(algorithm).__name__} or its network"
         self.attributes, self.policys_attributes = (
             Attributes(algorithm, label, SET_BY_TRAINER),
-            Attributes(policy, label),
+            Attributes(self.saved, label),
         )
         self._checked_while_imitating: bool | None = None
 
     def _versions(self, plan: Plan) -> dict[str, str]:
         """Of the agents and files that the settings name. A rule bot's is the same in every run of a release."""
-        found = {"opponent": self.fixed, "imitate": self._teacher, "eval_opponent": self.rival}
-        versions = {
-            name: player.version or code_version(plan.given(name))
-            for name, player in found.items()
-            if player and plan.given(name) not in RULE_BOTS
-        }
+
+        def version(player: MoveAgent | Teacher, given: object) -> str:
+            return "" if given in RULE_BOTS else player.version or code_version(given)
+
+        found = {"imitate": self._teacher, "eval_opponent": self.rival}
+        versions = {name: version(player, plan.given(name)) for name, player in found.items() if player}
+        versions["opponent"] = " ".join(filter(None, map(version, self.fixed, plan.given("opponent"))))
         strangers = " ".join(each.version for each in self.strangers)
         return versions | {"strangers": strangers, "init": plan.init.checksum if plan.init else ""}
 
@@ -140,20 +124,23 @@ class Trainer:
         for group in algorithm.optimizer.param_groups:
             group["lr"] = rate
         if (config.past_share or config.stranger_share) and (not self.pool or self.just_passed(config.pool_every)):
-            self.pool = [*self.pool, copy.deepcopy(self.average)][-config.pool_size :]
+            past = copy.deepcopy(self.average), self.policys_attributes.packed()
+            self.pool = [*self.pool, past][-config.pool_size :]
 
         started = time.perf_counter()
         algorithm.eval()
         rollout = self.collector.play(self._others(rng), teacher, rng)
         played = time.perf_counter()
         algorithm.train()
-        if not algorithm.keeps_heads:
-            algorithm.policy.outgrow_heads()
+        self._log_opponents(rollout)
         with self._revival():
             (algorithm.imitate if teacher else algorithm.update)(rollout)
         elapsed = time.perf_counter() - started
 
         self._update_average()
+        if not algorithm.keeps_play:
+            own = self.saved.heads if self.saved is algorithm.policy else ()
+            self.trained = {"critic", *own} & set().union(*self.ranks.gather(algorithm.take_learned()))
         if self._checked_while_imitating != bool(teacher):  # what cannot be saved is refused now, not after the hour
             self._checked_while_imitating = bool(teacher)
             self.attributes.packed()
@@ -165,16 +152,23 @@ class Trainer:
             "speed/rollout_share": (played - started) / elapsed,
         }
 
+    def _log_opponents(self, rollout: Rollout) -> None:
+        for index, agent in enumerate(self.fixed):
+            if len(scores := rollout.score[rollout.done & (rollout.opponent == index)]):
+                self.algorithm.log(f"opponent/{index} {agent.name}/win_rate", (scores > 0).mean())
+                self.algorithm.log(f"opponent/{index} {agent.name}/score", scores.mean())
+
     def _revival(self) -> AbstractContextManager[None]:
         every = self.config.revive_every
         # Late in a run, a new unit has no time left to learn.
         if not (every and self.just_passed(every) and self.fraction_done < 0.8):
             return nullcontext()
-        return reviving(self.algorithm.policy, self.average, self.ranks, self.progress.updates)
+        policy = self.algorithm.policy
+        return reviving(policy, self.average if self.saved is policy else policy, self.ranks, self.progress.updates)
 
     @torch.no_grad()
     def _update_average(self) -> None:
-        policy, saved = self.algorithm.policy, self.algorithm.policy.state_dict()
+        policy, saved = self.saved, self.saved.state_dict()
         # Running statistics, such as a batch norm's, have seen only this process's deals.
         self.ranks.average(
             [each for name, each in policy.named_buffers() if name in saved and each.is_floating_point()]
@@ -189,10 +183,9 @@ class Trainer:
                 raise FloatingPointError
 
     def _others(self, rng: np.random.Generator) -> dict[int, MoveAgent]:
-        others: dict[int, MoveAgent] = {}
-        if self.fixed is not None:
-            self.fixed.seed(int(rng.integers(2**62)))
-            others[FIXED] = self.fixed
+        others: dict[int, MoveAgent] = dict(enumerate(self.fixed, FIXED))
+        for agent in self.fixed:
+            agent.seed(int(rng.integers(2**62)))
         if self.config.past_share:
             others[PAST] = self._past(rng)
         if self.config.stranger_share:
@@ -202,16 +195,10 @@ class Trainer:
         return others
 
     def _past(self, rng: np.random.Generator) -> PolicyAgent:
-        return PolicyAgent("past", "", self.pool[rng.integers(len(self.pool))].frozen())
+        return PolicyAgent("past", "", self.pool[rng.integers(len(self.pool))][0].evaluator())
 
     def agent(self) -> PolicyAgent:
-        return PolicyAgent("the policy", "", self.average.frozen())
-
-
-def _built(kind: Any, config: Config) -> Model:
-    if kind in TRAINABLE.values():
-        return kind(Shape(**{name: getattr(config, name) for name in SHAPE_FIELDS}))
-    return OwnNetwork(kind)
+        return PolicyAgent("the policy", "", self.average.evaluator())
 
 
 def _teacher(plan: Plan, rng: np.random.Generator, stack: ExitStack) -> Teacher:

@@ -83,6 +83,8 @@ def test_no_value_in_any_field_stops_the_bot_or_gets_an_illegal_move(views):
     values = (None, True, -1, 10**30, 1.5, "x", [], [None], [[]], [{}], {}, [{"seat": 0, "cards": 1, "dealt": 1}])
     bury = next(view for view in views if view["ask"] == "bury")
     odd = [view | {field: value} for view in (views[0], bury, views[-9]) for field in view for value in values]
-    for view, answer in zip(odd, answers([json.dumps(view).encode() for view in odd]), strict=True):
-        if "error" not in answer:
-            check_move(view, answer["cards"])
+    pairs = zip(odd, answers([json.dumps(view).encode() for view in odd]), strict=True)
+    answered = [(view, answer) for view, answer in pairs if "error" not in answer]
+    assert 10 < len(answered) < len(odd) / 2  # such as a null for what may be left out
+    for view, answer in answered:
+        check_move(view, answer["cards"])

@@ -10,8 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from shuangsheng.agents.checkpoints.tensors import Checkpoint
-from shuangsheng.agents.networks.suits import Shape, SuitsNetwork
+from shuangsheng.agents.checkpoints.file import Checkpoint
+from shuangsheng.agents.checkpoints.tensors import save_checkpoint, stored
+from shuangsheng.agents.networks.model import Policy
+from shuangsheng.agents.networks.suits import SuitsNetwork
 from shuangsheng.arena import duel, read_records
 from shuangsheng.arena.duplicate import decks
 from shuangsheng.arena.tournament.entrants import entrants_named
@@ -35,7 +37,7 @@ def evaluate(capsys, tmp_path, monkeypatch):
 
 def save_policy(path, **info):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Checkpoint(SuitsNetwork(Shape(16, 1, 8, 8)), (Rules(),), info).save(Path(path))
+    save_checkpoint(Checkpoint(stored(Policy(SuitsNetwork(16, 1, 8, 8))), None, [], (Rules(),), info), Path(path))
 
 
 def lines_of(path):
@@ -56,7 +58,7 @@ def test_duel_and_the_command_agree_and_the_seed_chooses_the_decks(evaluate):
         evaluate("heuristic", "random", "--deals", 599, "--seed", 7),
         duel("heuristic", "random", "app", 600, 7),
     )
-    assert {name: result[name] for name in vars(same)} == pytest.approx(vars(same), abs=1e-4)
+    assert {name: result.get(name, 0) for name in vars(same)} == pytest.approx(vars(same), abs=1e-4)
     assert result["win_rate"] > 0.85 and result["verdict"] == "heuristic is stronger"
     assert duel("heuristic", "random", "app", 600, 8) != same
 

@@ -13,7 +13,7 @@ from training_support import on_update
 
 from shuangsheng import files
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.evaluators import onnx_file
+from shuangsheng.agents.evaluators import onnx_graph
 from shuangsheng.agents.outside import command
 from shuangsheng.arena import duel, read_records
 from shuangsheng.env import shuangsheng_v0
@@ -101,7 +101,7 @@ def test_an_endless_onnx_graph_is_stopped(tmp_path, monkeypatch):
     inputs = [value("observation", TensorProto.UINT8, ("n", 2716)), value("action_mask", TensorProto.INT8)]
     graph = helper.make_graph(nodes, "endless", inputs, [value("logits")])
     onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=9), tmp_path / "a.onnx")
-    monkeypatch.setattr(onnx_file, "RUN_SECONDS", 0.1)
+    monkeypatch.setattr(onnx_graph, "RUN_SECONDS", 0.1)
     with pytest.raises(InputError, match="endless loop"):
         duel(str(tmp_path / "a.onnx"), "random", deals=2)
 

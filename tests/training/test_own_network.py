@@ -4,11 +4,10 @@ import json
 import signal
 
 import pytest
-import torch
 from paths import EXAMPLES
-from training_support import UPDATE, on_update, same_state
+from training_support import UPDATE, on_update, resumes_exactly, same_state
 
-from shuangsheng.agents.checkpoints.tensors import load_checkpoint
+from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.arena import duel
 from shuangsheng.training import train
 
@@ -42,6 +41,13 @@ class Needy(Net):
     def __init__(self, width):
         super().__init__()
 
+class Misnamed(Net):
+    def forward(self, observation, action_mask):
+        return {"logits": super().forward(observation, action_mask), "beleif": 0}
+
+class Peeking(Net):
+    observation = ["cards", "hands"]
+
 class Future(Net):
     observation = 9
 """
@@ -66,8 +72,11 @@ def test_a_users_network_resumes_exactly_and_plays_and_exports_without_its_code(
     assert "cannot be loaded" in shuangsheng("train", "--out", parted, "--resume")[2]
     assert shuangsheng("train", "--out", parted, "--resume", "--network", f"py:{moved}:Net")[0] == 0
     assert same_state(whole, parted)
-    average = load_checkpoint(whole / "last.safetensors").network.state_dict()
-    assert average["network.layers.1.running_mean"].any() and average["network.layers.1.num_batches_tracked"] == 48
+    average = load_checkpoint(whole / "last.safetensors").policy.weights
+    assert (
+        average["network.layers.1.running_mean"].array.any()
+        and average["network.layers.1.num_batches_tracked"].array == 48
+    )
 
     moved.unlink()
     status, out, _ = shuangsheng("export", whole, "--out", tmp_path / "export")
@@ -85,7 +94,9 @@ def test_a_users_network_resumes_exactly_and_plays_and_exports_without_its_code(
         ("Narrow", "[256, 54]"),
         ("Uncast", "at my nets.py, line 20"),
         ("Branching", "cannot be exported"),
-        ("Needy", "no arguments"),
+        ("Needy", "network_args"),
+        ("Misnamed", "beleif"),
+        ("Peeking", "unknown observation group 'hands'"),
         ("Future", "observation"),
         ("Missing", "has no attribute 'Missing'"),
         ("torch", "not a class"),
@@ -113,17 +124,14 @@ def test_it_learns_to_beat_random(settings, tmp_path):
     assert result["win_rate"] - result["win_rate_ci"] > 0.55
 
 
-def test_an_algorithms_own_state_resumes_exactly(tiny, monkeypatch):
-    settings = {"algorithm": f"py:{EXAMPLES / 'own_algorithm.py'}:Weighted", "steps": 30 * UPDATE}
-    whole = train(tiny, tiny.parent / "whole", **settings)
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        on_update(patch, 2, lambda _: signal.raise_signal(signal.SIGINT))
-        train(tiny, tiny.parent / "parted", **settings)
-    parted = train(out=tiny.parent / "parted", resume=True)
-    assert same_state(whole.folder, parted.folder)
-    assert torch.any(load_checkpoint(parted.folder / "last.safetensors").extras["optimizer.baseline.0.weight:mean"])
+def test_an_algorithms_own_state_resumes_exactly(tiny):
+    run = resumes_exactly(tiny, 40 * UPDATE, algorithm=f"py:{EXAMPLES / 'own_algorithm.py'}:Weighted")
+    assert load_checkpoint(run.folder / "last.safetensors").extras["optimizer.baseline.0.weight:mean"].array.any()
 
 
-@pytest.mark.parametrize("name", ["own_network.py", "own_algorithm.py", "own_bot.py"])
+@pytest.mark.parametrize(
+    "name",
+    ["own_network", "own_algorithm", "own_bot", "own_critic", "magnetic_descent", "transformer", "openspiel_ismcts"],
+)
 def test_the_examples_stay_short(name):
-    assert len((EXAMPLES / name).read_text().splitlines()) < 60
+    assert len((EXAMPLES / f"{name}.py").read_text().splitlines()) < 60

@@ -4,18 +4,20 @@ from collections import Counter
 
 import numpy as np
 import pytest
-import torch
 
 from shuangsheng.agents import legal_moves, load_agent
-from shuangsheng.agents.networks.suits import Shape, SuitsNetwork
+from shuangsheng.agents.evaluators.base import SCORES
+from shuangsheng.agents.networks.critic import OutcomeCritic
+from shuangsheng.agents.networks.model import Critic, Policy
+from shuangsheng.agents.networks.suits import SuitsNetwork
 from shuangsheng.agents.own_bot import OwnBot
 from shuangsheng.env import BatchEnv, Rules
-from shuangsheng.env.observation.hidden import SUIT_INPUTS, critic_inputs
+from shuangsheng.env.observation import state_encoding
 from shuangsheng.env.views.writer import plays_of
-from shuangsheng.training.algorithms.base import sample
-from shuangsheng.training.algorithms.critic import Critic
+from shuangsheng.training.algorithms.base import Algorithm, sample
 from shuangsheng.training.algorithms.dmc import DeepMonteCarlo
-from shuangsheng.training.algorithms.ppo import PPO, advantages
+from shuangsheng.training.algorithms.ppo import PPO
+from shuangsheng.training.algorithms.returns import lambda_returns
 from shuangsheng.training.collector import FIXED, Collector
 from shuangsheng.training.config import Config
 from shuangsheng.training.rollout import Rollout
@@ -23,24 +25,49 @@ from shuangsheng.training.teachers import AgentTeacher
 
 
 def collector(kind=PPO, rules="app", **settings):
-    algorithm = kind(SuitsNetwork(Shape(8, 0, 4, 4)), Config(**settings))
+    policy = Policy(SuitsNetwork(8, 0, 4, 4))
+    policy.critic = Critic(OutcomeCritic(8, 0, 4))
+    algorithm = kind(policy, Config(**settings))
     algorithm.rng = np.random.default_rng(0)
     return Collector(algorithm, [Rules.load(rules)], algorithm.rng), algorithm.rng
 
 
-def test_advantages_turn_sign_with_the_team_and_stop_at_a_deals_end():
+def test_returns_turn_sign_with_the_team_and_stop_at_a_deals_end():
     rollout = Rollout.empty(3, 1, 1, {})
     rollout.team[:, 0] = [1, -1, 1, 1]
     rollout.learner[:] = rollout.fresh_move[:] = True
-    rollout.reward[1], rollout.done[1] = 2, True
-    values = np.array([[0.5], [-1], [0.25], [1]], np.float32)
-    assert advantages(rollout, values, 0.5)[:, 0].tolist() == [0.5 + 0.5 * 1, -1, 0.75]
+    rollout.reward[1], rollout.score[1], rollout.done[1] = 2, 1, True
+    guesses = np.zeros((4, 1, 11), np.float32)
+    guesses[:, 0, -1] = [0.5, -1, 0.25, 1]
+    assert lambda_returns(rollout, guesses, rollout.reward, 0.5)[:, 0, -1].tolist() == [1.5, -2, 1]
     rollout.fresh_move[1] = False  # the critic's guess at a half-built move drops out
-    assert advantages(rollout, values, 0.5)[:, 0].tolist() == [2 - 0.5, -1, 0.75]
+    assert lambda_returns(rollout, guesses, rollout.reward, 0.5)[:, 0, -1].tolist() == [2, -2, 1]
+
+
+def test_outcome_targets_turn_with_the_team_and_end_in_the_real_score():
+    rollout = Rollout.empty(2, 1, 1, {})
+    rollout.team[:, 0], rollout.learner[:], rollout.fresh_move[:] = [1, -1, 1], True, True
+    rollout.score[1], rollout.done[1] = 7, True
+    guesses = np.tile(np.r_[SCORES, 0] == 1, (3, 1, 1)).astype(np.float32)
+    first, second = lambda_returns(rollout, guesses, rollout.reward, 0.75)[:, 0, :-1]
+    assert np.array_equal(second, SCORES == -5)
+    assert np.array_equal(first, 0.75 * (SCORES == 5) + 0.25 * (SCORES == -1))
+
+
+def test_drawn_decisions_weighted_back_stand_for_them_all():
+    algorithm, rollout = collector(drawn_share=0.25)[0].algorithm, Rollout.empty(200, 500, 1, {})
+    algorithm.rng, algorithm.progress = np.random.default_rng(0), 0
+    rollout.learner[:], rollout.decisions = True, 100_000
+    rollout.log_probability[:] = np.log(algorithm.rng.uniform(0.1, 1, (200, 500)))
+    targets = algorithm.policy_targets(rollout, algorithm.rng.standard_normal((200, 500)), np.zeros((201, 500)))
+    drawn, size = targets["drawn"], np.abs(targets["advantage"])
+    assert drawn.sum() == pytest.approx(25_000, abs=2) and size[drawn].mean() > 1.3 * size.mean()
+    for weight in ("weight", "sight_weight"):
+        assert (size * targets[weight])[drawn].mean() == pytest.approx(size.mean(), rel=0.03)
 
 
 def test_shaped_rewards_add_up_to_the_score_and_the_win_bonus():
-    tables, rng = collector(tables=32, rollout=200, win_bonus=0.25, opponent_share=0.5)
+    tables, rng = collector(Algorithm, tables=32, rollout=200, win_bonus=0.25, opponent_share=0.5)
     rollout = tables.play({FIXED: load_agent("heuristic")}, None, rng)
     assert rollout.done.any(axis=0).all()
     totals = rollout.reward.cumsum(axis=0)[rollout.done.argmax(axis=0), np.arange(32)]
@@ -61,21 +88,21 @@ def test_sampling_follows_the_softmax_and_never_leaves_the_mask():
 def test_the_critic_is_shown_whole_hands_while_the_cards_are_drawn():
     batch = BatchEnv(8, seed=0)
     batch.reset()
-    lengths = critic_inputs(batch.deals.records)[1].view(SUIT_INPUTS)["length"].sum(axis=(1, 2))
+    shown = state_encoding(["open_suits"])
+    lengths = shown.parts(shown.states(batch.deals.records))["open_length"].sum(axis=2)
     assert all(sorted(row) in ([25] * 4, [25, 25, 25, 33]) for row in lengths.tolist())
 
 
 @pytest.mark.parametrize("sees_all", [True, False])
 def test_only_a_critic_that_sees_all_notices_when_two_other_seats_swap_hands(sees_all):
     tables, rng = collector(tables=32, rollout=40)
-    observations = torch.from_numpy(tables.play({}, None, rng).observation[-1])
-    deals, critic = tables.deals.records, Critic(Shape(), sees_all)
-    playing = torch.from_numpy(tables.deals.table["plays"] > 0)
-    before = critic(observations, *map(torch.from_numpy, critic_inputs(deals)))
+    tables.play({}, None, rng)
+    deals, critic = tables.deals.records, Critic(OutcomeCritic(128, 1, 48, sees_all)).evaluator()
+    playing, before = tables.deals.table["plays"] > 0, critic("outcome", critic.encoding.states(deals))[:, 0]
     for deal in deals:
         others = [(deal["now"]["seat"] + turn) % 4 for turn in (1, 2)]
         deal["hands"][others] = deal["hands"][others[::-1]]
-    after = critic(observations, *map(torch.from_numpy, critic_inputs(deals)))
+    after = critic("outcome", critic.encoding.states(deals))[:, 0]
     assert playing.sum() > 16 and ((before != after)[playing] == sees_all).all()
 
 

@@ -1,6 +1,5 @@
 """What a network or an algorithm keeps outside its weights is saved, or refused at once."""
 
-import signal
 from collections import Counter, deque
 
 import numpy as np
@@ -8,7 +7,7 @@ import pytest
 import torch
 from paths import EXAMPLES
 from torch import nn
-from training_support import UPDATE, on_update, same_state
+from training_support import UPDATE, on_update, resumes_exactly
 
 from shuangsheng.agents import load_agent
 from shuangsheng.env import BatchEnv
@@ -64,17 +63,8 @@ class Centring(nn.Module):
         return self.layer(self.gain * (hand - self.mean))
 
 
-def stopped_and_resumed(tiny, monkeypatch, **settings):
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        on_update(patch, 4, lambda _: signal.raise_signal(signal.SIGINT))
-        train(tiny, tiny.parent / "parted", **settings)
-    return train(out=tiny.parent / "parted", resume=True, **settings).folder
-
-
-def test_an_algorithms_plain_attributes_resume_exactly(tiny, monkeypatch):
-    settings = {"algorithm": Replaying, "steps": 7 * UPDATE}
-    whole = train(tiny, tiny.parent / "whole", **settings)
-    assert same_state(whole.folder, stopped_and_resumed(tiny, monkeypatch, **settings))
+def test_an_algorithms_plain_attributes_resume_exactly(tiny):
+    resumes_exactly(tiny, algorithm=Replaying)
 
 
 @pytest.mark.parametrize(("kind", "words"), [(Queueing, "changes queue.*deque"), (Growing, "adds or resizes target")])
@@ -87,17 +77,24 @@ def test_what_cannot_be_saved_is_refused_at_its_first_update(tiny, monkeypatch, 
 def test_the_saved_policy_is_the_one_that_trained(tiny, monkeypatch):
     trainers, settings = [], {"network": Centring, "steps": 5 * UPDATE, "averaging": 0, "checkpoint_seconds": 1000}
     on_update(monkeypatch, 5, trainers.append)
-    run = stopped_and_resumed(tiny, monkeypatch, **settings)
-    trained, step = trainers[0].algorithm.policy.eval(), BatchEnv(64, seed=0).reset()
+    resumes_exactly(tiny, **settings)
+    trained, step = trainers[-1].algorithm.policy.eval(), BatchEnv(64, seed=0).reset()
     assert trained.network.gain == pytest.approx(1.1**10) and trained.network.mean.any()
-    saved = load_agent(run / "last.safetensors").network.numpy_logits(step.observation, step.action_mask)
-    np.testing.assert_allclose(saved, trained.numpy_logits(step.observation, step.action_mask), atol=1e-4)
+    saved = load_agent(tiny.parent / "parted" / "last.safetensors").network(
+        "logits", step.observation, step.action_mask
+    )
+    np.testing.assert_allclose(saved, trained.evaluator()("logits", step.observation, step.action_mask), atol=1e-4)
 
 
 @pytest.mark.parametrize(
-    ("settings", "searches"),
-    [({}, True), ({"algorithm": f"py:{EXAMPLES / 'own_algorithm.py'}:Weighted"}, False), ({"belief_weight": 0}, False)],
+    ("settings", "trained"),
+    [
+        ({}, ["belief", "critic", "outcome"]),
+        ({"algorithm": f"py:{EXAMPLES / 'own_algorithm.py'}:Weighted"}, []),
+        ({"belief_weight": 0}, ["critic", "outcome"]),
+    ],
 )
-def test_heads_are_trusted_only_while_they_are_trained_with_the_layers_under_them(tmp_path, settings, searches):
+def test_heads_are_trusted_only_while_they_are_trained_with_the_layers_under_them(tmp_path, settings, trained):
     run = train("finetune", tmp_path, steps=1, tables=8, eval_deals=4, export=False, threads=1, **settings)
-    assert (load_agent(run.folder / "last.safetensors").network.heads is not None) == searches
+    network = load_agent(run.folder / "last.safetensors").network
+    assert sorted([*network.heads, *["critic"] * bool(network.critic)]) == sorted(["logits", *trained])

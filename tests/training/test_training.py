@@ -11,16 +11,19 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
+import safetensors.torch
 import torch
 from paths import ROOT, SAMPLES
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from training_support import TINY, UPDATE, on_update, same_state, saved_steps
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.checkpoints.tensors import load_checkpoint
+from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.env import Rules
 from shuangsheng.training.runs.folder import RunFolder
+from shuangsheng.training.runs.state import whole_state
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +50,8 @@ def test_a_run_leaves_its_summary_curve_logs_and_checkpoints(finished):
     logged = [event.value for event in events.Scalars("strength/win_rate")]
     assert logged == pytest.approx([point["win_rate"] for point in summary["curve"]])
     manual = (ROOT / "docs" / "reference" / "recipe.md").read_text(encoding="utf-8")
-    assert [tag for tag in events.Tags()["scalars"] if f"`{tag}`" not in manual] == []
+    tags = [tag.replace("0 random", "N NAME") for tag in events.Tags()["scalars"]]
+    assert [tag for tag in tags if f"`{tag}`" not in manual] == []
 
 
 def test_the_main_job_learns_measures_and_exports(shuangsheng, tmp_path):
@@ -97,7 +101,7 @@ def test_another_seed_gives_other_weights(shuangsheng, tiny, finished):
 def test_a_nan_stops_the_run_with_the_last_good_state_whole(shuangsheng, tiny, finished, monkeypatch):
     out = tiny.parent / "run"
     with monkeypatch.context() as patch:
-        on_update(patch, 5, lambda run: run.algorithm.policy.outcome.bias.data.fill_(torch.nan))
+        on_update(patch, 5, lambda run: run.algorithm.policy.network.outcome.bias.data.fill_(torch.nan))
         status, _, err = shuangsheng("train", tiny, "--out", out)
     assert (status, saved_steps(out)) == (2, 4 * UPDATE)
     assert "NaN" in err.splitlines()[-1]
@@ -217,17 +221,19 @@ def test_a_stored_run_of_version_1_resumes(shuangsheng, tmp_path):
     out = shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
     before = saved_steps(out)
     assert shuangsheng("train", "--out", out, "--resume", "--steps", 2 * before)[0] == 0
-    assert saved_steps(out) == 2 * before and load_checkpoint(out / "last.safetensors").network.name == "suits"
+    assert saved_steps(out) == 2 * before and load_checkpoint(out / "last.safetensors").policy.model == "suits"
     curve = json.loads((out / "summary.json").read_text())["curve"]
     assert curve[:-1] == json.loads((SAMPLES / "run-v1" / "summary.json").read_text())["curve"]
 
 
 def test_an_unfinished_run_of_version_1_resumes_with_its_optimiser_and_its_deals(shuangsheng, tmp_path, monkeypatch):
     out, found = shutil.copytree(SAMPLES / "run-v1-unfinished", tmp_path / "run"), {}
-    old = load_checkpoint(out / "last.safetensors").extras
+    old = safetensors.torch.load_file(out / "last.safetensors")
 
     def look(run):
-        found["state"] = run.algorithm.optimizer.state[run.algorithm.policy.trunk.entry.weight]["exp_avg"].clone()
+        found["state"] = run.algorithm.optimizer.state[run.algorithm.policy.network.trunk.entry.weight][
+            "exp_avg"
+        ].clone()
         found["deals"] = run.collector.deals.records.copy()
 
     on_update(monkeypatch, 12, look)
@@ -238,11 +244,14 @@ def test_an_unfinished_run_of_version_1_resumes_with_its_optimiser_and_its_deals
     assert found["deals"]["now"]["table"]["plays"].max() > 8
 
 
-def test_a_stored_run_of_version_2_resumes(shuangsheng, tmp_path):
-    out = shutil.copytree(SAMPLES / "run-v2", tmp_path / "run")
-    assert saved_steps(out) < 24 * UPDATE
-    assert shuangsheng("train", "--out", out, "--resume")[0] == 0
-    assert saved_steps(out) == 24 * UPDATE
+@pytest.mark.parametrize("name", ["run-v2", "run-v2-recall", "run-v3"])
+def test_a_stored_run_resumes_with_its_weights_and_its_deals(shuangsheng, tmp_path, monkeypatch, name):
+    out, found = shutil.copytree(SAMPLES / name, tmp_path / "run"), []
+    old = load_checkpoint(out / "last.safetensors")
+    on_update(monkeypatch, old.info["progress"]["updates"] + 1, lambda run: found.append(whole_state(run)))
+    assert shuangsheng("train", "--out", out, "--resume", "--steps", 25 * UPDATE)[0] == 0
+    assert saved_steps(out) == 25 * UPDATE and (found[0].weights, found[0].trained) == (old.weights, old.trained)
+    assert old.extras.items() <= found[0].extras.items()
 
 
 # A gloo thread that is left when Python exits aborts the process, but only now and then, so look for the thread.
@@ -282,7 +291,7 @@ def test_two_processes_train_one_policy_and_resume(tiny):
     assert torchrun(whole).count("best policy") == 1
     state = load_checkpoint(whole / "last.safetensors")
     assert state.info["progress"]["updates"] == 12
-    assert not torch.equal(*state.extras["tables.deals.deck"])
+    assert np.not_equal(*state.extras["tables.deals.deck"].array).any()
     torchrun(parted, "--steps", str(24 * UPDATE), "--minutes", "1e-6")
     assert saved_steps(parted) == 2 * UPDATE
     torchrun(parted, "--resume", "--minutes", "0")

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 from paths import EXAMPLES, SAMPLES
 
+from shuangsheng.agents.networks.named import name_of
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
 from shuangsheng.training.config import PRESETS, Config, layered, read_settings
@@ -67,7 +68,12 @@ def test_a_budget_flag_replaces_the_files_budget_of_either_kind():
     [
         ({"init": "best", "imitate": "no-such-file.jsonl"}, "imitate would do nothing.*--imitation-steps"),
         ({"imitate_player": "me"}, "add --imitate"),
-        ({"opponent": "best"}, "--opponent-share"),
+        ({"opponent": "best", "opponent_share": 0}, "--opponent-share"),
+        ({"opponent": "best", "opponent_weights": [2]}, "name several"),
+        ({"algorithm": "dmc", "critic": f"py:{EXAMPLES / 'own_critic.py'}:Perceptron"}, "critic would do nothing"),
+        ({"critic": f"py:{EXAMPLES / 'own_critic.py'}:Perceptron", "critic_sees_all": False}, "for our own critic"),
+        ({"network": "suits", "belief_weight": 2}, "belief_weight would do nothing"),
+        ({"point_shaping": 2}, "point_shaping would do nothing"),
         ({"strangers": "best"}, "--stranger-share"),
         ({"pool_size": 2}, "--past-share"),
         ({"partner_share": 0.0001}, "less than one table"),
@@ -96,7 +102,7 @@ def test_a_setting_that_would_do_nothing_is_refused_in_a_file_and_as_a_keyword(t
 def test_a_shipped_or_stored_config_asks_for_nothing_idle(path, tmp_path):
     with ExitStack() as stack:
         trainer = Trainer(make_plan(RunFolder(tmp_path), path, {}, False), Ranks(), stack)
-    assert trainer.algorithm.policy.name == ("recall" if path.parent == PRESETS else "suits")
+    assert name_of(type(trainer.algorithm.policy.network)) == ("recall" if path.parent == PRESETS else "suits")
 
 
 def test_a_runs_own_config_starts_the_same_run_again(tiny, tmp_path):

@@ -11,27 +11,30 @@ import torch
 from torch import Tensor, nn
 
 from ...agents.evaluators.base import MASKED
-from ...agents.networks.model import Model
+from ...agents.networks.model import Policy
+from ...env.observation import ObservationLike
 from ...errors import InputError
 from ..config import Config
 from ..ranks import Ranks
 from ..rollout import Rollout
 
 MAX_GRADIENT_NORM = 1.0  # for each of an algorithm's networks
-SET_BY_TRAINER = ("config", "optimizer", "ranks", "rng", "progress", "_logged")
+SET_BY_TRAINER = ("config", "optimizer", "ranks", "rng", "progress", "_logged", "_learned")
 
 Batch = dict[str, Tensor]  # by name, the rollout's arrays and the targets, for some of the learner's decisions
 
 
 class Algorithm(nn.Module):
-    """Subclass it and write `loss`; docs/reference/recipe.md has the other hooks.
+    """Subclass it and write `loss`; docs/reference/hooks.md has the other hooks.
 
     Any module, parameter or buffer that it holds is moved to the device, trained, saved and restored. So are
     its plain attributes saved and restored.
     """
 
     whole_deals = False  # a rollout is one whole deal at each table, not `config.rollout` decisions
-    keeps_heads = False  # it trains the belief and the outcome, or changes nothing that they read
+    needs_state = False  # `batch["state"]` is the environment's `state()`, hidden cards included
+    shapes_points = True  # the rollout's reward has `config.point_shaping`
+    keeps_play = False  # it changes none of the policy's moves, so the heads and the critic stay as good as they are
 
     # Set by the trainer.
     optimizer: torch.optim.Optimizer
@@ -39,18 +42,29 @@ class Algorithm(nn.Module):
     rng: np.random.Generator  # follows from the seed and the update's number
     progress: float  # from 0 to 1 over the run
 
-    def __init__(self, policy: Model, config: Config) -> None:
+    def __init__(self, policy: Policy, config: Config) -> None:
         super().__init__()
         self.policy, self.config = policy, config
+        self.opponent_weights = np.array(config.opponent_weights or [1.0] * len(config.opponent))
         self._logged: dict[str, list[float]] = defaultdict(list)
+        self._learned: set[str] = set()
+        if not self.keeps_play:
+            policy.use_guesser(False)  # it fits one policy's habits
+
+    def saved_agent(self) -> nn.Module:
+        """Which of its modules is measured and saved: the policy, a copy of it, or another network."""
+        return self.policy
 
     def act(self, logits: np.ndarray, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The actions to take in a rollout, and their log probabilities. The default samples the softmax."""
+        """The actions to take in a rollout, and their log probabilities. The default samples the softmax.
+
+        It is also given `observation`, `table` and `seat`, if it has parameters of those names.
+        """
         return sample(logits, mask, self.rng)
 
-    def hidden_inputs(self, deals: np.ndarray) -> dict[str, np.ndarray]:
-        """Internal: what to keep of the engine's records, hidden cards included, at each position."""
-        return {}
+    def states(self) -> dict[str, ObservationLike]:
+        """Further arrays for the rollout and the batches, each with its groups, which may be hidden ones."""
+        return {"state": self.policy.encoding.name} if self.needs_state else {}
 
     def targets(self, rollout: Rollout) -> Mapping[str, np.ndarray]:
         """Further arrays of `[time, table, ...]` for the batches. One named `drawn` picks their decisions."""
@@ -81,7 +95,7 @@ class Algorithm(nn.Module):
 
     def logits(self, batch: Batch) -> Tensor:
         """The policy's masked logits, `[n, 55]`."""
-        return self.policy.allowed_logits(batch["observation"], batch["mask"])
+        return self.policy(batch["observation"], batch["mask"])
 
     def tensors(self, arrays: Mapping[str, np.ndarray]) -> Batch:
         """Arrays of `[time, table, ...]` as tensors of `[decision, ...]` on the policy's device."""
@@ -102,8 +116,10 @@ class Algorithm(nn.Module):
         steps = max(self.ranks.gather(math.ceil(rollout.decisions / self.config.minibatch)))
         for _ in range(self.config.epochs):
             for rows in np.array_split(self.rng.permutation(own), steps):
-                index = torch.from_numpy(rows).to(data["mask"].device)
-                yield {name: tensor.index_select(0, index) for name, tensor in data.items() if len(rows)}
+                yield self.minibatch(data, torch.from_numpy(rows).to(data["mask"].device)) if len(rows) else {}
+
+    def minibatch(self, data: Batch, rows: Tensor) -> Batch:
+        return {name: tensor.index_select(0, rows) for name, tensor in data.items()}
 
     def descend(self, loss: Tensor | None) -> None:
         """One step of the optimiser, on the gradients of all processes. Raises `FloatingPointError` on a NaN."""
@@ -116,7 +132,7 @@ class Algorithm(nn.Module):
             if weight.requires_grad:
                 weight.grad = torch.zeros_like(weight) if weight.grad is None else weight.grad
                 gradients.append(weight.grad)
-                networks[name.partition(".")[0]].append(weight)
+                networks[tuple(name.split(".")[: 1 + name.startswith("policy.")])].append(weight)
         self.ranks.average(gradients)
         for weights in networks.values():
             if not nn.utils.clip_grad_norm_(weights, MAX_GRADIENT_NORM).isfinite():
@@ -126,6 +142,15 @@ class Algorithm(nn.Module):
     def log(self, name: str, value: Tensor | float) -> None:
         """Show a number in TensorBoard, as its mean over the update."""
         self._logged[name].append(value.item() if isinstance(value, Tensor) else float(value))
+
+    def learned(self, part: str, loss: Tensor) -> Tensor:
+        """Pass the loss of a head or the critic through this. Only a part that learns in every update is relied on."""
+        self._learned.add(part)
+        return loss
+
+    def take_learned(self) -> set[str]:
+        learned, self._learned = self._learned, set()
+        return learned
 
     def take_metrics(self) -> dict[str, float]:
         metrics = {name: float(np.mean(values)) for name, values in self._logged.items()}

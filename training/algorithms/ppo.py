@@ -1,4 +1,4 @@
-"""PPO, with a critic that sees all hands."""
+"""PPO, with a critic that sees all hands. It trains whichever heads the network gives."""
 
 from __future__ import annotations
 
@@ -8,51 +8,91 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents.networks.model import Model
-from ...agents.networks.suits import Shape
-from ...env.observation.hidden import critic_inputs
-from ..config import SHAPE_FIELDS, Config
+from ...agents.evaluators.base import SCORES
+from ...env.observation import ObservationLike
+from ...errors import InputError
 from ..rollout import Rollout
 from .base import Algorithm, Batch
-from .critic import Critic
+from .belief import belief_loss
+from .returns import lambda_returns
 
-CRITIC_INPUTS = ("observation", "deal_inputs", "suit_inputs")
 SURE_FLOOR, ADVANTAGE_FLOOR = 0.02, 0.1  # give every decision some chance to be drawn
+GUESSING_SHARE = 0.5  # of a batch, for the belief: neighbouring positions hide the same cards
+FOR_CRITIC = ("critic_state", "critic_target")
 
 
-def trust_in_critic(rollout: Rollout, gae_lambda: float) -> np.ndarray:
-    """Only where the learner starts a move: its guess at a half-built one is poor, and it learns no other's turns."""
-    return np.where(rollout.learner & rollout.fresh_move, 1 - gae_lambda, 0).astype(np.float32)
+class PPO(Algorithm):
+    """A subclass may add to `loss`, or change `reward`."""
 
-
-def advantages(rollout: Rollout, values: np.ndarray, gae_lambda: float) -> np.ndarray:
-    """Generalised advantages for the team that acted, from values for the team to act."""
-    values = values * rollout.team
-    trust = trust_in_critic(rollout, gae_lambda)
-    result, ahead = np.empty_like(rollout.reward), values[-1]
-    for time in reversed(range(len(result))):
-        outcome = rollout.reward[time] + ahead * ~rollout.done[time]
-        result[time] = outcome - values[time]
-        ahead = outcome - trust[time] * result[time]
-    return result * rollout.team[:-1]
-
-
-class PolicyGradient(Algorithm):
-    """PPO's clipped loss and its entropy bonus. A subclass brings the critic."""
-
+    shapes_points = False  # its critic is shown the points, which does the same
     imitating = False
 
     @property
     def entropy_weight(self) -> float:
         return self.config.entropy + self.progress * (self.config.final_entropy - self.config.entropy)
 
-    def hidden_inputs(self, deals: np.ndarray) -> dict[str, np.ndarray]:
-        return dict(zip(CRITIC_INPUTS[1:], critic_inputs(deals), strict=True))
+    def states(self) -> dict[str, ObservationLike]:
+        places = {"places": ["places"]} if "belief" in self.policy.heads else {}
+        return {**super().states(), "critic_state": self.policy.critic.encoding.name, **places}
 
     def imitate(self, rollout: Rollout) -> None:
         self.imitating = True
         self.update(rollout)
         self.imitating = False
+
+    def reward(self, rollout: Rollout) -> np.ndarray:
+        """`[time, table]`, for seats 0 and 2. The other team gets the opposite."""
+        return rollout.reward
+
+    def _worth(self, scores: np.ndarray) -> np.ndarray:
+        """What the critic's outcome accounts for of the reward."""
+        worth = scores + self.config.win_bonus * np.sign(scores)
+        return worth.astype(np.float32) * ("outcome" in self.policy.critic.gives)
+
+    def targets(self, rollout: Rollout) -> dict[str, np.ndarray]:
+        critic, states = self.policy.critic, rollout.states["critic_state"]
+        guesses = np.hstack(critic.evaluator().run(critic.heads, states.reshape(-1, states.shape[2])))
+        guesses, rest = guesses.reshape(*rollout.team.shape, -1), self.reward(rollout) - self._worth(rollout.score)
+        if "value" not in critic.gives and rest.any():
+            raise InputError('the reward is not the score alone, so the critic must give a "value" too; add one')
+        worth = np.append(self._worth(SCORES), np.float32(1))
+        values, returns = guesses @ worth, lambda_returns(rollout, guesses, rest, self.config.gae_lambda) @ worth
+        own = np.flatnonzero(rollout.learner[:-1])
+        return {
+            "critic_target": lambda_returns(rollout, guesses, rest, self.config.critic_lambda),
+            # The critic's decisions are drawn evenly.
+            "critic_row": self.rng.choice(own if len(own) else 1, (*rollout.action.shape, self.config.critic_draws)),
+            # What the critic says with the real hands is, on average, what this seat can expect.
+            "outcome_target": guesses[:-1, :, :-1],
+            **self.policy_targets(rollout, returns - values[:-1], values),
+        }
+
+    def minibatch(self, data: Batch, rows: Tensor) -> Batch:
+        batch = super().minibatch({name: each for name, each in data.items() if name not in FOR_CRITIC}, rows)
+        return batch | super().minibatch({name: data[name] for name in FOR_CRITIC}, batch["critic_row"].flatten())
+
+    def loss(self, batch: Batch) -> Tensor:
+        """It leaves the policy's masked logits in `batch["logits"]`."""
+        config, heads, weight = self.config, self.policy.heads, batch["sight_weight"]
+        outputs = self.policy.outputs(batch["observation"], batch["mask"])
+        batch["logits"] = outputs.of("logits")
+        loss = self.policy_loss(batch["logits"], batch) + self.learned("critic", self.critic_loss(batch))
+        if "belief" in heads and config.belief_weight:
+            rows = slice(1 + int(GUESSING_SHARE * len(weight)))
+            belief = belief_loss(outputs.of("belief", rows), batch["places"][rows] * weight[rows, None])
+            self.log("loss/belief", belief)
+            loss = loss + config.belief_weight * self.learned("belief", belief)
+        if "outcome" in heads and config.outcome_weight:
+            outcome = -((batch["outcome_target"] * outputs.of("outcome").log_softmax(dim=1)).sum(dim=1) * weight).mean()
+            self.log("loss/outcome", outcome)
+            loss = loss + config.outcome_weight * self.learned("outcome", outcome)
+        return loss
+
+    def critic_loss(self, batch: Batch) -> Tensor:
+        guess, target = self.policy.critic(batch["critic_state"]), batch["critic_target"]
+        surprise = -(target[:, :-1] * guess["outcome"].log_softmax(dim=1)).sum(dim=1)
+        self.log("loss/value", loss := (surprise + (guess["value"][:, 0] - target[:, -1]).square()).mean())
+        return loss
 
     def policy_targets(self, rollout: Rollout, advantage: np.ndarray, values: np.ndarray) -> dict[str, np.ndarray]:
         """Most decisions teach little, being sure or of no consequence. So some are drawn, and weighted back."""
@@ -90,24 +130,3 @@ class PolicyGradient(Algorithm):
         self.log("policy/kl", ((ratio - 1 - log_ratio) * weight).mean())
         self.log("policy/clipped", (((ratio - 1).abs() > clip) * weight).mean())
         return loss - self.entropy_weight * entropy
-
-
-class PPO(PolicyGradient):
-    """For any policy. Its critic gives one value."""
-
-    def __init__(self, policy: Model, config: Config) -> None:
-        super().__init__(policy, config)
-        self.critic = Critic(Shape(**{name: getattr(config, name) for name in SHAPE_FIELDS}), config.critic_sees_all)
-
-    @torch.no_grad()
-    def targets(self, rollout: Rollout) -> dict[str, np.ndarray]:
-        data = self.tensors({name: rollout.arrays()[name] for name in CRITIC_INPUTS})
-        parts = zip(*(tensor.split(2048) for tensor in data.values()), strict=True)
-        values = torch.cat([self.critic(*inputs) for inputs in parts]).cpu().numpy().reshape(rollout.team.shape)
-        advantage = advantages(rollout, values, self.config.gae_lambda)
-        return {"target": advantage + values[:-1], **self.policy_targets(rollout, advantage, values)}
-
-    def loss(self, batch: Batch) -> Tensor:
-        errors = self.critic(*(batch[name] for name in CRITIC_INPUTS)) - batch["target"]
-        self.log("loss/value", value_loss := (errors.square() * batch["weight"]).mean())
-        return self.policy_loss(self.logits(batch), batch) + value_loss

@@ -11,8 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ...agents.networks.model import tensor_bytes
 from ...errors import InputError
-from .fingerprints import Fingerprint, tensor_bytes
+from .fingerprints import Fingerprint
 
 TORCHS_OWN = {*vars(nn.Module()), "_flat_weight_refs"}  # the last is a recurrent layer's cache
 KEEPABLE = "numbers, arrays, tensors, and lists and dicts of them, or an object with state_dict and load_state_dict"

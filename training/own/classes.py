@@ -1,4 +1,4 @@
-"""Finds the class that `--network` or `--algorithm` names, and reports its faults in one line."""
+"""Finds the class that `--network`, `--critic` or `--algorithm` names, and reports its faults in one line."""
 
 from __future__ import annotations
 

@@ -15,6 +15,8 @@ from typing import Any
 import numpy as np
 import torch
 
+from ...agents.networks.model import tensor_bytes
+
 LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     os.path.dirname(torch.__path__[0]),
@@ -106,11 +108,6 @@ def _names_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for constant in code.co_consts:
         yield from _names_in(constant) if isinstance(constant, CodeType) else ()
-
-
-def tensor_bytes(tensor: torch.Tensor) -> np.ndarray:
-    """As `uint8`, since NumPy lacks some of torch's types."""
-    return tensor.detach().cpu().to_dense().contiguous().flatten().view(torch.uint8).numpy()
 
 
 def code_version(given: Any) -> str:

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
-from ...agents.checkpoints.file import is_whole, read_checkpoint
-from ...errors import InputError
+from ...agents.checkpoints.file import is_whole, load_checkpoint
+from ...errors import InputError, NewerFormat
 from ..config import SHAPE_FIELDS, Config, layered
 from .folder import RunFolder
 from .method import Method
@@ -66,7 +66,7 @@ def _read(folder: RunFolder) -> Result:
     try:
         summary = json.loads(folder.summary.read_bytes())
         if summary["version"] > VERSION:
-            raise InputError(f"{folder.summary} is in a newer format than this release reads; upgrade shuangsheng")
+            raise NewerFormat(folder.summary)
         if not (method := Method(**summary["method"]) if "method" in summary else _inferred(folder, summary)):
             raise unfinished
         settings = dict(method.settings)
@@ -85,9 +85,7 @@ def _inferred(folder: RunFolder, summary: Json) -> Method | None:
     """The method of a stored summary that does not state it; None if the run has gone on since."""
     config = layered(folder.settings())
     ended = 0 < config.steps <= summary["steps"] or 0 < 60 * config.minutes <= summary["seconds"]
-    if not ended or (
-        is_whole(folder.last) and read_checkpoint(folder.last).header["info"]["steps"] != summary["steps"]
-    ):
+    if not ended or (is_whole(folder.last) and load_checkpoint(folder.last).info["steps"] != summary["steps"]):
         return None
     return Method.inferred(config, folder.path)
 
@@ -98,7 +96,8 @@ def _telling(method: Method, others: Sequence[Method]) -> tuple[Json, str]:
     for name, value in method.settings.items():
         version, rivals = method.versions.get(name), [each for each in others if name in each.settings]
         is_edited = any(each.settings[name] == value and each.versions.get(name) != version for each in rivals)
-        if is_edited or any(each.settings[name] != value for each in rivals):
+        differs = any(each.settings[name] != value for each in rivals)
+        if value if name.endswith("_args") else is_edited or differs:
             settings[name] = value
             words.append(f"{name}={_short(value)}" + (f" {version}" if is_edited and version else ""))
     for stage in method.earlier:
@@ -134,6 +133,8 @@ def _group(runs: Sequence[Result], methods: Sequence[Method]) -> Json:
 
 
 def _short(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"({', '.join(f'{name}={each}' for name, each in value.items())})"
     if isinstance(value, list):
         return "+".join(map(str, value))
     return value.rpartition(":")[2] if isinstance(value, str) and value.startswith("py:") else str(value)

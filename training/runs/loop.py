@@ -17,14 +17,14 @@ import torch
 
 from ... import signals
 from ...agents.base import Agent
-from ...agents.checkpoints.file import is_whole
-from ...agents.checkpoints.tensors import load_checkpoint
+from ...agents.checkpoints.file import ONNX, is_whole, load_checkpoint
+from ...agents.checkpoints.playing import checkpoint_agent
+from ...agents.checkpoints.tensors import save_checkpoint
 from ...agents.loading import load_agent
-from ...agents.networks.stored import StoredNetwork
 from ...arena.intervals import SHARES, ends
 from ...errors import InputError, say, shell_word
 from ...export.bundle import about_policy
-from ...export.graphs import onnx_bytes
+from ...export.graphs import with_metadata
 from ...files import write_whole
 from ..config import CODE_FIELDS, Config
 from ..memory import within_memory
@@ -174,12 +174,12 @@ class _Loop:
         self.best_so_far = max(self.best_so_far, rate)
         against = {"against": self.opponent.name, "against_version": self.opponent.version}
         snapshot = state.snapshot(self.trainer, **against, highest_win_rate=self.best_so_far, **figures)
-        snapshot.save(self.folder.snapshot(progress.steps))
+        save_checkpoint(snapshot, self.folder.snapshot(progress.steps))
         # Later policies are stronger on average, so a lucky earlier measurement must lead clearly to stay the best.
         if is_best := rate >= self.best_so_far - margin:
-            snapshot.save(self.folder.best)
-            if isinstance(snapshot.network, StoredNetwork):
-                write_whole(self.folder.best_onnx, onnx_bytes(snapshot.network, about_policy(snapshot)))
+            save_checkpoint(snapshot, self.folder.best)
+            if graph := snapshot.policy.graph(ONNX):
+                write_whole(self.folder.best_onnx, with_metadata(graph, about_policy(snapshot)))
         low, high = ends(rate, margin, SHARES)
         logged = {"win_rate": rate, "win_rate_low": low, "win_rate_high": high, "score": figures["score"]}
         self.monitor.log(progress.steps, {f"strength/{name}": value for name, value in logged.items()})
@@ -189,7 +189,7 @@ class _Loop:
     def _save(self) -> None:
         fixed = {name: getattr(self.config, name) for name in FIXED_FOR_A_RUN}
         whole = state.whole_state(self.trainer, fixed=fixed, file_settings=self.plan.file_settings)
-        self.ranks.from_chief(lambda: whole.save(self.folder.last))
+        self.ranks.from_chief(lambda: save_checkpoint(whole, self.folder.last))
 
 
 def _warn_if_unfinished(config: Config, steps: int) -> None:
@@ -203,7 +203,7 @@ def _warn_if_unfinished(config: Config, steps: int) -> None:
 def _summarise(trainer: Trainer, folder: RunFolder, opponent: Agent) -> dict[str, Any]:
     """Measure the best checkpoint on deals that played no part in choosing it."""
     best, progress = load_checkpoint(folder.best), trainer.progress
-    agent = best.agent("best")
+    agent = checkpoint_agent("best", folder.best)
     results = {
         rival.name: {"version": rival.version}
         | measure(agent, rival, trainer.rules, 2 * trainer.config.eval_deals, CLOSING_SEED)

@@ -8,19 +8,19 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ...agents.checkpoints.file import is_whole
-from ...agents.checkpoints.tensors import Checkpoint, load_checkpoint
+from ...agents.checkpoints.blobs import without
+from ...agents.checkpoints.file import OWN, Checkpoint, is_whole, load_checkpoint
 from ...agents.naming import checkpoint_path, parse_name
-from ...agents.networks.named import TRAINABLE
+from ...agents.networks.named import CRITICS, NETWORKS
 from ...env.rules import PRESETS, Rules
-from ...errors import InputError, quoted, shell_word
-from ..config import CODE_FIELDS, SETTINGS, SHAPE_FIELDS, Config, layered, located, read_settings
+from ...errors import InputError, NewerFormat, quoted, shell_word
+from ..config import CODE_FIELDS, DEFAULTS, SHAPE_FIELDS, Config, layered, located, read_settings
 from ..teachers import names_records
 from .folder import RunFolder, written_by_a_run
 from .method import short_name
 
-STATE_VERSION = 2
-FIXED_FOR_A_RUN = (*SHAPE_FIELDS, *CODE_FIELDS, "optimizer", "critic_sees_all")
+STATE_VERSION = 3
+FIXED_FOR_A_RUN = (*SHAPE_FIELDS, *CODE_FIELDS, "network_args", "critic_args", "optimizer", "critic_sees_all")
 MAY_BE_OBJECTS = (*CODE_FIELDS, "opponent", "imitate", "eval_opponent")
 NAMING = ("imitate", "imitate_player", "opponent", "strangers")
 OBJECT = "object:"  # in a config, stands for what a Python caller gave
@@ -39,15 +39,19 @@ class Plan:
     saved: Config | None = None  # the config of a resumed run, as it was
 
     def given(self, setting: str) -> Any:
-        """One of `MAY_BE_OBJECTS`: the object, or else the name."""
-        name = getattr(self.config, setting)
-        if name.startswith(OBJECT) and setting not in self.objects:
-            cure = f"give it again, as train(..., {setting}=...) or --{setting.replace('_', '-')} py:FILE:NAME"
-            raise InputError(f"{setting} was the Python object {quoted(name.removeprefix(OBJECT))}; {cure}")
-        return self.objects.get(setting, name)
+        """One of `MAY_BE_OBJECTS`: the object, or else the name; for `opponent`, several."""
+        names = getattr(self.config, setting)
+        for name in names if isinstance(names, tuple) else [names]:
+            if name.startswith(OBJECT) and setting not in self.objects:
+                cure = f"give it again, as train(..., {setting}=...) or --{setting.replace('_', '-')} py:FILE:NAME"
+                raise InputError(f"{setting} was the Python object {quoted(name.removeprefix(OBJECT))}; {cure}")
+        given = self.objects.get(setting, names)
+        return [given] if isinstance(names, tuple) and not isinstance(given, list | tuple) else given
 
 
-def object_name(given: object) -> str:
+def object_name(given: Any) -> str:
+    if isinstance(given, str | os.PathLike):
+        return os.fspath(given)
     return OBJECT + getattr(given, "__name__", str(getattr(given, "name", "") or type(given).__name__))
 
 
@@ -63,27 +67,35 @@ def make_plan(folder: RunFolder, config_file: Path | None, flags: dict[str, Any]
         raise InputError(f"{folder.path} holds no run to resume; check --out, or name a config to start one")
     asked: Collection[str] = file_settings
     if written_by_a_run(config_file, idle_marked=False):  # it lists every setting, whether asked for or not
-        asked = [name for name in NAMING if file_settings.get(name) not in (None, SETTINGS[name].default)]
+        asked = [name for name in NAMING if file_settings.get(name) not in (None, DEFAULTS[name])]
     return _starting(file_settings, asked, flags)
 
 
 def _starting(file_settings: dict[str, Any], asked: Collection[str], flags: dict[str, Any]) -> Plan:
-    plan = Plan(_with_rules_read(layered(file_settings, flags)), file_settings, in_file=asked, flags=set(flags))
+    config = _with_rules_read(layered(file_settings, flags))
+    if config.network in NETWORKS:  # its arguments have settings of their own
+        sizes = {name: size for name, size in config.network_args.items() if name in SHAPE_FIELDS}
+        config, flags = replace(config, **sizes, network_args=without(SHAPE_FIELDS, config.network_args)), flags | sizes
+    plan = Plan(config, file_settings, in_file=asked, flags=set(flags))
     if init := plan.config.init:
         if parse_name(init).kind != "checkpoint" or names_records(init):
             raise InputError(f"init is {quoted(init)}, which is no checkpoint; to learn from it, use --imitate")
         plan.init = load_checkpoint(checkpoint_path(init))
-        network = plan.init.network
-        if plan.config.algorithm == "belief" and network.frozen().heads is None:
+        policy, critic = plan.init.policy, plan.init.critic
+        if plan.config.algorithm == "belief" and "belief" not in plan.init.trained:
             raise InputError(f"{init} has no trained belief to sharpen; train it with ppo first")
-        if network.name in TRAINABLE:
-            taken = {"network": network.name, **network.settings()}
-            given = [*flags, *(() if "init" in flags else asked)]
+        given = [*flags, *(() if "init" in flags else asked)]
+        if policy.model != OWN:
+            taken = {"network": policy.model, **policy.settings}
             _refuse_changes(plan.config, {name: value for name, value in taken.items() if name in given}, init)
             plan.config = replace(plan.config, **taken)
-        elif plan.config.network in TRAINABLE:
-            own = network.settings()["class"]
+        elif plan.config.network in NETWORKS:
+            own = policy.settings["class"]
             raise InputError(f"{init} holds a user's network, but not its code; add --network py:FILE:{own}")
+        if critic and critic.model == plan.config.critic in CRITICS and not {*SHAPE_FIELDS, "critic_args"} & {*given}:
+            sizes = {name: critic.settings[name] for name in SHAPE_FIELDS if name in critic.settings}
+            sizes = {name: size for name, size in sizes.items() if size != getattr(plan.config, name)}
+            plan.config = replace(plan.config, critic_args=sizes)
     return plan
 
 
@@ -91,7 +103,7 @@ def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str,
     try:
         state = load_checkpoint(folder.last)
     except InputError as error:
-        if "upgrade" in str(error) or not os.access(folder.last, os.R_OK):
+        if isinstance(error, NewerFormat) or not os.access(folder.last, os.R_OK):
             raise
         whole = (
             path for path in (folder.best, *sorted(folder.snapshot(0).parent.glob("step-*"))[::-1]) if is_whole(path)
@@ -103,8 +115,8 @@ def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str,
     if "state" not in state.info:
         raise InputError(f"{folder.last} is a policy with no training state; start a new run from it with --init")
     if state.info["state"] > STATE_VERSION:
-        raise InputError(f"{folder.last} holds training state of a newer format; upgrade shuangsheng")
-    fixed = {"network": "suits", "algorithm": "ppo", **state.info["fixed"]}  # state version 1 knew no others
+        raise NewerFormat(f"the training state in {folder.last}")
+    fixed = {name: DEFAULTS[name] for name in FIXED_FOR_A_RUN} | state.info["fixed"]
     saved, before = layered(fixed, folder.settings()), state.info["file_settings"]
     changes = {**_edits(before, file_settings), **flags}
     if saved.minutes and saved.steps:  # a paused run keeps its schedule
@@ -125,8 +137,13 @@ def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str,
 def _edits(before: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:
     """What changed in the config file since the run last read it. A removed field goes back to its default."""
     removed = (before.keys() - now.keys() - {"minutes", "steps"}) if now else set()
-    edited = {name: value for name, value in now.items() if before.get(name) != value}
-    return {name: SETTINGS[name].default for name in removed} | edited
+    edited = {name: value for name, value in now.items() if before.get(name) not in _as_stored(value)}
+    return {name: DEFAULTS[name] for name in removed} | edited
+
+
+def _as_stored(value: Any) -> list[Any]:
+    """JSON has no tuples, and a lone name stands for a list of one."""
+    return [list(value), *value[: len(value) == 1]] if isinstance(value, tuple) else [value]
 
 
 def _refuse_changes(config: Config, fixed: dict[str, Any], owner: str) -> None:
