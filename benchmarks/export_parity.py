@@ -15,7 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from shuangsheng.agents.checkpoints.tensors import load_checkpoint
+from shuangsheng.agents.checkpoints.file import load_checkpoint
+from shuangsheng.agents.checkpoints.tensors import restored
 from shuangsheng.agents.difficulty import LEVELS, remembered
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
@@ -45,7 +46,7 @@ def compare(classes: Path, weights: Path, agent: PolicyAgent, sights: np.ndarray
         for one in sights
     )
     observations, masks = agent.network.encoding.observe(remembered(sights, LEVELS[level]))
-    actions = agent.network.numpy_logits(observations, masks).argmax(axis=1)
+    actions = agent.network("logits", observations, masks).argmax(axis=1)
     same: Counter[str] = Counter()
     for row, answer in enumerate(probe(classes, weights, questions)):
         if "error" in answer:
@@ -62,11 +63,11 @@ def main() -> None:
     parser.add_argument("--decisions", type=int, default=100_000, help="each has two allowed actions or more")
     args = parser.parse_args()
     checkpoint = load_checkpoint(checkpoint_path(args.agent))
-    agent = PolicyAgent(args.agent, checkpoint.checksum, checkpoint.network.frozen())
+    agent = PolicyAgent(args.agent, checkpoint.checksum, restored(checkpoint.policy).evaluator())
     same: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as temporary:
         classes, weights = Path(temporary), Path(temporary) / "weights"
-        weights.write_bytes(weights_asset(checkpoint.network, checkpoint.checksum, int8=False))
+        weights.write_bytes(weights_asset(checkpoint, int8=False))
         compile_java([*JAVA.rglob("*.java"), *PROBES], classes)
         for done in range(0, args.decisions, CHUNK):
             sights = sample_sights(agent, EVERY_OPTION, len(EVERY_OPTION), seed=done)

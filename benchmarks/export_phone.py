@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.checkpoints.tensors import load_checkpoint
+from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import compile_java, jdk_tool
 from shuangsheng.env import Setup
@@ -53,12 +53,12 @@ def main() -> None:
     checkpoint = load_checkpoint(checkpoint_path(args.agent))
     with tempfile.TemporaryDirectory() as temporary:
         classes, weights = Path(temporary), Path(temporary) / "weights"
-        asset = weights.write_bytes(weights_asset(checkpoint.network, checkpoint.checksum, int8=True))
+        asset = weights.write_bytes(weights_asset(checkpoint, int8=True))
         compile_java(sorted((JAVA / "src").rglob("*.java")), classes)
         code = sum(path.stat().st_size for path in classes.rglob("*.class"))
         compile_java([*JAVA.rglob("*.java"), Path(__file__).parent / "java" / "Timing.java"], classes)
         print(f"added to the app: {(code + asset) / 1e3:.0f} KB, of which the int8 weights are {asset / 1e3:.0f}")
-        print(f"float weights: {len(weights_asset(checkpoint.network, checkpoint.checksum, int8=False)) / 1e3:.0f} KB")
+        print(f"float weights: {len(weights_asset(checkpoint, int8=False)) / 1e3:.0f} KB")
         questions = views(args.agent, args.deals)
         for difficulty, mode in (("HARD", "-Xint"), ("EXPERT", "-Xmixed")):
             java = [jdk_tool("java"), mode, "-Xmx16m", "-XX:+UseSerialGC", "-cp", temporary, "shuangsheng.Timing"]

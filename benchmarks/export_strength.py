@@ -6,7 +6,8 @@ python benchmarks/export_strength.py [AGENT] [--deals N] [--rules R]
 import argparse
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.checkpoints.tensors import load_checkpoint
+from shuangsheng.agents.checkpoints.file import load_checkpoint
+from shuangsheng.agents.checkpoints.tensors import restored
 from shuangsheng.agents.difficulty import LEVELS, at_level
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.policy import PolicyAgent
@@ -21,10 +22,10 @@ def main() -> None:
     parser.add_argument("--rules", default="app")
     args = parser.parse_args()
     policy, heuristic = load_agent(args.agent), load_agent("heuristic")
-    network = load_checkpoint(checkpoint_path(args.agent)).network
+    network = restored(load_checkpoint(checkpoint_path(args.agent)).policy)
     pairings = {f"{level} against heuristic": (at_level(policy, level), heuristic) for level in LEVELS}
     pairings["easy against random"] = at_level(policy, "easy"), load_agent("random")
-    pairings["int8 against float"] = PolicyAgent("int8", policy.version, rounded(network).frozen()), policy
+    pairings["int8 against float"] = PolicyAgent("int8", policy.version, rounded(network).evaluator()), policy
     for title, (first, second) in pairings.items():
         result = duel(first, second, args.rules, args.deals, 0)
         print(f"{title:25} wins {result.win_rate:.1%} ± {result.win_rate_ci:.1%} of {result.deals} deals", flush=True)

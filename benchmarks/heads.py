@@ -10,15 +10,16 @@ import argparse
 import numpy as np
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.evaluators import recall_inputs as inputs
 from shuangsheng.agents.evaluators.base import SCORES
 from shuangsheng.agents.search.playouts import after_moves, guess_worlds
 from shuangsheng.arena.duplicate import decks
 from shuangsheng.env import Rules
 from shuangsheng.env.deals import Deals
-from shuangsheng.env.observation.hidden import critic_inputs, other_hands
+from shuangsheng.env.observation import state_encoding
 from shuangsheng.env.sights import take
 from shuangsheng.env.terms import PLAY
+
+TRUTH = state_encoding(["cards", "hands"])
 
 
 def measured(agent, rules: Rules, count: int, seed: int) -> dict:
@@ -26,16 +27,13 @@ def measured(agent, rules: Rules, count: int, seed: int) -> dict:
     nats, places, chances, hopeless = np.zeros((PLAY + 1, 3)), [], [], []
     for rows in deals.until_over():
         records = take(deals.records, rows)
-        observations, hands = network.encoding.observe(records["now"])[0], other_hands(records)
-        kitty = observations[:, None, inputs.UNSEEN] - hands.sum(axis=1, keepdims=True)
-        copies = np.concatenate([hands, kitty], axis=1).astype(np.float32)
+        seen, truth = network.encoding.observe(records["now"]), TRUTH.parts(TRUTH.states(records))
+        hands = truth["hands"][:, 1:].astype(np.float32)
+        copies = np.concatenate([hands, truth["unseen"][:, None] - hands.sum(axis=1, keepdims=True)], axis=1)
         sizes = copies.sum(axis=2, keepdims=True) / copies.sum(axis=(1, 2), keepdims=True).clip(1)
-        losses = [
-            -(copies * np.log(guess.clip(1e-9))).sum(axis=(1, 2)) for guess in (network.beliefs(observations), sizes)
-        ]
+        losses = [-(copies * np.log(guess.clip(1e-9))).sum(axis=(1, 2)) for guess in (network("belief", *seen), sizes)]
         np.add.at(nats, deals.table["phase"][rows], np.column_stack([*losses, copies.sum(axis=(1, 2))]))
-        critic = network.critic_outcomes(observations[:, inputs.TABLE_ROWS], *critic_inputs(records))
-        chances.append(np.stack([network.outcomes(observations), critic], axis=1) @ (SCORES > 0))
+        chances.append(np.stack([network("outcome", *seen), network.prospects(records)], axis=1) @ (SCORES > 0))
         places.append((rows, records["now"]["seat"].copy()))
         hopeless += act(agent, deals, rows)
     won = deals.scores(np.arange(count))[tuple(np.concatenate(places, axis=1))] > 0

@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from shuangsheng.agents.checkpoints.tensors import load_checkpoint
+from shuangsheng.agents.checkpoints.file import load_checkpoint
 
 UPDATE = 64 * 16
 # It saves after every update, so that many kills land in the middle of a save.

@@ -1,7 +1,7 @@
 """Random legal play with observations, in this game and its peers, and how the speed scripts time it.
 
-Each player is an endless iterator that plays a little and yields how many decisions that took. Dealing and
-picking the random action count towards the time everywhere; chance events are never counted as decisions.
+Each player is an endless iterator that plays a little and yields how many decisions that took. Only the
+environment's own calls are timed, dealing included; chance events are never counted as decisions.
 """
 
 import random
@@ -18,9 +18,27 @@ from shuangsheng.env import BatchEnv
 Player = Iterator[int]
 
 
+class Clock:
+    """This process's CPU time, less what is spent inside `with CLOCK`."""
+
+    paused = 0.0
+
+    def now(self) -> float:
+        return time.process_time() - self.paused
+
+    def __enter__(self) -> None:
+        self.paused -= time.process_time()
+
+    def __exit__(self, *_: object) -> None:
+        self.paused += time.process_time()
+
+
+CLOCK = Clock()
+
+
 @numba.njit
 def chosen(masks: np.ndarray, luck: np.ndarray) -> np.ndarray:
-    """One of each row's allowed actions, as cheaply as the peers get one from their lists."""
+    """One of each row's allowed actions, with no large arrays to push the deals out of the cache."""
     actions, allowed = np.empty(len(masks), np.int64), np.empty(masks.shape[1] + 1, np.int64)
     for row in range(len(masks)):
         count = np.uint64(0)
@@ -31,15 +49,18 @@ def chosen(masks: np.ndarray, luck: np.ndarray) -> np.ndarray:
     return actions
 
 
-def batch_play(deals: int, rules: str = "app", observation: int = 0) -> Player:
+def batch_play(deals: int, rules: str = "app", observation: Any = 0) -> Player:
     batch, rng = BatchEnv(deals, rules, seed=0, observation=observation), np.random.default_rng(0)
     step = batch.reset()
     while True:
-        step = batch.step(chosen(step.action_mask, rng.random(deals)))
+        with CLOCK:
+            actions = chosen(step.action_mask, rng.random(deals))
+        step = batch.step(actions)
         yield deals
 
 
 def aec_play(env: Any) -> Player:
+    """Picking the action is timed too, since reading the clock would take longer."""
     rng = random.Random(0)
     env.reset(seed=0)
     while True:
@@ -62,13 +83,18 @@ def open_spiel_play() -> Player:
     game, rng = pyspiel.load_game("dou_dizhu"), random.Random(0)
     observation = make_observation(game)  # fills one array, where `observation_tensor()` builds a list
     while True:
-        state, decisions = game.new_initial_state(), 0
-        while not state.is_terminal():
-            if not state.is_chance_node():
-                observation.set_from(state, state.current_player())
-                decisions += 1
-            state.apply_action(rng.choice(state.legal_actions()))
-        yield decisions
+        with CLOCK:  # a deal is chosen first, and then timed as it is played again
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                state.apply_action(rng.choice(state.legal_actions()))
+            turns = [(each.player, each.action) for each in state.full_history()]
+        state = game.new_initial_state()
+        for player, action in turns:
+            if player >= 0:
+                observation.set_from(state, player)
+                state.legal_actions()
+            state.apply_action(action)
+        yield sum(player >= 0 for player, _ in turns)
 
 
 def rlcard_play() -> Player:
@@ -85,8 +111,8 @@ def rlcard_play() -> Player:
 
 def rate(player: Player, seconds: float) -> float:
     """Decisions a second of this process's CPU time."""
-    started, decisions = time.process_time(), 0
-    while (spent := time.process_time() - started) < seconds:
+    started, decisions = CLOCK.now(), 0
+    while (spent := CLOCK.now() - started) < seconds:
         decisions += next(player)
     return decisions / spent
 

@@ -8,7 +8,9 @@ import torch
 from random_play import race
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.checkpoints.tensors import load_checkpoint
+from shuangsheng.agents.checkpoints.file import load_checkpoint
+from shuangsheng.agents.checkpoints.tensors import restored
+from shuangsheng.agents.evaluators.torch_model import TorchEvaluator
 from shuangsheng.agents.naming import SHIPPED
 from shuangsheng.env import Setup, sample_hands
 from shuangsheng.env.game import Game
@@ -34,7 +36,7 @@ def worlds(views: list[dict], count: int):
 
 def passes(network, observations: np.ndarray, masks: np.ndarray):
     while True:
-        yield len(network.numpy_logits(observations, masks))
+        yield len(network("logits", observations, masks))
 
 
 def main() -> None:
@@ -44,12 +46,18 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=1, help="CPU time for each rate")
     args = parser.parse_args()
     torch.set_num_threads(1)
-    views, model = self_play("app", args.deals) + self_play("common", args.deals), load_checkpoint(SHIPPED).network
+    views, model = (
+        self_play("app", args.deals) + self_play("common", args.deals),
+        restored(load_checkpoint(SHIPPED).policy),
+    )
     middle = [view for view in views if view["ask"] == "play" and 10 <= len(view["hand"]) <= 16]
     race({f"worlds, {count} a call": worlds(middle, count) for count in (64, 1000)}, args.seconds, 10)
     for size in (16, 64, 256):
         inputs = model.encoding.observe(joined([sight_of(view) for view in middle[:size]]))
-        players = {f"compiled, {size} positions": passes(model.frozen(), *inputs), "torch": passes(model, *inputs)}
+        players = {
+            f"compiled, {size} positions": passes(model.evaluator(), *inputs),
+            "torch": passes(TorchEvaluator(model), *inputs),
+        }
         compiled, peer = race(players, args.seconds, 20).values()
         print(f"compiled takes {peer / compiled:.2f} of torch's time")
     agent, times = load_agent(args.agent), []
