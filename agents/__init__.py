@@ -1,6 +1,7 @@
 """Whatever picks a move. `load_agent` turns a name into one."""
 
 from .base import Agent, BotError
+from .evaluators.base import Evaluator
 from .hints import Hint
 from .loading import load_agent
 from .reasons import Reason
@@ -9,6 +10,7 @@ from .rulebook import check_move, is_trump, legal_moves, sort_cards, trick_winne
 __all__ = [
     "Agent",
     "BotError",
+    "Evaluator",
     "Hint",
     "Reason",
     "check_move",

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from ..env.names import Slots, card_indices, whole_number
 from ..env.rules import OPTIONS, Rules, read_options
 from ..env.setups import Setup, setup_of
 from ..env.terms import BID, CARD_NAMES, DRAWN, MAX_BIDS, TRUMP_NAMES
+from ..env.views.fields import field, seat_in
 from ..env.views.writer import bids_of, plays_of
 from ..errors import InputError, quoted
 from ..files import decoded
@@ -235,14 +237,11 @@ def _is_cut_off(error: Exception) -> bool:
     return error.msg.startswith("Unterminated") or "}" not in error.doc[error.pos :]
 
 
-def _field(fields: Any, name: str, what: str = "the deal") -> Any:
-    if not isinstance(fields, Mapping) or name not in fields:
-        raise InputError(f'{what} has no "{name}"')
-    return fields[name]
+_field = partial(field, what="the deal")
 
 
 def _cards(fields: Any, name: str, what: str) -> list[str]:
-    if not (cards := card_indices(_field(fields, name, what), f'"{name}" of {what}')):
+    if not (cards := card_indices(field(fields, name, what), f'"{name}" of {what}')):
         raise InputError(f'"{name}" of {what} is empty')
     return [CARD_NAMES[card] for card in cards]
 
@@ -254,12 +253,12 @@ def _listed(fields: Mapping[str, Any], kind: str, most: int) -> Iterator[tuple[A
         raise InputError(f'"{kind}s" must be a list of at most {most} entries')
     for number, entry in enumerate(entries, 1):
         what = f"{kind} {number}"
-        yield entry, whole_number(_field(entry, "seat", what), f"the seat of {what}", 0, 3), what
+        yield entry, seat_in(entry, what), what
 
 
 def _moves(fields: Mapping[str, Any]) -> Iterator[Move]:
     for bid, seat, what in _listed(fields, "bid", MAX_BIDS):
-        dealt = whole_number(_field(bid, "dealt", what), f'"dealt" of {what}', 1, DRAWN)
+        dealt = whole_number(field(bid, "dealt", what), f'"dealt" of {what}', 1, DRAWN)
         yield Move("bid", seat, _cards(bid, "cards", what), dealt=dealt)
     yield Move("bury", None, _cards(fields, "buried", "the deal"))
     for play, seat, what in _listed(fields, "play", DRAWN):

@@ -5,7 +5,7 @@ import argparse
 import pettingzoo
 from random_play import aec_play, race
 
-from shuangsheng.env import shuangsheng_v0
+from shuangsheng.env import shuangsheng_v1
 
 
 def main() -> None:
@@ -14,15 +14,12 @@ def main() -> None:
     args = parser.parse_args()
     holdem = "classic/texas_holdem-v4"
     players = {
-        "shuangsheng raw_env": aec_play(shuangsheng_v0.raw_env()),
-        "shuangsheng env()": aec_play(shuangsheng_v0.env()),
+        "shuangsheng env()": aec_play(shuangsheng_v1.env()),
         "texas_holdem_v4 raw_env": aec_play(pettingzoo.make("aec", holdem).unwrapped),
         "texas_holdem_v4 env()": aec_play(pettingzoo.make("aec", holdem)),
     }
-    raw, wrapped, their_raw, their_wrapped = race(players, args.seconds).values()
-    print(f"raw_env against their raw_env: {raw / their_raw:.1f}x")
-    print(f"raw_env against their env(): {raw / their_wrapped:.1f}x")
-    print(f"env() against their env(): {wrapped / their_wrapped:.1f}x")
+    ours, their_raw, their_wrapped = race(players, args.seconds).values()
+    print(f"{ours / their_raw:.1f}x their raw_env, and {ours / their_wrapped:.1f}x their env()")
 
 
 if __name__ == "__main__":

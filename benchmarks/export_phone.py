@@ -10,28 +10,14 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-import numpy as np
+from random_play import self_play
 
-from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import compile_java, jdk_tool
-from shuangsheng.env import Setup
-from shuangsheng.env.game import Game
 from shuangsheng.export.bundle import JAVA
 from shuangsheng.export.golden import json_line
 from shuangsheng.export.weights import weights_asset
-
-
-def views(name: str, deals: int) -> bytes:
-    """Every view of some self-played deals, under both presets."""
-    agent, rng, lines = load_agent(name), np.random.default_rng(0), []
-    for deal in range(deals):
-        game = Game(("app", "common")[deal % 2], Setup.shuffled(rng))
-        while not game.over:
-            lines.append(json_line(game.view()))
-            game.play(game.slots.names(agent.moves(game.sight())[0]))
-    return b"".join(lines)
 
 
 def report(output: str) -> None:
@@ -59,7 +45,7 @@ def main() -> None:
         compile_java([*JAVA.rglob("*.java"), Path(__file__).parent / "java" / "Timing.java"], classes)
         print(f"added to the app: {(code + asset) / 1e3:.0f} KB, of which the int8 weights are {asset / 1e3:.0f}")
         print(f"float weights: {len(weights_asset(checkpoint, int8=False)) / 1e3:.0f} KB")
-        questions = views(args.agent, args.deals)
+        questions = b"".join(map(json_line, self_play(args.agent, args.deals)))
         for difficulty, mode in (("HARD", "-Xint"), ("EXPERT", "-Xmixed")):
             java = [jdk_tool("java"), mode, "-Xmx16m", "-XX:+UseSerialGC", "-cp", temporary, "shuangsheng.Timing"]
             print(f"{difficulty} under {mode}:")

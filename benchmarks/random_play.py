@@ -13,7 +13,9 @@ from typing import Any
 import numba
 import numpy as np
 
-from shuangsheng.env import BatchEnv
+from shuangsheng.agents import load_agent
+from shuangsheng.env import BatchEnv, Setup
+from shuangsheng.env.game import Game
 
 Player = Iterator[int]
 
@@ -57,6 +59,16 @@ def batch_play(deals: int, rules: str = "app", observation: Any = 0) -> Player:
             actions = chosen(step.action_mask, rng.random(deals))
         step = batch.step(actions)
         yield deals
+
+
+def self_play(name: str, deals: int) -> Iterator[dict]:
+    """Every view of an agent's deals with itself, under both presets."""
+    agent, rng = load_agent(name), np.random.default_rng(0)
+    for deal in range(deals):
+        game = Game(("app", "common")[deal % 2], Setup.shuffled(rng))
+        while not game.over:
+            yield game.view()
+            game.play(agent.choose(game.view()))
 
 
 def aec_play(env: Any) -> Player:

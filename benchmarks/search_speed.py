@@ -5,27 +5,16 @@ import time
 
 import numpy as np
 import torch
-from random_play import race
+from random_play import race, self_play
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.checkpoints.tensors import restored
 from shuangsheng.agents.evaluators.torch_model import TorchEvaluator
 from shuangsheng.agents.naming import SHIPPED
-from shuangsheng.env import Setup, sample_hands
-from shuangsheng.env.game import Game
+from shuangsheng.env import sample_hands
 from shuangsheng.env.sights import joined
 from shuangsheng.env.views.reader import sight_of
-
-
-def self_play(rules: str, deals: int) -> list[dict]:
-    agent, rng, views = load_agent("best"), np.random.default_rng(0), []
-    for _ in range(deals):
-        game = Game(rules, Setup.shuffled(rng))
-        while not game.over:
-            views.append(game.view())
-            game.play(agent.choose(views[-1]))
-    return views
 
 
 def worlds(views: list[dict], count: int):
@@ -46,10 +35,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=1, help="CPU time for each rate")
     args = parser.parse_args()
     torch.set_num_threads(1)
-    views, model = (
-        self_play("app", args.deals) + self_play("common", args.deals),
-        restored(load_checkpoint(SHIPPED).policy),
-    )
+    views, model = list(self_play("best", 2 * args.deals)), restored(load_checkpoint(SHIPPED).policy)
     middle = [view for view in views if view["ask"] == "play" and 10 <= len(view["hand"]) <= 16]
     race({f"worlds, {count} a call": worlds(middle, count) for count in (64, 1000)}, args.seconds, 10)
     for size in (16, 64, 256):

@@ -19,14 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..training.runs.comparison import VERSION, compared, curves_picture, is_our_plot
+    from ..training.runs.comparison import PLOT_MARK, VERSION, compared, is_our_plot
+    from ..training.runs.strength import curves_picture
 
     groups = compared([folder.expanduser() for folder in args.runs])
     print(json.dumps({"version": VERSION, "groups": groups}, indent=1) if args.json else _table(groups), flush=True)
     if plot := args.plot or (None if args.json else DEFAULT_PLOT):
         if (plot := plot.expanduser()).exists() and not is_our_plot(plot):
             raise InputError(f"{plot} is not a plot of `shuangsheng compare`, so it stays; choose another --plot")
-        write_whole(plot, curves_picture(groups))
+        write_whole(plot, curves_picture(groups, "seeds", PLOT_MARK))
         say(f"learning curves: {plot}", sys.stderr)
 
 

@@ -1,15 +1,14 @@
 """What the export's tests share: one small policy, exported once, and the Java library, compiled once."""
 
 import os
-import runpy
 import subprocess
 from functools import cache
 from pathlib import Path
 
 import filelock
+import java_parity
 import pytest
 import torch
-from paths import ROOT
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import Checkpoint
@@ -23,9 +22,6 @@ from shuangsheng.errors import InputError
 from shuangsheng.export import export_policy
 from shuangsheng.export.bundle import WEIGHTS_FILE
 from shuangsheng.export.positions import EVERY_OPTION, sample_sights
-
-PARITY = runpy.run_path(str(ROOT / "benchmarks" / "export_parity.py"))
-REFEREE = runpy.run_path(str(ROOT / "benchmarks" / "export_referee.py"))
 
 
 def made_once(name, make):
@@ -96,13 +92,13 @@ def need_jdk():
 def classes():
     def build(out):
         out.mkdir()
-        compile_java([*exported().rglob("*.java"), *PARITY["PROBES"]], out)
+        compile_java([*exported().rglob("*.java"), *java_parity.PROBES], out)
 
     return made_once("classes", build)
 
 
 def probe(questions):
-    return PARITY["probe"](classes(), exported() / WEIGHTS_FILE, questions)
+    return java_parity.probe(classes(), exported() / WEIGHTS_FILE, questions)
 
 
 def java(paths, *words, given=""):

@@ -47,7 +47,7 @@ class Collector:
         config, self._encoding = self.config, algorithm.policy.encoding
         self.deals = Deals(list(rules), shuffled(rng, config.tables))
         self._length = MAX_DECISIONS if algorithm.whole_deals else config.rollout
-        self._states = {name: state_encoding(groups) for name, groups in algorithm.states().items()}
+        self._states = {name: state_encoding(groups) for name, groups in algorithm.state_groups().items()}
         sizes = {name: each.size for name, each in self._states.items()}
         self._rollout = Rollout.empty(self._length, config.tables, self._encoding.size, sizes)
         self._rows = np.arange(config.tables, dtype=np.int64)

@@ -40,7 +40,7 @@ def usable_bytes() -> int:
 
 
 def check_memory(config: Config, algorithm: Algorithm, processes: int) -> None:
-    size = algorithm.policy.encoding.size + sum(state_encoding(each).size for each in algorithm.states().values())
+    size = algorithm.policy.encoding.size + sum(state_encoding(each).size for each in algorithm.state_groups().values())
     decisions, weights = config.tables * config.rollout, sum(each.numel() for each in algorithm.parameters())
     # One position's floats, as the backward pass keeps them, for a policy and a critic.
     floats = (

@@ -22,7 +22,7 @@ class Rollout:
     team: np.ndarray  # +1 where seat 0 or 2 is to act, else -1
     learner: np.ndarray  # the learner is to act
     fresh_move: np.ndarray  # no card is picked yet
-    states: dict[str, np.ndarray]  # see `Algorithm.states`
+    states: dict[str, np.ndarray]  # see `Algorithm.state_groups`
 
     action: np.ndarray
     log_probability: np.ndarray

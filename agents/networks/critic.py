@@ -19,7 +19,7 @@ class OutcomeCritic(nn.Module):
     def __init__(self, width: int, depth: int, suit_width: int, sees_all: bool = True) -> None:
         super().__init__()
         self.settings = checked_sizes(width=width, depth=depth, suit_width=suit_width) | {"sees_all": bool(sees_all)}
-        self.encoder = Encoder(*inputs.critic_scales(bool(sees_all)), width, depth, suit_width)
+        self.encoder = Encoder(*inputs.critic_scales(bool(sees_all)), width, depth, suit_width, depth // 2)
         self.outcome = Layer(width, len(SCORES), 0.1)
         self.value = Layer(width, 1, 0.0)  # it stays 0 unless an algorithm changes the reward
         self.register_buffer("table_rows", torch.tensor(inputs.CRITIC_TABLE_ROWS), persistent=False)

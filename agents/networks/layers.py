@@ -72,12 +72,16 @@ class Encoder(nn.Module):
     """Reads each suit, and then the table with the pooled suits."""
 
     def __init__(
-        self, table_scales: np.ndarray, suit_scales: np.ndarray, width: int, depth: int, suit_width: int
+        self, table: int | np.ndarray, suit: int | np.ndarray, width: int, depth: int, suit_width: int, suit_depth: int
     ) -> None:
+        """`table` and `suit` are their inputs, as a `Layer` takes them."""
         super().__init__()
-        self.suit = Layer(suit_scales, suit_width, 1.4, relu=True)
-        self.suit_layers = nn.ModuleList(Layer(suit_width, suit_width, 0.7, relu=True) for _ in range(depth // 2))
-        self.entry = Layer(np.r_[table_scales, np.ones(POOLS * suit_width)], width, 1.0, relu=True)
+        self.suit = Layer(suit, suit_width, 1.4, relu=True)
+        self.suit_layers = nn.ModuleList(Layer(suit_width, suit_width, 0.7, relu=True) for _ in range(suit_depth))
+        pooled = POOLS * suit_width
+        self.entry = Layer(
+            table + pooled if isinstance(table, int) else np.r_[table, np.ones(pooled)], width, 1.0, True
+        )
         self.layers = nn.ModuleList(Layer(width, width, 0.7, relu=True) for _ in range(depth))
 
     def forward(self, table: Tensor, suits: Tensor) -> tuple[Tensor, Tensor]:

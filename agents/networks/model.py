@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -30,6 +30,11 @@ def tensor_bytes(tensor: Tensor) -> np.ndarray:
 
 def arrays_of(network: nn.Module) -> dict[str, np.ndarray]:
     return {name: value.cpu().numpy() for name, value in network.state_dict().items()}
+
+
+def _observation_of(network: nn.Module, default: object) -> object:
+    """Not by `getattr` on the module, which would also find a layer of that name."""
+    return vars(network).get("observation", getattr(type(network), "observation", default))
 
 
 class Outputs(dict[str, Any]):
@@ -71,8 +76,8 @@ class Model(nn.Module):
 
     def evaluator(self) -> Evaluator:
         """What runs the present weights fastest. It need not follow later changes to them."""
-        own: Callable[[], Evaluator] | None = getattr(self.network, "evaluator", None)
-        return own() if own else TorchEvaluator(self)
+        own = getattr(type(self.network), "evaluator", None)
+        return own(self.network) if own else TorchEvaluator(self)
 
 
 class Critic(Model):
@@ -81,7 +86,7 @@ class Critic(Model):
     input_names, heads = ("state",), ("outcome", "value")
 
     def __init__(self, network: nn.Module, observation: object = 0) -> None:
-        super().__init__(network, state_encoding(getattr(network, "observation", observation)))
+        super().__init__(network, state_encoding(_observation_of(network, observation)))
         if "outcome" not in self.gives:
             self.calibration = nn.Linear(1, len(SCORES))  # it starts as a bell around the value
             worth = torch.tensor(SCORES, dtype=torch.float32)
@@ -111,7 +116,7 @@ class Policy(Model):
     critic: Critic  # there is none where it only plays or is exported
 
     def __init__(self, network: nn.Module) -> None:
-        super().__init__(network, encoding(getattr(network, "observation", 0)))
+        super().__init__(network, encoding(_observation_of(network, 0)))
         self.heads = tuple(head for head in ("logits", "belief", "outcome") if head in self.gives)
 
     def outputs(self, observation: Tensor, action_mask: Tensor) -> Outputs:

@@ -35,7 +35,7 @@ class RecallNetwork(nn.Module):
     def __init__(self, width: int, depth: int, suit_width: int, card_width: int) -> None:
         super().__init__()
         self.settings = checked_sizes(width=width, depth=depth, suit_width=suit_width, card_width=card_width)
-        self.encoder = Encoder(inputs.TABLE_SCALES, inputs.SUIT_SCALES, width, depth, suit_width)
+        self.encoder = Encoder(inputs.TABLE_SCALES, inputs.SUIT_SCALES, width, depth, suit_width, depth // 2)
         self.from_trunk = Layer(width, suit_width, 0.7)
         self.from_suit = Layer(suit_width, suit_width, 1.0)
         self.context = Layer(suit_width, card_width, 0.7)

@@ -1,4 +1,4 @@
-"""The yardstick: a fixed, card-counting rule bot that speaks docs/protocol.md on its standard streams.
+"""The yardstick: a fixed, card-counting rule bot that speaks docs/reference/protocol.md on its standard streams.
 
     shuangsheng evaluate best "cmd:python benchmarks/yardstick/bot.py"
 

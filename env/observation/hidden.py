@@ -6,19 +6,7 @@ takes the luck of the draw out of a bid's advantage.
 
 import numpy as np
 
-from ..engine.bits import (
-    Cards,
-    copies,
-    count,
-    highest,
-    load,
-    lowest,
-    minus,
-    plus_card,
-    size,
-    store,
-    within,
-)
+from ..engine.bits import Cards, copies, count, highest, load, lowest, minus, plus_card, size, store, within
 from ..engine.cards import (
     FIVES,
     SLOT_OF,

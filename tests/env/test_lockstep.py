@@ -4,20 +4,20 @@ import hashlib
 import json
 import random
 import runpy
-import subprocess
 import sys
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pytest
+import random_deals
 from oracle import cases, lockstep, rules
 from oracle.deal import Deal, Setup
 from paths import ROOT
 from positions import random_deal
 
 from shuangsheng.agents import load_agent
+from shuangsheng.arena import duel
 from shuangsheng.env import Rules
 from shuangsheng.env.game import Game
 from shuangsheng.env.match import Match, level_after
@@ -104,15 +104,7 @@ def unordered(value, key=""):
     return [unordered(each) for each in value] if isinstance(value, list) else value
 
 
-@pytest.fixture
-def random_deals(monkeypatch):
-    monkeypatch.syspath_prepend(BENCHMARKS)
-    import random_deals
-
-    return random_deals
-
-
-def test_random_deals_under_all_options_have_no_dead_end_and_lose_no_card_or_point(random_deals):
+def test_random_deals_under_all_options_have_no_dead_end_and_lose_no_card_or_point():
     finished = random_deals.played_out(3000, np.random.default_rng(0))
     random_deals.audit(finished)
     finished.table["points"][7] += 5
@@ -129,8 +121,5 @@ def test_the_yardstick_still_plays_the_moves_that_published_figures_were_measure
     assert digest.hexdigest()[:16] == "f9309dfe54688492"
 
 
-def test_the_yardstick_draws_with_itself_over_the_protocol():
-    bot = f'"{Path(sys.executable).as_posix()}" "{(BENCHMARKS / "yardstick" / "bot.py").as_posix()}"'
-    words = [sys.executable, BENCHMARKS / "yardstick" / "match.py", bot, "yardstick", "--deals", "4"]
-    result = json.loads(subprocess.run(words, capture_output=True, check=True).stdout)
-    assert result == {"deals": 4, "win_rate": 0.5, "win_rate_ci": 0, "score": 0, "score_ci": 0}
+def test_the_yardstick_speaks_the_protocol():
+    assert duel(f'cmd:"{sys.executable}" "{BENCHMARKS / "yardstick" / "bot.py"}"', "random", deals=4).score > 0

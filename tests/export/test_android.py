@@ -14,7 +14,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from export_support import (
-    PARITY,
     checkpoint_file,
     classes,
     exported,
@@ -25,6 +24,7 @@ from export_support import (
     probe,
     sights,
 )
+from java_parity import compare
 from paths import ROOT
 
 from shuangsheng.agents import load_agent
@@ -66,7 +66,7 @@ def test_java_decides_as_python_does_under_every_option(level, stride):
     table = sights()["table"]
     rare = (table["plays"] % 4 > 0) & (table["lead_tractors"] > 0) & (level == "hard")
     positions = sights()[rare | (np.arange(len(table)) % stride == 0)]
-    same = PARITY["compare"](classes(), exported() / WEIGHTS_FILE, policy(), positions, level)
+    same = compare(classes(), exported() / WEIGHTS_FILE, policy(), positions, level)
     assert same["observation"] == same["mask"] == len(positions)
     assert same["action"] >= 0.999 * len(positions)
 

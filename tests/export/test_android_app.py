@@ -7,7 +7,8 @@ import re
 
 import numpy as np
 import pytest
-from export_support import REFEREE, classes, exported, fresh_sights, java, need_jdk, policy, probe, sights
+from export_support import classes, exported, fresh_sights, java, need_jdk, policy, probe, sights
+from java_referee import agreeing
 from paths import ROOT
 from positions import walk
 
@@ -43,7 +44,7 @@ def run_main(folder, body):
 
 @pytest.mark.parametrize(("count", "whole"), [(300, False), (4, True)])
 def test_the_referee_agrees_with_python_under_random_options(count, whole):
-    assert REFEREE["agreeing"](probe, count, whole) == count
+    assert agreeing(probe, count, whole) == count
 
 
 def test_a_stored_match_opens_and_a_damaged_one_is_refused(tmp_path):

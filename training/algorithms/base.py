@@ -62,7 +62,7 @@ class Algorithm(nn.Module):
         """
         return sample(logits, mask, self.rng)
 
-    def states(self) -> dict[str, ObservationLike]:
+    def state_groups(self) -> dict[str, ObservationLike]:
         """Further arrays for the rollout and the batches, each with its groups, which may be hidden ones."""
         return {"state": self.policy.encoding.name} if self.needs_state else {}
 
@@ -116,9 +116,9 @@ class Algorithm(nn.Module):
         steps = max(self.ranks.gather(math.ceil(rollout.decisions / self.config.minibatch)))
         for _ in range(self.config.epochs):
             for rows in np.array_split(self.rng.permutation(own), steps):
-                yield self.minibatch(data, torch.from_numpy(rows).to(data["mask"].device)) if len(rows) else {}
+                yield self.gathered(data, torch.from_numpy(rows).to(data["mask"].device)) if len(rows) else {}
 
-    def minibatch(self, data: Batch, rows: Tensor) -> Batch:
+    def gathered(self, data: Batch, rows: Tensor) -> Batch:
         return {name: tensor.index_select(0, rows) for name, tensor in data.items()}
 
     def descend(self, loss: Tensor | None) -> None:

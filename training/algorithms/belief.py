@@ -33,8 +33,8 @@ class Belief(Algorithm):
     def act(self, logits: np.ndarray, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return logits.argmax(axis=1), np.zeros(len(logits))
 
-    def states(self) -> dict[str, ObservationLike]:
-        return {**super().states(), "places": ["places"]}
+    def state_groups(self) -> dict[str, ObservationLike]:
+        return {**super().state_groups(), "places": ["places"]}
 
     def targets(self, rollout: Rollout) -> dict[str, np.ndarray]:
         return {"drawn": self.rng.random(rollout.action.shape) < self.config.drawn_share}

@@ -31,9 +31,9 @@ class PPO(Algorithm):
     def entropy_weight(self) -> float:
         return self.config.entropy + self.progress * (self.config.final_entropy - self.config.entropy)
 
-    def states(self) -> dict[str, ObservationLike]:
+    def state_groups(self) -> dict[str, ObservationLike]:
         places = {"places": ["places"]} if "belief" in self.policy.heads else {}
-        return {**super().states(), "critic_state": self.policy.critic.encoding.name, **places}
+        return {**super().state_groups(), "critic_state": self.policy.critic.encoding.name, **places}
 
     def imitate(self, rollout: Rollout) -> None:
         self.imitating = True
@@ -67,9 +67,9 @@ class PPO(Algorithm):
             **self.policy_targets(rollout, returns - values[:-1], values),
         }
 
-    def minibatch(self, data: Batch, rows: Tensor) -> Batch:
-        batch = super().minibatch({name: each for name, each in data.items() if name not in FOR_CRITIC}, rows)
-        return batch | super().minibatch({name: data[name] for name in FOR_CRITIC}, batch["critic_row"].flatten())
+    def gathered(self, data: Batch, rows: Tensor) -> Batch:
+        batch = super().gathered({name: each for name, each in data.items() if name not in FOR_CRITIC}, rows)
+        return batch | super().gathered({name: data[name] for name in FOR_CRITIC}, batch["critic_row"].flatten())
 
     def loss(self, batch: Batch) -> Tensor:
         """It leaves the policy's masked logits in `batch["logits"]`."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import json
 import warnings
 from collections.abc import Sequence
@@ -158,33 +157,6 @@ def _mean_curve(curves: Sequence[Sequence[Json]]) -> list[Json]:
         rate = _over_seeds("win_rate", [{"win_rate": each} for each in rates])
         points.append({"seconds": float(seconds), "steps": float(np.mean(steps)), **rate})
     return points
-
-
-def curves_picture(groups: Sequence[Json]) -> bytes:
-    """The groups' learning curves as a PNG, by time and by decisions."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(11, 4.4), layout="constrained")
-    by_time, by_steps = figure.subplots(1, 2, sharey=True)
-    for axes, name, unit, label in ((by_time, "seconds", 60, "minutes"), (by_steps, "steps", 1e6, "million decisions")):
-        lines = []
-        for group in groups:
-            x, rates, margins = (
-                np.array([point[key] or 0 for point in group["curve"]]) for key in (name, "win_rate", "win_rate_ci")
-            )
-            lines += axes.plot(x / unit, 100 * rates)
-            low, high = (100 * np.clip(rates + side * margins, 0, 1) for side in (-1, 1))
-            axes.fill_between(x / unit, low, high, color=lines[-1].get_color(), alpha=0.2, linewidth=0)
-        axes.axhline(50, color="grey", linewidth=0.8, linestyle="--")
-        axes.set(xlabel=label)
-        axes.grid(alpha=0.3)
-    by_time.set(ylabel="deals won (%), with 95% intervals over seeds")
-    names = [f"{group['name']}, against {group['curve_against']}" for group in groups]
-    for text in figure.legend(lines, names, loc="outside lower center").get_texts():
-        text.set_parse_math(False)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=100, metadata=PLOT_MARK)
-    return picture.getvalue()
 
 
 def is_our_plot(path: Path) -> bool:

@@ -35,7 +35,7 @@ from .folder import RunFolder
 from .method import MEASURING, NO_EFFECT, Method
 from .monitor import Monitor
 from .plan import FIXED_FOR_A_RUN, Plan, make_plan
-from .strength import CHOOSING_SEED, CLOSING_SEED, curve_picture, in_words, measure
+from .strength import CHOOSING_SEED, CLOSING_SEED, curves_picture, in_words, measure
 
 SUMMARY_VERSION = 1
 
@@ -219,6 +219,7 @@ def _summarise(trainer: Trainer, folder: RunFolder, opponent: Agent) -> dict[str
         "results": results,
         "curve": progress.curve,
     }
-    write_whole(folder.curve, curve_picture(progress.curve, opponent.name))
+    run = {"name": folder.path.name, "curve": progress.curve, "curve_against": opponent.name}
+    write_whole(folder.curve, curves_picture([run], "deals"))
     write_whole(folder.summary, json.dumps(summary, indent=1) + "\n")
     return summary

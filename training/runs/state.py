@@ -80,9 +80,8 @@ def resume(trainer: Trainer, state: Checkpoint) -> None:
     # With other rules, tables or processes, the half-played deals are dropped for new ones.
     decks = extras[f"{TABLES}deals.deck"]
     if state.rules == trainer.rules and decks.shape[:2] == (trainer.ranks.size, trainer.config.tables):
+        trainer.collector.deals.records.view(np.uint8).fill(0)  # for a field that came later, or has grown
         for name, array in _tables(trainer).items():
-            # A field that came later is 0, and so is the rest of one that has grown.
-            array[:] = 0 if name.startswith(f"{TABLES}deals") else array
             if name in extras:
                 array[tuple(map(slice, extras[name].shape[1:]))] = extras[name].array[rank]
         trainer.collector.opponents %= len(trainer.config.opponent)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import io
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from ...agents import Agent
 from ...arena.duplicate import duel
-from ...arena.intervals import SHARES, ends, written
+from ...arena.intervals import SHARES, written
 from ...env.rules import Rules
 
 # The arena's decks are apart from training's. These two sets are apart from each other and from any small seed.
@@ -33,23 +34,28 @@ def in_words(figures: dict[str, float], opponent: str) -> str:
     return f"wins {wins} against {opponent}, score {written(figures['score'], figures['score_ci'], '+.2f')}"
 
 
-def curve_picture(curve: Sequence[dict[str, float]], opponent: str) -> bytes:
-    """The learning curve as a PNG."""
+def curves_picture(groups: Sequence[dict[str, Any]], over: str, mark: dict[str, str] | None = None) -> bytes:
+    """Learning curves as a PNG, by time and by decisions. Each group has a `name`, `curve` and `curve_against`."""
     from matplotlib.figure import Figure
 
-    minutes = [point["seconds"] / 60 for point in curve]
-    rates, lows, highs = (
-        100 * np.array([(p["win_rate"], *ends(p["win_rate"], p["win_rate_ci"], SHARES)) for p in curve]).T
-    )
-    figure = Figure(figsize=(7, 3.6), layout="constrained")
-    axes = figure.subplots()
-    axes.axhline(50, color="grey", linewidth=0.8, linestyle="--")
-    axes.fill_between(minutes, lows, highs, alpha=0.25, label="95% interval")
-    axes.plot(minutes, rates, marker=".")
-    axes.set_title(f"Against {opponent}", parse_math=False)
-    axes.set(xlabel="minutes of training", ylabel="deals won (%)")
-    axes.grid(alpha=0.3)
-    axes.legend(loc="lower right")
+    figure = Figure(figsize=(11, 4.4), layout="constrained")
+    by_time, by_steps = figure.subplots(1, 2, sharey=True)
+    for axes, name, unit, label in ((by_time, "seconds", 60, "minutes"), (by_steps, "steps", 1e6, "million decisions")):
+        lines = []
+        for group in groups:
+            x, rates, margins = (
+                np.array([point[key] or 0 for point in group["curve"]]) for key in (name, "win_rate", "win_rate_ci")
+            )
+            lines += axes.plot(x / unit, 100 * rates)
+            low, high = (100 * np.clip(rates + side * margins, 0, 1) for side in (-1, 1))
+            axes.fill_between(x / unit, low, high, color=lines[-1].get_color(), alpha=0.2, linewidth=0)
+        axes.axhline(50, color="grey", linewidth=0.8, linestyle="--")
+        axes.set(xlabel=label)
+        axes.grid(alpha=0.3)
+    by_time.set(ylabel=f"deals won (%), with 95% intervals over {over}")
+    names = [f"{group['name']}, against {group['curve_against']}" for group in groups]
+    for text in figure.legend(lines, names, loc="outside lower center").get_texts():
+        text.set_parse_math(False)
     picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=100)
+    figure.savefig(picture, format="png", dpi=100, metadata=mark)
     return picture.getvalue()

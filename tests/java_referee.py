@@ -1,6 +1,6 @@
 """Java's `Match` against Python's engine under random options, and both languages' bots with hosts of other rules.
 
-python benchmarks/export_referee.py [--deals N] [--matches N] [--host-deals N] [--python-host-deals N]
+python tests/java_referee.py [--deals N] [--matches N] [--host-deals N] [--python-host-deals N]
 """
 
 import argparse
@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from java_parity import PROBES, probe
 
 from shuangsheng.agents import check_move, load_agent
 from shuangsheng.agents.outside.android import WEIGHTS, compile_java, jdk_tool
@@ -72,8 +73,6 @@ def agreeing(probe: Callable[[list[dict]], list], count: int, whole: bool, seed:
 
 
 def main() -> None:
-    from export_parity import PROBES, probe
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=10_000)
     parser.add_argument("--matches", type=int, default=200)

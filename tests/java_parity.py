@@ -1,6 +1,6 @@
 """The Java library against Python, decision by decision, over every combination of the rule options.
 
-python benchmarks/export_parity.py [AGENT] [--decisions N]
+python tests/java_parity.py [AGENT] [--decisions N]
 """
 
 import argparse
@@ -28,7 +28,7 @@ from shuangsheng.export.golden import json_line
 from shuangsheng.export.positions import EVERY_OPTION, sample_sights
 from shuangsheng.export.weights import weights_asset
 
-PROBES = sorted((Path(__file__).parent.parent / "tests" / "java").glob("*.java"))
+PROBES = sorted((Path(__file__).parent / "java").glob("*.java"))
 CHUNK = 20_000
 
 
