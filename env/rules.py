@@ -16,6 +16,7 @@ from ..toml_file import plain_word, read_toml
 from .engine.options import OPTIONS, RANK_NAMES, Option, Options, code_of
 
 FILE_VERSION = 1
+_SIDES = np.array([[1, -1, 1, -1], [-1, 1, -1, 1]] * 2)  # by dealer and seat: 1 for the defenders
 
 
 def rank_name(value: object, kind: str = "rank") -> str:
@@ -161,5 +162,5 @@ def read_options(table: np.void) -> dict[str, Any]:
 
 def seat_scores(points: np.ndarray, dealer: np.ndarray) -> np.ndarray:
     """Each seat's score, `[..., 4]`, from the attackers' points and the dealer's seat."""
-    defenders = np.where(points >= 80, -1 - (points - 80) // 40, np.where(points <= 0, 3, 2 - points // 40))
-    return defenders[..., None] * np.where((np.arange(4) - dealer[..., None]) % 2, -1, 1)
+    defenders = np.where(points <= 0, 3, 2 - points // 40 - (points >= 80))
+    return defenders[..., None] * _SIDES[dealer]

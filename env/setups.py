@@ -70,7 +70,7 @@ class Setup:
 def shuffled(rng: np.random.Generator, count: int) -> np.ndarray:
     """`count` random deals, as an array of `SETUP`."""
     setups = np.empty(count, SETUP)
-    setups["deck"] = rng.permuted(PACK[None].repeat(count, axis=0), axis=1)
+    setups["deck"] = rng.permuted(PACK.astype(np.intp)[None].repeat(count, axis=0), axis=1)  # faster than bytes
     setups["level"] = rng.integers(len(RANK_NAMES), size=count)
     setups["first"] = rng.integers(4, size=count)
     setups["dealer"] = np.where(setups["level"] == 0, NONE, setups["first"])
