@@ -79,6 +79,16 @@ def _record_at(context: Any, row: Any, offset: Any, dtype: Any) -> Any:
 
 
 @intrinsic
+def _borrowed(context: Any, array: Any) -> Any:
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        view = context.make_array(array)(context, builder, args[0])
+        view.meminfo = view.meminfo.type(None)
+        return view._getvalue()
+
+    return array(array), build
+
+
+@intrinsic
 def _fetch(context: Any, record: Any, offset: Any) -> Any:
     def build(context: Any, builder: Any, _: Any, args: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, WORD, WORD, WORD])
@@ -96,6 +106,7 @@ write_marks: Any = _write_marks  # (row, actions, value): set 55 bytes to the va
 copy_bytes: Any = _copy_bytes  # (target, source, length)
 clear: Any = _clear  # (row): set all of it to 0
 record_at: Any = _record_at  # (row, offset, dtype): those bytes as a record
+borrowed: Any = _borrowed  # (array): the same, without an atomic count at each use. The caller must keep it alive
 fetch: Any = _fetch
 
 

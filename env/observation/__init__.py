@@ -27,12 +27,12 @@ class Encoding(Layout):
         self._starts, self._hidden_starts = self.starts(GROUPS), self.starts(hidden.GROUPS)
 
     def write(self, sights: np.ndarray, observations: np.ndarray, masks: np.ndarray) -> None:
-        encoder.write(sights, observations, masks, self._starts)
+        encoder.write(sights, observations, masks, self._starts, np.zeros(encoder.SCRATCH_BYTES, np.uint8))
 
     def observe(self, sights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The observations and action masks of an array of sights."""
         observations, masks = np.empty((len(sights), self.size), np.uint8), np.empty((len(sights), ACTIONS), np.int8)
-        encoder.write(sights, observations, masks, self._starts)
+        self.write(sights, observations, masks)
         return observations, masks
 
     def states(self, deals: np.ndarray) -> np.ndarray:

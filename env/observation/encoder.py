@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..engine.jit import any_stride_kernel, inlined_rule
-from ..engine.memory import clear, prefetch, prefetch_hot, record_at, write_marks
+from ..engine.memory import borrowed, clear, prefetch, prefetch_hot, record_at, write_marks
 from ..engine.state import PLAY, Sight
 from .actions import write_actions, write_rash_throws
 from .groups import GROUPS
@@ -16,17 +16,19 @@ CARDS, TABLE, SETTINGS, SUITS, ACTIONS, MORE_CARDS, MORE_TABLE, MORE_SUITS, MORE
     range(len(GROUPS))
 )
 RECORDS = tuple(np.dtype(group.fields) for group in GROUPS.values())
-SPARE_BYTES = RECORDS[ACTIONS].itemsize
+ODDS_BYTES = ODDS.itemsize
+SCRATCH_BYTES = ODDS_BYTES + RECORDS[ACTIONS].itemsize
 
 
 @any_stride_kernel
-def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.ndarray) -> None:
-    """`starts` has each group's place in a row of `flat`, or -1."""
-    odds, spare = np.zeros(1, ODDS), np.empty(SPARE_BYTES, np.uint8)
+def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.ndarray, scratch: np.ndarray) -> None:
+    """`starts` has each group's place in a row of `flat`, or -1. `scratch` is `SCRATCH_BYTES` of zeros."""
+    flat, masks, starts, scratch = borrowed(flat), borrowed(masks), borrowed(starts), borrowed(scratch)
+    odds, spare = record_at(scratch, 0, ODDS), scratch[ODDS_BYTES:]
     for index in range(len(sights)):
         prefetch_hot(sights[min(index + 1, len(sights) - 1)])
         write_marks(masks[index], sights[index].allowed, 1)
-        write_row(sights[index], odds[0], flat[index], starts, spare)
+        write_row(sights[index], odds, flat[index], starts, spare)
 
 
 @inlined_rule
