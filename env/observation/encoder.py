@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..engine.jit import any_stride_kernel, inlined_rule
+from ..engine.jit import any_stride_kernel, inlined_rule, rule
 from ..engine.memory import borrowed, clear, prefetch, prefetch_hot, record_at, write_marks
 from ..engine.state import PLAY, Sight
 from .actions import write_actions, write_rash_throws
@@ -31,7 +31,7 @@ def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.nd
         write_row(sights[index], odds, flat[index], starts, spare)
 
 
-@inlined_rule
+@rule  # inlined, it would inline all that it calls, and take twice as long to compile
 def write_row(sight: Sight, odds: Odds, row: np.ndarray, starts: np.ndarray, spare: np.ndarray) -> None:
     table = sight.table
     clear(row)
