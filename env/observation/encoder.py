@@ -16,19 +16,17 @@ CARDS, TABLE, SETTINGS, SUITS, ACTIONS, MORE_CARDS, MORE_TABLE, MORE_SUITS, MORE
     range(len(GROUPS))
 )
 RECORDS = tuple(np.dtype(group.fields) for group in GROUPS.values())
-ODDS_BYTES = ODDS.itemsize
-SCRATCH_BYTES = ODDS_BYTES + RECORDS[ACTIONS].itemsize
+SCRATCH = np.dtype([("odds", ODDS), ("spare", np.uint8, (RECORDS[ACTIONS].itemsize,))], align=True)
 
 
 @any_stride_kernel
 def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.ndarray, scratch: np.ndarray) -> None:
-    """`starts` has each group's place in a row of `flat`, or -1. `scratch` is `SCRATCH_BYTES` of zeros."""
-    flat, masks, starts, scratch = borrowed(flat), borrowed(masks), borrowed(starts), borrowed(scratch)
-    odds, spare = record_at(scratch, 0, ODDS), scratch[ODDS_BYTES:]
+    """`starts` has each group's place in a row of `flat`, or -1. `scratch` is one `SCRATCH` of zeros."""
+    flat, masks, starts = borrowed(flat), borrowed(masks), borrowed(starts)
     for index in range(len(sights)):
         prefetch_hot(sights[min(index + 1, len(sights) - 1)])
         write_marks(masks[index], sights[index].allowed, 1)
-        write_row(sights[index], odds, flat[index], starts, spare)
+        write_row(sights[index], scratch[0].odds, flat[index], starts, scratch[0].spare)
 
 
 @rule  # inlined, it would inline all that it calls, and take twice as long to compile
