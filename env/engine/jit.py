@@ -33,7 +33,7 @@ def rule(function: Function) -> Function:
 
 
 def inlined_rule(function: Function) -> Function:
-    """A rule of the innermost loops, copied into each caller: faster to run, and slower to compile."""
+    """A rule of the innermost loops, copied into each caller with all that it calls: faster, and slower to compile."""
     return cast(Function, register_jitable(error_model="numpy", forceinline=True)(function))
 
 

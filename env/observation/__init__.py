@@ -27,7 +27,7 @@ class Encoding(Layout):
         self._starts, self._hidden_starts = self.starts(GROUPS), self.starts(hidden.GROUPS)
 
     def write(self, sights: np.ndarray, observations: np.ndarray, masks: np.ndarray) -> None:
-        encoder.write(sights, observations, masks, self._starts, np.zeros(1, encoder.SCRATCH))
+        encoder.write(sights, observations, masks, self._starts)
 
     def observe(self, sights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The observations and action masks of an array of sights."""

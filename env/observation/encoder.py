@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..engine.jit import any_stride_kernel, inlined_rule, rule
+from ..engine.jit import any_stride_kernel, inlined_rule
 from ..engine.memory import borrowed, clear, prefetch, prefetch_hot, record_at, write_marks
-from ..engine.state import PLAY, Sight
+from ..engine.state import PLAY
 from .actions import write_actions, write_rash_throws
 from .groups import GROUPS
 from .history import write_bids, write_passed_cards, write_plays, write_start, write_throws
-from .odds import ODDS, Odds, count_cards
+from .odds import ODDS, count_cards
 from .outlook import note_standing
 from .position import write_cards, write_more_suits, write_more_table, write_settings, write_suits, write_table
 
@@ -20,58 +20,55 @@ SCRATCH = np.dtype([("odds", ODDS), ("spare", np.uint8, (RECORDS[ACTIONS].itemsi
 
 
 @any_stride_kernel
-def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.ndarray, scratch: np.ndarray) -> None:
-    """`starts` has each group's place in a row of `flat`, or -1. `scratch` is one `SCRATCH` of zeros."""
+def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.ndarray) -> None:
+    """`starts` has each group's place in a row of `flat`, or -1."""
     flat, masks, starts = borrowed(flat), borrowed(masks), borrowed(starts)
+    scratch = np.zeros(1, SCRATCH)
     for index in range(len(sights)):
         prefetch_hot(sights[min(index + 1, len(sights) - 1)])
-        write_marks(masks[index], sights[index].allowed, 1)
-        write_row(sights[index], scratch[0].odds, flat[index], starts, scratch[0].spare)
-
-
-@rule  # inlined, it would inline all that it calls, and take twice as long to compile
-def write_row(sight: Sight, odds: Odds, row: np.ndarray, starts: np.ndarray, spare: np.ndarray) -> None:
-    table = sight.table
-    clear(row)
-    fetch_next(row, 0)
-    if max(starts[TABLE], starts[SUITS], starts[ACTIONS], starts[MORE_SUITS], starts[MORE_ACTIONS]) >= 0:
-        count_cards(sight, odds)
-        note_standing(sight, odds)
-    fetch_next(row, 1)
-    if starts[CARDS] >= 0:
-        write_cards(sight, record_at(row, starts[CARDS], RECORDS[CARDS]))
-    if starts[TABLE] >= 0:
-        write_table(sight, odds, record_at(row, starts[TABLE], RECORDS[TABLE]))
-    if starts[SETTINGS] >= 0:
-        write_settings(table, record_at(row, starts[SETTINGS], RECORDS[SETTINGS]))
-    fetch_next(row, 2)
-    if starts[SUITS] >= 0:
-        write_suits(sight, odds, record_at(row, starts[SUITS], RECORDS[SUITS]))
-    fetch_next(row, 3)
-    actions = record_at(row, starts[ACTIONS], RECORDS[ACTIONS])
-    is_throwing = starts[MORE_ACTIONS] >= 0 and table.throws and table.phase == PLAY and table.plays % 4 == 0
-    is_throwing = is_throwing and sight.picked[0] != 0
-    if is_throwing and starts[ACTIONS] < 0:  # what is rash follows from the actions' odds
-        clear(spare)
-        actions = record_at(spare, 0, RECORDS[ACTIONS])
-    if is_throwing or starts[ACTIONS] >= 0:
-        write_actions(sight, odds, actions)
-    if is_throwing:
-        write_rash_throws(sight, odds, actions, record_at(row, starts[MORE_ACTIONS], RECORDS[MORE_ACTIONS]))
-    if starts[MORE_CARDS] >= 0:
-        write_passed_cards(sight, record_at(row, starts[MORE_CARDS], RECORDS[MORE_CARDS]))
-    if starts[MORE_TABLE] >= 0:
-        write_more_table(sight, record_at(row, starts[MORE_TABLE], RECORDS[MORE_TABLE]))
-    if starts[MORE_SUITS] >= 0:
-        write_more_suits(sight, odds, record_at(row, starts[MORE_SUITS], RECORDS[MORE_SUITS]))
-    if starts[START] >= 0:
-        write_start(sight, record_at(row, starts[START], RECORDS[START]))
-    if starts[BIDS] >= 0:
-        write_bids(sight, record_at(row, starts[BIDS], RECORDS[BIDS]))
-    if starts[PLAYS] >= 0 and table.plays:
-        write_plays(sight, record_at(row, starts[PLAYS], RECORDS[PLAYS]))
-    if starts[THROWS] >= 0 and table.throws:
-        write_throws(table, record_at(row, starts[THROWS], RECORDS[THROWS]))
+        sight, table, row = sights[index], sights[index].table, flat[index]
+        odds, spare = scratch[0].odds, scratch[0].spare  # in the loop, which keeps `scratch` alive
+        write_marks(masks[index], sight.allowed, 1)
+        clear(row)
+        fetch_next(row, 0)
+        if max(starts[TABLE], starts[SUITS], starts[ACTIONS], starts[MORE_SUITS], starts[MORE_ACTIONS]) >= 0:
+            count_cards(sight, odds)
+            note_standing(sight, odds)
+        fetch_next(row, 1)
+        if starts[CARDS] >= 0:
+            write_cards(sight, record_at(row, starts[CARDS], RECORDS[CARDS]))
+        if starts[TABLE] >= 0:
+            write_table(sight, odds, record_at(row, starts[TABLE], RECORDS[TABLE]))
+        if starts[SETTINGS] >= 0:
+            write_settings(table, record_at(row, starts[SETTINGS], RECORDS[SETTINGS]))
+        fetch_next(row, 2)
+        if starts[SUITS] >= 0:
+            write_suits(sight, odds, record_at(row, starts[SUITS], RECORDS[SUITS]))
+        fetch_next(row, 3)
+        actions = record_at(row, starts[ACTIONS], RECORDS[ACTIONS])
+        is_throwing = starts[MORE_ACTIONS] >= 0 and table.throws and table.phase == PLAY and table.plays % 4 == 0
+        is_throwing = is_throwing and sight.picked[0] != 0
+        if is_throwing and starts[ACTIONS] < 0:  # what is rash follows from the actions' odds
+            clear(spare)
+            actions = record_at(spare, 0, RECORDS[ACTIONS])
+        if is_throwing or starts[ACTIONS] >= 0:
+            write_actions(sight, odds, actions)
+        if is_throwing:
+            write_rash_throws(sight, odds, actions, record_at(row, starts[MORE_ACTIONS], RECORDS[MORE_ACTIONS]))
+        if starts[MORE_CARDS] >= 0:
+            write_passed_cards(sight, record_at(row, starts[MORE_CARDS], RECORDS[MORE_CARDS]))
+        if starts[MORE_TABLE] >= 0:
+            write_more_table(sight, record_at(row, starts[MORE_TABLE], RECORDS[MORE_TABLE]))
+        if starts[MORE_SUITS] >= 0:
+            write_more_suits(sight, odds, record_at(row, starts[MORE_SUITS], RECORDS[MORE_SUITS]))
+        if starts[START] >= 0:
+            write_start(sight, record_at(row, starts[START], RECORDS[START]))
+        if starts[BIDS] >= 0:
+            write_bids(sight, record_at(row, starts[BIDS], RECORDS[BIDS]))
+        if starts[PLAYS] >= 0 and table.plays:
+            write_plays(sight, record_at(row, starts[PLAYS], RECORDS[PLAYS]))
+        if starts[THROWS] >= 0 and table.throws:
+            write_throws(table, record_at(row, starts[THROWS], RECORDS[THROWS]))
 
 
 @inlined_rule

@@ -12,7 +12,7 @@ from .layout import Written
 from .odds import Odds
 
 
-@rule
+@inlined_rule
 def write_start(sight: Sight, out: Written) -> None:
     table = sight.table
     out.first[(table.first - sight.seat) & 3] = 1
@@ -20,7 +20,7 @@ def write_start(sight: Sight, out: Written) -> None:
         out.flipped = SLOT_OF[table.level, table.trump, table.flipped] + 1
 
 
-@rule
+@inlined_rule
 def write_bids(sight: Sight, out: Written) -> None:
     table = sight.table
     for bid in range(table.bids):
@@ -40,7 +40,7 @@ def write_suit_bids(sight: Sight, out: Written) -> None:
         out.suit_bid[(table.bid_seats[bid] - sight.seat) & 3, suit] = table.bid_sizes[bid]
 
 
-@rule
+@inlined_rule
 def write_passed_cards(sight: Sight, out: Written) -> None:
     for place in range(3 if sight.table.plays else 0):
         passed = sight.table.passed_over[(sight.seat + place + 1) & 3]
@@ -83,7 +83,7 @@ def write_sizes(sizes: np.ndarray, cards: Cards, suits: tuple[int, ...]) -> None
         sizes[suit] = size(within(cards, suits[suit]))
 
 
-@rule
+@inlined_rule
 def write_plays(sight: Sight, out: Written) -> None:
     table, observer = sight.table, sight.seat
     copy_bytes(out.play_card, table.card_log[0], DRAWN)

@@ -80,7 +80,7 @@ def unseen_cards(sight: Sight) -> Cards:
     return minus(Cards(ALL_SLOTS, ALL_SLOTS), seen)
 
 
-@rule
+@inlined_rule
 def count_cards(sight: Sight, odds: Odds) -> None:
     """Fill `odds` for a sight."""
     table = sight.table

@@ -22,7 +22,7 @@ def write_counts(counts: np.ndarray, cards: Cards) -> None:
     write_copies(counts, cards.one, cards.two)
 
 
-@rule
+@inlined_rule
 def write_cards(sight: Sight, out: Written) -> None:
     table = sight.table
     write_counts(out.hand, load(sight.hand))
@@ -36,7 +36,7 @@ def write_cards(sight: Sight, out: Written) -> None:
         write_counts(out.known[turn], load(table.known[seat]))
 
 
-@rule
+@inlined_rule
 def write_table(sight: Sight, odds: Odds, out: Written) -> None:
     table, picked = sight.table, load(sight.picked)
     out.phase[table.phase] = 1
@@ -76,7 +76,7 @@ def write_table(sight: Sight, odds: Odds, out: Written) -> None:
     out.last_bidder_deals = table.first_dealer == LAST_BIDDER
 
 
-@rule
+@inlined_rule
 def write_settings(table: Table, out: Written) -> None:
     out.level = table.level
     out.attackers_level = table.attackers_level + 1
@@ -87,7 +87,7 @@ def write_settings(table: Table, out: Written) -> None:
         out.must_play[level] = (table.must_play >> level) & 1
 
 
-@rule
+@inlined_rule
 def write_suits(sight: Sight, odds: Odds, out: Written) -> None:
     table, picked = sight.table, load(sight.picked)
     if table.plays & 3:
@@ -141,7 +141,7 @@ def score_step(points: int) -> int:
     return points // 40 + 1 if points > 0 else 0
 
 
-@rule
+@inlined_rule
 def write_more_table(sight: Sight, out: Written) -> None:
     table, step = sight.table, score_step(sight.table.points)
     out.throw_penalty[table.throw_penalty] = 1
@@ -156,7 +156,7 @@ def write_more_table(sight: Sight, out: Written) -> None:
     out.bid_dealt = table.bid_dealt[table.bids - 1] if table.bids else 0
 
 
-@rule
+@inlined_rule
 def write_more_suits(sight: Sight, odds: Odds, out: Written) -> None:
     for suit in range(SUITS):
         slots = suit_slots(sight.table, suit)
