@@ -238,3 +238,10 @@ def test_a_failure_of_torchscript_costs_only_its_own_file(out, tmp_path, export_
     status, _, err = export_again(tmp_path / "out")
     assert status == 0 and "no policy.pt" in err
     assert contents(out).keys() - contents(tmp_path / "out").keys() == {"policy.pt"}
+
+
+def test_a_stored_export_that_names_its_groups_still_plays():
+    stored = SAMPLE.with_name("export-groups-v2")
+    assert load_agent(stored / "policy.onnx").network.encoding.name == ["start", "bids"]
+    logits = onnx_logits(stored, (np.arange(21, dtype=np.uint8)[None], np.ones((1, 55), np.int8)))
+    assert logits[0, :3] == pytest.approx([-6.0483, -5.5610, -1.5150], abs=1e-3)
