@@ -25,6 +25,7 @@ from ..env.engine.jit import kernel, rule
 from ..env.engine.legal import MAY_END, following, legal_bids
 from ..env.engine.shapes import first_part, parts_above, strength, tractor_at, tractor_tops
 from ..env.engine.state import BID, BURY, KITTY, NO_TRUMP, Sight
+from ..env.engine.table import attacks
 from ..env.observation.odds import ODDS, Odds, chance_to_win, count_cards
 from ..env.observation.outlook import follow_threats, lead_threats
 from .base import MoveAgent
@@ -33,6 +34,7 @@ VERSION = "1"  # raise it with any change to the moves
 LEAD_WORTH = 4.0  # of having the lead, in points
 UNPLAYED_POINTS = 2.0  # expected from each card still to fall in a trick
 VOID_WORTH = 7.0  # of emptying a side suit when burying
+KITTY_WORTH = 3.0  # of taking the buried cards, in trumps
 WORST = -1e9
 
 
@@ -80,6 +82,7 @@ def bid(sight: Sight) -> Cards:
     if table.bids:
         standing = trump_length(hand, LITTLE_JOKER if table.trump == NO_TRUMP else TRUMP_LEVEL_SLOT)
         needed = max(needed - 1, standing + (4 if (table.bidder - sight.seat) % 2 == 0 else 1))
+    needed -= KITTY_WORTH * table.is_buried
     singles, pairs = legal_bids(table, sight.seat, hand)
     best, longest, left = Cards(0, 0), WORST, singles | pairs
     while left:
@@ -150,6 +153,8 @@ def bury(sight: Sight, worth: np.ndarray) -> Cards:
     """Bury the cheapest cards, emptying up to two side suits where that is cheap. Aces stay."""
     table, hand = sight.table, load(sight.hand)
     point_price = 0.0 if size(within(hand, suit_slots(table, TRUMPS))) >= 15 else 0.3
+    if attacks(table, sight.seat):  # its own team can win them, doubled
+        point_price -= 0.3
     best, best_value = Cards(0, 0), WORST
     for emptied in range(1 << TRUMPS):
         kitty = Cards(0, 0)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..env.names import Move, Slots
-from .evaluators.base import SCORES
 from .reasons import Reason, reasons_for
+from .search.worth import SCORE, WIN
 
 
 class Candidate(NamedTuple):
     move: Move
     chance: float | None = None
-    outcome: np.ndarray | None = None  # the chance of each of `SCORES`
+    prospect: np.ndarray | None = None  # see `search/worth.py`
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class Hint:
 
 def hint_of(sight: np.ndarray, option: Candidate, guess: Callable[[np.ndarray, int], np.ndarray]) -> Hint:
     """`guess` gives some worlds for a sight."""
-    move, chance, outcome = option
+    move, chance, prospect = option
     cards, reasons = Slots(sight[0]["table"]).names(move), reasons_for(sight, move, guess)
-    if outcome is None:
+    if prospect is None:
         return Hint(cards, chance, None, None, reasons)
-    return Hint(cards, chance, float(outcome[SCORES > 0].sum().clip(0, 1)), float(outcome @ SCORES), reasons)
+    return Hint(cards, chance, float(prospect[WIN].clip(0, 1)), float(prospect[SCORE]), reasons)

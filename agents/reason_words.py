@@ -21,13 +21,20 @@ WORDS = {
     # Bidding
     "bid_trumps": ("Trumps would be {count} of your {total} cards.", "这样你的 {total} 张牌里有 {count} 张主牌。"),
     "bid_deals": ("The first bid makes you the dealer.", "先亮主就由你坐庄。"),
+    "bid_deals_so_far": ("You are the dealer unless somebody outbids you.", "没人反主就由你坐庄。"),
+    "bid_takes_kitty": ("You take the buried cards, and bury eight.", "你拿起底牌，重新扣八张。"),
     "pass_trumps": (
         "Trumps are already {count} of your {total} cards.",
         "按现在的主，你的 {total} 张牌里有 {count} 张主牌。",
     ),
     "pass_waits": ("You have {count} more to draw.", "你还要再摸 {count} 张牌。"),
     "pass_flips": ("If nobody bids, the kitty's first card names the trump.", "无人亮主就翻底牌定主。"),
+    "pass_no_trump": ("If nobody bids, there is no trump suit.", "无人亮主就打无主。"),
     # Burying
+    "buries_to_win": (
+        "This buries {points} points, which are yours if you take the last trick.",
+        "扣下了 {points} 分，抠底就归你方。",
+    ),
     "buries_points": ("This buries {points} points, so keep the last trick.", "扣下了 {points} 分，要保住最后一墩。"),
     "buries_no_points": ("No points are buried.", "底牌里没有分。"),
     "keeps_trumps": ("You keep all your trumps.", "主牌全部留在手里。"),
@@ -44,7 +51,7 @@ WORDS = {
     "risks_no_points": ("It puts no points of yours at risk.", "这手牌不带分，不怕丢分。"),
     "risks_points": ("It puts {points} points at risk.", "这手牌带 {points} 分，有丢分的风险。"),
     # Following
-    "reaches_80": ("This brings your team to 80 points or more.", "这一墩让你方得到 80 分以上。"),
+    "reaches_80": ("This brings your team to {points} points or more.", "这一墩让你方得到 {points} 分以上。"),
     "takes_trick": ("This takes the trick, with {points} points.", "拿下这一墩，共 {points} 分。"),
     "takes_lead": ("This is the best play so far.", "这手牌目前最大。"),
     "ruffs": ("You have no {suit}, so you can trump.", "你没有{suit}了，可以用主牌毙。"),

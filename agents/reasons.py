@@ -10,7 +10,8 @@ import numpy as np
 
 from ..env.moves import are_legal
 from ..env.names import Move, points_of
-from ..env.terms import BID, BURY, DRAWN, NONE
+from ..env.rules import read_options
+from ..env.terms import BID, BURY, DRAWN, NONE, TARGET
 from ..env.views.facts import Facts
 from .reason_words import ESTIMATES, SHAPES, SUITS, WORDS
 from .search.playouts import after_moves
@@ -53,7 +54,8 @@ def reasons_for(sight: np.ndarray, move: Move, guess: Callable[[np.ndarray, int]
     emptied = [_reason("empties_suit", suit=suit) for suit in facts.emptied_suits if facts.left]
     if table["phase"] == BURY:
         points = points_of(facts.cards)
-        buried = _reason("buries_points", points=points) if points else _reason("buries_no_points")
+        code = "buries_to_win" if facts.attacking else "buries_points"
+        buried = _reason(code, points=points) if points else _reason("buries_no_points")
         keeps = "T" not in facts.suits_of(facts.cards) and "T" in facts.suits_of(facts.hand)
         return [*emptied, buried, *([_reason("keeps_trumps")] if keeps else [])]
     forced = [_reason("only_move")] if facts.is_only_move else []
@@ -71,15 +73,17 @@ def _bidding(facts: Facts) -> Iterator[Reason]:
     table, total = facts.table, len(facts.hand)
     if facts.cards:
         yield _reason("bid_trumps", count=facts.trumps_under(facts.cards[0]), total=total)
-        if table["dealer"] == NONE:
-            yield _reason("bid_deals")
+        if table["is_buried"]:
+            yield _reason("bid_takes_kitty")
+        elif table["dealer"] == NONE:
+            yield _reason("bid_deals_so_far" if read_options(table)["first_dealer"] == "last" else "bid_deals")
         return
-    if table["bids"]:
+    if table["bids"] or table["is_buried"]:
         yield _reason("pass_trumps", count=facts.suits_of(facts.hand).count("T"), total=total)
     if total < DRAWN // 4:
         yield _reason("pass_waits", count=DRAWN // 4 - total)
-    elif not table["bids"]:
-        yield _reason("pass_flips")
+    elif not table["bids"] and not table["is_buried"]:
+        yield _reason("pass_no_trump" if table["no_bid"] else "pass_flips")
 
 
 def _leading(facts: Facts, fail_chance: Callable[[], float]) -> Iterator[Reason]:
@@ -103,8 +107,8 @@ def _following(facts: Facts) -> Iterator[Reason]:
     table, points, behind = facts.table, points_of(facts.cards), 3 - int(facts.table["plays"]) % 4
     if facts.takes_lead:
         won = int(table["trick_points"]) + points
-        if not behind and facts.attacking and table["points"] < 80 <= table["points"] + won:
-            yield _reason("reaches_80")
+        if not behind and facts.attacking and table["points"] < TARGET <= table["points"] + won:
+            yield _reason("reaches_80", points=TARGET)
         yield _reason("takes_lead") if behind else _reason("takes_trick", points=won)
         if facts.suits_of(facts.cards)[0] != facts.led_suit:
             yield _reason("ruffs", suit=facts.led_suit)

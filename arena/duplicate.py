@@ -83,7 +83,7 @@ def play_matches(referee: Referee, seed: int, span: range, max_deals: int = MAX_
             deals = referee.play(pack(setups), side, tally)
             tally.count(deals, np.array(rows), side)
             for index, row in enumerate(rows):
-                matches[row].record(int(deals.table["dealer"][index]), int(deals.table["points"][index]))
+                matches[row].record_table(deals.table[index])
                 played[row].append((deals, index))
         rewards = np.array([match.rewards()[side] for match in matches])
         tally.units["wins"] += (rewards + 1) / 2

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,8 +21,8 @@ from ..env.match import Match
 from ..env.names import Slots, card_indices, whole_number
 from ..env.rules import OPTIONS, Rules, read_options
 from ..env.setups import Setup, setup_of
-from ..env.terms import BID, CARD_NAMES, DRAWN, MAX_BIDS, TRUMP_NAMES
-from ..env.views.fields import field, seat_in
+from ..env.terms import CARD_NAMES, DRAWN, MAX_BIDS, TRUMP_NAMES
+from ..env.views.fields import field, flag, seat_in
 from ..env.views.writer import bids_of, plays_of
 from ..errors import InputError, quoted
 from ..files import decoded
@@ -42,13 +42,14 @@ class Question(NamedTuple):
 
     seat: int
     ask: str
-    after: int  # cards drawn, for a bid; otherwise plays made
+    after: int  # for a bid, cards drawn plus burials made; for a burial, those before it; for a play, plays made
 
     @staticmethod
     def at(sight: np.void) -> Question:
         table = sight["table"]
-        after = table["dealt" if table["phase"] == BID else "plays"]
-        return Question(int(sight["seat"]), PHASES[table["phase"]], int(after))
+        ask, taken = PHASES[table["phase"]], int(table["reburials"])
+        after = {"bid": table["dealt"] + table["is_buried"] + taken, "bury": taken}.get(ask, table["plays"])
+        return Question(int(sight["seat"]), ask, int(after))
 
     @staticmethod
     def read(given: Any) -> Question:
@@ -62,7 +63,7 @@ class Move(NamedTuple):
     """One whole move. Passes are not recorded, and follow from the bids."""
 
     phase: str  # "bid", "bury" or "play"
-    seat: int | None  # None for burying, which falls to the dealer
+    seat: int | None  # None for burying, which falls to whoever took the kitty
     cards: list[str]  # of a failed throw, the whole attempt
     led: list[str] | None = None  # of a failed throw, the part that was led
     dealt: int = DRAWN  # cards drawn when the move was made
@@ -84,7 +85,8 @@ class Record:
 
     @property
     def dealer(self) -> int:
-        bidders = [move.seat or 0 for move in self.moves if move.phase == "bid" and self.setup.dealer is None]
+        early = takewhile(lambda move: move.phase == "bid" and self.setup.dealer is None, self.moves)
+        bidders = [move.seat or 0 for move in early]
         return bidders[-1 if self.rules.first_dealer == "last" else 0] if bidders else self.setup.first
 
     def turns(self) -> Iterator[tuple[Game, Move]]:
@@ -124,31 +126,29 @@ class Record:
         return [game for game, _ in self.replay()][-1]
 
 
-def match_winner(rules: Rules, setup: Setup, dealer: int, points: int) -> int | None:
+def match_winner(rules: Rules, setup: Setup, table: np.void) -> int | None:
     """The team that won its match with this deal."""
     if setup.attackers_level is None or (setup.dealer is None and setup.attackers_level != setup.level):
         return None
     match = Match.starting_with(rules, setup)
-    match.record(dealer, points)
+    match.record_table(table)
     return match.winner
 
 
 def record_line(deal: Game | np.void, players: Sequence[str], **notes: Any) -> str:
     """A finished `Game`, or one of the engine's deals, as a line with its newline. `notes` are further JSON fields."""
-    if isinstance(deal, Game):
-        setup, table, buried = deal.setup, deal.sight()[0]["table"], deal.kitty
-    else:
-        table = deal["now"]["table"]
-        setup, buried = setup_of(deal), Slots(table).names(deal["buried"])
+    setup, deal = (deal.setup, deal.record) if isinstance(deal, Game) else (setup_of(deal), deal)
+    table, slots = deal["now"]["table"], Slots(deal["now"]["table"])
     if not table["plays"] or table["play_ends"][table["plays"] - 1] != DRAWN:
         raise InputError("only a finished deal can be recorded")
-    winner = match_winner(Rules(**read_options(table)), setup, int(table["dealer"]), int(table["points"]))
+    winner = match_winner(rules := Rules(**read_options(table)), setup, table)
+    earlier = [slots.names(cards) for cards in deal["handed_on"][: table["reburials"]]]
     fields = {
         "format": FORMAT,
         "version": VERSION,
         "players": list(players),
         **notes,
-        "rules": read_options(table),
+        "rules": rules.stored(),
         "level": setup.level,
         "attackers_level": setup.attackers_level,
         "first": setup.first,
@@ -159,7 +159,8 @@ def record_line(deal: Game | np.void, players: Sequence[str], **notes: Any) -> s
         **({} if winner is None else {"match_winner": winner}),
         "deck": setup.deck,
         "bids": bids_of(table),
-        "buried": buried,
+        **({"earlier_burials": earlier} if earlier else {}),
+        "buried": slots.names(deal["buried"]),
         "plays": plays_of(table),
     }
     return json.dumps(fields, separators=(",", ":")) + "\n"
@@ -257,9 +258,17 @@ def _listed(fields: Mapping[str, Any], kind: str, most: int) -> Iterator[tuple[A
 
 
 def _moves(fields: Mapping[str, Any]) -> Iterator[Move]:
+    earlier = fields.get("earlier_burials", [])
+    burials = list(earlier) if isinstance(earlier, list) else [earlier]
     for bid, seat, what in _listed(fields, "bid", MAX_BIDS):
+        if flag(bid, "rebury"):
+            if not burials:
+                raise InputError(f'{what} takes the kitty, but "earlier_burials" lacks the cards that it takes')
+            yield Move("bury", None, _cards({"earlier_burials": burials.pop(0)}, "earlier_burials", "the deal"))
         dealt = whole_number(field(bid, "dealt", what), f'"dealt" of {what}', 1, DRAWN)
         yield Move("bid", seat, _cards(bid, "cards", what), dealt=dealt)
+    if burials:
+        raise InputError('"earlier_burials" has more entries than there are bids with "rebury": true')
     yield Move("bury", None, _cards(fields, "buried", "the deal"))
     for play, seat, what in _listed(fields, "play", DRAWN):
         cards = _cards(play, "cards", what)

@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help=f"stop once every pair has a winner; --deals (default: {MOST_DEALS_TO_DECIDE}) or --matches is the most",
     )
-    add("--rules", default="app", metavar="R", help="app, common or a TOML file (default: app)")
+    add("--rules", default="app", metavar="R", help="app, common, chaodipi or a TOML file (default: app)")
     add("--seed", type=int, default=0, metavar="S", help="chooses the decks (default: 0)")
     add("--workers", type=int, metavar="N", help="processes; results do not depend on it (default: all cores)")
     add = parser.add_argument_group("reports").add_argument

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--partner", metavar="AGENT", help="any agent, such as best@easy or heuristic (default: best)")
     add("--opponents", metavar="AGENT", help="the agent in both other seats (default: best)")
     add("--advisor", metavar="AGENT", default="best", help="the policy behind hints and replays (default: best)")
-    add("--rules", help="app, common or a TOML file (default: app)")
+    add("--rules", help="app, common, chaodipi or a TOML file (default: app)")
     add("--replay", metavar="FILE", type=Path, help="start with a record from `evaluate --record` or your own game")
     add("--games", metavar="DIR", type=Path, help="where your games are saved (default: your user data folder)")
     add("--seed", type=int, help="for the same cards again (default: new cards each time)")

@@ -197,8 +197,7 @@ class TableEnv(AECEnv):
     def _end_deal(self, game: Game) -> None:
         rewards, ended = game.scores, self.terminations
         if (match := self.match) is not None:
-            assert game.dealer is not None
-            match.record(game.dealer, game.points)
+            match.record_table(game.table)
             if match.goes_on(self.max_deals):
                 self._game = Game(self.rules, match.next_setup(self._rng))
                 return

@@ -180,7 +180,7 @@ class BatchEnv:
         else:
             for row in ended.tolist():
                 match = self._matches[row]
-                match.record(int(deals.table["dealer"][row]), int(step.points[row]))
+                match.record_table(deals.table[row])
                 step.rewards[row] = match.rewards()
                 step.done[row] = not match.goes_on(self.max_deals)
                 if step.done[row]:

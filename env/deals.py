@@ -7,13 +7,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..errors import InputError
-from .engine.deal import advance, first_refused, lay_out, read_standing
-from .engine.state import BID, DEAL, DONE, DRAWN, LAST_BIDDER, NONE, OVER, PLAY
+from .engine.deal import advance, first_refused, lay_out, read_standing, turn_to
+from .engine.state import DEAL, DONE, DRAWN, LAST_BIDDER, NONE, OVER, SIGHT
 from .moves import IllegalMove, are_legal, check_action, checked_move
 from .names import Slots
-from .rules import Rules, seat_scores
+from .rules import Rules, read_options
 from .setups import blank_deal
-from .sights import as_bytes, joined, take
+from .sights import as_bytes, is_drawing, joined, take
+from .standing import seat_scores, write_worth
+from .worlds.burials import guess_burials
 
 
 class Deals:
@@ -34,8 +36,11 @@ class Deals:
         as_bytes(records["now"])[:] = as_bytes(sights)
         records["hands"], records["deck"] = worlds["hands"], worlds["deck"]
         table = sights["table"]
-        records["buried"] = np.where((table["phase"] == PLAY)[:, None], worlds["kitty"], 0)
-        for row in np.flatnonzero(table["phase"] == BID).tolist():
+        records["buried"] = np.where(is_drawing(table)[:, None], 0, worlds["kitty"])
+        records["chances_left"] = (table["dealer"] + table["burier_turn"] - sights["seat"] - 1) % 4
+        if table["reburials"].any():
+            guess_burials(records)
+        for row in np.flatnonzero(is_drawing(table)).tolist():
             records["first_deal"][row], records["chances_left"][row] = _bidding_state(sights[row])
             if table["dealer"][row] == NONE:  # a lenient view may have bids, and still no dealer
                 records["now"]["table"]["dealer"][row] = table["bidder"][row]
@@ -71,6 +76,10 @@ class Deals:
         """New deals, drawn up to the first decision."""
         deals = take(blanks, turns % len(blanks))
         lay_out(deals, np.ascontiguousarray(setups))
+        if (setups["attackers_level"] != NONE).any():
+            for turn in np.unique(turns % len(blanks)).tolist():
+                rules = Rules(**read_options(blanks[turn]["now"]["table"]))
+                write_worth(deals["now"]["table"], np.flatnonzero(turns % len(blanks) == turn), rules)
         advance(deals, np.arange(len(deals), dtype=np.int64), np.full(len(deals), DONE, np.int64), self._skip_forced)
         return deals
 
@@ -107,11 +116,18 @@ class Deals:
 
     def scores(self, rows: np.ndarray) -> np.ndarray:
         """Each seat's score, `[len(rows), 4]`, in finished deals."""
-        return seat_scores(self.table["points"][rows], self.table["dealer"][rows])
+        return seat_scores(self.table, rows)
 
     def sights(self, rows: np.ndarray) -> np.ndarray:
         """Copies of what the seats to act know, for an agent."""
         return take(self.now, rows)
+
+    def sight_of(self, seat: int) -> np.ndarray:
+        """A copy of what any seat knows in the first deal."""
+        sights = np.frombuffer(bytearray(self.now[:1].tobytes()), SIGHT)
+        if seat != sights["seat"][0]:
+            turn_to(self.records, sights, seat)
+        return sights
 
     def checked(self, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
         """The actions as `act` takes them. Raises `IllegalMove` unless each row's mask allows its own."""

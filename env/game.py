@@ -12,12 +12,14 @@ from ..errors import InputError
 from .deals import Deals
 from .engine.cards import CARD_NAMES
 from .engine.queries import last_multiplier
-from .engine.state import ACTIONS, DONE, DRAWN, NONE, OVER, SIGHT
+from .engine.state import ACTIONS, DONE, DRAWN, NONE, OVER
 from .moves import check_action, checked_move
 from .names import Slots, action_number
 from .observation import ObservationLike, encoding, state_encoding
-from .rules import Rules, RulesLike, seat_scores
+from .rules import Rules, RulesLike
 from .setups import Setup, pack
+from .sights import is_drawing
+from .standing import seat_scores
 from .views.reader import sight_of
 from .views.writer import view_of
 from .worlds.named import World, packed
@@ -84,6 +86,21 @@ class Game:
         return None if self._table["dealer"] == NONE else int(self._table["dealer"])
 
     @property
+    def drawing(self) -> bool:
+        """Whether this is the bidding before any burial."""
+        return bool(is_drawing(self._table))
+
+    @property
+    def table(self) -> np.void:
+        """Internal: the engine's record of all that is public."""
+        return self._table
+
+    @property
+    def record(self) -> np.void:
+        """Internal: the engine's record of the whole deal."""
+        return self._deal
+
+    @property
     def turn(self) -> int:
         """How many questions have been answered, passes included."""
         return self._deals.turns.item()
@@ -116,7 +133,7 @@ class Game:
     @property
     def scores(self) -> list[int]:
         """Each seat's score; zeros until the deal is over."""
-        return seat_scores(self._table["points"], self._table["dealer"]).tolist() if self.over else [0] * 4
+        return seat_scores(self._table).tolist() if self.over else [0] * 4
 
     @property
     def picked(self) -> list[str]:
@@ -139,20 +156,14 @@ class Game:
 
     @property
     def kitty(self) -> list[str]:
-        """The last 8 cards of the deck while bidding, none while the dealer holds them, and then the buried cards."""
-        if self.phase == "bid":
+        """The last 8 cards of the deck at first, none while a seat holds them, and then the buried cards."""
+        if self.drawing:
             return [CARD_NAMES[card] for card in self._deal["deck"][DRAWN:]]
         return self.slots.names(self._deal["buried"])
 
     def sight(self, seat: int | None = None) -> np.ndarray:
         """What a seat knows, for an agent: a new array of one record. The default is the seat to act."""
-        sights = np.frombuffer(bytearray(self._sights.tobytes()), SIGHT)
-        if seat is not None and seat != self.seat:
-            sight = sights[0]
-            sight["seat"], sight["hand"] = seat, self._deal["hands"][seat]
-            sight["buried"] = self._deal["buried"] if seat == self.dealer else 0
-            sight["picked"] = sight["allowed"] = 0
-        return sights
+        return self._deals.sight_of(self.seat if seat is None else seat)
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
         """The same as a view of docs/reference/protocol.md. Its `ask` is None when it is not the seat's turn."""

@@ -1,4 +1,4 @@
-"""A match: deal after deal, until a team goes past A."""
+"""A match: deal after deal, until a team goes past the last level."""
 
 from __future__ import annotations
 
@@ -8,21 +8,12 @@ import numpy as np
 
 from ..errors import InputError
 from .engine.cards import RANK_NAMES
-from .rules import Rules, seat_scores
+from .engine.scoring import TARGET
+from .rules import Rules
 from .setups import Setup
+from .standing import LEVELS, levels_after
 
 MAX_DEALS = 200  # where a match is cut off, unless the caller says otherwise
-
-
-def level_after(rules: Rules, level: str, gain: int, defending: bool) -> str | None:
-    """The level that a team reaches with its gain; None once it is past A."""
-    if level in rules.must_play and not defending:
-        return level
-    start = RANK_NAMES.index(level)
-    for reached in RANK_NAMES[start + 1 : start + 1 + gain]:
-        if reached in rules.must_play:
-            return reached
-    return RANK_NAMES[start + gain] if start + gain < len(RANK_NAMES) else None
 
 
 @dataclass
@@ -33,7 +24,7 @@ class Match:
     levels: list[str] = field(default_factory=lambda: ["2", "2"])
     dealer: int | None = None  # of the next deal; None before the first
     deals: int = 0
-    winner: int | None = None  # the team that went past A
+    winner: int | None = None  # the team that went past the last level
 
     @staticmethod
     def starting_with(rules: Rules, setup: Setup) -> Match:
@@ -54,18 +45,21 @@ class Match:
         defenders, first = (self.dealer or 0) % 2, shuffled.first if self.dealer is None else self.dealer
         return Setup(shuffled.deck, self.levels[defenders], first, self.dealer, self.levels[1 - defenders])
 
-    def record(self, dealer: int, points: int) -> None:
-        """Enter a finished deal: its dealer, and the attackers' points."""
-        score = int(seat_scores(np.array(points), np.array(dealer))[dealer])
-        defended = score > 0
-        self.dealer = (dealer + (2 if defended else 1)) % 4
+    def record(self, dealer: int, points: int, hooked: bool = False) -> None:
+        """Enter a finished deal: its dealer, the attackers' points, and whether they hooked."""
+        teams = dealer % 2, 1 - dealer % 2
+        defenders, attackers = (RANK_NAMES.index(self.levels[team]) for team in teams)
+        self.dealer = (dealer + (2 if points < TARGET else 1)) % 4
         self.deals += 1
-        team = self.dealer % 2
-        level = level_after(self.rules, self.levels[team], score if defended else -score - 1, defended)
-        if level is None:
-            self.winner = team
-        else:
-            self.levels[team] = level
+        for team, level in zip(teams, levels_after(self.rules, defenders, attackers, points, hooked), strict=True):
+            if level == LEVELS:
+                self.winner = team
+            else:
+                self.levels[team] = RANK_NAMES[level]
+
+    def record_table(self, table: np.void) -> None:
+        """The same from one of the engine's tables."""
+        self.record(int(table["dealer"]), int(table["points"]), bool(table["hooked"]))
 
     def rewards(self) -> list[int]:
         """Each seat's +1 or -1 once the match is won; else zeros."""

@@ -78,7 +78,7 @@ def _refusal(sight: np.void, cards: list[str], whole: bool, doing: str) -> Illeg
     elif table["phase"] == BID:
         rule, reason = _bid_reason(table, sight["seat"])
     elif table["phase"] == BURY:
-        rule, reason = "bury_count", f"the dealer buries exactly {KITTY} cards"
+        rule, reason = "bury_count", f"the kitty takes exactly {KITTY} cards"
     elif table["plays"] % 4:
         rule, reason = _follow_reason(table, slots, hand, cards, whole)
     elif not cards:
@@ -92,12 +92,14 @@ def _refusal(sight: np.void, cards: list[str], whole: bool, doing: str) -> Illeg
 
 def _bid_reason(table: np.void, seat: int) -> tuple[str, str]:
     level = RANK_NAMES[table["level"]]
+    if not table["bids"] and table["is_buried"]:
+        return "bid_stronger", "a bid that takes the kitty is a pair of level cards or of jokers"
     if not table["bids"]:
         pairs = ", a pair of them or a pair of jokers" if table["open_bidding"] else ""
         return "bid_opening", f"the opening bid is one level card (a {level}){pairs}"
     last = table["bids"] - 1
     standing = " ".join([CARD_NAMES[table["bid_cards"][last]]] * int(table["bid_sizes"][last]))
-    if table["bidder"] == seat and not table["self_counter"]:
+    if table["bidder"] == seat and not table["self_counter"] and not table["is_buried"]:
         return "bid_own", f"its own bid of {standing} stands, and can only be reinforced to that pair"
     return "bid_stronger", f"a counter-bid is a pair of level cards or of jokers that is stronger than {standing}"
 

@@ -18,7 +18,7 @@ from .setups import PACK, Setup
 from .terms import ACTIONS, CARD_NAMES, MAX_DECISIONS, RANK_NAMES
 from .worlds.named import World, sample_hands
 
-MOST_SCORE = 256  # above any deal's, with the largest kitty multiplier and penalties
+MOST_SCORE = 512  # above any deal's, with the largest kitty multiplier and penalties
 Kind = pyspiel.GameType
 GAME_TYPE = Kind(
     short_name="python_shuangsheng",

@@ -1,11 +1,10 @@
-"""The options that tables differ on, and what a deal's points are worth."""
+"""The options that tables differ on."""
 
 from __future__ import annotations
 
-import itertools
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -14,9 +13,10 @@ import numpy as np
 from ..errors import InputError, quoted, unknown
 from ..toml_file import plain_word, read_toml
 from .engine.options import OPTIONS, RANK_NAMES, Option, Options, code_of
+from .engine.options import TOPICS as TOPICS
 
 FILE_VERSION = 1
-_SIDES = np.array([[1, -1, 1, -1], [-1, 1, -1, 1]] * 2)  # by dealer and seat: 1 for the defenders
+ALWAYS_STORED = tuple(OPTIONS)[:9]
 
 
 def rank_name(value: object, kind: str = "rank") -> str:
@@ -41,8 +41,8 @@ def _cleaned(option: Option, value: Any) -> Any:
     if isinstance(option.default, bool):
         flag = bool(value) if isinstance(value, np.bool_) else value
         return _one_of(f"{name} value", flag, ("true", "false")) == "true"
-    if isinstance(option.default, str):
-        return _one_of(f"{name} value", value, choices)
+    if isinstance(option.default, str | int):
+        return type(option.default)(_one_of(f"{name} value", value, choices))
     if value is None or (isinstance(value, str) and value.strip().lower() == "none"):
         return ()
     if not isinstance(value, list | tuple | set | frozenset):
@@ -96,6 +96,11 @@ class Rules(Options):
         """The options as JSON values."""
         return {**asdict(self), "must_play": list(self.must_play)}
 
+    def stored(self) -> dict[str, Any]:
+        """As files have them: the later options only if they are in use, so that only then need a reader know them."""
+        options = self.to_dict().items()
+        return {name: value for name, value in options if name in ALWAYS_STORED or value != OPTIONS[name].default}
+
     def __str__(self) -> str:
         """The preset's name, or the options that differ from `app`."""
         for name, preset in PRESETS.items():
@@ -110,6 +115,7 @@ PRESETS = {
     "app": Rules(),
     "common": Rules(throws=True, open_bidding=True, first_dealer="last", kitty_multiplier="cards"),
 }
+PRESETS["chaodipi"] = replace(PRESETS["common"], ranked_suits=True, rebury=True)
 
 
 def in_short(several: Iterable[object]) -> str:
@@ -127,15 +133,17 @@ def _from_options(options: Mapping[str, Any]) -> Rules:
     return Rules(**{**asdict(preset), **changes})
 
 
-def every_combination() -> list[Rules]:
-    """Each combination of the flags and choices, for checks. Lists of ranks take turns."""
-    varied: dict[str, Any] = {
-        name: tuple(each.choices) or (False, True) for name, each in OPTIONS.items() if name != "must_play"
-    }
-    return [
-        Rules(**dict(zip(varied, values, strict=True)), must_play=RANK_NAMES[n % 13 :: 1 + n % 5] if n % 3 else ())
-        for n, values in enumerate(itertools.product(*varied.values()))
-    ]
+def drawn_rules(count: int, seed: int = 0) -> list[Rules]:
+    """Rules with every option drawn at random, for checks."""
+    rng = np.random.default_rng(seed)
+
+    def drawn(option: Option) -> Any:
+        if isinstance(option.default, tuple):
+            share = rng.choice([0, 0.3, 0.6])
+            return [each for each in option.choices if rng.random() < share]
+        return str(rng.choice(list(option.choices) or ["false", "true"]))
+
+    return [Rules(**{name: drawn(option) for name, option in OPTIONS.items()}) for _ in range(count)]
 
 
 def write_rules(table: np.ndarray, rules: Rules) -> None:
@@ -145,7 +153,7 @@ def write_rules(table: np.ndarray, rules: Rules) -> None:
         if isinstance(value, tuple):
             table[name] = sum(1 << code_of(name, each) for each in value)
         else:
-            table[name] = code_of(name, value) if isinstance(value, str) else value
+            table[name] = code_of(name, value) if OPTIONS[name].choices else value
 
 
 def read_options(table: np.void) -> dict[str, Any]:
@@ -156,11 +164,5 @@ def read_options(table: np.void) -> dict[str, Any]:
         if isinstance(option.default, tuple):
             options[name] = [each for index, each in enumerate(choices) if code >> index & 1]
         else:
-            options[name] = choices[code] if choices else bool(code)
+            options[name] = type(option.default)(choices[code]) if choices else bool(code)
     return options
-
-
-def seat_scores(points: np.ndarray, dealer: np.ndarray) -> np.ndarray:
-    """Each seat's score, `[..., 4]`, from the attackers' points and the dealer's seat."""
-    defenders = np.where(points <= 0, 3, 2 - points // 40 - (points >= 80))
-    return defenders[..., None] * _SIDES[dealer]

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from .engine.queries import pick_cards
-from .engine.state import ACTIONS, DONE
+from .engine.state import ACTIONS, BID, DONE
 
 
 def as_bytes(records: np.ndarray) -> np.ndarray:
@@ -41,6 +41,11 @@ def bit_rows(bits: np.ndarray) -> np.ndarray:
     """Sets of actions or cards as rows of 55 booleans."""
     octets = np.ascontiguousarray(bits, "<i8")[..., None].view(np.uint8)
     return np.unpackbits(octets, axis=-1, count=ACTIONS, bitorder="little").view(np.bool_)
+
+
+def is_drawing(tables: np.ndarray | np.void) -> np.ndarray:
+    """Where the kitty still lies in the deck."""
+    return (tables["phase"] == BID) & (tables["is_buried"] == 0)
 
 
 def has_choice(sights: np.ndarray) -> np.ndarray:

@@ -1,4 +1,5 @@
 """The game's names and numbers, for code that compiles nothing and so has no business with the engine."""
 
 from .engine.cards import CARD_NAMES, FIVES, RANK_NAMES, SLOTS, SUITS, TENS, TRUMP_NAMES, TRUMPS
-from .engine.state import ACTIONS, BID, BURY, DONE, DRAWN, HAND, KITTY, MAX_BIDS, MAX_DECISIONS, NONE, PLAY
+from .engine.scoring import BAND_POINTS, BAND_SCORES, SINGLE_DEAL, TARGET, USUAL_STEP, band_of, defenders_score
+from .engine.state import ACTIONS, BID, BURY, DONE, DRAWN, HAND, HOOK_LEVEL, KITTY, MAX_BIDS, MAX_DECISIONS, NONE, PLAY

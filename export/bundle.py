@@ -20,13 +20,13 @@ from ..agents.naming import checkpoint_path, parse_name
 from ..agents.outside.android import WEIGHTS
 from ..agents.policy import PolicyAgent
 from ..env.observation import encoding
-from ..env.rules import OPTIONS, PRESETS, in_short
+from ..env.rules import OPTIONS, PRESETS, drawn_rules, in_short
 from ..env.terms import ACTIONS, SLOTS
 from ..errors import InputError, quoted
 from . import folder, graphs
 from .checks import agreement, checked_agreement
 from .golden import golden_vectors
-from .positions import EVERY_OPTION, choices_among, sample_sights
+from .positions import choices_among, sample_sights
 from .weights import rounded, weights_asset
 
 JAVA = Path(__file__).parent / "android"
@@ -117,7 +117,7 @@ def _made_and_checked(
         "policy.pt": graphs.torchscript_bytes(network),
         WEIGHTS_FILE: weights_asset(checkpoint, int8),
     }
-    sights = sample_sights(player, [*checkpoint.rules, *PRESETS.values(), *EVERY_OPTION[::41]], 40, seed=0)
+    sights = sample_sights(player, [*checkpoint.rules, *PRESETS.values(), *drawn_rules(12)], 40, seed=0)
     files[GOLDEN_FILE] = golden_vectors(player, sights, files[WEIGHTS_FILE])
     inputs = network.encoding.observe(choices_among(sights, CHECKED_POSITIONS))
     as_trained, as_shipped = (each.evaluator()("logits", *inputs) for each in (network, shipped))

@@ -8,13 +8,12 @@ import numpy as np
 
 from ..agents.base import ActionAgent, random_actions
 from ..env.deals import Deals
-from ..env.rules import Rules, every_combination
+from ..env.rules import Rules
 from ..env.setups import shuffled
 from ..env.sights import bit_rows, has_choice, joined, take
 from ..env.terms import CARD_NAMES, DRAWN, NONE, RANK_NAMES
 
 RANDOM_SHARE = 0.3  # of the actions, so that odd moves turn up too
-EVERY_OPTION = every_combination()
 
 
 def sample_sights(agent: ActionAgent, rules: Sequence[Rules], count: int, seed: int) -> np.ndarray:

@@ -15,7 +15,7 @@ from werkzeug.exceptions import HTTPException
 from ..agents.base import MoveAgent
 from ..env.moves import IllegalMove
 from ..env.names import card_indices, whole_number
-from ..env.rules import OPTIONS, PRESETS, Rules
+from ..env.rules import OPTIONS, PRESETS, TOPICS, Rules
 from ..env.terms import CARD_NAMES
 from ..errors import InputError, say
 from . import guards
@@ -60,6 +60,10 @@ class Api:
             "agents": self.lineup.names,
             "labels": labels(self.lineup.names, LONGEST_LABEL),
             "presets": {name: rules.to_dict() for name, rules in PRESETS.items()},
+            "topics": [
+                {"label": words._asdict(), "options": [name for name, each in OPTIONS.items() if each.topic == topic]}
+                for topic, words in TOPICS.items()
+            ],
             "choices": {name: list(option.choices) for name, option in OPTIONS.items() if option.choices},
             "words": {
                 name: {"label": each.label._asdict(), "choices": {k: v._asdict() for k, v in each.choices.items()}}

@@ -106,5 +106,22 @@ def _run_ahead(
         game.play(cards)
         if cards:
             bids[chance] = copy(game)
-    time.sleep(BEAT - (time.monotonic() - began) % BEAT)
+    _finish_beat(began)
     return Dealing(shown, bids, openings, game)
+
+
+def late_bids(game: Game, decide: Decide) -> list[list[str]]:
+    """After a burial, the bots' moves up to the person's chance, the play, or a bid. The game is left as it is.
+
+    They are made in one go with the move before them, since a wait would tell who could have taken the kitty.
+    """
+    began, game, moves = time.monotonic(), copy(game), []
+    while game.phase == "bid" and game.seat != PERSON:
+        moves.append(list(decide(game)))
+        game.play(moves[-1])
+    _finish_beat(began)
+    return moves
+
+
+def _finish_beat(began: float) -> None:
+    time.sleep(BEAT - (time.monotonic() - began) % BEAT)

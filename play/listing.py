@@ -8,11 +8,9 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
-
 from ..arena.records import CutOffWarning, Record, count_records, records_or_faults
 from ..env.match import Match
-from ..env.rules import seat_scores
+from ..env.terms import TARGET
 from ..errors import InputError
 from .scenes import Json, labels
 from .shelf import SAVED, BadRecord, Shelf
@@ -80,7 +78,7 @@ def _match(path: Path, stamp: tuple[int, ...]) -> Json:
         deals = count_records(path)
         *_, last = (each for each in _read(path, max(0, deals - 3), 3) if isinstance(each, Record))
         match = Match.starting_with(last.rules, last.setup)
-        match.record(last.dealer, _points(last))
+        match.record_table(last.finished().table)
     except ValueError:
         return {}
     names = [name[:LONGEST_NAME] for name in last.players]
@@ -106,9 +104,10 @@ def _rows(source: Source, stamp: tuple[int, ...]) -> list[Json]:
         except InputError:
             rows.append({"deal": number, "broken": True})
             continue
-        defended = seat_scores(np.array(points), np.array(dealer))[dealer] > 0
         row = {"deal": number, "players": record.players, "level": record.setup.level, "dealer": dealer}
-        rows.append(row | {"points": points, "winner": (dealer + (not defended)) % 2, "taken_back": record.taken_back})
+        rows.append(
+            row | {"points": points, "winner": (dealer + (points >= TARGET)) % 2, "taken_back": record.taken_back}
+        )
     return rows
 
 

@@ -67,7 +67,7 @@ class Review:
         setup = replace(setup, first=first, dealer=None if setup.dealer is None else first)
         bids, later, chance = {}, [], 0
         for game, cards in self._turns[:turn]:
-            if game.phase != "bid":
+            if not game.drawing:
                 later.append(cards)
             elif (chance := next_chance(game, chance)) and cards:
                 bids[chance] = cards
@@ -75,7 +75,7 @@ class Review:
         before = Match(
             self._record.rules, [setup.level, setup.attackers_level or setup.level][:: -1 if first % 2 else 1]
         )
-        bidding = now.phase == "bid"
+        bidding = now.drawing
         session.go_to(before, setup, Moment(bids, next_chance(now, chance) if bidding else None, later), bidding)
         return session
 

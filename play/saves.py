@@ -103,7 +103,7 @@ class Save:
             **{"format": FORMAT, "version": VERSION, "port": self._port, "position": session.version},
             "bots": [lineup.key_of(agent) for agent in (session.bots.partner, session.bots.opponents)],
             **{
-                "rules": before.rules.to_dict(),
+                "rules": before.rules.stored(),
                 "levels": before.levels,
                 "dealer": before.dealer,
                 "deals": before.deals,

@@ -10,7 +10,7 @@ from ..env.game import Game
 from ..env.names import Slots, points_of
 from ..env.rules import Rules
 from ..env.setups import Setup, blank_deal
-from ..env.terms import DRAWN, RANK_NAMES, TRUMP_NAMES
+from ..env.terms import DRAWN, RANK_NAMES, TARGET, TRUMP_NAMES
 from .dealing import PERSON, Dealing, drawn_by
 
 Json = dict[str, Any]
@@ -85,10 +85,14 @@ def game_scene(game: Game, seats: Collection[int]) -> Json:
     if done:
         winner = plays[done]["seat"] if plays[done:] else game.winner
         scene["last_trick"] = {"plays": plays[done - 4 : done], "winner": winner}
-    if game.phase == "bury" and game.dealer in seats:
-        scene["taken"] = sorter.names(game.setup.deck[DRAWN:])
-    elif game.over or (game.phase == "play" and game.dealer in seats):
+    earlier = game.record["handed_on"][: game.table["reburials"]]
+    scene["reburying"] = game.phase == "bid" and not game.drawing
+    if game.phase == "bury" and game.seat in seats:
+        scene["taken"] = sorter.names(game.slots.names(earlier[-1]) if len(earlier) else game.setup.deck[DRAWN:])
+    elif game.over or (not game.drawing and view.get("burier", game.dealer) in seats):
         scene["kitty"] = sorter.names(game.kitty)
+    elif len(earlier) and len(seats) == 1:
+        scene["handed_on"] = sorter.names(game.view(*seats)["buried"])
     if game.over:
         scene["result"] = _result(game)
     return scene
@@ -99,6 +103,7 @@ def _result(game: Game) -> Json:
         "scores": game.scores,
         "buried_points": points_of(game.kitty),
         "multiplier": game.kitty_multiplier,
+        "hooked": bool(game.table["hooked"]),
         "captured": (game.winner or 0) % 2 != (game.dealer or 0) % 2,
     }
 
@@ -110,9 +115,12 @@ def _blank_scene(setup: Setup, view: Json) -> Json:
         "level": setup.level,
         "turn": None,
         "points": 0,
+        "target": TARGET,
+        "reburying": False,  # a bid now takes the buried kitty
         "trick": None,  # between tricks, the one just finished
         "last_trick": None,
-        "taken": [],  # the kitty, while the dealer holds it
+        "taken": [],  # the kitty, while a seat holds it
+        "handed_on": [],  # what the seat buried, if another has taken it since
         "kitty": [],
         "result": None,
     }

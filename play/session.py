@@ -19,7 +19,7 @@ from ..env.rules import Rules
 from ..env.setups import Setup
 from ..errors import InputError
 from .choices import forced_move, legal_bids, move_of, options
-from .dealing import PERSON, Dealing, Made
+from .dealing import PERSON, Dealing, Made, late_bids
 from .scenes import Json, dealing_scene, game_scene, labels
 from .shelf import MatchRecord, Shelf
 
@@ -52,7 +52,7 @@ class Moment:
 
     bids: Made  # those that bots have yet to show included
     chance: int | None  # the person's present one; None once the bidding is over
-    later: list[list[str]]  # the burying and the plays
+    later: list[list[str]]  # every move from the first burial on
 
 
 class Session:
@@ -108,7 +108,7 @@ class Session:
         for cards in moment.later:
             game.play(cards)
         if game.over:
-            match.record(game.view()["dealer"], game.points)
+            match.record_table(game.table)
         self._dealing = None if moment.chance is None else dealing
         self.before, self.match, self._game, self._bids, self._later = (
             before,
@@ -162,7 +162,7 @@ class Session:
     def move(self, cards: Sequence[str]) -> None:
         """Make the person's move. No cards pass a bid."""
         game, before = self.turn(), self.moment
-        if cards:
+        if cards or not self._dealing:
             game.play(cards)
             self.replaced[:] = [each for each in self.replaced if each[0] < game.turn - 1]
         if not self._dealing:
@@ -179,11 +179,15 @@ class Session:
         self._dealing, self._game, self._bids = dealing.passed(), dealing.outcome, dealing.made
 
     def _play(self, cards: Sequence[str]) -> None:
-        game = self._game
-        game.play(cards)
-        self._later.append(list(cards))
+        game, moves = self._game, [list(cards)]
+        if game.rules.rebury and game.phase != "play":
+            (after := copy(game)).play(cards)
+            moves += late_bids(after, self._decide)
+        for move in moves:
+            game.play(move)
+        self._later += moves
         if game.over:
-            self.match.record(game.view()["dealer"], game.points)
+            self.match.record_table(game.table)
             notes = {"taken_back": self.taken_back, "replaced": [question for _, question in self.replaced]}
             notes = {name: value for name, value in notes.items() if value}
             self.record.lines.append(record_line(game, self.bots.players, **notes))

@@ -18,10 +18,11 @@ from shuangsheng.agents.networks.model import Critic, Policy
 from shuangsheng.agents.networks.recall import RecallNetwork
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.env import Rules
+from shuangsheng.env.rules import drawn_rules
 from shuangsheng.errors import InputError
 from shuangsheng.export import export_policy
 from shuangsheng.export.bundle import WEIGHTS_FILE
-from shuangsheng.export.positions import EVERY_OPTION, sample_sights
+from shuangsheng.export.positions import sample_sights
 
 
 def made_once(name, make):
@@ -59,7 +60,7 @@ def policy():
 
 @cache
 def sights():
-    return sample_sights(policy(), EVERY_OPTION[::5], len(EVERY_OPTION[::5]), seed=5)
+    return sample_sights(policy(), drawn_rules(154), 154, seed=5)
 
 
 def fresh_sights(count):

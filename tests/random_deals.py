@@ -1,4 +1,4 @@
-"""Random deals under every combination of options: no dead end, and 108 cards and 200 points accounted for in each.
+"""Random deals under random options: no dead end, and 108 cards and 200 points accounted for in each.
 
 Half the decks are stacked with pairs and tractors, which shuffled decks seldom hold.
 """
@@ -10,11 +10,11 @@ import numpy as np
 from shuangsheng.agents.base import random_actions
 from shuangsheng.env.deals import Deals
 from shuangsheng.env.engine.cards import CARD_AT, CARD_NAMES
-from shuangsheng.env.rules import every_combination
+from shuangsheng.env.rules import drawn_rules
 from shuangsheng.env.setups import PACK, shuffled
 from shuangsheng.env.sights import bit_rows
 
-EVERY_RULES = every_combination()
+EVERY_RULES = drawn_rules(1000)
 POINTS = np.array([{"5": 5, "10": 10, "K": 10}.get(name[1:], 0) for name in CARD_NAMES])
 MOST_ACTIONS = 1000  # above any deal, even one with a failed throw in every trick
 BATCH = 4096

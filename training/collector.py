@@ -13,7 +13,7 @@ from ..env.deals import Deals
 from ..env.observation import state_encoding
 from ..env.rules import Rules
 from ..env.setups import shuffled
-from ..env.terms import MAX_DECISIONS
+from ..env.terms import MAX_DECISIONS, USUAL_STEP, defenders_score
 from ..errors import InputError, quoted
 from .algorithms.base import Algorithm, sample
 from .config import SHARES, Config
@@ -116,7 +116,9 @@ class Collector:
         after, scores = self._potential(), self.deals.scores(ended)[:, 0]
         after[ended] = scores + self.config.win_bonus * np.sign(scores)
         self._rollout.reward[time] = after - before
-        self._rollout.score[time] = 0
+        self._rollout.score[time] = self._rollout.outcome[time] = 0
+        side = 1 - 2 * (self.deals.table["dealer"][ended] % 2)
+        self._rollout.outcome[time, ended] = side * defenders_score(self.deals.table["points"][ended], USUAL_STEP)
         self._rollout.score[time, ended] = scores
         self._rollout.done[time] = self._rollout.score[time] != 0
 
@@ -137,4 +139,4 @@ class Collector:
     def _potential(self) -> np.ndarray:
         """The attackers' points, as seats 0 and 2 value them. A deal's rewards add up to its final one."""
         table, shaping = self.deals.table, self.config.point_shaping * self.algorithm.shapes_points
-        return table["points"] * (2 * (table["dealer"] % 2) - 1) * (shaping / 40)
+        return table["points"] * (2 * (table["dealer"] % 2) - 1) * (shaping / USUAL_STEP)

@@ -10,7 +10,7 @@ import numpy as np
 from ..env.terms import ACTIONS
 
 POSITIONS = ("observation", "mask", "team", "learner", "fresh_move")
-DECISIONS = ("action", "log_probability", "wanted", "reward", "score", "done", "opponent")
+DECISIONS = ("action", "log_probability", "wanted", "reward", "score", "outcome", "done", "opponent")
 
 
 @dataclass
@@ -29,6 +29,7 @@ class Rollout:
     wanted: np.ndarray  # while imitating, the teacher's actions
     reward: np.ndarray  # for seats 0 and 2
     score: np.ndarray  # theirs where a deal ends, else 0
+    outcome: np.ndarray  # the same in steps of 40 points, as a network counts it
     done: np.ndarray
     opponent: np.ndarray  # the other team's place in `config.opponent`, or -1
 
@@ -49,6 +50,7 @@ class Rollout:
             wanted=np.zeros((*decisions, ACTIONS), np.bool_),
             reward=np.zeros(decisions, np.float32),
             score=np.zeros(decisions, np.int64),
+            outcome=np.zeros(decisions, np.int64),
             done=np.zeros(decisions, np.bool_),
             opponent=np.zeros(decisions, np.int64),
         )

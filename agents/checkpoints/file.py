@@ -78,7 +78,7 @@ class Checkpoint:
             **about(self.policy),
             "critic": self.critic and about(self.critic),
             "trained": self.trained,
-            "rules": [rules.to_dict() for rules in self.rules],
+            "rules": [rules.stored() for rules in self.rules],
             "info": self.info,
         }
         tensors = prefixed(POLICY, self.weights) | self.extras

@@ -11,7 +11,8 @@ from ...env.sights import bit_rows, has_choice, take
 from ...env.terms import ACTIONS, SLOTS
 
 MASKED = -1e9  # the logit of an action that a network rules out; finite, so that an empty mask gives no NaN
-SCORES = np.array([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])  # of an outcome; the two ends take in all beyond them
+# Of an outcome, in steps of 40 points under any rules. The two ends take in all beyond them.
+SCORES = np.array([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])
 PLACES = 4  # of an unseen card: with seats 1 to 3, or in the kitty, which takes in the cards not yet drawn
 SHAPES = {"logits": (ACTIONS,), "belief": (PLACES, SLOTS), "outcome": SCORES.shape, "value": (1,)}  # by head
 

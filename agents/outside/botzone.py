@@ -12,6 +12,7 @@ import numpy as np
 
 from ...env.moves import checked_move
 from ...env.names import Move, Slots
+from ...env.rules import Rules
 from ...env.views.offer import nearest_legal
 from ...env.views.writer import view_of
 from ...errors import InputError, quoted
@@ -54,7 +55,12 @@ class BotzoneAgent(MoveAgent):
     def moves(self, sights: np.ndarray) -> np.ndarray:
         return np.array([self._move(sight) for sight in sights[:, None]], np.int64).reshape(-1, 2)
 
+    def expect_rules(self, rules: Rules) -> None:
+        if rules.rebury:
+            raise InputError(f"{self.name} cannot play with rebury, which Botzone's requests lack; turn it off")
+
     def _move(self, sight: np.ndarray) -> Move:
+        self.expect_rules(Rules(rebury=bool(sight["table"]["rebury"][0])))
         view, slots, move = view_of(sight[0]), Slots(sight[0]["table"]), (0, 0)  # it bids only on its own draws
         seat = self._seat_for(view)
         try:

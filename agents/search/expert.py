@@ -9,19 +9,17 @@ import numpy as np
 
 from ...env.names import Move
 from ...env.terms import BID, PLAY
-from ...env.worlds.sampling import card_counts
 from ...errors import InputError
 from ..base import MoveAgent
 from ..hints import Candidate
 from ..policy import PolicyAgent
 from .candidates import likeliest_moves
-from .playouts import HORIZONS, guess_worlds, play_out, sight_luck
-from .worth import worth_of_scores
+from .playouts import HORIZONS, guess_worlds, is_endgame, play_out, sight_luck
+from .worth import WORTH
 
 WORLDS, MAX_WORLDS = 128, 65536
 TRUST = 3.0  # logits for a unit of mean worth, times the number of worlds
 DOUBT = 1.5  # standard errors by which a move must trail to be dropped after a round
-ENDGAME_CARDS = 14
 
 
 class Effort(NamedTuple):
@@ -37,7 +35,7 @@ ENDGAME = Effort(16, 1e-7, 32, (*HORIZONS, 6))
 
 
 def effort_for(sight: np.ndarray) -> Effort:
-    return ENDGAME if card_counts(sight["hand"]).sum() <= ENDGAME_CARDS else EARLY
+    return ENDGAME if is_endgame(sight) else EARLY
 
 
 class Expert(MoveAgent):
@@ -93,10 +91,10 @@ class Expert(MoveAgent):
 
     def _ranked(self, sight: np.ndarray, chances: dict[Move, float]) -> list[Candidate]:
         """Best first. A move that clearly trails is dropped, and keeps its distance from the leader of that time."""
-        network, moves, worth = self.policy.network, list(chances), worth_of_scores(sight)
+        network, moves = self.policy.network, list(chances)
         worlds = guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), network)
         prior, trust, effort = np.log(list(chances.values())), TRUST * self.worlds, effort_for(sight)
-        outcomes, racing = np.zeros((len(moves), len(worlds), len(worth))), np.arange(len(moves))
+        outcomes, racing = np.zeros((len(moves), len(worlds), 3)), np.arange(len(moves))
         dropped: list[tuple[int, int, np.ndarray]] = []
         used = 0
         while not used or (used < len(worlds) and len(racing) > 1):
@@ -104,7 +102,7 @@ class Expert(MoveAgent):
             outcomes[racing, start:used] = play_out(
                 network, sight, [moves[each] for each in racing], worlds[start:used], effort.horizons
             )
-            merits = prior[racing, None] + trust * outcomes[racing, :used] @ worth
+            merits = prior[racing, None] + trust * outcomes[racing, :used, WORTH]
             order = np.argsort(-merits.mean(axis=1), kind="stable")
             racing, gaps = racing[order], merits[order[0]] - merits[order]
             out = gaps.mean(axis=1) > DOUBT * gaps.std(axis=1) * np.sqrt(1 / used - 1 / len(worlds))

@@ -10,12 +10,14 @@ import numpy as np
 from ...env.deals import Deals
 from ...env.names import Move
 from ...env.sights import take
-from ...env.terms import BID, PLAY, SLOTS
+from ...env.terms import BID, DRAWN, PLAY, SLOTS
 from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
-from ..evaluators.base import MASKED, SCORES, Evaluator
+from ..evaluators.base import MASKED, Evaluator
 from ..evaluators.belief import SHOWN_TRUST
+from .worth import WORTH, expected, final, may_hook
 
 HORIZONS = (2, 4)  # tricks after which a position is valued, this one included; the values are averaged
+ENDGAME_CARDS = 14
 LEAST_BELIEF = 1e-3  # so that no possible world is ruled out
 PATIENCE = 2000  # tries for a first world, before the history is given up
 MOST_TABLES = 2048  # at a time
@@ -56,7 +58,7 @@ def after_moves(sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray) ->
 def play_out(
     network: Evaluator, sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray, horizons: Sequence[int] = ()
 ) -> np.ndarray:
-    """`[moves, worlds, 10]`: the chance of each of `SCORES` for the sight's seat.
+    """`[moves, worlds, 3]`: the prospects of the sight's seat.
 
     Every seat goes on with the policy's likeliest actions, each from its own sight.
     """
@@ -64,13 +66,21 @@ def play_out(
         halves = np.array_split(worlds, 2)
         return np.concatenate([play_out(network, sight, moves, half, horizons) for half in halves], axis=1)
     deals, seat, trick = after_moves(sight, moves, worlds), sight["seat"][0], sight["table"]["plays"][0] // 4
-    outcomes = np.zeros((len(deals), len(SCORES)))
+    prospects = np.zeros((len(deals), 3))
     # After a bid, the critic sees the hands as they will be, and playing on adds only noise.
     horizons = horizons or ((0,) if sight["table"]["phase"][0] == BID else HORIZONS)
     for horizon in horizons:
         play_on(network, deals, 4 * (trick + horizon))
-        outcomes += valued(network, deals, seat) / len(horizons)
-    return outcomes.reshape(len(moves), len(worlds), -1)
+        prospects += valued(network, deals, seat) / len(horizons)
+    # No outcome foresees a hook. Earlier in the deal, playing on to it would add too much noise.
+    if may_hook(sight[0]["table"]) and is_endgame(sight):
+        play_on(network, deals, DRAWN)
+        prospects[:, WORTH] += (final(deals.table, seat, with_hook=True) - final(deals.table, seat))[:, WORTH]
+    return prospects.reshape(len(moves), len(worlds), -1)
+
+
+def is_endgame(sight: np.ndarray) -> bool:
+    return sight["table"]["phase"][0] == PLAY and card_counts(sight["hand"]).sum() <= ENDGAME_CARDS
 
 
 def play_on(network: Evaluator, deals: Deals, plays: int) -> None:
@@ -84,10 +94,9 @@ def play_on(network: Evaluator, deals: Deals, plays: int) -> None:
 
 
 def valued(network: Evaluator, deals: Deals, seat: int) -> np.ndarray:
-    outcomes, over = np.zeros((len(deals), len(SCORES))), deals.over
-    ended, going = np.flatnonzero(over), np.flatnonzero(~over)
-    outcomes[ended] = deals.scores(ended)[:, seat, None].clip(SCORES[0], SCORES[-1]) == SCORES
-    if len(going):
-        theirs, chances = (deals.now["seat"][going, None] - seat) % 2, network.prospects(take(deals.records, going))
-        outcomes[going] = np.where(theirs, chances[:, ::-1], chances)
-    return outcomes
+    prospects = final(deals.table, seat).astype(np.float64)
+    if len(going := np.flatnonzero(~deals.over)):
+        records = take(deals.records, going)
+        theirs, chances = (records["now"]["seat"][:, None] - seat) % 2, network.prospects(records)
+        prospects[going] = expected(records["now"]["table"], np.where(theirs, chances[:, ::-1], chances), seat)
+    return prospects

@@ -1,50 +1,60 @@
-"""What each result of a deal is worth to a seat: by itself, or for the chance of winning a match."""
+"""What a deal's result, or a network's guess at it, means for a seat. `Worth.java` is a port.
+
+A *prospect* is three numbers: the chance of winning the deal, the score, and the worth. In a match, the worth
+follows the chance of winning that.
+"""
 
 from __future__ import annotations
 
-from functools import cache
-
 import numpy as np
 
-from ...env.match import level_after
-from ...env.rules import Rules, read_options
-from ...env.terms import NONE, RANK_NAMES
+from ...env.standing import TYPICAL, seat_scores
+from ...env.terms import BAND_SCORES, NONE, SINGLE_DEAL, band_of
 from ..evaluators.base import SCORES
 
-SINGLE_DEAL = np.sign(SCORES) + 0.3 * SCORES  # winning comes first
-# How often the defenders get each of `SCORES` between equal players.
-TYPICAL = np.array([0.005, 0.015, 0.05, 0.15, 0.29, 0.33, 0.145, 0.015, 0, 0])
-LEVELS = len(RANK_NAMES)
-ROUNDS = 300  # deals ahead; hardly any match lasts half as long
+WIN, SCORE, WORTH = range(3)
 
 
-def worth_of_scores(sight: np.ndarray) -> np.ndarray:
-    """For each of `SCORES`. In a match it is scaled to a single deal's spread, which a policy's logits are used to."""
-    table = sight[0]["table"]
-    if table["attackers_level"] == NONE or table["dealer"] == NONE:
-        return SINGLE_DEAL
-    chances = match_chances(Rules(must_play=read_options(table)["must_play"]))[table["level"], table["attackers_level"]]
-    worth = chances * _spread(SINGLE_DEAL) / _spread(chances)
-    return -worth[::-1] if (sight["seat"][0] - table["dealer"]) % 2 else worth
+def _shares(lowest: int) -> np.ndarray:
+    """How each of the defenders' `SCORES` divides among the bands, once the attackers have reached one."""
+    scores = BAND_SCORES[0]
+    shares = (SCORES.clip(max=scores[0])[:, None] == scores) * TYPICAL
+    shares[:, :lowest] *= scores[:lowest] != scores[lowest]
+    return shares / shares.sum(axis=1, keepdims=True)
 
 
-def _spread(worth: np.ndarray) -> float:
-    return float(np.sqrt(np.cov(worth, aweights=TYPICAL, bias=True)))
+SHARES = np.array([_shares(lowest) for lowest in range(len(TYPICAL))])
 
 
-@cache
-def match_chances(rules: Rules) -> np.ndarray:
-    """The defenders' chance of the match, by their level, the attackers' level and their score in this deal."""
+def worth_of_bands(tables: np.ndarray) -> np.ndarray:
+    """`[n, 2, bands]`, to the defenders: without a hook, and with one."""
+    is_single = (tables["attackers_level"] == NONE)[:, None, None]
+    return np.where(is_single, SINGLE_DEAL[tables["score_step"], None], tables["worth"])
 
-    def reached(level: str, score: int) -> int:
-        name = level_after(rules, level, score if score > 0 else -score - 1, score > 0)
-        return LEVELS if name is None else RANK_NAMES.index(name)
 
-    winners = np.array([[reached(level, score) for score in SCORES.tolist()] for level in RANK_NAMES])
-    levels, before = np.arange(LEVELS), np.full((LEVELS + 1, LEVELS), 0.5)
-    before[LEVELS] = 1
-    for _ in range(ROUNDS):
-        held, lost = before[winners[:, None], levels[:, None]], 1 - before[winners, levels[:, None, None]]
-        after = np.where(SCORES > 0, held, lost)
-        before[:LEVELS] = after @ TYPICAL
-    return after
+def may_hook(table: np.void) -> bool:
+    return table["attackers_level"] != NONE and bool((table["worth"][0] != table["worth"][1]).any())
+
+
+def expected(tables: np.ndarray, outcomes: np.ndarray, seat: int) -> np.ndarray:
+    """A seat's prospects from its chance of each of `SCORES`, which count in steps of 40 whatever the rules."""
+    side = _side(tables, seat)
+    bands = np.einsum(
+        "ns,nsb->nb", np.where(side[:, None] > 0, outcomes, outcomes[:, ::-1]), SHARES[band_of(tables["points"])]
+    )
+    score, worth = (
+        (bands * each).sum(axis=1) for each in (BAND_SCORES[tables["score_step"]], worth_of_bands(tables)[:, 0])
+    )
+    return np.column_stack([outcomes @ (SCORES > 0), side * score, side * worth])
+
+
+def final(tables: np.ndarray, seat: int, with_hook: bool = False) -> np.ndarray:
+    """A seat's prospects in finished deals."""
+    score = seat_scores(tables)[:, seat]
+    worth = worth_of_bands(tables)[np.arange(len(tables)), tables["hooked"] * with_hook, band_of(tables["points"])]
+    return np.column_stack([score > 0, score, _side(tables, seat) * worth])
+
+
+def _side(tables: np.ndarray, seat: int) -> np.ndarray:
+    """1 where the seat defends, or there is no dealer yet, and else -1."""
+    return np.where((tables["dealer"] != NONE) & ((seat - tables["dealer"]) % 2 == 1), -1, 1)

@@ -25,11 +25,13 @@ def transcript(record: Record) -> Iterator[str]:
     trick: list[Move] = []
     tricks = points = fine = 0
     for game, move in _made(record):
-        if move.phase == "bid":
+        if move.phase == "bid" and game.table["reburials"]:
+            yield f"  seat {move.seat} bids {' '.join(move.cards)}, and takes the kitty"
+        elif move.phase == "bid":
             when = "the last card" if move.dealt == DRAWN else f"card {move.dealt}"
             yield f"  seat {move.seat} bids {' '.join(move.cards)} after {when}"
         elif move.phase == "bury":
-            yield from _opening(game)
+            yield from _burial(game, move)
         elif len(trick := [*trick, move]) == 4:
             tricks, gained = tricks + 1, game.points - game.kitty_points - points - fine
             yield f"\nTrick {tricks}"
@@ -43,6 +45,7 @@ def transcript(record: Record) -> Iterator[str]:
                 yield f"  the attackers take {gained} points, and have {points}"
             trick = []
         elif len(trick) == 1:
+            yield from _hands(game, move) if not tricks else ()
             fine = game.points - points
         if game.over:
             yield from _ending(game)
@@ -59,15 +62,23 @@ def _made(record: Record) -> Iterator[tuple[Game, Move]]:
     yield game, previous
 
 
-def _opening(game: Game) -> Iterator[str]:
-    view = game.view()
-    if view["flipped"]:
-        yield f"  nobody bids, and the kitty shows {view['flipped']}"
-    yield f"  trump: {SUIT_WORDS.get(view['trump'], 'none')}; seat {game.dealer} is the dealer"
-    yield f"  the kitty was {' '.join(game.setup.deck[DRAWN:])}"
-    yield f"  the dealer buries {' '.join(game.kitty)}"
+def _burial(game: Game, move: Move) -> Iterator[str]:
+    view, is_first = game.view(), not game.table["reburials"]
+    trump = f"  trump: {SUIT_WORDS.get(view['trump'], 'none')}"
+    if is_first and not view["bids"]:
+        yield "  nobody bids" + (f", and the kitty shows {view['flipped']}" if view["flipped"] else "")
+    if is_first:
+        yield f"{trump}; seat {game.dealer} is the dealer"
+        yield f"  the kitty was {' '.join(game.setup.deck[DRAWN:])}"
+    yield f"{'  the dealer' if is_first else f'{trump}; seat {move.seat}'} buries {' '.join(game.kitty)}"
+
+
+def _hands(game: Game, lead: Move) -> Iterator[str]:
+    """As they were before the first lead."""
     yield "\nHands, trumps last"
-    yield from (f"  seat {seat}: {' '.join(game.hand(seat))}" for seat in range(4))
+    for seat in range(4):
+        cards = game.hand(seat) + (lead.led or lead.cards) * (seat == lead.seat)
+        yield f"  seat {seat}: {' '.join(sorted(cards, key=game.slots.action_for))}"
 
 
 def _play(move: Move, game: Game) -> str:
@@ -85,10 +96,12 @@ def _ending(game: Game) -> Iterator[str]:
         yield f"  the attackers take the kitty: {buried} points x {game.kitty_multiplier} = {game.kitty_points}"
     side, team = ("defenders", (game.dealer or 0) % 2) if score > 0 else ("attackers", 1 - (game.dealer or 0) % 2)
     yield f"  the attackers have {game.points} points: the {side}, seats {team} and {team + 2}, score {abs(score):+}"
+    if game.table["hooked"]:
+        yield "  a jack won the last trick, which sends the defenders back to 2"
 
 
 def match_result(record: Record, game: Game) -> Iterator[str]:
     """A line, if the finished deal ends a match."""
-    if (team := match_winner(record.rules, record.setup, game.dealer or 0, game.points)) is not None:
+    if (team := match_winner(record.rules, record.setup, game.table)) is not None:
         names = " and ".join(dict.fromkeys(map(printable, record.players[team::2])))
         yield f"seats {team} and {team + 2} ({names}) win the match"

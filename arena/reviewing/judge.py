@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from ...agents.base import MoveAgent
-from ...agents.evaluators.base import SCORES
 from ...agents.hints import hint_of
 from ...agents.policy import policy_of
 from ...agents.search.expert import Expert
 from ...agents.search.playouts import guess_worlds, play_out, sight_luck
+from ...agents.search.worth import SCORE, WIN
 from ...env.game import Game
 from ...errors import InputError
 from ..records import Record
@@ -55,7 +55,7 @@ def judged(record: Record, advisor: Expert, player: str | None = None) -> list[J
 def _judged(game: Game, cards: list[str], advisor: Expert) -> Json:
     sight, made, network = game.sight(), game.slots.pack(cards), advisor.policy.network
     plays, (option,) = int(sight["table"]["plays"][0]), advisor.options(sight, 1)
-    best, lost = hint_of(sight, option, advisor.guesses), np.zeros(len(SCORES))
+    best, lost = hint_of(sight, option, advisor.guesses), np.zeros(3)
     if option.move != made:
         # The best of several noisy estimates looks better than it is, so both moves are valued in fresh worlds.
         worlds = guess_worlds(sight, VALUING_WORLDS, sight_luck(sight, VALUING), network)
@@ -67,9 +67,9 @@ def _judged(game: Game, cards: list[str], advisor: Expert) -> Json:
         "trick": plays // 4 + 1 if game.phase == "play" else 0,
         "cards": game.slots.names(made),
         "best": best.cards,
-        "cost": float(lost[SCORES > 0].sum()),
-        "score_cost": float(lost @ SCORES),
-        "win_chance": round(float(np.clip((best.win_chance or 0) - lost[SCORES > 0].sum(), 0, 1)), 4),
+        "cost": float(lost[WIN]),
+        "score_cost": float(lost[SCORE]),
+        "win_chance": round(float(np.clip((best.win_chance or 0) - lost[WIN], 0, 1)), 4),
         "reasons": [
             {"code": each.code, "en": each.en, "zh": each.zh, "estimate": each.estimate} for each in best.reasons
         ],

@@ -4,14 +4,25 @@ from typing import Any
 
 import numpy as np
 
-from .bits import Cards, copies, count, has, load, lowest, minus, plus_card, store
-from .cards import CARD_AT, SLOT_OF, points_in, reslotted, trump_named_by
+from .bits import Cards, copies, count, has, load, lowest, minus, plus, plus_card, store
+from .cards import CARD_AT, LEVEL_CARDS, SLOT_OF, points_in, reslotted, trump_named_by
 from .jit import kernel, rule
 from .legal import legal_bids, pick, set_picked
 from .memory import copy_bytes, prefetch_hot
 from .shapes import led
-from .state import ACTIONS, BID, BURY, DRAWN, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal
-from .table import attacks, cards_held, kitty_multiplier, note_bid, note_flip, note_play, seat_to_play
+from .state import ACTIONS, BID, BURY, DRAWN, FLIP, HOOK_LEVEL, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal, Sight
+from .table import (
+    attacks,
+    burier,
+    cards_held,
+    kitty_multiplier,
+    last_burial,
+    note_bid,
+    note_flip,
+    note_play,
+    play_at,
+    seat_to_play,
+)
 
 
 @rule
@@ -25,11 +36,13 @@ def sort_hands(deal: Deal, card: int) -> None:
     """Move the hands into the slots of the trump that a card is about to name."""
     for seat in range(4):
         store(deal.hands[seat], reslotted(deal.now.table, load(deal.hands[seat]), trump_named_by(card)))
+    for burial in range(deal.now.table.reburials + deal.now.table.is_buried):
+        store(deal.handed_on[burial], reslotted(deal.now.table, load(deal.handed_on[burial]), trump_named_by(card)))
 
 
 @rule
 def next_bidder(deal: Deal) -> int:
-    """Draw and go round until a seat can bid. If none can, the dealer takes the kitty and is next."""
+    """Draw and go round until a seat can bid. If none can, the dealer is next, to bury or to lead."""
     table, seat = deal.now.table, deal.now.seat
     while table.dealt < DRAWN or deal.chances_left:
         seat = (table.first + table.dealt if table.dealt < DRAWN else seat + 1) % 4
@@ -41,10 +54,15 @@ def next_bidder(deal: Deal) -> int:
         singles, pairs = legal_bids(table, seat, load(deal.hands[seat]))
         if singles | pairs:
             return seat
+    if table.is_buried:
+        table.phase = PLAY
+        return table.dealer
     if not table.bids:
-        flipped: Any = np.int64(deal.deck[DRAWN])
-        sort_hands(deal, flipped)
-        note_flip(table, flipped)
+        table.dealer = table.first
+        if table.no_bid == FLIP:
+            flipped: Any = np.int64(deal.deck[DRAWN])
+            sort_hands(deal, flipped)
+            note_flip(table, flipped)
     for index in range(DRAWN, DRAWN + KITTY):
         draw(deal, table.dealer, index)
     table.phase = BURY
@@ -54,7 +72,12 @@ def next_bidder(deal: Deal) -> int:
 @rule
 def bid(deal: Deal, seat: int, move: Cards) -> None:
     table = deal.now.table
-    if deal.first_deal and (not table.bids or table.first_dealer == LAST_BIDDER):
+    if table.is_buried:
+        store(deal.handed_on[table.reburials], load(deal.buried))
+        store(deal.hands[seat], plus(load(deal.hands[seat]), load(deal.buried)))
+        store(deal.buried, Cards(0, 0))
+        table.phase = BURY
+    elif deal.first_deal and (not table.bids or table.first_dealer == LAST_BIDDER):
         table.dealer = seat
     card = CARD_AT[table.level, table.trump, lowest(move.one)]
     sort_hands(deal, card)
@@ -63,12 +86,12 @@ def bid(deal: Deal, seat: int, move: Cards) -> None:
 
 
 @rule
-def bury(deal: Deal, move: Cards) -> None:
+def bury(deal: Deal, seat: int, move: Cards) -> None:
     table = deal.now.table
-    store(deal.hands[table.dealer], minus(load(deal.hands[table.dealer]), move))
+    store(deal.hands[seat], minus(load(deal.hands[seat]), move))
     store(deal.buried, move)
     table.leader = table.dealer
-    table.phase = PLAY
+    table.phase, table.is_buried, deal.chances_left = BID if table.rebury else PLAY, table.rebury, 3
 
 
 @rule
@@ -81,7 +104,29 @@ def play(deal: Deal, seat: int, tried: Cards) -> None:
         if attacks(table, table.winner):
             table.kitty_points = points_in(table, load(deal.buried)) * kitty_multiplier(table)
             table.points += table.kitty_points
+            if table.jack_hook and table.level == HOOK_LEVEL:
+                winning = play_at(table, table.plays - 1 - (seat - table.winner) % 4)
+                table.hooked = winning.one & LEVEL_CARDS != 0
         table.phase = OVER
+
+
+@rule
+def show_own_cards(deal: Deal, sight: Sight) -> None:
+    table = sight.table
+    store(sight.hand, load(deal.hands[sight.seat]))
+    store(sight.buried, load(deal.buried) if sight.seat == burier(table) else Cards(0, 0))
+    if table.reburials:
+        own = last_burial(table, sight.seat)
+        store(sight.handed_on, load(deal.handed_on[own]) if 0 <= own < table.reburials else Cards(0, 0))
+
+
+@kernel
+def turn_to(deals: np.ndarray, sights: np.ndarray, seat: int) -> None:
+    """Make a copy of the first deal's sight that of a seat that is not to act."""
+    sight = sights[0]
+    sight.seat, sight.allowed = seat, 0
+    store(sight.picked, Cards(0, 0))
+    show_own_cards(deals[0], sight)
 
 
 @rule
@@ -92,14 +137,14 @@ def make_move(deal: Deal, move: Cards) -> None:
     if table.phase == BID:
         if move.one:
             bid(deal, now.seat, move)
-        now.seat = next_bidder(deal)
     elif table.phase == BURY:
-        bury(deal, move)
+        bury(deal, now.seat, move)
     else:
         play(deal, now.seat, move)
         now.seat = seat_to_play(table)
-    store(now.hand, load(deal.hands[now.seat]))
-    store(now.buried, load(deal.buried) if now.seat == table.dealer else Cards(0, 0))
+    if table.phase == BID:
+        now.seat = next_bidder(deal)
+    show_own_cards(deal, now)
     set_picked(now, Cards(0, 0))
 
 

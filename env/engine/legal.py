@@ -3,6 +3,7 @@
 from .bits import Cards, count, has, load, lowest, minus, plus_card, size, store, within
 from .cards import (
     BIG_JOKER,
+    FIRST_LEVEL_SLOT,
     JOKERS,
     LEVEL_CARDS,
     LITTLE_JOKER,
@@ -30,13 +31,22 @@ def bid_strength(slot: int, cards: int) -> int:
 def legal_bids(table: Table, seat: int, hand: Cards) -> tuple[int, int]:
     """The cards that the seat may bid singly, and those that it may bid as a pair."""
     pairs = hand.two & (LEVEL_CARDS | JOKERS)
-    if not table.bids:
-        return hand.one & LEVEL_CARDS, pairs if table.open_bidding else 0
-    if table.bidder == seat and not table.self_counter:
-        standing = SLOT_OF[table.level, table.trump, table.bid_cards[table.bids - 1]]
-        return 0, pairs & (1 << standing) if table.open_bidding and table.bid_strength == 1 else 0
-    stronger = (LEVEL_CARDS | JOKERS, JOKERS, 1 << BIG_JOKER, 0)
-    return 0, pairs & stronger[table.bid_strength - 1]
+    if not table.is_buried:
+        if not table.bids:
+            return hand.one & LEVEL_CARDS, pairs if table.open_bidding else 0
+        if table.bidder == seat and not table.self_counter:
+            standing = SLOT_OF[table.level, table.trump, table.bid_cards[table.bids - 1]]
+            return 0, pairs & (1 << standing) if table.open_bidding and table.bid_strength == 1 else 0
+    return 0, pairs & stronger_pairs(table)
+
+
+@rule
+def stronger_pairs(table: Table) -> int:
+    """The cards whose pair outbids the standing bid."""
+    # The side suits' level cards lie in the order S, H, C, D, so the first few are those of suits before the trump.
+    earlier_suits = ((1 << (table.trump & 3)) - 1) << FIRST_LEVEL_SLOT if table.ranked_suits else 0
+    any_pair = LEVEL_CARDS | JOKERS
+    return (any_pair, any_pair, JOKERS | earlier_suits, 1 << BIG_JOKER, 0)[table.bid_strength]
 
 
 @rule

@@ -18,29 +18,43 @@ class Option(NamedTuple):
 
     name: str
     default: Any
+    topic: str  # one of `TOPICS`
     label: Words
     meaning: str
     choices: dict[str, Words]
 
 
-def _option(default: Any, en: str, zh: str, meaning: str, **choices: tuple[str, str]) -> Any:
-    about = Words(en, zh), meaning, {value: Words(*words) for value, words in choices.items()}
+TOPICS = {
+    "bidding": Words("Bidding", "亮主"),
+    "play": Words("Play", "出牌"),
+    "score": Words("Score", "计分"),
+    "levels": Words("Levels", "升级"),
+}
+
+
+def _option(default: Any, topic: str, en: str, zh: str, meaning: str, **choices: tuple[str, str]) -> Any:
+    about = topic, Words(en, zh), meaning, {value: Words(*words) for value, words in choices.items()}
     return field(default=default, metadata={"about": about})
 
 
 @dataclass(frozen=True)
 class Options:
-    """The defaults are the `app` preset. A new option goes last, since callers may pass them by position."""
+    """The defaults are the `app` preset. A new option goes last, since callers may pass them by position.
 
-    throws: bool = _option(False, "Throws", "可以甩牌", "a lead may be a throw")
+    Its default comes first among its choices, since a stored deal that lacks it has a 0 there.
+    """
+
+    throws: bool = _option(False, "play", "Throws", "可以甩牌", "a lead may be a throw")
     open_bidding: bool = _option(
         False,
+        "bidding",
         "Any bid may open or reinforce",
         "可直接亮对、可加固",
         "any bid may open, and a seat whose single card stands may reinforce it to that pair",
     )
     first_dealer: str = _option(
         "first",
+        "bidding",
         "First dealer",
         "首局庄家",
         "whether the `first` or the `last` bidder deals a match's first deal",
@@ -48,16 +62,18 @@ class Options:
         last=("Last bidder", "最后亮主者"),
     )
     level_tractors: bool = _option(
-        True, "Level cards join tractors", "级牌可连拖拉机", "pairs of level cards may be part of a tractor"
+        True, "play", "Level cards join tractors", "级牌可连拖拉机", "pairs of level cards may be part of a tractor"
     )
     force_short_tractor: bool = _option(
         True,
+        "play",
         "A shorter tractor must follow",
         "较短的拖拉机也必须跟",
         "a shorter tractor is owed to a led one; if false, only one of the same length is",
     )
     kitty_multiplier: str = _option(
         "shape",
+        "score",
         "Kitty multiplier",
         "抠底倍数",
         "see the next table",
@@ -65,9 +81,11 @@ class Options:
         cards=("2 × cards", "2 × 张数"),
         power=("2 ^ cards", "2 的张数次方"),
         flat=("Always 2", "一律 2 倍"),
+        lead=("2 × all cards led", "2 × 领出的总张数"),
     )
     must_play: tuple[str, ...] = _option(
         ("5", "10", "K", "A"),
+        "levels",
         "Levels that must be played",
         "必打的级",
         "the levels that cannot be skipped: any list of ranks, or `[]`",
@@ -75,6 +93,7 @@ class Options:
     )
     throw_penalty: str = _option(
         "none",
+        "score",
         "A failed throw costs",
         "甩牌失败罚分",
         "what a failed throw costs the thrower's team: `none`, 10 points (`flat`), or 10 a card taken back (`cards`)",
@@ -83,13 +102,66 @@ class Options:
         cards=("10 points a card taken back", "每收回一张罚 10 分"),
     )
     self_counter: bool = _option(
-        False, "A bidder may counter itself", "可以自反", "the seat whose bid stands may make any stronger bid"
+        False,
+        "bidding",
+        "A bidder may counter itself",
+        "可以自反",
+        "the seat whose bid stands may make any stronger bid",
+    )
+    ranked_suits: bool = _option(
+        False,
+        "bidding",
+        "Pairs outbid by suit: ♠ ♥ ♣ ♦",
+        "对子按黑红梅方互反",
+        "a pair of level cards outbids one of a later suit in the order S, H, C, D",
+    )
+    no_bid: str = _option(
+        "flip",
+        "bidding",
+        "If nobody bids",
+        "无人亮主时",
+        "if nobody bids, the kitty's first card names the trump (`flip`), or there is none (`no_trump`)",
+        flip=("Flip the kitty", "翻底牌定主"),
+        no_trump=("No trump", "打无主"),
+    )
+    rebury: bool = _option(
+        False,
+        "bidding",
+        "A stronger bid takes the buried kitty",
+        "炒地皮",
+        "after a burial, a stronger bid takes the kitty and buries again (炒地皮)",
+    )
+    score_step: int = _option(
+        40,
+        "score",
+        "Points for each level",
+        "每级分数",
+        "the points between one score and the next: 40 or 20",
+        **{step: (step, step) for step in ("40", "20")},
+    )
+    takeover_gain: bool = _option(
+        False, "levels", "Taking over gains a level", "上台即升一级", "attackers who win gain one level more"
+    )
+    jack_hook: bool = _option(
+        False,
+        "levels",
+        "A jack in the last trick sends the defenders to 2",
+        "J 钩到底",
+        "at J, attackers who win the last trick with a jack send the defenders back to 2 (J 钩到底)",
+    )
+    last_level: str = _option(
+        "A",
+        "levels",
+        "The last level",
+        "打到哪一级",
+        "the team that goes past this rank wins the match",
+        **{rank: (rank, rank) for rank in reversed(RANK_NAMES)},
     )
 
 
 OPTIONS = {each.name: Option(each.name, each.default, *each.metadata["about"]) for each in fields(Options)}
 
 
-def code_of(option: str, choice: str) -> int:
+def code_of(option: str, choice: str | int) -> int:
     """How `TABLE` stores a choice."""
-    return list(OPTIONS[option].choices).index(choice)
+    return list(OPTIONS[option].choices).index(str(choice))

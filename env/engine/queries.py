@@ -36,7 +36,7 @@ def check_moves(sights: np.ndarray, moves: np.ndarray, legal: np.ndarray) -> Non
 
 @kernel
 def replay_bid(sights: np.ndarray, seat: int, card: int, cards: int) -> None:
-    """Enter a bid in the first sight's table; with no seat, the flipped card."""
+    """Enter a bid in the first sight's table; with no seat, the dealer's flipped card."""
     if seat == NONE:
         note_flip(sights[0].table, card)
     else:

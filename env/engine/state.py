@@ -8,14 +8,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .options import OPTIONS, code_of
+from .options import OPTIONS, RANK_NAMES, code_of
+from .scoring import BANDS
 
 Table: TypeAlias = Any  # one record of the dtype of that name
 Sight: TypeAlias = Any
 Deal: TypeAlias = Any
 
 BID, BURY, PLAY, OVER = range(4)
-SHAPE, BY_CARDS, POWER = (code_of("kitty_multiplier", name) for name in ("shape", "cards", "power"))
+SHAPE, BY_CARDS, POWER, BY_LEAD = (code_of("kitty_multiplier", name) for name in ("shape", "cards", "power", "lead"))
+FLIP, HOOK_LEVEL = code_of("no_bid", "flip"), RANK_NAMES.index("J")
 LAST_BIDDER = code_of("first_dealer", "last")
 FLAT_PENALTY, PENALTY_BY_CARDS = (code_of("throw_penalty", name) for name in ("flat", "cards"))
 NONE = -1  # no seat, card or level
@@ -24,8 +26,9 @@ CHEAPER, POINTS, WINNERS = range(3)  # the kinds of `passed_over`
 DONE = 54
 ACTIONS = 55
 DRAWN, KITTY, HAND = 100, 8, 25
-MAX_BIDS = 4  # each is stronger than the last
-MAX_DECISIONS = 2 * DRAWN + 6 * MAX_BIDS + 4 + KITTY + HAND  # in a deal: chances to bid, cards, and the DONE of leads
+MAX_BIDS = 7  # each is stronger than the last
+# In a deal: chances to bid, cards bid, buried and played, and the DONE of leads.
+MAX_DECISIONS = 2 * DRAWN + (6 + KITTY) * MAX_BIDS + 4 + HAND
 
 INT = np.int64
 CARDS = (INT, (2,))
@@ -34,7 +37,7 @@ SEATS_SUITS = (np.uint8, (4, 5))
 
 TABLE = np.dtype(
     [
-        *((name, INT) for name in OPTIONS),
+        *((name, np.int16) for name in OPTIONS),
         # The deal.
         ("level", INT),
         ("attackers_level", INT),  # NONE outside a match
@@ -47,6 +50,10 @@ TABLE = np.dtype(
         ("bids", INT),
         ("bid_strength", INT),  # of the standing bid
         ("bidder", INT),
+        ("is_buried", np.int16),  # under `rebury`, there has been a burial, so a bid takes the kitty
+        ("reburials", np.int16),  # how many of the bids, the last ones, did so
+        ("burier_turn", np.int16),  # who took the kitty last, in seats after the dealer
+        ("hooked", np.int16),  # the deal has sent the defenders back to 2
         ("plays", INT),
         ("points", INT),  # the attackers', with penalties, so perhaps below 0; the kitty's come last
         ("kitty_points", INT),  # the kitty's share of `points`, after multiplying
@@ -82,6 +89,7 @@ TABLE = np.dtype(
         ("play_cards", np.uint8, (DRAWN,)),
         ("card_log", np.uint8, (3, DRAWN)),  # for each card played: its slot, seat and trick, each plus 1
         ("failed_throws", INT, (HAND, 2)),  # by trick: the whole attempt
+        ("worth", np.float32, (2, BANDS)),  # in a match, to the defenders: of each band, without a hook and with one
     ],
     align=True,
 )
@@ -92,7 +100,8 @@ SIGHT = np.dtype(
         ("seat", INT),
         ("hand", *CARDS),  # the picked cards included
         ("picked", *CARDS),  # the half-built move
-        ("buried", *CARDS),  # empty for all but the dealer
+        ("buried", *CARDS),  # empty for all but the seat that buried last
+        ("handed_on", *CARDS),  # what the seat buried last, if another has taken it since
         ("allowed", INT),  # a bit for each allowed action; 0 out of turn
     ],
     align=True,
@@ -107,6 +116,7 @@ DEAL = np.dtype(
         ("chances_left", INT),  # to bid, once all cards are drawn
         ("moves_made", INT),  # passes included
         ("deck", np.uint8, (DRAWN + KITTY,)),
+        ("handed_on", INT, (MAX_BIDS, 2)),  # each burial that was taken up again
     ],
     align=True,
 )

@@ -2,12 +2,26 @@
 
 import numpy as np
 
-from .bits import Cards, count, either, load, lowest, minus, plus, size, store, within
+from .bits import Cards, count, either, load, lowest, minus, plus, plus_card, size, store, within
 from .cards import CARD_AT, SLOT_OF, SUITS, points_in, reslotted, suit_of, suit_slots, trump_named_by
 from .jit import rule
 from .legal import bid_strength
 from .shapes import first_part, strength, tractor_lengths
-from .state import BID, BURY, BY_CARDS, FLAT_PENALTY, HAND, KITTY, MAX_BIDS, NONE, PENALTY_BY_CARDS, POWER, SHAPE, Table
+from .state import (
+    BID,
+    BURY,
+    BY_CARDS,
+    BY_LEAD,
+    FLAT_PENALTY,
+    HAND,
+    KITTY,
+    MAX_BIDS,
+    NONE,
+    PENALTY_BY_CARDS,
+    POWER,
+    SHAPE,
+    Table,
+)
 from .tells import note_tells
 
 
@@ -17,10 +31,54 @@ def attacks(table: Table, seat: int) -> bool:
 
 
 @rule
+def is_drawing(table: Table) -> bool:
+    """Whether the kitty still lies in the deck."""
+    return (table.phase == BID) & (table.is_buried == 0)
+
+
+@rule
+def burier(table: Table) -> int:
+    """The seat that took the kitty last."""
+    return (table.dealer + table.burier_turn) & 3
+
+
+@rule
+def burial_seat(table: Table, burial: int) -> int:
+    """Burials count from 0, the dealer's."""
+    return table.bid_seats[table.bids - table.reburials + burial - 1] & 3 if burial else table.dealer
+
+
+@rule
+def last_burial(table: Table, seat: int) -> int:
+    for burial in range(table.reburials, -1, -1):
+        if burial_seat(table, burial) == seat:
+            return burial
+    return NONE
+
+
+@rule
+def kitties_taken(table: Table) -> int:
+    return 0 if is_drawing(table) else table.reburials + 1
+
+
+@rule
+def shown_before(table: Table, burial: int, seat: int) -> Cards:
+    """What a seat's bids or the flipped card showed, between this burial and the one before."""
+    early, shown = table.bids - table.reburials, Cards(0, 0)
+    for bid in range(early + burial - 1 if burial else 0, early + burial):
+        if table.bid_seats[bid] == seat:
+            bit = 1 << SLOT_OF[table.level, table.trump, table.bid_cards[bid]]
+            shown = either(shown, Cards(bit, bit if table.bid_sizes[bid] > 1 else 0))
+    if table.flipped != NONE and seat == table.dealer and not burial:
+        shown = Cards(1 << SLOT_OF[table.level, table.trump, table.flipped], 0)
+    return shown
+
+
+@rule
 def cards_held(table: Table, seat: int) -> int:
     if table.phase == BID:
         return (table.dealt + 3 - (seat - table.first) % 4) // 4
-    if table.phase == BURY and seat == table.dealer:
+    if table.phase == BURY and seat == burier(table):
         return HAND + KITTY
     return HAND - size(load(table.played[seat]))
 
@@ -31,6 +89,8 @@ def kitty_multiplier(table: Table) -> int:
     cards = table.lead_longest
     if table.kitty_multiplier == SHAPE:
         return min(2 * cards, 8)
+    if table.kitty_multiplier == BY_LEAD:
+        return 2 * table.lead_size
     if table.kitty_multiplier == BY_CARDS:
         return 2 * cards
     return min(1 << cards, 64) if table.kitty_multiplier == POWER else 2
@@ -61,6 +121,10 @@ def name_trump(table: Table, seat: int, card: int, cards: int) -> None:
 
 @rule
 def note_bid(table: Table, seat: int, card: int, cards: int) -> None:
+    if table.is_buried:
+        store(table.known[burier(table)], Cards(0, 0))  # it may have buried them, and they may now go anywhere
+        table.burier_turn = (seat - table.dealer) & 3
+        table.reburials = min(table.reburials + 1, MAX_BIDS - 1)
     name_trump(table, seat, card, cards)
     table.bidder = seat
     table.bid_strength = bid_strength(SLOT_OF[table.level, table.trump, card], cards)
@@ -76,7 +140,6 @@ def note_bid(table: Table, seat: int, card: int, cards: int) -> None:
 def note_flip(table: Table, card: int) -> None:
     """Nobody bid, so the kitty's first card is shown."""
     table.flipped = card
-    table.dealer = table.first
     name_trump(table, table.dealer, card, 1)
 
 
@@ -98,7 +161,7 @@ def note_follow(table: Table, seat: int, play: Cards) -> None:
         table.no_pairs[seat, table.lead_suit] = 1
     if play.one & ~slots:
         table.void[seat, table.lead_suit] = 1
-        # A dealer may have buried a card that it once showed.
+        # It may have buried a card that it once showed.
         store(table.known[seat], within(load(table.known[seat]), ~slots))
         for suit in range(SUITS):
             table.discards[seat, suit] += size(within(play, suit_slots(table, suit) & ~slots))
@@ -117,6 +180,14 @@ def log_play(table: Table, seat: int, play: Cards) -> None:
     table.play_seats[table.plays] = seat
     table.play_ends[table.plays] = end
     table.plays += 1
+
+
+@rule
+def play_at(table: Table, index: int) -> Cards:
+    play = Cards(0, 0)
+    for place in range(np.int64(table.play_ends[index - 1]) if index else 0, np.int64(table.play_ends[index])):
+        play = plus_card(play, SLOT_OF[table.level, table.trump, table.play_cards[place]])
+    return play
 
 
 @rule

@@ -8,13 +8,15 @@ from ..engine.state import PLAY
 from .actions import write_actions, write_rash_throws
 from .groups import GROUPS
 from .history import write_bids, write_passed_cards, write_plays, write_start, write_throws
+from .house import write_house, write_house_cards, write_worth
 from .odds import ODDS, count_cards
 from .outlook import note_standing
 from .position import write_cards, write_more_suits, write_more_table, write_settings, write_suits, write_table
 
 CARDS, TABLE, SETTINGS, SUITS, ACTIONS, MORE_CARDS, MORE_TABLE, MORE_SUITS, MORE_ACTIONS, START, BIDS, PLAYS, THROWS = (
-    range(len(GROUPS))
+    range(13)
 )
+WORTH, HOUSE, HOUSE_CARDS = range(13, len(GROUPS))
 RECORDS = tuple(np.dtype(group.fields) for group in GROUPS.values())
 SCRATCH = np.dtype([("odds", ODDS), ("spare", np.uint8, (RECORDS[ACTIONS].itemsize,))], align=True)
 
@@ -69,6 +71,12 @@ def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.nd
             write_plays(sight, record_at(row, starts[PLAYS], RECORDS[PLAYS]))
         if starts[THROWS] >= 0 and table.throws:
             write_throws(table, record_at(row, starts[THROWS], RECORDS[THROWS]))
+        if starts[WORTH] >= 0:
+            write_worth(table, record_at(row, starts[WORTH], RECORDS[WORTH]))
+        if starts[HOUSE] >= 0:
+            write_house(sight, record_at(row, starts[HOUSE], RECORDS[HOUSE]))
+        if starts[HOUSE_CARDS] >= 0:
+            write_house_cards(sight, record_at(row, starts[HOUSE_CARDS], RECORDS[HOUSE_CARDS]))
 
 
 @inlined_rule

@@ -2,21 +2,25 @@
 
 Seats count from the observer: 0 is itself, 1 the next seat, 2 its partner, 3 the seat before. A *chance* runs from 0 to
 255. Points are counted in fives. A *trick* counts from 1, and *recent* is 8 for this trick, one less for each before it
-down to 1, and 0 for never.
+down to 1, and 0 for never. A *gain* is in 48ths of the worth that `env/standing.py` defines, up to 255.
 """
 
 from ..engine.cards import SLOTS, SUITS
-from ..engine.state import ACTIONS, DRAWN, HAND, MAX_BIDS
+from ..engine.scoring import BANDS
+from ..engine.state import ACTIONS, DRAWN, HAND
 from .layout import Group, Part
 
 TOP_CARDS = 8
 RECENT = 8
+SHOWN_BIDS = 4
+AHEAD = 12
+WORTH_UNIT = 48  # a byte for a worth of 1
 THROW_BYTES = 14
 
 CARD_PARTS = (
     Part("hand", 1, 2, "own cards, the picked ones included"),
     Part("picked", 1, 2, "own cards in the half-built move"),
-    Part("buried", 1, 2, "the buried cards, for the dealer"),
+    Part("buried", 1, 2, "the buried cards, for the seat that buried last"),
     Part("unseen", 1, 2, "cards not held, buried or played, as far as the observer knows"),
     Part("played", 4, 2, "each seat's played cards, this trick included"),
     Part("trick", 4, 2, "each seat's cards in this trick"),
@@ -36,9 +40,9 @@ TABLE_PARTS = (
     Part("hand_size", 1, 12, "own cards that are not picked"),
     Part("points", 1, 12, "the attackers' points"),
     Part("points_short", 1, 8, "what the attackers lack to 80"),
-    Part("points_to_step", 1, 8, "what the attackers lack to the next change of score"),
+    Part("points_to_step", 1, 8, "what the attackers lack to the next change of score, in steps of 40"),
     Part("points_unseen", 1, 16, "points in the unseen cards"),
-    Part("points_buried", 1, 4, "points in the buried cards, for the dealer"),
+    Part("points_buried", 1, 4, "points in the buried cards, for the seat that buried last"),
     Part("position", 4, 1, "how many seats have played to this trick, while playing"),
     Part("lead_size", 1, 2, "cards in the lead"),
     Part("lead_pairs", 1, 1, "pairs in the lead"),
@@ -60,7 +64,7 @@ SETTING_PARTS = (
     Part("attackers_level", 1, 13, "in a match, 1 for level 2, up to 13 for A; else 0"),
     Part("level_tractors", 1, 1, "the option"),
     Part("force_short_tractor", 1, 1, "the option"),
-    Part("kitty_multiplier", 4, 1, "one of: shape, cards, power, flat"),
+    Part("kitty_multiplier", 4, 1, "one of: shape, cards or lead, power, flat"),
     Part("must_play", 13, 1, "for each level, whether it cannot be skipped"),
 )
 
@@ -127,17 +131,17 @@ MORE_TABLE_PARTS = (
     Part("throw_penalty", 3, 1, "one of: none, flat, cards"),
     Part("self_counter", 1, 1, "the option"),
     Part("points_below_zero", 1, 8, "how far the attackers' points are below 0"),
-    Part("trick_reaches", 1, 1, "by how many steps the score changes if the attackers take this trick's points"),
+    Part("trick_reaches", 1, 1, "by how many steps of 40 the score changes if the attackers take this trick's points"),
     Part("points_step", 4, 1, "the attackers have more than 0 points, and at least 40, 80 and 120"),
     Part("ending", 1, 4, "8 less the cards in the own hand, while playing, and at least 0"),
     Part("bid_dealt", 1, 50, "cards drawn when the standing bid was made"),
     Part("bid_count", 1, 2, "bids so far"),
-    Part("kitty_flipped", 1, 1, "nobody bid"),
+    Part("kitty_flipped", 1, 1, "nobody bid, and a card was flipped"),
 )
 
 MORE_SUIT_PARTS = (
     Part("suit_share", 4, 128, "chance that a card that nobody has shown is with seats 1 to 3, or with no seat"),
-    Part("suit_buried", 1, 3, "buried cards, for the dealer"),
+    Part("suit_buried", 1, 3, "buried cards, for the seat that buried last"),
     Part("suit_played", 4, 5, "each seat's played cards"),
     Part("suit_bid", 4, 1, "the cards in each seat's latest bid of the suit"),
     Part("suit_last_led", 4, RECENT, "how recently each seat led the suit"),
@@ -153,7 +157,7 @@ MORE_ACTION_PARTS = (
 )
 
 BID_PARTS = (
-    Part("bid_seat", 1, 4, "1 + the seat of each bid, in order"),
+    Part("bid_seat", 1, 4, "1 + the seat of each bid, in order; of more than four, the last four"),
     Part("bid_card", 1, SLOTS, "1 + the slot of its card"),
     Part("bid_size", 1, 2, "its cards"),
     Part("bid_after", 1, DRAWN, "cards drawn when it was made"),
@@ -174,6 +178,35 @@ THROW_PARTS = (
     Part("failed_throws", HAND, 255, "by trick, a failed throw's slots as bits, low first: 7 bytes, and 7 for pairs"),
 )
 
+WORTH_PARTS = (
+    Part("worth_steps", BANDS - 1, 96, "what the attackers gain by reaching 5, 20, 40 and each further 20 points"),
+    Part("worth_ahead", AHEAD, 96, "what they gain by 5, 10, 15 and so on more points than they have"),
+    Part("worth_of_trick", 1, 96, "what they gain by the points in this trick"),
+    Part("worth_in_play", 1, 96, "what they gain by all points that no finished trick has had"),
+    Part("worth_of_hook", 1, 96, "a quarter of what they gain by a hook, with the points that they have"),
+    Part("in_match", 1, 1, "the deal is part of a match"),
+)
+
+HOUSE_PARTS = (
+    Part("ranked_suits", 1, 1, "the option"),
+    Part("no_bid", 1, 1, "the option is `no_trump`"),
+    Part("rebury", 1, 1, "the option"),
+    Part("lead_multiplies", 1, 1, "the option `kitty_multiplier` is `lead`"),
+    Part("may_rebury", 1, 1, "a bid now takes the buried kitty"),
+    Part("burier", 4, 1, "the seat that took the kitty last"),
+    Part("took_kitty", 4, 1, "how often each seat has taken it"),
+    Part("burier_attacks", 1, 1, "an attacker took it last"),
+    Part("points_handed_on", 1, 4, "points in `handed_on`"),
+    Part("stronger_own", 1, 1, "before the play: own pairs that are stronger than the standing bid"),
+    Part("stronger_unseen", 1, 2, "before the play: unseen ones"),
+)
+
+HOUSE_CARD_PARTS = (
+    Part("handed_on", 1, 2, "what the observer buried last, if another seat has taken it since"),
+    Part("shown", 4, 2, "each seat's cards in bids or the flip, even if it has buried or played since"),
+    Part("outbid_by", 1, 2, "bidding: for a level card or a joker, the unseen pairs that are stronger than its pair"),
+)
+
 GROUPS = {
     "cards": Group(CARD_PARTS, SLOTS),
     "table": Group(TABLE_PARTS, 1),
@@ -185,8 +218,11 @@ GROUPS = {
     "more_suits": Group(MORE_SUIT_PARTS, SUITS),
     "more_actions": Group(MORE_ACTION_PARTS, ACTIONS),
     "start": Group(START_PARTS, 1),
-    "bids": Group(BID_PARTS, MAX_BIDS),
+    "bids": Group(BID_PARTS, SHOWN_BIDS),
     "plays": Group(PLAY_PARTS, DRAWN),
     "throws": Group(THROW_PARTS, THROW_BYTES),
+    "worth": Group(WORTH_PARTS, 1),
+    "house": Group(HOUSE_PARTS, 1),
+    "house_cards": Group(HOUSE_CARD_PARTS, SLOTS),
 }
 NUMBERED = (tuple(GROUPS)[:5], tuple(GROUPS)[:13])  # the observations that go by a number; new groups come after these

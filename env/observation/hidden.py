@@ -25,7 +25,7 @@ from ..engine.jit import kernel, rule
 from ..engine.memory import record_at, write_copies
 from ..engine.shapes import RUFF, parts_above, tractor_tops
 from ..engine.state import BID, DRAWN, HAND, KITTY, NONE, Deal, Table
-from ..engine.table import attacks
+from ..engine.table import attacks, is_drawing
 from .layout import Group, Part, Written
 from .odds import unseen_cards
 
@@ -33,7 +33,7 @@ TOP_CARDS = 6
 
 HAND_PARTS = (
     Part("hands", 4, 2, "each seat's cards"),
-    Part("kitty", 1, 2, "the kitty, except while the dealer holds it"),
+    Part("kitty", 1, 2, "the kitty, except while a seat holds it"),
 )
 PLACE_PARTS = (Part("places", 4, 2, "unseen cards that nobody has shown: with seats 1 to 3, and with no seat"),)
 SEAT_PARTS = (Part("seat", 4, 1, "the seat to act, counted from `player_0`"),)
@@ -101,7 +101,7 @@ def write_hands(deal: Deal, out: Written) -> None:
         hand = load(deal.hands[(deal.now.seat + turn) % 4])
         write_copies(out.hands[turn], hand.one, hand.two)
     write_copies(out.kitty, deal.buried[0], deal.buried[1])
-    for index in range(DRAWN, DRAWN + KITTY if table.phase == BID else 0):
+    for index in range(DRAWN, DRAWN + KITTY if is_drawing(table) else 0):
         out.kitty[SLOT_OF[table.level, table.trump, deal.deck[index]]] += 1
 
 
@@ -146,7 +146,7 @@ def gather_hands(deal: Deal, hands: np.ndarray) -> None:
     now, table = deal.now, deal.now.table
     for turn in range(4):
         store(hands[turn], load(deal.hands[(now.seat + turn) % 4]))
-    if table.phase != BID:
+    if not is_drawing(table):
         store(hands[0], minus(load(now.hand), load(now.picked)))
         return
     for index in range(table.dealt, DRAWN if table.dealer == NONE else DRAWN + KITTY):

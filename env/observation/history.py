@@ -7,7 +7,7 @@ from ..engine.cards import LITTLE_JOKER, SLOT_OF, SUIT_LENGTH, SUITS, TRUMPS, su
 from ..engine.jit import inlined_rule, rule
 from ..engine.memory import copy_bytes, write_copies
 from ..engine.state import CHEAPER, DRAWN, NONE, POINTS, WINNERS, Sight, Table
-from .groups import RECENT, THROW_BYTES
+from .groups import RECENT, SHOWN_BIDS, THROW_BYTES
 from .layout import Written
 from .odds import Odds
 
@@ -23,11 +23,11 @@ def write_start(sight: Sight, out: Written) -> None:
 @inlined_rule
 def write_bids(sight: Sight, out: Written) -> None:
     table = sight.table
-    for bid in range(table.bids):
-        out.bid_seat[bid] = ((table.bid_seats[bid] - sight.seat) & 3) + 1
-        out.bid_card[bid] = SLOT_OF[table.level, table.trump, table.bid_cards[bid]] + 1
-        out.bid_size[bid] = table.bid_sizes[bid]
-        out.bid_after[bid] = table.bid_dealt[bid]
+    for column, bid in enumerate(range(max(0, table.bids - SHOWN_BIDS), table.bids)):
+        out.bid_seat[column] = ((table.bid_seats[bid] - sight.seat) & 3) + 1
+        out.bid_card[column] = SLOT_OF[table.level, table.trump, table.bid_cards[bid]] + 1
+        out.bid_size[column] = table.bid_sizes[bid]
+        out.bid_after[column] = table.bid_dealt[bid]
 
 
 @rule

@@ -6,9 +6,10 @@ from ..engine.bits import Cards, count, highest, load, lowest, minus, size, with
 from ..engine.cards import FIRST_LEVEL_SLOT, SUITS, TRUMPS, above, fives_in, suit_of, suit_slots, top_step
 from ..engine.jit import inlined_rule, rule
 from ..engine.memory import copy_bytes, write_copies
+from ..engine.scoring import TARGET, USUAL_STEP
 from ..engine.shapes import RUFF
-from ..engine.state import BID, DRAWN, LAST_BIDDER, NO_TRUMP, NONE, PLAY, Sight, Table
-from ..engine.table import attacks
+from ..engine.state import BY_CARDS, BY_LEAD, DRAWN, LAST_BIDDER, NO_TRUMP, NONE, PLAY, Sight, Table
+from ..engine.table import attacks, is_drawing
 from .actions import chance_byte
 from .groups import TOP_CARDS
 from .history import write_suit_bids, write_tells
@@ -43,7 +44,7 @@ def write_table(sight: Sight, odds: Odds, out: Written) -> None:
     if table.dealer != NONE:
         out.dealer[(table.dealer - sight.seat) & 3] = 1
     out.attacking = attacks(table, sight.seat)
-    out.no_trump = table.trump == NO_TRUMP and (table.bids > 0 or table.phase != BID)
+    out.no_trump = table.trump == NO_TRUMP and (table.bids > 0 or not is_drawing(table))
     out.level_points = fives_in(table, Cards(1 << FIRST_LEVEL_SLOT, 0))
     out.first_level = table.level == 0
     out.to_draw = DRAWN - table.dealt
@@ -53,8 +54,8 @@ def write_table(sight: Sight, odds: Odds, out: Written) -> None:
     out.hand_size = size(load(sight.hand)) - size(picked)
     points = max(0, table.points)
     out.points = min(255, points // 5)
-    out.points_short = max(0, 80 - points) // 5
-    out.points_to_step = (40 - points % 40) // 5 if points else 1
+    out.points_short = max(0, TARGET - points) // 5
+    out.points_to_step = (USUAL_STEP - points % USUAL_STEP) // 5 if points else 1
     out.points_unseen = fives_in(table, load(odds.unseen))
     out.points_buried = fives_in(table, load(sight.buried))
     if table.phase == PLAY:
@@ -82,7 +83,7 @@ def write_settings(table: Table, out: Written) -> None:
     out.attackers_level = table.attackers_level + 1
     out.level_tractors = table.level_tractors
     out.force_short_tractor = table.force_short_tractor
-    out.kitty_multiplier[table.kitty_multiplier] = 1
+    out.kitty_multiplier[BY_CARDS if table.kitty_multiplier == BY_LEAD else table.kitty_multiplier] = 1
     for level in range(13):
         out.must_play[level] = (table.must_play >> level) & 1
 
@@ -138,7 +139,7 @@ def write_suit(table: Table, odds: Odds, out: Written, suit: int, unpicked: Card
 
 @rule
 def score_step(points: int) -> int:
-    return points // 40 + 1 if points > 0 else 0
+    return points // USUAL_STEP + 1 if points > 0 else 0
 
 
 @inlined_rule

@@ -54,8 +54,10 @@ def _progress(game: Game, view: dict[str, Any]) -> str:
         kitty = f"; the kitty gave {game.kitty_points} points" if game.kitty_points else ""
         return f"The {'defenders' if score > 0 else 'attackers'} win the deal, with a score of {abs(score):+}{kitty}"
     stage = {
-        "bid": f"{view['dealt']} of 100 cards drawn",
-        "bury": f"Nobody bid, and {view['flipped']} was flipped" if view["flipped"] else "The bidding is over",
+        "bid": f"{view['dealt']} of 100 cards drawn" if game.drawing else "A stronger bid may take the kitty",
+        "bury": f"Nobody bid, and {view['flipped']} was flipped"
+        if view["flipped"] and not view["bids"]
+        else "The bidding is over",
         "play": f"Trick {len(view['plays']) // 4 + 1}",
     }[game.phase]
     picked = f", and has picked {' '.join(game.picked)}" if game.picked else ""

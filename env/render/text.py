@@ -18,5 +18,5 @@ def table_text(game: Game, match: Match | None = None) -> str:
         lines.append(f"{'>' if place.to_act else ' '} player_{seat} {place.role:8} {suits}")
         if place.shown:
             lines.append(f"{'':20}-> {' '.join(place.shown)}" + (f"  ({place.note})" if place.note else ""))
-    lines.append(f"  {'kitty':17} {' '.join(scene.kitty) or '(with the dealer)'}")
+    lines.append(f"  {'kitty':17} {' '.join(scene.kitty) or '(taken up)'}")
     return "\n".join(line.rstrip() for line in lines) + "\n"

@@ -10,7 +10,7 @@ from ..engine.cards import CARD_NAMES, LITTLE_JOKER, SUITS, TRUMP_NAMES, trump_n
 from ..engine.queries import begin_moves, replay_play, slots_of_suit
 from ..engine.state import BID, BURY, DRAWN, HAND, KITTY, MAX_BIDS, NO_TRUMP, NONE, PLAY
 from ..names import Move, Slots, card_index, card_indices, points_of, whole_number
-from .fields import USUAL_DEALT, blank_sight, entries, field, seat_in, size
+from .fields import USUAL_DEALT, blank_sight, entries, field, flag, seat_in, size
 
 MOST_BIDS = 1000
 MOST_POINTS = 1_000_000
@@ -40,7 +40,15 @@ class LenientReader:
     def read(self) -> np.ndarray:
         view, table = self.view, self.table
         table["phase"] = self.phase
-        table["dealer"] = NONE if self.phase == BID and view.get("dealer") is None else self._seat("dealer")
+        self.bids = entries(view, "bids", MOST_BIDS)
+        self.late = [isinstance(bid, Mapping) and flag(bid, "rebury") for bid in self.bids]
+        table["is_buried"] = (
+            any(self.late) or view.get("burier") is not None or (self.phase == PLAY and table["rebury"])
+        )
+        self.drawing = self.phase == BID and not table["is_buried"]
+        table["dealer"] = NONE if self.drawing and view.get("dealer") is None else self._seat("dealer")
+        if table["is_buried"]:
+            table["leader"] = table["dealer"]
         self._read_drawing(len(card_indices(field(view, "hand"), "the hand")))
         self._read_bids()
         self.suits = [slots_of_suit(self.sights, suit) for suit in range(SUITS)]
@@ -65,9 +73,9 @@ class LenientReader:
             [(likeliest + turn) % 4 for turn in range(4)] if self.view.get("first") is None else [self._seat("first")]
         )
         table["first"], table["dealt"] = firsts[0], DRAWN
-        if self.phase == BID and self.view.get("dealt") is None:
+        if self.drawing and self.view.get("dealt") is None:
             table["dealt"] = min(DRAWN, max(0, 4 * held - 3 + (self.seat - firsts[0]) % 4))
-        elif self.phase == BID:
+        elif self.drawing:
             table["dealt"] = whole_number(self.view["dealt"], "dealt", 0, DRAWN)
             table["first"] = next((first for first in firsts if self._drawn(first) == held), firsts[0])
 
@@ -77,26 +85,38 @@ class LenientReader:
     def _read_bids(self) -> None:
         view, table = self.view, self.table
         bids: list[tuple[int, list[int], int]] = []
-        for number, bid in enumerate(entries(view, "bids", MOST_BIDS), 1):
+        late = 0  # the last bids, which took the kitty
+        for number, bid in enumerate(self.bids, 1):
             seat = seat_in(bid, what := f"bid {number}")
             when = (
                 USUAL_DEALT if bid.get("dealt") is None else whole_number(bid["dealt"], f'"dealt" of {what}', 0, DRAWN)
             )
             if cards := card_indices(field(bid, "cards", what), what):
                 earliest = bids[-1][2] if bids and bid.get("dealt") is None else 0
-                bids.append((seat, sorted(cards), min(max(earliest, when), int(table["dealt"]))))
-        flipped = [] if view.get("flipped") is None or self.phase == BID else [card_index(view["flipped"])]
-        naming = [*flipped, *(cards[0] for _, cards, _ in bids[::-1])]
-        if view.get("trump") is None and (naming or self.phase == BID):
+                late += late > 0 or self.late[number - 1]
+                bids.append((seat, sorted(cards), DRAWN if late else min(max(earliest, when), int(table["dealt"]))))
+        flipped = [] if view.get("flipped") is None or self.drawing else [card_index(view["flipped"])]
+        shows = [bid[:2] for bid in bids]
+        shows[len(bids) - late : len(bids) - late] = [(table["dealer"], [card]) for card in flipped]
+        naming = [cards[0] for _, cards in shows[::-1]]
+        if view.get("trump") is None and (naming or self.drawing):
             table["trump"] = trump_named_by(naming[0]) if naming else NO_TRUMP
         elif (trump := field(view, "trump")) in TRUMP_NAMES:
             table["trump"] = TRUMP_NAMES.index(trump)
         else:
             raise unknown("trump", trump, TRUMP_NAMES)
         self.slots, table["flipped"] = Slots(table), flipped[0] if flipped else NONE
-        for seat, cards in [*(bid[:2] for bid in bids), *((table["dealer"], [card]) for card in flipped)]:
+        burier = int(table["dealer"])
+        for index, (seat, cards) in enumerate(shows):
+            if index >= len(shows) - late:
+                table["known"][burier], burier = 0, seat
             shown = self.slots.pack([CARD_NAMES[card] for card in cards], "a bid")
             table["known"][seat] = _either(table["known"][seat].tolist(), shown)
+        if table["is_buried"] and self.phase == BURY:
+            burier = self.seat
+        elif view.get("burier") is not None:
+            burier = self._seat("burier")
+        table["burier_turn"], table["reburials"] = (burier - table["dealer"]) % 4, min(late, MAX_BIDS - 1)
         for index, (seat, cards, when) in enumerate(bids[-MAX_BIDS:]):
             # Any bid is entered as the nearest of ours: a joker, or its suit's level card.
             card, copies = (
@@ -157,7 +177,7 @@ class LenientReader:
 
     def _take_seat(self) -> None:
         table, seat, sight = self.table, self.seat, self.sights[0]
-        if self.phase == BURY and seat != table["dealer"]:
+        if self.phase == BURY and not table["is_buried"]:
             table["dealer"] = seat  # whoever buries is the dealer
         due = (self._drawn(table["first"]), HAND + KITTY, HAND - size(table["played"][seat].tolist()))[self.phase]
         hand, buried = self._placed(self.view["hand"], "the hand"), (0, 0)
@@ -165,8 +185,10 @@ class LenientReader:
             raise InputError(f"seat {seat} has played all its cards: the deal is over")
         if size(hand) != due:
             raise InputError(f"the hand has {size(hand)} cards, but seat {seat} must hold {due} here")
-        if self.phase == PLAY and seat == table["dealer"]:
+        if self.phase != BURY and not self.drawing and seat == (table["dealer"] + table["burier_turn"]) % 4:
             buried = self._placed(entries(self.view, "buried", KITTY), '"buried"')
+        elif self.phase != BURY and table["is_buried"]:
+            sight["handed_on"] = self.slots.pack(entries(self.view, "buried", KITTY), '"buried"')
         self._drop_contradicted(seat, hand)
         sight["seat"], sight["hand"], sight["buried"] = seat, hand, buried
         for each in range(4):

@@ -11,7 +11,6 @@ import numpy as np
 
 from ..engine.bits import copies, load, plus_card, store
 from ..engine.jit import kernel
-from .evidence import KITTY_ROW
 
 NOWHERE = 5  # for the second copy of a card that has only one unseen
 PLACINGS = np.array([*combinations_with_replacement(range(5), 2), *((place, NOWHERE) for place in range(5))])
@@ -52,13 +51,15 @@ def _weigh(all_limits: np.ndarray, slots: np.ndarray, weights: np.ndarray) -> np
         slot = slots[card]
         for placing in range(len(PLACINGS)):
             first, second = PLACINGS[placing, 0], PLACINGS[placing, 1]
-            fits, with_dealer = copies(load(limits.unseen), slot) == 1 + (second != NOWHERE), 0
+            fits = copies(load(limits.unseen), slot) == 1 + (second != NOWHERE)
             for place in range(5):
                 held = int(first == place) + int(second == place)
                 fits &= copies(load(limits.least[place]), slot) <= held <= copies(load(limits.most[place]), slot)
                 fits &= held <= limits.sizes[place]
-                with_dealer += held * (place == limits.dealer or place == KITTY_ROW)
-            if fits and with_dealer >= copies(load(limits.dealer_or_kitty), slot):
+            for seat in range(4):
+                within_reach = (limits.reach[seat] >> first & 1) + (limits.reach[seat] >> second & 1)
+                fits &= within_reach >= copies(load(limits.wandering[seat]), slot)
+            if fits:
                 twin = 1.0 if second == NOWHERE else weights[second, slot] * (1 + (first != second))
                 by_placing[card, placing] = weights[first, slot] * twin
     return by_placing

@@ -6,11 +6,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..engine.bits import Cards, count, either, load, lowest, minus, plus, plus_card, size, store, within
+from ..engine.bits import Cards, count, either, load, lowest, minus, plus, size, store, within
 from ..engine.cards import (
     ALL_SLOTS,
     FIRST_LEVEL_SLOT,
-    SLOT_OF,
     TRUMPS,
     above,
     on_steps,
@@ -22,50 +21,30 @@ from ..engine.cards import (
 from ..engine.jit import kernel, rule
 from ..engine.legal import following
 from ..engine.shapes import first_part, joinable, led, parts_above, tractor_at, tractor_tops
-from ..engine.state import CARDS, INT, NONE, Sight, Table
-from ..engine.table import cards_held, note_lead
+from ..engine.state import CARDS, INT, MAX_BIDS, Sight, Table
+from ..engine.table import burial_seat, cards_held, kitties_taken, last_burial, note_lead, play_at, shown_before
+from .burials import trace_kitty
 
 KITTY_ROW = 4
 Limits: TypeAlias = Any
 
-# All that can be said card by card. Only tractors and the cause of a failed throw cannot.
+# All that can be said card by card. Only tractors, the cause of a failed throw and the size of a burial cannot.
 LIMITS = np.dtype(
     [
         ("unseen", *CARDS),
         ("sizes", INT, (5,)),  # 0 for the seat itself, and for a kitty that it buried
         ("least", INT, (5, 2)),
         ("most", INT, (5, 2)),
-        ("dealer", INT),
-        ("dealer_or_kitty", *CARDS),  # it showed them before it buried
+        ("wandering", INT, (4, 2)),  # by seat, cards that it showed before it buried, or is known to have buried
+        ("reach", INT, (4,)),  # a bit for each place where those can be
     ],
     align=True,
 )
 
 
 @rule
-def play_at(table: Table, index: int) -> Cards:
-    play = Cards(0, 0)
-    for place in range(np.int64(table.play_ends[index - 1]) if index else 0, np.int64(table.play_ends[index])):
-        play = plus_card(play, SLOT_OF[table.level, table.trump, table.play_cards[place]])
-    return play
-
-
-@rule
 def tried_at(table: Table, trick: int, lead: Cards) -> Cards:
     return load(table.failed_throws[trick]) if table.failed_throws[trick, 0] else lead
-
-
-@rule
-def shown_early(table: Table, seat: int) -> Cards:
-    """The cards that a seat's bids or the flipped card showed, less those that it has played."""
-    shown = Cards(0, 0)
-    for bid in range(table.bids):
-        if table.bid_seats[bid] == seat:
-            bit = 1 << SLOT_OF[table.level, table.trump, table.bid_cards[bid]]
-            shown = either(shown, Cards(bit, bit if table.bid_sizes[bid] > 1 else 0))
-    if table.flipped != NONE and seat == table.dealer:
-        shown = Cards(1 << SLOT_OF[table.level, table.trump, table.flipped], 0)
-    return minus(shown, load(table.played[seat]))
 
 
 @rule
@@ -88,20 +67,39 @@ def read_limits(sights: np.ndarray, limits: np.ndarray, with_history: bool) -> N
     out.sizes[KITTY_ROW] = size(unseen) - out.sizes[0] - out.sizes[1] - out.sizes[2] - out.sizes[3]
     for place in range(5):
         store(out.most[place], Cards(ALL_SLOTS, ALL_SLOTS))
-    out.dealer = table.dealer
     if with_history:
         note_history(sight, out)
         store(out.least[sight.seat], Cards(0, 0))
 
 
 @rule
+def note_shown(sight: Sight, seat: int, out: Limits) -> None:
+    table, cards, reach = sight.table, Cards(0, 0), 0
+    if seat == sight.seat:
+        cards = load(sight.handed_on)
+        for burial in range(last_burial(table, seat) + 1, kitties_taken(table)):
+            reach |= 1 << burial_seat(table, burial)
+    else:
+        for burial in range(table.reburials + 1):
+            cards = either(cards, shown_before(table, burial, seat))
+            if burial < kitties_taken(table) and (reach or burial_seat(table, burial) == seat):
+                reach |= 1 << burial_seat(table, burial)
+        if not reach:
+            store(out.least[seat], minus(cards, load(table.played[seat])))
+            return
+    for holder in range(4):
+        if reach >> holder & 1:
+            cards = minus(cards, load(table.played[holder]))
+            cards = minus(cards, plus(load(sight.hand), load(sight.buried))) if holder == sight.seat else cards
+    store(out.wandering[seat], cards)
+    out.reach[seat] = reach | 1 << KITTY_ROW
+
+
+@rule
 def note_history(sight: Sight, out: Limits) -> None:
     table = sight.table
     for seat in range(4):
-        if seat == table.dealer != sight.seat and table.plays:
-            store(out.dealer_or_kitty, shown_early(table, seat))
-        else:
-            store(out.least[seat], shown_early(table, seat))
+        note_shown(sight, seat, out)
     later = np.zeros((4, 2), np.int64)
     for index in range(table.plays - 1, -1, -1):
         seat, play, lead = table.play_seats[index] & 3, play_at(table, index), play_at(table, index & ~3)
@@ -129,16 +127,14 @@ def note_history(sight: Sight, out: Limits) -> None:
 def check_worlds(sights: np.ndarray, places: np.ndarray, possible: np.ndarray) -> None:
     """For each `[5, 2]` of `places`, the seat's own hand included: would the deal have gone as it did?
 
-    It goes back through the plays, and writes over the sight's lead. `possible` starts all true.
+    It goes back through the plays, and writes over the sight's lead.
     """
     table, hands = sights[0].table, np.zeros((len(places), 4, 2), np.int64)
-    for seat in range(4):
-        shown = shown_early(table, seat)
-        for world in range(len(places)):
+    passed = np.empty((MAX_BIDS, 2), np.int64)
+    for world in range(len(places)):
+        for seat in range(4):
             store(hands[world, seat], load(places[world, seat]))
-            buried = load(places[world, KITTY_ROW]) if seat == table.dealer and table.plays else Cards(0, 0)
-            if seat != sights[0].seat and minus(shown, plus(load(hands[world, seat]), buried)).one:
-                possible[world] = False
+        possible[world] = trace_kitty(sights[0], hands[world], load(places[world, KITTY_ROW]), passed)
     for index in range(table.plays - 1, -1, -1):
         seat, play, lead = table.play_seats[index] & 3, play_at(table, index), play_at(table, index & ~3)
         tried = tried_at(table, index // 4, lead)

@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 
 from ...errors import InputError, quoted
 from ..engine.cards import CARD_AT, CARD_NAMES, SLOTS
-from ..engine.state import BID, KITTY
+from ..engine.state import KITTY
 from ..names import Slots, card_indices, generator, whole_number
+from ..sights import is_drawing
 from ..views.reader import sight_of
 from .evidence import KITTY_ROW
 from .sampling import WORLD, are_possible, card_counts, draw_worlds, limits_of
@@ -25,7 +26,7 @@ class World(NamedTuple):
     """Where every card lies that has not been played."""
 
     hands: list[list[str]]  # by seat, the viewer's own included
-    kitty: list[str]  # empty while the dealer holds it
+    kitty: list[str]  # empty while a seat holds it
     undrawn: list[str]  # in drawing order; empty after the bidding
 
 
@@ -44,8 +45,8 @@ def sample_hands(
     names = np.tile(NAMES[CARD_AT[table["level"], table["trump"]]], 5 * len(worlds))
     cards = np.repeat(names, counts.ravel()).reshape(len(worlds), -1)
     ends = [0, *counts[0].sum(axis=1).cumsum().tolist()]
-    undrawn = slice(ends[4], -KITTY if table["phase"] == BID else ends[4])
-    if table["phase"] == BID:
+    undrawn = slice(ends[4], -KITTY if is_drawing(table) else ends[4])
+    if is_drawing(table):
         cards[:, ends[4] :] = NAMES[worlds["deck"][:, table["dealt"] :]]
     hands = [slice(*bounds) for bounds in pairwise(ends[:5])]
     return [World([row[hand] for hand in hands], row[undrawn.stop :], row[undrawn]) for row in cards[:n].tolist()]
@@ -73,7 +74,7 @@ def packed(sight: np.ndarray, worlds: Sequence[World]) -> np.ndarray:
             raise InputError(f"{what} is {quoted(world)}; give a World with four hands, as sample_hands does")
         left = [*card_indices(getattr(world, "undrawn", ()), what), *card_indices(getattr(world, "kitty", ()), what)]
         places[number] = [slots.pack(cards, what) for cards in (*hands, [CARD_NAMES[card] for card in left])]
-        if table["phase"] == BID and left:
+        if is_drawing(table) and left:
             result["deck"][number, -len(left) :] = left
     limits, hidden = limits_of(sight)[0], card_counts(places)
     hidden[:, now["seat"]] -= card_counts(now["hand"])

@@ -10,12 +10,12 @@ import numpy as np
 from ...errors import InputError
 from ..engine.cards import CARD_AT, SLOTS
 from ..engine.queries import slots_of_suit
-from ..engine.state import BID, CARDS, DRAWN, INT, KITTY, SEATS_CARDS
-from ..sights import bit_rows, take
+from ..engine.state import CARDS, DRAWN, INT, KITTY, SEATS_CARDS
+from ..sights import bit_rows, is_drawing, take
 from .counting import count_ways
 from .evidence import KITTY_ROW, LIMITS, check_worlds, read_limits, stoppers
 
-# While bidding, `kitty` takes in the cards not yet drawn, and `deck` has their order. Else `deck` is all 0.
+# Before the first burial, `kitty` takes in the cards not yet drawn, and `deck` has their order. Else `deck` is all 0.
 WORLD = np.dtype([("hands", *SEATS_CARDS), ("kitty", *CARDS), ("deck", np.uint8, (DRAWN + KITTY,))])
 ROUND = 4096  # the most attempts at a time
 RARE = 20  # attempts for each world, beyond which the causes of failed throws are put in on purpose
@@ -73,7 +73,7 @@ def limits_of(sight: np.ndarray, basis: Basis = Basis.SIZES) -> np.ndarray:
 
 def are_possible(sight: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Whether each `[5, 2]` of hands and kitty fits the history."""
-    possible = np.ones(len(places), np.bool_)
+    possible = np.empty(len(places), np.bool_)
     check_worlds(take(sight, np.zeros(1, INT)), places, possible)
     return possible
 
@@ -131,7 +131,7 @@ def _with_stoppers(sight: np.ndarray, limits: np.ndarray) -> list[np.ndarray]:
 def _worlds(table: np.void, places: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     worlds = np.zeros(len(places), WORLD)
     worlds["hands"], worlds["kitty"] = places[:, :4], places[:, KITTY_ROW]
-    if table["phase"] == BID:
+    if is_drawing(table):
         cards = np.tile(CARD_AT[table["level"], table["trump"]], len(places))
         left = np.repeat(cards, card_counts(places[:, KITTY_ROW]).ravel()).reshape(len(places), -1)
         worlds["deck"][:, table["dealt"] :] = rng.permuted(left, axis=1)

@@ -9,13 +9,14 @@ from export_support import exported
 from positions import views_of_a_deal
 
 from shuangsheng.agents import check_move, load_agent
-from shuangsheng.agents.evaluators.base import SCORES
 from shuangsheng.agents.search.playouts import guess_worlds, play_out
-from shuangsheng.agents.search.worth import SINGLE_DEAL, TYPICAL, match_chances, worth_of_scores
-from shuangsheng.env import Rules, Setup
+from shuangsheng.agents.search.worth import SCORE, WORTH, expected
+from shuangsheng.env import Rules, Setup, encode, observation_parts
 from shuangsheng.env.deals import Deals
 from shuangsheng.env.game import Game
 from shuangsheng.env.setups import shuffled
+from shuangsheng.env.standing import TYPICAL, match_chances
+from shuangsheng.env.terms import RANK_NAMES
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.worlds.sampling import WORLD
 from shuangsheng.errors import InputError
@@ -46,9 +47,9 @@ def test_in_the_real_world_a_playout_to_the_end_gives_the_real_result():
         move = agent.moves(sight)
         world["hands"], world["kitty"] = deals.records["hands"], deals.records["buried"]
         if sight["table"]["plays"][0] % 7 == 6:
-            foreseen.append((sight["seat"][0], play_out(agent.network, sight, move, world, [25])[0, 0] @ SCORES))
+            foreseen.append((sight["seat"][0], play_out(agent.network, sight, move, world, [25])[0, 0, SCORE]))
         deals.play(rows, move)
-    assert foreseen and all(score == deals.scores(np.zeros(1, int))[0, seat].clip(-5, 5) for seat, score in foreseen)
+    assert foreseen and all(score == deals.scores(np.zeros(1, int))[0, seat] for seat, score in foreseen)
 
 
 def test_it_prefers_the_move_that_wins_in_its_worlds():
@@ -58,19 +59,49 @@ def test_it_prefers_the_move_that_wins_in_its_worlds():
         moves = np.concatenate([agent.moves(sight), policy.moves(sight)])
         if (moves[0] != moves[1]).any():
             worlds = guess_worlds(sight, 200, np.random.default_rng(0), policy.network)
-            gains.append(-np.diff(play_out(policy.network, sight, moves, worlds, [25]).mean(axis=1) @ SINGLE_DEAL))
+            gains.append(-np.diff(play_out(policy.network, sight, moves, worlds, [25]).mean(axis=1)[:, WORTH]))
     assert len(gains) > 2 and np.mean(gains) > 0
 
 
-def test_in_a_match_a_score_is_worth_what_it_does_to_the_match():
+def test_in_a_match_a_result_is_worth_what_it_does_to_the_match():
+    chances = match_chances(Rules())[:, :, 0]
+    assert chances[12, 0, :5].tolist() == [1] * 5, "any win at A ends the match"
+    assert len(set(chances[2, 0, :5])) == 1 < len(set(chances[4, 0, :5])), "a gain from 4 stops at 5"
+    assert (np.diff(chances) <= 1e-9).all() and 0.5 < chances[0, 0] @ TYPICAL < 0.56
+    assert match_chances(Rules(last_level="5"))[3, 0, 0, :5].tolist() == [1] * 5
     view = next(view for view in views_of_a_deal("app", 1) if view["ask"] == "play")
-    assert worth_of_scores(sight_of(view)) is SINGLE_DEAL
-    chances = match_chances(Rules())
-    assert chances[12, 0, SCORES > 0].tolist() == [1] * 5, "any win at A ends the match"
-    assert len(set(chances[2, 0, SCORES > 0])) == 1 < len(set(chances[4, 0, SCORES > 0])), "a gain from 4 stops at 5"
-    assert (np.diff(chances[:, :, 2:8]) >= -1e-9).all() and 0.5 < chances[0, 0] @ TYPICAL < 0.56
-    views = [{**view, "attackers_level": "9"} for view in views_of_a_deal("app", 1) if view["ask"] == "play"]
-    assert worth_of_scores(sight_of(views[0])) == pytest.approx(-worth_of_scores(sight_of(views[1]))[::-1])
+
+    def steps(**changes):
+        return observation_parts(encode(view | changes, observation=["worth"])["observation"], ["worth"])["worth_steps"]
+
+    assert steps().tolist() == [14, 0, 14, 0, 125, 0, 14, 0, 14, 0, 14, 0, 14]
+    assert steps(rules={"score_step": 20}).tolist() == [7] * 4 + [110] + [7] * 8
+    assert np.flatnonzero(steps(attackers_level="5", rules={"must_play": list(RANK_NAMES)})).tolist() == [4]
+
+
+def test_an_outcome_in_steps_of_40_is_shared_among_the_scores_that_are_still_possible():
+    view = next(view for view in views_of_a_deal("app", 1) if view["ask"] == "play")
+    narrow_win = np.eye(10)[[5]]
+    for points, least, most in ((0, 1.4, 1.6), (65, 1, 1)):
+        sight = sight_of(view | {"rules": {"score_step": 20}, "lenient": True, "points": points})
+        assert least <= expected(sight["table"], narrow_win, view["seat"])[0, SCORE] <= most
+
+
+def test_at_the_jack_the_last_trick_is_worth_guarding():
+    policy, hooks = load_agent("best"), []
+    for seed in range(12):
+        setup = Setup.shuffled(np.random.default_rng(seed), {"level": "J", "attackers_level": "9", "dealer": 0})
+        game = Game("app", setup)
+        while game.seat or game.phase != "play" or len(game.hand(0)) > 10:
+            game.play(policy.choose(game.view()))
+        plain, hooked = (sight_of(game.view() | {"rules": {"jack_hook": each}}) for each in (False, True))
+        worlds = guess_worlds(plain, 32, np.random.default_rng(0))
+        without, with_hook = (
+            play_out(policy.network, each, policy.moves(plain), worlds, [25])[0] for each in (plain, hooked)
+        )
+        assert (without[:, SCORE] == with_hook[:, SCORE]).all()
+        hooks += (without[:, WORTH] - with_hook[:, WORTH] > 2).tolist()
+    assert 0.01 < np.mean(hooks) < 0.3
 
 
 def test_an_exported_graph_searches_with_its_outcome_head():

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from copy import copy
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, islice
 from types import SimpleNamespace
@@ -74,10 +75,14 @@ CHECKS = {
     "only_move": lambda c: len(list(islice(legal_moves(c.view), 2))) == 1,
     "empties_suit": lambda c: sorted(in_suit(c, c.view["hand"])) == sorted(in_suit(c, c.cards)) != [],
     "bid_trumps": lambda c: (c.count, c.total) == (trumps_after_bid(c), len(c.view["hand"])),
-    "bid_deals": lambda c: c.game.dealer is None and c.after.dealer == c.seat,
+    "bid_deals": lambda c: c.game.dealer is None and c.game.rules.first_dealer == "first",
+    "bid_deals_so_far": lambda c: c.game.dealer is None and c.after.dealer == c.seat,
+    "bid_takes_kitty": lambda c: (c.after.phase, c.after.seat, len(c.after.hand(c.seat))) == ("bury", c.seat, 33),
+    "pass_no_trump": lambda c: not c.view["bids"] and c.game.rules.no_bid == "no_trump",
+    "buries_to_win": lambda c: c.points == slow.points(c.after.kitty) > 0 and (c.seat - c.game.dealer) % 2,
     "pass_trumps": lambda c: (c.count, c.total) == (len(in_suit(c, c.view["hand"], "T")), len(c.view["hand"])),
     "pass_waits": lambda c: c.count == 25 - len(c.view["hand"]) > 0,
-    "pass_flips": lambda c: not c.view["bids"] and not c.cards,
+    "pass_flips": lambda c: not c.view["bids"] and c.game.rules.no_bid == "flip",
     "buries_points": lambda c: c.points == slow.points(c.after.kitty) > 0,
     "buries_no_points": lambda c: slow.points(c.after.kitty) == 0,
     "keeps_trumps": lambda c: in_suit(c, c.after.hand(c.seat), "T") == in_suit(c, c.view["hand"], "T") != [],
@@ -109,7 +114,8 @@ def cases():
     """By code, what was said of the moves of a good and a random player, and of each pass."""
     found, players = {code: [] for code in WORDS}, [load_agent("heuristic"), load_agent("random")]
     for seed in range(24):
-        game = Game(*random_deal(seed))
+        rules, setup = random_deal(seed)
+        game = Game(rules, replace(setup, dealer=None) if seed % 3 == 1 else setup)
         while not game.over:
             view, sight = game.view(), game.sight()
             moves = [player.choose(view) for player in players] + [[]] * (game.phase == "bid")
@@ -119,7 +125,7 @@ def cases():
                 for reason in said:
                     position = {"game": copy(game), "after": after(game, cards), "view": view, "seat": game.seat}
                     found[reason.code].append(SimpleNamespace(**position, cards=cards, reason=reason, **reason.values))
-            game.play(moves[-1 if seed % 4 == 0 and game.phase == "bid" else seed % 3 == 0])
+            game.play(moves[-1 if seed % 4 == 0 and game.drawing else seed % 3 == 0])
     return found
 
 

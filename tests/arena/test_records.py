@@ -95,7 +95,7 @@ def test_a_last_line_cut_off_anywhere_is_left_out_with_a_warning():
         (lambda deal: deal["plays"].pop(), "end before the deal"),
         (lambda deal: deal["plays"].append(deal["plays"][0]), "after the deal is over"),
         (lambda deal: next(p for p in deal["plays"] if "shown" in p).update(cards=["BJ"]), "but the record has BJ"),
-        (lambda deal: deal["buried"].pop(), "buries exactly 8"),
+        (lambda deal: deal["buried"].pop(), "takes exactly 8"),
         (lambda deal: deal["bids"][0].update(dealt=deal["bids"][0]["dealt"] - 1), "cannot bid"),
         (lambda deal: deal.update(points=deal["points"] + 5), "but the moves give"),
         (lambda deal: deal["deck"].pop(), "107 cards"),

@@ -1,5 +1,6 @@
 """The pages on the rules and the environments say what the code does."""
 
+import json
 import re
 from itertools import groupby
 
@@ -8,7 +9,8 @@ import test_house_rules
 import test_rules
 from paths import ROOT
 
-from shuangsheng.env import Rules, shuangsheng_v0, shuangsheng_v1
+from shuangsheng.env import Rules, observation_layout, shuangsheng_v0, shuangsheng_v1
+from shuangsheng.env.observation.groups import GROUPS
 from shuangsheng.env.rules import OPTIONS
 
 DOCS = ROOT / "docs" / "reference"
@@ -22,7 +24,7 @@ def blocks(page, language):
 
 def observation_tables():
     lines = []
-    for group, parts in groupby(shuangsheng_v1.observation_layout(), lambda part: part["group"]):
+    for group, parts in groupby(observation_layout(list(GROUPS)), lambda part: part["group"]):
         lines += ["", f"### {group}", "", "| part | offset | shape | scale | meaning |", "| --- " * 5 + "|"]
         for part in parts:
             shape = " × ".join(map(str, part["shape"])) or "1"
@@ -43,7 +45,9 @@ def test_the_example_rules_file_opens(tmp_path):
 def test_the_table_of_options_is_the_presets():
     for name in OPTIONS:
         values = [getattr(Rules.load(preset), name) for preset in ("app", "common")]
-        app, common = (", ".join(value) if isinstance(value, tuple) else str(value).lower() for value in values)
+        app, common = (
+            ", ".join(value) if isinstance(value, tuple) else json.dumps(value).strip('"') for value in values
+        )
         assert f"| `{name}` | {app} | {common} | {OPTIONS[name].meaning} |" in RULES
 
 

@@ -16,12 +16,12 @@ from shuangsheng.env.observation import GROUPS, encoding
 RAW = ["cards", "settings", "start", "bids", "plays"]
 
 
-def test_any_groups_in_any_order_have_the_bytes_that_they_have_in_observation_1():
-    batch, rng = BatchEnv(32, ["app", "common"], seed=0, observation=1), np.random.default_rng(0)
+def test_any_groups_in_any_order_have_the_bytes_that_they_have_among_all():
+    batch, rng = BatchEnv(32, ["app", "chaodipi"], seed=0, observation=list(GROUPS)), np.random.default_rng(0)
     step, lists = batch.reset(), [*([name] for name in GROUPS), RAW, list(GROUPS)[::-1]]
     for _ in range(150):
         for groups in lists:
-            expected = np.hstack([step.observation[:, encoding(1).group_slice(name)] for name in groups])
+            expected = np.hstack([step.observation[:, encoding(list(GROUPS)).group_slice(name)] for name in groups])
             assert np.array_equal(encoding(groups).observe(batch.deals.now)[0], expected), groups
         step = batch.step(random_actions(step.action_mask, rng))
 

@@ -5,7 +5,7 @@ import pytest
 from positions import drawing, holding, position, swept, winner
 
 from shuangsheng.env import shuangsheng_v0
-from shuangsheng.env.rules import seat_scores
+from shuangsheng.env.terms import defenders_score
 
 
 def thrown(throw, *hands):
@@ -126,7 +126,7 @@ def test_an_attackers_failed_throw_takes_the_points_below_zero_which_observation
 
 
 def test_a_total_of_zero_or_less_scores_as_zero():
-    assert seat_scores(np.array([-45, -5, 0, 5]), np.zeros(4, int))[:, 0].tolist() == [3, 3, 3, 2]
+    assert defenders_score(np.array([-45, -5, 0, 5]), 40).tolist() == [3, 3, 3, 2]
 
 
 def test_self_counter_lets_the_bidder_make_any_stronger_bid():

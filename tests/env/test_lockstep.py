@@ -5,7 +5,7 @@ import json
 import random
 import runpy
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import product
 
 import numpy as np
@@ -18,9 +18,11 @@ from positions import random_deal
 
 from shuangsheng.agents import load_agent
 from shuangsheng.arena import duel
-from shuangsheng.env import Rules
+from shuangsheng.env import Setup as OurSetup
 from shuangsheng.env.game import Game
-from shuangsheng.env.match import Match, level_after
+from shuangsheng.env.match import Match
+from shuangsheng.env.rules import drawn_rules
+from shuangsheng.env.sights import take
 
 BENCHMARKS = ROOT / "benchmarks"
 
@@ -34,7 +36,7 @@ def deals(preset, count, drawn=lockstep.any_rules):
         yield rules.PRESETS.get(preset) or drawn(rng), lockstep.stacked(setup, rng) if index % 2 else setup
 
 
-@pytest.mark.parametrize(("preset", "count"), [("app", 60), ("common", 40), ("any", 80)])
+@pytest.mark.parametrize(("preset", "count"), [("app", 60), ("common", 30), ("chaodipi", 20), ("any", 80)])
 def test_every_turn_mask_and_reward_is_the_oracles(preset, count):
     compared = sum(lockstep.check_deal(*deal, random.Random(0)) for deal in deals(preset, count))
     assert compared >= 108 * count
@@ -55,29 +57,42 @@ def test_tricks_that_other_implementations_got_wrong(case):
     assert cases.reach(case, 4).agent_selection == f"player_{case.winner}"
 
 
-def test_every_level_gain_and_must_play_list_advances_as_the_oracle_does():
-    for chosen in product((False, True), repeat=13):
-        must_play = tuple(rank for rank, is_in in zip(rules.RANKS, chosen, strict=True) if is_in)
-        ours, theirs = Rules(must_play=must_play), rules.Rules(must_play=must_play)
-        for level, (gain, defending) in product(
-            rules.RANKS, [(0, False), (1, True), (2, False), (3, True), (13, False)]
-        ):
-            assert level_after(ours, level, gain, defending) == rules.advance(theirs, level, gain, defending)
+def moved_on(theirs, levels, dealer, points, hooked):
+    """The oracle's levels by team, next dealer and winner."""
+    score = rules.score(points, theirs.score_step)
+    by_side = rules.levels_after(theirs, levels[dealer % 2], levels[1 - dealer % 2], score, hooked)
+    after = by_side[:: -1 if dealer % 2 else 1]
+    winner = after.index(None) if None in after else None
+    return [new or old for new, old in zip(after, levels, strict=True)], (dealer + 1 + (score > 0)) % 4, winner
 
 
-@pytest.mark.parametrize("must_play", [("5", "10", "K", "A"), (), ("2", "J"), rules.RANKS])
-def test_every_result_moves_the_right_team_and_passes_the_deal_on(must_play):
-    ours, theirs = Rules(must_play=must_play), rules.Rules(must_play=must_play)
-    for level, dealer, points in product(rules.RANKS, range(4), [*range(0, 245, 5), *range(280, 640, 40), 5240]):
-        score = rules.score(points)
-        next_dealer = (dealer + (2 if score > 0 else 1)) % 4
-        team, levels = next_dealer % 2, ["3", "3"]
-        levels[team] = level
-        match = Match(ours, list(levels), dealer)
-        match.record(dealer, points)
-        reached = rules.advance(theirs, level, score if score > 0 else -score - 1, score > 0)
-        levels[team] = reached or level
-        assert (match.levels, match.dealer, match.winner) == (levels, next_dealer, None if reached else team)
+def test_every_result_moves_the_levels_and_the_deal_as_the_oracle_does():
+    rng = random.Random(0)
+    for ours in drawn_rules(150):
+        theirs, ranks = rules.Rules.from_json(ours.to_dict()), rules.RANKS[: rules.RANKS.index(ours.last_level) + 1]
+        for level, points in product(ranks, [-10, *range(0, 245, 5), *range(280, 640, 40), 5240]):
+            levels, dealer = rng.sample([level, rng.choice(ranks)], 2), rng.randrange(4)
+            hooked = ours.jack_hook and levels[dealer % 2] == "J" and rng.random() < 0.5
+            match = Match(ours, list(levels), dealer)
+            match.record(dealer, points, hooked)
+            assert (match.levels, match.dealer, match.winner) == moved_on(theirs, levels, dealer, points, hooked)
+
+
+def test_a_deal_at_the_jack_hooks_when_the_oracles_does():
+    hooks, player = [], load_agent("random")
+    for seed, ours in enumerate(drawn_rules(40, 1)):
+        ours, setup = replace(ours, jack_hook=seed % 8 > 0), replace(Setup.shuffled(random.Random(seed)), level="J")
+        game = Game(ours, OurSetup(**asdict(setup)))
+
+        def keeps_jacks(view, game=game):
+            moves = [game.slots.names(move) for move in player.moves(take(game.sight(), np.zeros(8, int)))]
+            game.play(cards := min(moves, key=lambda move: sum(card[1:] == "J" for card in move)))
+            return cards
+
+        (referee := Deal(rules.Rules.from_json(ours.to_dict()), setup, [keeps_jacks] * 4)).run()
+        assert game.table["hooked"] == referee.hooked
+        hooks.append(referee.hooked)
+    assert 5 < sum(hooks) < 30
 
 
 @pytest.mark.parametrize("seed", range(40))

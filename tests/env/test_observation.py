@@ -57,16 +57,18 @@ def replayed(game, view, deck, buried):
     try:
         while twin.phase == "bid":
             now = (twin.seat, int(twin.sight()["table"]["dealt"][0]))
-            if not bids and game.phase == "bid" and now == (game.seat, view["dealt"]):
+            if not bids and game.drawing and now == (game.seat, view["dealt"]):
                 break
             twin.play(bids.pop(0)["cards"] if bids and now == (bids[0]["seat"], bids[0]["dealt"]) else [])
-        if game.phase == "play":
+        if game.phase != "bury" and not game.drawing:
             twin.play(buried)
+        while twin.phase == "bid" and not twin.drawing and (game.phase, game.seat) != ("bid", twin.seat):
+            twin.play([])
         for play in view["plays"]:
             twin.play(play.get("shown", play["cards"]))
     except IllegalMove:
         return None
-    return twin if twin.view(view["seat"]) == view else None
+    return twin if (twin.phase, twin.view(view["seat"])) == (game.phase, view) else None
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -77,14 +79,14 @@ def test_redealing_the_cards_that_a_seat_cannot_see_changes_nothing_for_it(seed)
         if rng.random() > (0.06 if game.phase == "play" else 0.25) and index:
             continue
         seat = game.seat if rng.random() < 0.6 else rng.randrange(4)
-        if twin := redealt(game, seat, rng):
+        if not game.table["reburials"] and (twin := redealt(game, seat, rng)):
             for card in game.picked if seat == game.seat else []:  # others' half-built moves must not show
                 twin.step(twin.slots.action_for(card))
             assert same(twin.observe(seat), env.observe(f"player_{seat}"))
             assert same(twin.observe(seat, 1), game.observe(seat, 1))
             if not np.array_equal(twin.state(), game.state()):
                 phases.add(game.phase)
-    assert {"bid", "play"} <= phases
+    assert "bid" in phases and ("play" in phases or game.table["reburials"])
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -27,7 +27,7 @@ def burying():
         (lambda: drawing("S7 - - - S7").put(""), "S7 S7", "bid_opening", "the opening bid is one level card (a 7)"),
         (lambda: drawing("S7 H7 - - - H7").put("S7"), "H7", "bid_stronger", "stronger than S7"),
         (lambda: drawing("S7 - - - S7", open_bidding=True).put("S7"), "S7", "bid_own", "reinforced to that pair"),
-        (burying, "S2", "bury_count", "the dealer buries exactly 8 cards"),
+        (burying, "S2", "bury_count", "the kitty takes exactly 8 cards"),
         (lambda: holding("SA"), "", "lead_empty", "a lead needs at least one card"),
         (lambda: holding("SA CA"), "SA CA", "lead_one_suit", "a lead is all of one suit"),
         (lambda: holding("SA SK"), "SA SK", "lead_shape", "a pair or a tractor, since throws are off"),

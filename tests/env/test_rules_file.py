@@ -85,7 +85,7 @@ def test_unknown_names_list_the_allowed_ones(tmp_path):
     with pytest.raises(InputError, match='did you mean "throws".*must_play'):
         Rules(thros=True)
     for rules in ("comon", None, 3):
-        with pytest.raises(InputError, match="allowed: app, common, the path of a TOML file"):
+        with pytest.raises(InputError, match="allowed: app, common, chaodipi, the path of a TOML file"):
             Rules.load(rules)
     with pytest.raises(InputError, match="give the path of a TOML file"):
         Rules.load(tmp_path / "missing.toml")

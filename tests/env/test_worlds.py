@@ -11,6 +11,7 @@ import pytest
 from oracle import rules as slow
 from positions import holding, random_deal, walk
 from scipy.stats import chisquare
+from test_rebury import could_have_passed
 
 from shuangsheng.agents.base import random_actions
 from shuangsheng.env import BatchEnv, Setup, World, encode, sample_hands
@@ -34,7 +35,9 @@ def is_possible(view, world):
         led = index % 4 or slow.holds(hands[seat], tried) and order.led(tried, hands[:seat] + hands[seat + 1 :])
         if not led or (index % 4 == 0 and sorted(led) != sorted(play["cards"])):
             return False
-    if view["ask"] == "play":
+    if any(bid.get("rebury") for bid in view["bids"]):
+        return could_have_passed(view, world)
+    if view["ask"] == "play" or view.get("burier") is not None:
         hands[view["dealer"]] += world.kitty
         assert [len(hand) for hand in hands] == [25 + 8 * (seat == view["dealer"]) for seat in range(4)]
     shown = [*view["bids"], *([{"seat": view["dealer"], "cards": [view["flipped"]]}] if view["flipped"] else [])]

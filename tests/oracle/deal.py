@@ -6,7 +6,21 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 
-from .rules import CARDS, RANKS, Card, Rules, holds, legal_bids, order_for, points, score, trump_of, without
+from .rules import (
+    CARDS,
+    RANKS,
+    SUITS,
+    Card,
+    Rules,
+    holds,
+    legal_bids,
+    order_for,
+    points,
+    score,
+    throw_penalty,
+    trump_of,
+    without,
+)
 
 Player = Callable[[dict], list[Card]]
 DRAWN = 100
@@ -43,15 +57,20 @@ class Deal:
         self.dealt = 0
         self.bids: list[dict] = []
         self.buried: list[Card] = []
+        self.burier: int | None = None
+        self.burials: dict[int, list[Card]] = {}  # what each seat buried last
+        self.hooked = False  # the defenders go back to 2
         self.plays: list[dict] = []
         self.points = 0
 
     def run(self) -> list[int]:
         """Play the deal out and return each seat's score."""
         self._draw_and_bid()
-        self._bury()
+        self._bury(self.dealer, self.setup.deck[DRAWN:])
+        self._rebury()
         self._play_tricks()
-        return [score(self.points) * (-1 if self._attacks(seat) else 1) for seat in range(4)]
+        result = score(self.points, self.rules.score_step)
+        return [-result if self._attacks(seat) else result for seat in range(4)]
 
     def view(self, seat: int, ask: str) -> dict:
         return {
@@ -67,9 +86,9 @@ class Deal:
             "hand": sorted(self.hands[seat], key=CARDS.index),
             "bids": list(self.bids),
             "flipped": self.flipped,
-            "buried": self.buried if seat == self.dealer else [],
+            "buried": self.burials.get(seat, []),
             "plays": list(self.plays),
-        }
+        } | ({"burier": self.burier} if self.rules.rebury else {})
 
     def _ask(self, seat: int, ask: str, is_legal: Callable[[list[Card]], bool]) -> list[Card]:
         view = self.view(seat, ask)
@@ -92,25 +111,33 @@ class Deal:
             quiet = 0 if self._offer_bid(seat) else quiet + 1
             seat = (seat + 1) % 4
         if not self.bids:
-            self.flipped = self.setup.deck[DRAWN]
-            self.trump, self.dealer = trump_of(self.flipped), self.setup.first
+            self.flipped = self.setup.deck[DRAWN] if self.rules.no_bid == "flip" else None
+            self.trump, self.dealer = trump_of(self.flipped) if self.flipped else "NT", self.setup.first
 
     def _offer_bid(self, seat: int) -> bool:
-        options = legal_bids(self.rules, self.setup.level, seat, self.hands[seat], self.bids)
+        options = legal_bids(self.rules, self.setup.level, seat, self.hands[seat], self.bids, self.burier)
         cards = options and self._ask(seat, "bid", lambda cards: cards == [] or cards in options)
         if not cards:
             return False
-        if self.setup.dealer is None and (not self.bids or self.rules.first_dealer == "last"):
+        late = {} if self.burier is None else {"rebury": True}
+        if self.setup.dealer is None and not late and (not self.bids or self.rules.first_dealer == "last"):
             self.dealer = seat
-        self.bids.append({"seat": seat, "cards": cards, "dealt": self.dealt})
+        self.bids.append({"seat": seat, "cards": cards, "dealt": self.dealt} | late)
         self.trump = trump_of(cards[0])
         return True
 
-    def _bury(self) -> None:
-        hand = self.hands[self.dealer]
-        hand.extend(self.setup.deck[DRAWN:])
-        self.buried = self._ask(self.dealer, "bury", lambda cards: len(cards) == KITTY and holds(hand, cards))
-        self.hands[self.dealer] = without(hand, self.buried)
+    def _bury(self, seat: int, kitty: Sequence[Card]) -> None:
+        hand = self.hands[seat]
+        hand.extend(kitty)
+        self.burials.pop(seat, None)
+        self.buried = self._ask(seat, "bury", lambda cards: len(cards) == KITTY and holds(hand, cards))
+        self.hands[seat], self.burials[seat], self.burier = without(hand, self.buried), self.buried, seat
+
+    def _rebury(self) -> None:
+        seat = self.burier
+        while (seat := (seat + 1) % 4) != self.burier:
+            if self._offer_bid(seat):
+                self._bury(seat, self.buried)
 
     def _play_tricks(self) -> None:
         self.order = order_for(self.rules, self.setup.level, self.trump)
@@ -118,11 +145,14 @@ class Deal:
         while self.hands[leader]:
             lead = self._lead(leader)
             trick = [lead, *(self._follow((leader + turn) % 4, lead) for turn in (1, 2, 3))]
-            leader = (leader + self.order.winner(trick)) % 4
+            best = self.order.winner(trick)
+            leader = (leader + best) % 4
             if self._attacks(leader):
                 self.points += sum(map(points, trick))
         if self._attacks(leader):
             self.points += points(self.buried) * self.order.kitty_multiplier(lead)
+            jack = any(suit + "J" in trick[best] for suit in SUITS)
+            self.hooked = self.rules.jack_hook and self.setup.level == "J" and jack
 
     def _lead(self, seat: int) -> list[Card]:
         tried = self._ask(seat, "play", lambda cards: self.order.may_lead(self.hands[seat], cards))
@@ -130,8 +160,7 @@ class Deal:
         self._put_down(seat, cards)
         if len(cards) < len(tried):
             self.plays[-1]["shown"] = tried
-            fine = {"none": 0, "flat": 10, "cards": 10 * (len(tried) - len(cards))}[self.rules.throw_penalty]
-            self.points += -fine if self._attacks(seat) else fine
+            self.points += throw_penalty(self.rules, len(tried) - len(cards)) * (-1 if self._attacks(seat) else 1)
         return cards
 
     def _follow(self, seat: int, lead: list[Card]) -> list[Card]:

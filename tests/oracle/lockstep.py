@@ -19,6 +19,7 @@ from .deal import KITTY, Deal, Setup
 from .rules import (
     CARDS,
     PRESETS,
+    RANKS,
     SUITS,
     TRUMPS,
     Card,
@@ -83,7 +84,7 @@ def following(order: Order, hand: Cards, lead: Cards) -> Allowed:
 def allowed_in(view: dict) -> Allowed:
     rules, hand, plays = Rules.from_json(view["rules"]), view["hand"], view["plays"]
     if view["ask"] == "bid":
-        return among([[], *legal_bids(rules, view["level"], view["seat"], hand, view["bids"])])
+        return among([[], *legal_bids(rules, view["level"], view["seat"], hand, view["bids"], view.get("burier"))])
     if view["ask"] == "bury":
         return filling(hand, [], KITTY)
     order = order_for(rules, view["level"], view["trump"])
@@ -122,6 +123,8 @@ def check_deal(rules: Rules, setup: Setup, rng: random.Random) -> int:
             choices = sorted(expected)
             weights = [6 if name in picked else 3 if view["hand"].count(name) == 2 else 1 for name in choices]
             name = rng.choices(choices, weights)[0]
+            if rules.rebury and view["ask"] == "bid" and view["burier"] is None and not picked and rng.random() < 0.9:
+                name = DONE  # so that bids are left for after the burial
             env.step(actions[name])
             compared += 1
             if name == DONE:
@@ -148,7 +151,16 @@ def stacked(setup: Setup, rng: random.Random) -> Setup:
 
 def any_rules(rng: random.Random) -> Rules:
     return replace(
-        classic_rules(rng), throw_penalty=rng.choice(("none", "flat", "cards")), self_counter=rng.random() < 0.5
+        classic_rules(rng),
+        throw_penalty=rng.choice(("none", "flat", "cards")),
+        kitty_multiplier=rng.choice(("shape", "cards", "power", "flat", "lead")),
+        no_bid=rng.choice(("flip", "no_trump")),
+        score_step=rng.choice((40, 20)),
+        last_level=rng.choice(RANKS),
+        **{
+            flag: rng.random() < 0.5
+            for flag in ("self_counter", "ranked_suits", "rebury", "takeover_gain", "jack_hook")
+        },
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
@@ -29,6 +29,13 @@ class Rules:
     must_play: tuple[str, ...] = ("5", "10", "K", "A")
     throw_penalty: str = "none"
     self_counter: bool = False
+    ranked_suits: bool = False
+    no_bid: str = "flip"
+    rebury: bool = False
+    score_step: int = 40
+    takeover_gain: bool = False
+    jack_hook: bool = False
+    last_level: str = "A"
 
     @classmethod
     def from_json(cls, options: dict) -> Rules:
@@ -39,6 +46,7 @@ PRESETS = {
     "app": Rules(),
     "common": Rules(throws=True, open_bidding=True, first_dealer="last", kitty_multiplier="cards"),
 }
+PRESETS["chaodipi"] = replace(PRESETS["common"], ranked_suits=True, rebury=True)
 
 
 def points(cards: Iterable[Card]) -> int:
@@ -63,45 +71,63 @@ def holds(hand: Cards, cards: Cards) -> bool:
     return not without(cards, hand)
 
 
-def bid_strength(cards: Cards) -> int:
-    return {"LJ": 3, "BJ": 4}.get(cards[0], len(cards))
+def bid_strength(rules: Rules, cards: Cards) -> tuple[int, int]:
+    kind = {"LJ": 3, "BJ": 4}.get(cards[0], len(cards))
+    return kind, -SUITS.index(cards[0][0]) if rules.ranked_suits and kind == 2 else 0
 
 
 def trump_of(card: Card) -> str:
     return "NT" if card in JOKERS else card[0]
 
 
-def legal_bids(rules: Rules, level: str, seat: int, hand: Cards, bids: list[dict]) -> list[list[Card]]:
-    """Every bid that the seat may make now, a pass aside."""
+def legal_bids(
+    rules: Rules, level: str, seat: int, hand: Cards, bids: list[dict], burier: int | None = None
+) -> list[list[Card]]:
+    """Every bid that the seat may make now, a pass aside. Once the kitty is buried, `burier` is who did it last."""
     level_cards = [suit + level for suit in SUITS]
     shapes = [[card] for card in level_cards] + [[card, card] for card in (*level_cards, *JOKERS)]
     held = [bid for bid in shapes if all(hand.count(card) >= len(bid) for card in bid)]
+    stronger = [bid for bid in held if not bids or bid_strength(rules, bid) > bid_strength(rules, bids[-1]["cards"])]
+    if burier is not None:
+        return [bid for bid in stronger if rules.rebury and seat != burier and len(bid) == 2]
     if not bids:
         return [bid for bid in held if rules.open_bidding or len(bid) == 1]
-    standing = bids[-1]["cards"]
     if bids[-1]["seat"] == seat and not rules.self_counter:
-        return [bid for bid in held if rules.open_bidding and bid == standing * 2]
-    return [bid for bid in held if bid_strength(bid) > bid_strength(standing)]
+        return [bid for bid in held if rules.open_bidding and bid == bids[-1]["cards"] * 2]
+    return stronger
 
 
-def score(attacker_points: int) -> int:
+def throw_penalty(rules: Rules, taken_back: int) -> int:
+    """The points that a failed throw costs the thrower's team."""
+    return {"none": 0, "flat": 10, "cards": 10 * taken_back}[rules.throw_penalty]
+
+
+def score(attacker_points: int, step: int = 40) -> int:
     """A deal's score for the defenders."""
     if attacker_points >= 80:
-        return -1 - (attacker_points - 80) // 40
-    return 3 if attacker_points <= 0 else 2 if attacker_points < 40 else 1
+        return -1 - (attacker_points - 80) // step
+    return 1 + 80 // step if attacker_points <= 0 else 1 + (75 - attacker_points) // step
 
 
 def advance(rules: Rules, level: str, gain: int, defending: bool) -> str | None:
-    """The level that a team reaches with its gain; None once it is past A."""
+    """The level that a team reaches with its gain; None once it is past the last level."""
     if level in rules.must_play and not defending:
         return level
     for _ in range(gain):
-        if level == "A":
+        if level == rules.last_level:
             return None
         level = RANKS[RANKS.index(level) + 1]
         if level in rules.must_play:
             break
     return level
+
+
+def levels_after(rules: Rules, defenders: str, attackers: str, result: int, hooked: bool) -> tuple[str | None, ...]:
+    """Both teams' levels after a deal with this score for the defenders. None wins the match."""
+    defenders = "2" if hooked else defenders
+    if result > 0:
+        return advance(rules, defenders, result, True), attackers
+    return defenders, advance(rules, attackers, -result - 1 + rules.takeover_gain, False)
 
 
 class Order:
@@ -217,7 +243,7 @@ class Order:
     def kitty_multiplier(self, last_lead: Cards) -> int:
         size = len(self.parts(last_lead)[0])
         multipliers = {"shape": min(2 * size, 8), "cards": 2 * size, "power": min(2**size, 64), "flat": 2}
-        return multipliers[self.rules.kitty_multiplier]
+        return (multipliers | {"lead": 2 * len(last_lead)})[self.rules.kitty_multiplier]
 
 
 order_for = cache(Order)

@@ -104,6 +104,21 @@ def test_nothing_that_is_sent_or_its_pace_shows_which_bot_could_have_bid(tmp_pat
     assert all(course == courses[0] for course in courses) and len(courses[0][0]) > 20
 
 
+def test_nothing_that_is_sent_or_its_pace_shows_which_bot_could_have_taken_the_kitty(tmp_path, deal, clock):
+    plain = [card for card in CARD_NAMES if card not in BIDDABLE]
+    own = dict(zip([*range(0, 100, 4), *range(100, 108)], plain, strict=False))
+    courses, asked = [], set()
+    for places in (range(1, 48, 4), range(3, 48, 4), [1, 2, 3, 5, 6, 7, 10, 11, 9, 14, 15, 13]):
+        deal(stacked(own | dict(zip(places, 2 * list(dict.fromkeys(BIDDABLE)), strict=True))))
+        sitting = Sitting(tmp_path, "chaodipi", bot := NeverBids())
+        sitting.until(lambda state: state["scene"]["phase"] == "bury")
+        sitting.table.version, clock.now, before = 0, 0.0, bot.asked
+        assert sitting.post("move", cards=plain[:8])["scene"]["phase"] == "play"
+        courses.append((sitting.heard[-1], round(clock.now, 6)))
+        asked.add(bot.asked - before)
+    assert len(asked) > 1 and len(set(courses)) == 1
+
+
 def test_no_bot_thinks_while_the_cards_arrive(tmp_path):
     bot = NeverBids()
     sitting = Sitting(tmp_path, bot=bot)
@@ -112,7 +127,7 @@ def test_no_bot_thinks_while_the_cards_arrive(tmp_path):
     assert bot.asked == asked > 0
 
 
-@pytest.mark.parametrize("rules", ["app", "common"])
+@pytest.mark.parametrize("rules", ["app", "common", "chaodipi"])
 def test_the_person_gets_exactly_the_chances_to_bid_that_the_engine_gives(rules):
     def whim(game):
         """Late bids, so that many fall in the closing round."""

@@ -36,7 +36,7 @@ def test_returns_turn_sign_with_the_team_and_stop_at_a_deals_end():
     rollout = Rollout.empty(3, 1, 1, {})
     rollout.team[:, 0] = [1, -1, 1, 1]
     rollout.learner[:] = rollout.fresh_move[:] = True
-    rollout.reward[1], rollout.score[1], rollout.done[1] = 2, 1, True
+    rollout.reward[1], rollout.outcome[1], rollout.done[1] = 2, 1, True
     guesses = np.zeros((4, 1, 11), np.float32)
     guesses[:, 0, -1] = [0.5, -1, 0.25, 1]
     assert lambda_returns(rollout, guesses, rollout.reward, 0.5)[:, 0, -1].tolist() == [1.5, -2, 1]
@@ -47,7 +47,7 @@ def test_returns_turn_sign_with_the_team_and_stop_at_a_deals_end():
 def test_outcome_targets_turn_with_the_team_and_end_in_the_real_score():
     rollout = Rollout.empty(2, 1, 1, {})
     rollout.team[:, 0], rollout.learner[:], rollout.fresh_move[:] = [1, -1, 1], True, True
-    rollout.score[1], rollout.done[1] = 7, True
+    rollout.outcome[1], rollout.done[1] = 7, True
     guesses = np.tile(np.r_[SCORES, 0] == 1, (3, 1, 1)).astype(np.float32)
     first, second = lambda_returns(rollout, guesses, rollout.reward, 0.75)[:, 0, :-1]
     assert np.array_equal(second, SCORES == -5)

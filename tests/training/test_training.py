@@ -251,7 +251,11 @@ def test_a_stored_run_resumes_with_its_weights_and_its_deals(shuangsheng, tmp_pa
     on_update(monkeypatch, old.info["progress"]["updates"] + 1, lambda run: found.append(whole_state(run)))
     assert shuangsheng("train", "--out", out, "--resume", "--steps", 25 * UPDATE)[0] == 0
     assert saved_steps(out) == 25 * UPDATE and (found[0].weights, found[0].trained) == (old.weights, old.trained)
-    assert old.extras.items() <= found[0].extras.items()
+    for key, blob in old.extras.items():
+        if key.startswith("tables."):  # a field may have grown
+            assert np.array_equal(found[0].extras[key].array[tuple(map(slice, blob.shape))], blob.array), key
+        else:
+            assert found[0].extras[key] == blob, key
 
 
 # A gloo thread that is left when Python exits aborts the process, but only now and then, so look for the thread.

@@ -52,7 +52,7 @@ class PPO(Algorithm):
     def targets(self, rollout: Rollout) -> dict[str, np.ndarray]:
         critic, states = self.policy.critic, rollout.states["critic_state"]
         guesses = np.hstack(critic.evaluator().run(critic.heads, states.reshape(-1, states.shape[2])))
-        guesses, rest = guesses.reshape(*rollout.team.shape, -1), self.reward(rollout) - self._worth(rollout.score)
+        guesses, rest = guesses.reshape(*rollout.team.shape, -1), self.reward(rollout) - self._worth(rollout.outcome)
         if "value" not in critic.gives and rest.any():
             raise InputError('the reward is not the score alone, so the critic must give a "value" too; add one')
         worth = np.append(self._worth(SCORES), np.float32(1))

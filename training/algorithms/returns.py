@@ -14,7 +14,7 @@ def lambda_returns(rollout: Rollout, guesses: np.ndarray, rewards: np.ndarray, g
 
     `guesses` are for the team to act, and `rewards`, which the values stand for, for seats 0 and 2.
     """
-    guesses, final = _turned(guesses, rollout.team), rollout.score.clip(SCORES[0], SCORES[-1])
+    guesses, final = _turned(guesses, rollout.team), rollout.outcome.clip(SCORES[0], SCORES[-1])
     # Only where the learner starts a move: its guess at a half-built one is poor, and it learns no other's turns.
     trust = np.where(rollout.learner & rollout.fresh_move, 1 - gae_lambda, 0).astype(np.float32)[..., None]
     targets, ahead = np.empty_like(guesses[:-1]), guesses[-1]

@@ -1,0 +1,82 @@
+"""Writes the groups for house rules: what each result is worth, and how the kitty has changed hands."""
+
+from ..engine.bits import Cards, count, either, load
+from ..engine.cards import CARD_AT, FIRST_LEVEL_SLOT, LITTLE_JOKER, SLOTS, fives_in, points_in
+from ..engine.jit import rule
+from ..engine.legal import stronger_pairs
+from ..engine.memory import write_copies
+from ..engine.scoring import BANDS, SINGLE_DEAL, band_of
+from ..engine.state import BID, BY_LEAD, NONE, PLAY, Sight, Table
+from ..engine.table import attacks, burial_seat, burier, kitties_taken, shown_before
+from .groups import AHEAD, WORTH_UNIT
+from .layout import Written
+from .odds import unseen_cards
+
+ALL_POINTS = 200
+
+
+@rule
+def worth_of(table: Table, band: int) -> float:
+    return SINGLE_DEAL[table.score_step, band] if table.attackers_level == NONE else float(table.worth[0, band])
+
+
+@rule
+def gain_byte(gain: float) -> int:
+    return max(0, min(255, int(gain * WORTH_UNIT + 0.5)))
+
+
+@rule
+def gain_by(table: Table, points: int) -> int:
+    return gain_byte(worth_of(table, band_of(table.points)) - worth_of(table, band_of(table.points + points)))
+
+
+@rule
+def write_worth(table: Table, out: Written) -> None:
+    for band in range(BANDS - 1):
+        out.worth_steps[band] = gain_byte(worth_of(table, band) - worth_of(table, band + 1))
+    for more in range(AHEAD):
+        out.worth_ahead[more] = gain_by(table, 5 * more + 5)
+    in_play = ALL_POINTS + table.trick_points
+    for seat in range(4):
+        in_play -= points_in(table, load(table.played[seat]))
+    out.worth_of_trick, out.worth_in_play = gain_by(table, table.trick_points), gain_by(table, in_play)
+    if table.attackers_level != NONE:
+        band = band_of(table.points)
+        out.worth_of_hook = gain_byte((float(table.worth[0, band]) - float(table.worth[1, band])) / 4)
+        out.in_match = 1
+
+
+@rule
+def write_house(sight: Sight, out: Written) -> None:
+    table = sight.table
+    out.ranked_suits, out.no_bid, out.rebury = table.ranked_suits, table.no_bid, table.rebury
+    out.lead_multiplies = table.kitty_multiplier == BY_LEAD
+    out.may_rebury = table.phase == BID and table.is_buried != 0
+    if kitties_taken(table):
+        out.burier[(burier(table) - sight.seat) & 3] = 1
+        out.burier_attacks = attacks(table, burier(table))
+    for burial in range(kitties_taken(table)):
+        out.took_kitty[(burial_seat(table, burial) - sight.seat) & 3] += 1
+    out.points_handed_on = fives_in(table, load(sight.handed_on))
+    if table.phase < PLAY:
+        out.stronger_own = count(sight.hand[1] & stronger_pairs(table))
+        out.stronger_unseen = count(unseen_cards(sight).two & stronger_pairs(table))
+
+
+@rule
+def write_house_cards(sight: Sight, out: Written) -> None:
+    table = sight.table
+    write_copies(out.handed_on, sight.handed_on[0], sight.handed_on[1])
+    for turn in range(4):
+        shown = Cards(0, 0)
+        for burial in range(table.reburials + 1):
+            shown = either(shown, shown_before(table, burial, (sight.seat + turn) & 3))
+        write_copies(out.shown[turn], shown.one, shown.two)
+    if table.phase == BID:
+        pairs, cards = unseen_cards(sight).two, CARD_AT[table.level, table.trump]
+        for slot in range(FIRST_LEVEL_SLOT, SLOTS):
+            for other in range(FIRST_LEVEL_SLOT, SLOTS):
+                if max(slot, other) >= LITTLE_JOKER:
+                    out.outbid_by[slot] += pairs >> other & (other > slot)
+                else:
+                    out.outbid_by[slot] += pairs >> other & table.ranked_suits & (cards[other] < cards[slot])

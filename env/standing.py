@@ -1,0 +1,86 @@
+"""From a deal's score to the teams' levels, and to their chances of winning the match. `Scoring.java` is a port."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from .engine.options import RANK_NAMES
+from .engine.scoring import BAND_POINTS, SINGLE_DEAL, STEPS, TARGET, defenders_score
+from .engine.state import HOOK_LEVEL
+from .rules import Rules
+
+LEVELS = len(RANK_NAMES)  # as a level, it stands for the end of the match
+# Between equal players: how often the attackers end in each band, and how often they then hook at J.
+TYPICAL = np.array([15, 45, 100, 150, 180, 160, 130, 90, 60, 32, 18, 9, 6, 5]) / 1000
+HOOKS = np.where(BAND_POINTS < TARGET, 0.04, 0.25)
+SETTLED = 1e-11  # the change in a chance of the match at which looking one more deal ahead stops
+SCORING_OPTIONS = ("must_play", "score_step", "takeover_gain", "jack_hook", "last_level")
+_SIDES = np.array([[1, -1, 1, -1], [-1, 1, -1, 1]] * 2)  # by dealer and seat: 1 for the defenders
+
+
+def seat_scores(tables: np.ndarray | np.void, rows: np.ndarray | tuple[()] = ()) -> np.ndarray:
+    """Each seat's score, `[..., 4]`, at some of the engine's tables."""
+    score = defenders_score(tables["points"][rows], STEPS[tables["score_step"][rows]])
+    return score[..., None] * _SIDES[tables["dealer"][rows]]
+
+
+def levels_after(rules: Rules, defenders: int, attackers: int, points: int, hooked: bool) -> tuple[int, int]:
+    """Both teams' levels after a deal. `LEVELS` wins the match."""
+    score, defenders = defenders_score(points, rules.score_step), 0 if hooked else defenders
+    if score > 0:
+        return _raised(rules, defenders, score), attackers
+    stays = RANK_NAMES[attackers] in rules.must_play
+    return defenders, attackers if stays else _raised(rules, attackers, -score - 1 + rules.takeover_gain)
+
+
+def _raised(rules: Rules, level: int, gain: int) -> int:
+    for _ in range(gain):
+        if level >= RANK_NAMES.index(rules.last_level):
+            return LEVELS
+        if RANK_NAMES[level := level + 1] in rules.must_play:
+            break
+    return level
+
+
+def write_worth(tables: np.ndarray, rows: np.ndarray, rules: Rules) -> None:
+    """Set the `worth` of some of the engine's tables. Outside a match, nothing reads it."""
+    worth = _match_worth(*(getattr(rules, name) for name in SCORING_OPTIONS))
+    tables["worth"][rows] = worth[tables["level"][rows], tables["attackers_level"][rows]]
+
+
+@lru_cache(maxsize=256)
+def _match_worth(*options: object) -> np.ndarray:
+    """The chances, moved to a mean of 0 and scaled to a single deal's spread, which a policy's logits are used to."""
+    chances = match_chances(Rules.load(dict(zip(SCORING_OPTIONS, options, strict=True))))
+    chances = chances - (chances[:, :, 0] @ TYPICAL)[:, :, None, None]
+    spread = np.sqrt(chances[:, :, 0] ** 2 @ TYPICAL)[:, :, None, None]
+    return chances * np.sqrt(np.cov(SINGLE_DEAL[0], aweights=TYPICAL, bias=True)) / spread
+
+
+def match_chances(rules: Rules) -> np.ndarray:
+    """The defenders' chance of the match, by their level, the attackers', whether they are hooked, and the band."""
+    # Each team's next level depends on its own alone.
+    hookable = (np.arange(LEVELS) == HOOK_LEVEL) & rules.jack_hook
+    after = np.array(
+        [
+            [
+                [levels_after(rules, level, level, points, hook) for points in BAND_POINTS.tolist()]
+                for hook in (False, can)
+            ]
+            for level, can in enumerate(hookable.tolist())
+        ]
+    )
+    defenders, attackers = np.broadcast_arrays(after[:, None, :, :, 0], after[None, :, :, :, 1])
+    held = BAND_POINTS < TARGET
+    dealers, others = np.where(held, defenders, attackers), np.where(held, attackers, defenders)
+    before, weights = np.ones((LEVELS + 1, LEVELS)), (TYPICAL * [1 - HOOKS, HOOKS]).ravel()
+    before[:LEVELS] = 0.5
+    while True:
+        chances = before[dealers, others]
+        chances = np.where(held, chances, 1 - chances)
+        change = chances.reshape(LEVELS, LEVELS, -1) @ weights - before[:LEVELS]
+        before[:LEVELS] += change
+        if np.abs(change).max() < SETTLED:
+            return chances
