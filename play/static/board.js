@@ -4,8 +4,6 @@ import { chips, fan, pip, suitMark } from "./cards.js";
 import { byId, element, redraw } from "./dom.js";
 import { words } from "./language.js";
 
-const TARGET = 80; // where the points bar is marked
-
 export const agentLabel = (name, label = name) => (Object.hasOwn(words.agents, name) ? words.agents[name] : label);
 const inReplay = () => document.body.dataset.mode === "replay";
 
@@ -14,9 +12,9 @@ export function drawBoard(scene, cast) {
   for (const seat of [0, 1, 2, 3]) drawSeat(scene, cast, seat);
   drawFacts(scene, cast);
   redraw(byId("last-trick"), scene.last_trick, () => lastTrick(scene.last_trick, cast));
-  const kitty = scene.result ? [] : scene.kitty;
-  redraw(byId("kitty"), kitty, () => kitty.length > 0 && [element("h2", "", words.kitty), chips(kitty)]);
-  const flipped = scene.trick ? null : scene.flipped;
+  const [title, kitty] = scene.handed_on.length ? ["handedOn", scene.handed_on] : ["kitty", scene.result ? [] : scene.kitty];
+  redraw(byId("kitty"), [title, kitty], () => kitty.length > 0 && [element("h2", "", words[title]), chips(kitty)]);
+  const flipped = scene.trick || scene.bids.length ? null : scene.flipped;
   redraw(byId("centre"), flipped, () => flipped && [laid([flipped], "small"), element("p", "", words.flipped)]);
   const lead = scene.trick?.plays[0];
   redraw(byId("throw-note"), [lead, cast.seats], () => lead?.shown && throwNote(lead, cast));
@@ -65,9 +63,9 @@ function drawSeat(scene, cast, seat) {
 }
 
 function drawFacts(scene, cast) {
-  const { trump, level, dealer, points } = scene;
+  const { trump, level, dealer, points, target } = scene;
   redraw(byId("facts"), [trump, level, dealer, points, cast.levels], () => {
-    const meter = element("span", points >= TARGET ? "meter reached" : "meter");
+    const meter = element("span", points >= target ? "meter reached" : "meter");
     meter.style.setProperty("--share", Math.max(0, Math.min(1, points / 200)));
     const levels = cast.levels.map((each, team) => {
       const defends = dealer !== null && dealer % 2 === team;
@@ -78,7 +76,7 @@ function drawFacts(scene, cast) {
       fact("trump", suit || "–"),
       fact("dealer", dealer === null ? "–" : cast.seats[dealer]),
       fact("levels", levels),
-      fact("points", [element("span", "", String(points), element("small", "", ` / ${TARGET}`)), meter]),
+      fact("points", [element("span", "", String(points), element("small", "", ` / ${target}`)), meter]),
     ];
   });
 }
@@ -104,7 +102,7 @@ function lastTrick(trick, cast) {
 export function drawResult(scene, title, attackers, lines = []) {
   redraw(byId("result"), title && [title, attackers, lines, scene.kitty, scene.points], () => {
     if (!title) return null;
-    const { buried_points: buried, multiplier, captured } = scene.result;
+    const { buried_points: buried, multiplier, captured, hooked } = scene.result;
     return element(
       "div",
       "panel",
@@ -112,6 +110,7 @@ export function drawResult(scene, title, attackers, lines = []) {
       element("p", "", words.attackersTook(scene.points, attackers)),
       fan(scene.kitty, "medium"),
       element("p", "multiplier", (captured ? words.kittyTaken : words.kittyKept)(buried, multiplier)),
+      hooked && element("p", "", words.hooked),
       lines.map((line) => element("p", "standing", line)),
     );
   });

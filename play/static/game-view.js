@@ -52,13 +52,13 @@ function bidButtons(scene, bids, actions) {
   });
 }
 
-function drawOutcome({ scene, levels, next_levels: next, winner, next_dealer: nextDealer, practice }) {
+function drawOutcome({ scene, levels, next_levels: next, winner, next_dealer: nextDealer, practice, rules }) {
   if (!scene.result) return drawResult(scene, null);
   const attackers = words.teamNames[1 - (scene.dealer % 2)];
   const dealTitle = scene.result.scores[0] > 0 ? words.dealWon : words.dealLost;
   if (practice) return drawResult(scene, dealTitle, attackers);
   const lines = levels.map((level, team) => {
-    const reached = winner === team ? words.pastAce : next[team];
+    const reached = winner === team ? words.pastLast(rules.last_level) : next[team];
     return `${words.teams[team]} ${level}${reached === level ? "" : ` → ${reached}`}`;
   });
   if (winner === null) lines.push(words.nextDealer(words.seats[nextDealer]));
@@ -91,7 +91,7 @@ function prompt({ table, picked, paused }) {
   if (scene.phase === "over") return table.winner === null || table.practice ? words.dealOver : words.matchOver;
   if (paused && !table.waits) return words.paused;
   if (scene.phase === "bid") {
-    if (table.waits) return words.lastCall;
+    if (table.waits) return scene.reburying ? words.mayRebury : words.lastCall;
     return !ask ? words.dealing(scene.level) : scene.bids.length ? words.canCounter : words.canBid;
   }
   if (!ask) return (scene.phase === "bury" ? words.burying : words.thinking)(words.seats[scene.turn]);

@@ -34,7 +34,8 @@ function checkbox(name, checked, value = "") {
 }
 
 function writeRules(rules) {
-  const fields = Object.entries(rules).map(([name, value]) => {
+  const field = (name) => {
+    const value = rules[name];
     const title = element("span", "", inLanguage(menu.words[name].label));
     if (typeof value === "boolean") return element("label", "", title, checkbox(name, value));
     if (Array.isArray(value)) {
@@ -44,17 +45,19 @@ function writeRules(rules) {
       return element("fieldset", "", element("legend", "", title), ranks);
     }
     const choices = menu.choices[name].map(
-      (each) => new Option(inLanguage(menu.words[name].choices[each]), each, false, each === value),
+      (each) => new Option(inLanguage(menu.words[name].choices[each]), each, false, each === String(value)),
     );
     return element("label", "", title, Object.assign(element("select", "", choices), { name }));
-  });
-  byId("options").replaceChildren(...fields);
+  };
+  byId("options").replaceChildren(
+    ...menu.topics.flatMap(({ label, options }) => [element("h3", "", inLanguage(label)), ...options.map(field)]),
+  );
 }
 
 function readRules() {
   const data = new FormData(form);
   const read = (name, like) =>
-    typeof like === "boolean" ? data.has(name) : Array.isArray(like) ? data.getAll(name) : data.get(name);
+    typeof like === "boolean" ? data.has(name) : Array.isArray(like) ? data.getAll(name) : like.constructor(data.get(name));
   return Object.fromEntries(Object.entries(menu.presets.app).map(([name, like]) => [name, read(name, like)]));
 }
 

@@ -66,6 +66,8 @@ export default {
   dealing: (level) => `Dealing. This deal is played at ${level}.`,
   canBid: "You can bid: choose a suit.",
   canCounter: "You can raise the bid.",
+  mayRebury: "A stronger pair takes the buried cards: bid or pass.",
+  handedOn: "You buried these, and they were taken",
   lastCall: "Last chance: bid or pass.",
   paused: "Paused.",
   burying: (name) => `${name} is burying the kitty…`,
@@ -87,7 +89,8 @@ export default {
   nextDealer: (who) => `Next dealer: ${who}`,
   kittyTaken: (buried, times) => `Kitty captured: ${buried} × ${times} = ${buried * times} points`,
   kittyKept: (buried, times) => `Kitty kept: ${buried} points, which would have counted × ${times}`,
-  pastAce: "past A",
+  pastLast: (level) => `past ${level}`,
+  hooked: "A jack took the last trick: the defenders go back to 2.",
 
   // By `IllegalMove.rule`, and `not_now`.
   refusals: {
@@ -122,7 +125,7 @@ export default {
   partner: "Partner",
   opponents: "Opponents",
   rules: "Rules",
-  presets: { app: "As in the app", common: "Common, with throws", custom: "House rules" },
+  presets: { app: "As in the app", common: "Common, with throws", chaodipi: "Chaodipi: outbid for the kitty", custom: "House rules" },
   houseRules: "Each rule",
   newMatchNote: "The deal in progress is dropped. Finished deals stay saved.",
   start: "Start",

@@ -66,6 +66,8 @@ export default {
   dealing: (level) => `正在发牌，本局打 ${level}。`,
   canBid: "可以亮主了，请选花色。",
   canCounter: "可以反主或加固。",
+  mayRebury: "可以炒地皮：反主拿底牌，还是不炒？",
+  handedOn: "你扣的牌（已被炒走）",
   lastCall: "最后机会：亮还是不亮？",
   paused: "已暂停。",
   burying: (name) => `${name}正在扣底…`,
@@ -87,7 +89,8 @@ export default {
   nextDealer: (who) => `下一局坐庄：${who}`,
   kittyTaken: (buried, times) => `闲家抠底：${buried} × ${times} = ${buried * times} 分`,
   kittyKept: (buried, times) => `庄家保底：底牌 ${buried} 分，被抠则 × ${times}`,
-  pastAce: "过 A",
+  pastLast: (level) => `过 ${level}`,
+  hooked: "J 钩到底：庄家一方退回 2。",
 
   refusals: {
     over: () => "本局已经结束。",
@@ -125,7 +128,7 @@ export default {
   partner: "对家",
   opponents: "对手",
   rules: "规则",
-  presets: { app: "与手机版相同", common: "常见规则（可甩牌）", custom: "自定义" },
+  presets: { app: "与手机版相同", common: "常见规则（可甩牌）", chaodipi: "炒地皮", custom: "自定义" },
   houseRules: "规则细项",
   newMatchNote: "正在打的这一局将被放弃，已打完的各局仍会保留。",
   start: "开始",

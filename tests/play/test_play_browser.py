@@ -8,13 +8,16 @@ from contextlib import ExitStack
 from dataclasses import replace
 from threading import Thread
 
+import numpy as np
 import pytest
 from play_support import NeverBids, Sitting, stacked
 
 from shuangsheng.arena import read_records
+from shuangsheng.env import Rules
 from shuangsheng.env.match import Match
 from shuangsheng.play.lineup import Lineup
 from shuangsheng.play.server import listen, server_on
+from shuangsheng.play.session import Bots
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
@@ -250,6 +253,26 @@ def test_a_won_match_leads_to_a_new_one_with_the_chosen_bots_and_rules(visit, si
     expect(page.locator("#seat-2 .player")).to_have_text("Rule-based")
     rules = sitting.state["rules"]
     assert (rules["throws"], rules["kitty_multiplier"], rules["must_play"]) == (True, "cards", ["5", "10", "A"])
+
+
+def test_under_chaodipi_the_person_takes_the_kitty_and_is_told_when_it_is_taken_again(visit, sitting, monkeypatch):
+    singles = dict(zip((0, 2, 4, 6, 8, 10, 12, 14), ("S2", "S2", "H2", "H2", "C2", "C2", "LJ", "LJ"), strict=True))
+    setup = stacked({1: "D2", 5: "D2", 3: "BJ", 7: "BJ", **singles}, first=3, dealer=3)
+    monkeypatch.setattr(Match, "next_setup", lambda *_: setup)
+
+    class Waits(NeverBids):
+        def moves(self, sights):
+            is_late = sights[0]["table"]["phase"] == 0 and sights[0]["table"]["reburials"]
+            return np.full((1, 2), 1 << 53) if is_late and sights[0]["allowed"] >> 53 & 1 else super().moves(sights)
+
+    sitting.table.new_match(Bots(Waits(), Waits()), Rules.load("chaodipi"))
+    sitting.until(lambda state: state["scene"]["reburying"], bids=False)
+    page = visit((390, 844))
+    expect(page.locator("#prompt")).to_contain_text("takes the buried cards")
+    page.click("#bids button:enabled")
+    expect(page.locator("#prompt")).to_contain_text("Choose 8 cards")
+    sitting.until(lambda state: state["scene"]["phase"] == "play" and state["ask"])
+    assert len(sitting.state["scene"]["handed_on"]) == 8 and not sitting.state["scene"]["kitty"]
 
 
 def test_a_records_text_stays_text_and_a_bad_one_gets_a_message(visit, sitting, tmp_path):
