@@ -22,10 +22,11 @@ from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env.names import Slots
+from shuangsheng.env.rules import drawn_rules
 from shuangsheng.env.views.writer import view_of
 from shuangsheng.export.bundle import JAVA
 from shuangsheng.export.golden import json_line
-from shuangsheng.export.positions import EVERY_OPTION, sample_sights
+from shuangsheng.export.positions import sample_sights
 from shuangsheng.export.weights import weights_asset
 
 PROBES = sorted((Path(__file__).parent / "java").glob("*.java"))
@@ -70,7 +71,7 @@ def main() -> None:
         weights.write_bytes(weights_asset(checkpoint, int8=False))
         compile_java([*JAVA.rglob("*.java"), *PROBES], classes)
         for done in range(0, args.decisions, CHUNK):
-            sights = sample_sights(agent, EVERY_OPTION, len(EVERY_OPTION), seed=done)
+            sights = sample_sights(agent, drawn_rules(768, done), 768, seed=done)
             choices = np.random.default_rng(0).permutation(np.flatnonzero(sights["allowed"] & (sights["allowed"] - 1)))
             sights = sights[choices[: min(CHUNK, args.decisions - done)]]
             same += compare(classes, weights, agent, sights) + Counter(decisions=len(sights))

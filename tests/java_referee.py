@@ -19,7 +19,7 @@ from shuangsheng.env import Setup
 from shuangsheng.env.deals import Deals
 from shuangsheng.env.match import Match
 from shuangsheng.env.names import Slots
-from shuangsheng.env.rules import every_combination
+from shuangsheng.env.rules import drawn_rules
 from shuangsheng.env.setups import pack
 from shuangsheng.env.views.writer import plays_of
 from shuangsheng.export import export_policy
@@ -27,15 +27,8 @@ from shuangsheng.export import export_policy
 
 def played(count: int, whole: bool, seed: int) -> tuple[list[dict], list[list]]:
     """Matches or single deals, with a third of the moves random: questions for Referee.java, and their answers."""
-    rng, players, options = (
-        np.random.default_rng(seed),
-        [load_agent("heuristic"), load_agent("random")],
-        every_combination(),
-    )
-    rules, setups = (
-        [options[index] for index in rng.integers(len(options), size=count)],
-        [Setup.shuffled(rng) for _ in range(count)],
-    )
+    rng, players = np.random.default_rng(seed), [load_agent("heuristic"), load_agent("random")]
+    rules, setups = drawn_rules(count, seed), [Setup.shuffled(rng) for _ in range(count)]
     matches = [
         Match(each) if whole else Match.starting_with(each, setup) for each, setup in zip(rules, setups, strict=True)
     ]
@@ -56,7 +49,7 @@ def played(count: int, whole: bool, seed: int) -> tuple[list[dict], list[list]]:
             deals.play(rows, made)
         for row, (number, setup, table) in enumerate(zip(going, setups, deals.table, strict=True)):
             match, dealer, points = matches[number], int(table["dealer"]), int(table["points"])
-            match.record(dealer, points)
+            match.record_table(table)
             questions[number]["deals"].append(
                 {"deck": setup.deck, "first": setup.first, "dealer": setup.dealer, "moves": moves[row]}
             )

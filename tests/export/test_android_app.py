@@ -4,6 +4,7 @@ import base64
 import json
 import random
 import re
+import zlib
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from shuangsheng.agents import check_move, legal_moves, load_agent
 from shuangsheng.agents.outside.android import compile_java
 from shuangsheng.agents.reasons import reasons_for
 from shuangsheng.agents.search.candidates import likeliest_moves
-from shuangsheng.agents.search.worth import worth_of_scores
+from shuangsheng.agents.search.worth import worth_of_bands
 from shuangsheng.env import IllegalMove, encode
 from shuangsheng.env.moves import checked_move
 from shuangsheng.env.names import Slots
@@ -48,8 +49,10 @@ def test_the_referee_agrees_with_python_under_random_options(count, whole):
 
 
 def test_a_stored_match_opens_and_a_damaged_one_is_refused(tmp_path):
-    saved = (ROOT / "tests" / "samples" / "java-match-v1.txt").read_text().strip()
-    texts = [saved + "\r\n", saved[:-30], saved.replace("S3", "S4", 1), saved.replace(";1;", ";2;", 1), "", ";"]
+    first, saved = ((ROOT / "tests" / "samples" / f"java-match-v{n}.txt").read_text().strip() for n in (1, 2))
+    body = saved[: saved.rindex(";") + 1].replace("rebury=", "rebury=true friends=")
+    texts = [first, saved + "\r\n", saved[:-30], saved.replace("S3", "S4", 1), saved.replace(";2;", ";3;", 1)]
+    texts += [body + str(zlib.crc32(body.encode())), "", ";"]
     assert run_main(
         tmp_path,
         f"""for (String text : new String[] {{{json.dumps(texts)[1:-1]}}}) {{
@@ -65,7 +68,8 @@ def test_a_stored_match_opens_and_a_damaged_one_is_refused(tmp_path):
             System.out.println(card.suit() + " " + card.rank() + " " + card.points() + " " + trump);
         }}""",
     ) == [
-        *("PLAY 2 true", *["the saved match is damaged"] * 2, "the saved match is from a later release"),
+        *("PLAY 2 false", "PLAY 2 true", *["the saved match is damaged"] * 2),
+        *["the saved match is from a later release"] * 2,
         *["this is not a saved match"] * 2,
         *("SPADES KING 10 false", "HEARTS FIVE 5 true", "DIAMONDS SEVEN 0 true", "JOKERS null 0 true"),
     ]
@@ -127,9 +131,9 @@ def test_the_critic_and_the_worth_of_a_score_in_a_match_are_pythons():
         hidden = {"hands": [game.hand(seat) for seat in range(4)], "kitty": game.kitty, "deck": game.setup.deck}
         view = {**game.view(), "attackers_level": rng.choice(RANK_NAMES)}
         questions += [{"probe": "critic", "view": game.view(), **hidden}, {"probe": "worth", "view": view}]
-        expected += [policy().network.prospects(game._deals.records)[0], worth_of_scores(sight_of(view))]
+        expected += [policy().network.prospects(game._deals.records)[0], worth_of_bands(sight_of(view)["table"])[0]]
     for answer, values in zip(probe(questions), expected, strict=True):
-        assert answer == pytest.approx(values, abs=2e-3)
+        assert np.array(answer) == pytest.approx(values, abs=2e-3 if values.ndim == 1 else 1e-5)
 
 
 def test_expert_is_legal_repeatable_and_not_hard_and_keeps_a_deadline():

@@ -66,7 +66,7 @@ public final class Probe {
             case "critic":
                 return critic(bot, view.sight, json);
             case "worth":
-                return Arrays.toString(Worth.ofScores(view.sight));
+                return Arrays.deepToString(view.sight.table.worth());
             case "timed":
                 long start = System.nanoTime();
                 answers.add(ViewWriter.names(bot.searchFor(view, 0, JsonViews.number(json, "millis"))));

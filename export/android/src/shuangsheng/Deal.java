@@ -7,6 +7,8 @@ final class Deal {
     /** In drawing order, the kitty last. Only those not yet drawn are read. */
     final Card[] deck;
     Cards buried = Cards.NONE;
+    /** By seat, what it buried last. */
+    final Cards[] burials = Table.noCards();
     /** To act. */
     int seat;
     boolean isOver;
@@ -33,13 +35,20 @@ final class Deal {
         this.hands = hands.clone();
         this.deck = deck;
         seat = sight.seat;
-        buried = table.phase == View.Ask.PLAY ? rest : Cards.NONE;
+        buried = table.isDrawing() ? Cards.NONE : rest;
         bidsChooseDealer = table.dealer != table.first;
+        chancesLeft = table.isBuried ? (table.burier() - seat - 1) & 3 : chancesLeft;
+        Cards[] passed = table.reburials > 0 ? Burials.trace(sight, hands, rest) : null;
+        for (int burial = 0; passed != null && burial < table.reburials; burial++) {
+            burials[table.burialSeat(burial)] = passed[burial];
+        }
+        burials[seat] = sight.handedOn;
+        burials[table.burier()] = buried;
     }
 
     /** What the seat to act knows. It holds only until the next move. */
     Sight sight() {
-        return new Sight(table, table.memory, seat, hands[seat], seat == table.dealer ? buried : Cards.NONE);
+        return new Sight(table, table.memory, seat, hands[seat], burials[seat]);
     }
 
     /** Makes a legal whole move for the seat to act, and turns to the next seat. */
@@ -48,21 +57,25 @@ final class Deal {
             if (!move.isEmpty()) {
                 bid(move);
             }
-            drawUntilAsked();
         } else if (table.phase == View.Ask.BURY) {
             hands[seat] = hands[seat].minus(move);
-            buried = move;
-            table.leader = seat;
-            table.phase = View.Ask.PLAY;
+            buried = burials[seat] = move;
+            table.leader = table.dealer;
+            table.isBuried = table.rules.rebury;
+            table.phase = table.isBuried ? View.Ask.BID : View.Ask.PLAY;
+            chancesLeft = 3;
         } else {
             play(move);
+        }
+        if (table.phase == View.Ask.BID) {
+            drawUntilAsked();
         }
     }
 
     /** A seat's hand as it will be once the cards are drawn; with the kitty, if it is the dealer. */
     Cards handAfterDrawing(int holder) {
         Cards hand = hands[holder];
-        for (int index = table.dealt; table.phase == View.Ask.BID && index < deck.length; index++) {
+        for (int index = table.dealt; table.isDrawing() && index < deck.length; index++) {
             if (holder == (index < Table.DRAWN ? (table.first + index) % 4 : table.dealer)) {
                 hand = hand.plus(table.order.slotOf(deck[index]));
             }
@@ -71,7 +84,11 @@ final class Deal {
     }
 
     private void bid(Cards move) {
-        if (bidsChooseDealer && (table.bids == 0 || table.rules.firstDealer == Rules.FirstDealer.LAST)) {
+        if (table.isBuried) {
+            hands[seat] = hands[seat].plus(buried);
+            buried = burials[seat] = Cards.NONE;
+            table.phase = View.Ask.BURY;
+        } else if (bidsChooseDealer && (table.bids == 0 || table.rules.firstDealer == Rules.FirstDealer.LAST)) {
             table.dealer = seat;
         }
         Order before = table.order;
@@ -80,7 +97,7 @@ final class Deal {
         chancesLeft = 4;
     }
 
-    /** Draws and goes round until a seat can bid. If none can, the dealer takes the kitty and is next. */
+    /** Draws and goes round until a seat can bid. If none can, the dealer is next, to bury or to lead. */
     private void drawUntilAsked() {
         while (table.dealt < Table.DRAWN || chancesLeft > 0) {
             seat = (table.dealt < Table.DRAWN ? table.first + table.dealt : seat + 1) % 4;
@@ -93,10 +110,15 @@ final class Deal {
                 return;
             }
         }
-        if (table.bids == 0) {
+        if (table.isBuried) {
+            table.phase = View.Ask.PLAY;
+            seat = table.dealer;
+            return;
+        }
+        table.dealer = table.bids == 0 ? table.first : table.dealer;
+        if (table.bids == 0 && table.rules.noBid == Rules.NoBid.FLIP) {
             Order before = table.order;
             table.noteFlip(deck[Table.DRAWN]);
-            table.dealer = table.first;
             sortHands(before);
         }
         seat = table.dealer == Table.NOBODY ? table.bidder : table.dealer;
@@ -114,6 +136,7 @@ final class Deal {
     private void sortHands(Order before) {
         for (int each = 0; each < 4; each++) {
             hands[each] = table.order.from(before, hands[each]);
+            burials[each] = table.order.from(before, burials[each]);
         }
     }
 

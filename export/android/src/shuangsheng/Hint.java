@@ -11,19 +11,13 @@ public final class Hint {
     private final double winChance;
     private final double score;
 
-    /** The outcome may be null. */
-    Hint(List<Card> cards, double chance, double[] outcome, List<Reason> reasons) {
+    /** The prospect may be null. */
+    Hint(List<Card> cards, double chance, double[] prospect, List<Reason> reasons) {
         this.cards = Collections.unmodifiableList(cards);
         this.chance = chance;
         this.reasons = Collections.unmodifiableList(reasons);
-        double wins = outcome == null ? Double.NaN : 0;
-        double mean = wins;
-        for (int index = 0; outcome != null && index < outcome.length; index++) {
-            wins += RecallNetwork.SCORES[index] > 0 ? outcome[index] : 0;
-            mean += RecallNetwork.SCORES[index] * outcome[index];
-        }
-        winChance = Math.min(1, wins);
-        score = mean;
+        winChance = prospect == null ? Double.NaN : Math.min(1, prospect[Worth.WIN]);
+        score = prospect == null ? Double.NaN : prospect[Worth.SCORE];
     }
 
     /** The whole move. No cards pass a bid. */

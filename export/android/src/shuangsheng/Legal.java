@@ -46,18 +46,26 @@ final class Legal {
         boolean open = table.rules.openBidding;
         long singles = 0;
         long pairs = hand.two & (Order.LEVEL_CARDS | Order.JOKERS);
-        if (table.bids == 0) {
+        if (table.bids == 0 && !table.isBuried) {
             singles = hand.one & Order.LEVEL_CARDS;
             pairs = open ? pairs : 0;
-        } else if (table.bidder == seat && !table.rules.selfCounter) {
+        } else if (table.bidder == seat && !table.rules.selfCounter && !table.isBuried) {
             pairs &= open && table.bidStrength == 1 ? Bits.of(table.order.slotOf(table.bidCard)) : 0;
         } else {
-            pairs &= STRONGER[table.bidStrength - 1];
+            pairs &= strongerPairs(table);
         }
         if (picked.isEmpty()) {
             return singles | pairs | MAY_END;
         }
         return picked.two != 0 ? MAY_END : (picked.one & pairs) | ((picked.one & singles) != 0 ? MAY_END : 0);
+    }
+
+    /** The cards whose pair outbids the standing bid. */
+    static long strongerPairs(Table table) {
+        // The side suits' level cards lie in the order S, H, C, D, so those of suits before the trump come first.
+        long earlierSuits = ((1L << (table.order.trump.ordinal() & 3)) - 1) << Order.FIRST_LEVEL_SLOT;
+        boolean bySuit = table.rules.rankedSuits && table.bidStrength == 2;
+        return STRONGER[Math.max(0, table.bidStrength - 1)] | (bySuit ? earlierSuits : 0);
     }
 
     private static long leading(Table table, Cards hand, Cards picked) {

@@ -3,7 +3,7 @@ package shuangsheng;
 import java.util.Collections;
 import java.util.List;
 
-/** Replays a view's history and believes it, whatever our rules say. Python's lenient_reader.py does the same. */
+/** Replays a view's history and believes it, whatever our rules say. Python's lenient.py does the same. */
 final class LenientReader {
     private static final int MOST_POINTS = 1000000;
 
@@ -14,10 +14,12 @@ final class LenientReader {
     /** By seat: single cards that it played while it was taken to have no pair. */
     private final long[] unpaired = new long[4];
     private int trickPoints;
+    /** The last card to name a trump. */
+    private Card naming;
 
     private LenientReader(View.Builder view) {
         this.view = view;
-        boolean bidding = view.ask == View.Ask.BID;
+        boolean bidding = view.ask == View.Ask.BID && !view.isBuried();
         int dealer = bidding && view.dealer == null ? Table.NOBODY : Require.between(0, 3, view.dealer, "the dealer");
         int held = Require.given(view.hand, "the hand").size();
         int first = dealer == Table.NOBODY ? view.seat : dealer;
@@ -36,6 +38,7 @@ final class LenientReader {
         table.phase = view.ask;
         table.dealt = dealt;
         table.dealer = dealer;
+        table.isBuried = view.isBuried();
     }
 
     static Sight read(View.Builder view) {
@@ -54,29 +57,42 @@ final class LenientReader {
     }
 
     private void readBids() {
-        Card naming = null;
-        int when = 0;
-        for (View.Event bid : view.bids) {
-            Require.between(0, 3, bid.seat, "the seat of a bid");
-            int stated = bid.dealt == null
-                    ? Math.max(when, ViewReader.USUAL_DEALT)
-                    : Require.between(0, Table.DRAWN, bid.dealt, "dealt of a bid");
-            if (!bid.cards.isEmpty()) {
-                when = Math.min(stated, table.dealt);
-                naming = Collections.min(bid.cards);
-                show(bid.seat, bid.cards);
-                // Any bid is entered as the nearest of ours: a joker, or its suit's level card.
-                int levelCard = naming.suit().ordinal() * Card.RANKS + table.level.ordinal();
-                Card card = naming.suit() == Suit.JOKERS ? naming : Card.values()[levelCard];
-                table.logBid(new Table.Bid(bid.seat, card, Math.min(2, bid.cards.size()), when));
-            }
+        for (View.Event bid : view.bids.subList(0, view.earlyBids())) {
+            readBid(bid, false);
         }
-        if (view.flipped != null && view.ask != View.Ask.BID) {
+        if (view.flipped != null && !table.isDrawing()) {
             table.flipped = naming = view.flipped;
             show(table.dealer, Collections.singletonList(view.flipped));
         }
-        Trump named = naming != null ? naming.trumpNamed() : view.ask == View.Ask.BID ? Trump.NO_TRUMP : null;
+        for (View.Event bid : view.bids.subList(view.earlyBids(), view.bids.size())) {
+            readBid(bid, true);
+        }
+        if (table.isBuried && (view.ask == View.Ask.BURY || view.burier != null)) {
+            int burier = view.ask == View.Ask.BURY ? view.seat : Require.between(0, 3, view.burier, "the burier");
+            table.burierTurn = (burier - table.dealer) & 3;
+        }
+        Trump named = naming != null ? naming.trumpNamed() : table.isDrawing() ? Trump.NO_TRUMP : null;
         table.setTrump(Require.given(view.trump == null ? named : view.trump, "the trump"));
+    }
+
+    private void readBid(View.Event bid, boolean takesKitty) {
+        Require.between(0, 3, bid.seat, "the seat of a bid");
+        int stated = bid.dealt == null
+                ? Math.max(table.bids == 0 ? 0 : table.madeBids[table.bids - 1].dealt, ViewReader.USUAL_DEALT)
+                : Require.between(0, Table.DRAWN, bid.dealt, "dealt of a bid");
+        if (bid.cards.isEmpty()) {
+            return;
+        }
+        if (takesKitty) {
+            table.passKitty(bid.seat);
+        }
+        naming = Collections.min(bid.cards);
+        show(bid.seat, bid.cards);
+        // Any bid is entered as the nearest of ours: a joker, or its suit's level card.
+        int levelCard = naming.suit().ordinal() * Card.RANKS + table.level.ordinal();
+        Card card = naming.suit() == Suit.JOKERS ? naming : Card.values()[levelCard];
+        int when = takesKitty ? Table.DRAWN : Math.min(stated, table.dealt);
+        table.logBid(new Table.Bid(bid.seat, card, Math.min(2, bid.cards.size()), when));
     }
 
     private void show(int seat, List<Card> cards) {
@@ -141,11 +157,17 @@ final class LenientReader {
 
     private Sight takeSeat() {
         int seat = view.seat;
-        table.dealer = view.ask == View.Ask.BURY ? seat : table.dealer; // whoever buries is the dealer
-        boolean hasBuried = view.ask == View.Ask.PLAY && seat == table.dealer;
+        table.dealer = view.ask == View.Ask.BURY && !table.isBuried ? seat : table.dealer; // whoever buries is the dealer
+        boolean hasBuried =
+                view.ask != View.Ask.BURY && (table.isBuried || !table.isDrawing() && seat == table.dealer);
         Require.that(!hasBuried || view.buried.size() <= Table.KITTY, "more than 8 cards are given as buried");
         Cards hand = placed(view.hand, "the hand");
-        Cards buried = hasBuried ? placed(view.buried, "the kitty") : Cards.NONE;
+        Cards buried = Cards.NONE;
+        if (hasBuried) {
+            buried = seat == table.burier()
+                    ? placed(view.buried, "the kitty")
+                    : table.order.pack(view.buried, "the kitty");
+        }
         Sight sight = new Sight(table, table.memory, seat, hand, buried);
         int due = sight.cardsHeld(seat);
         Require.that(due > 0 || view.ask == View.Ask.BID, "seat %d has played all its cards: the deal is over", seat);

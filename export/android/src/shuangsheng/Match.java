@@ -84,11 +84,13 @@ public final class Match {
         View.Builder view = View.builder(table.phase, deal.seat)
                 .rules(rules).level(table.level).attackersLevel(table.attackersLevel).first(table.first)
                 .dealt(table.dealt).flipped(table.flipped)
-                .hand(table.order.list(deal.hands[deal.seat])).buried(table.order.list(deal.sight().buried));
+                .hand(table.order.list(deal.hands[deal.seat])).buried(table.order.list(deal.burials[deal.seat]));
+        view.burier = table.lastBurier();
         view.dealer = table.dealer == Table.NOBODY ? null : Integer.valueOf(table.dealer);
         for (int index = 0; index < table.bids; index++) {
             Table.Bid bid = table.madeBids[index];
             view.addBid(bid.seat, Collections.nCopies(bid.copies, bid.card), bid.dealt);
+            view.bids.get(index).takesKitty = index >= table.bids - table.reburials;
         }
         for (Play play : plays()) {
             view.addFailedThrow(play.seat(), play.cards(), play.shown());
@@ -139,8 +141,22 @@ public final class Match {
     /** The level of a seat's team; once the deal is over, with its gain. The match's winners stay at their last. */
     public Rank levelOf(int seat) {
         int team = Require.between(0, 3, seat, "the seat") % 2;
-        Rank reached = score(seat) > 0 ? rules.levelAfter(levels[team], score(dealer())) : null;
-        return reached == null ? levels[team] : reached;
+        return reached(team) == Scoring.LEVELS ? levels[team] : Rank.values()[reached(team)];
+    }
+
+    private int reached(int team) {
+        int level = levels[team].ordinal();
+        return deal.isOver ? Scoring.levelAfter(rules, level, dealer() % 2 == team, points(), isHooked()) : level;
+    }
+
+    /** Whether the deal is over, and a jack in its last trick has sent the defenders back to 2. */
+    public boolean isHooked() {
+        return deal.isOver && deal.table.isHooked();
+    }
+
+    /** The seat that took the kitty last, which is the dealer unless a bid took it from there; -1 before that. */
+    public int burier() {
+        return deal.table.isDrawing() ? Table.NOBODY : deal.table.burier();
     }
 
     /** -1 while a first deal has no bid. */
@@ -169,7 +185,7 @@ public final class Match {
         return Card.sorted(deal.table.order.list(hand), level(), trump());
     }
 
-    /** None until the dealer has buried. Show them to the dealer, and to all once the deal is over. */
+    /** None while the kitty is not buried. Show them to the {@link #burier}, and to all once the deal is over. */
     public List<Card> buried() {
         return Card.sorted(deal.table.order.list(deal.buried), level(), trump());
     }
@@ -219,9 +235,9 @@ public final class Match {
         return deal.isOver ? deal.table.score(Require.between(0, 3, seat, "the seat")) : 0;
     }
 
-    /** The team that went past A: 0 for seats 0 and 2, 1 for seats 1 and 3, and -1 until one has. */
+    /** The team that went past the last level: 0 for seats 0 and 2, 1 for seats 1 and 3, and -1 until one has. */
     public int winner() {
-        boolean passed = deal.isOver && rules.levelAfter(levels[nextDealer() % 2], score(dealer())) == null;
+        boolean passed = deal.isOver && reached(nextDealer() % 2) == Scoring.LEVELS;
         return passed ? nextDealer() % 2 : Table.NOBODY;
     }
 

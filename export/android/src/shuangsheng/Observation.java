@@ -59,7 +59,7 @@ strictfp class Observation {
             mark(DEALER, sight.turnOf(table.dealer));
         }
         put(ATTACKING, flag(table.attacks(sight.seat)));
-        put(NO_TRUMP, flag(order.noTrump && (table.bids > 0 || table.phase != View.Ask.BID)));
+        put(NO_TRUMP, flag(order.noTrump && table.trump() != null));
         put(LEVEL_POINTS, order.cardAt(Order.FIRST_LEVEL_SLOT).points() / 5);
         put(FIRST_LEVEL, flag(table.level == Rank.TWO));
         put(TO_DRAW, Table.DRAWN - table.dealt);
@@ -70,8 +70,8 @@ strictfp class Observation {
         put(HAND_SIZE, own.size());
         int points = Math.max(0, table.points);
         put(POINTS, Math.min(255, points / 5));
-        put(POINTS_SHORT, Math.max(0, 80 - points) / 5);
-        put(POINTS_TO_STEP, points > 0 ? (40 - points % 40) / 5 : 1);
+        put(POINTS_SHORT, Math.max(0, Scoring.TARGET - points) / 5);
+        put(POINTS_TO_STEP, points > 0 ? (Scoring.USUAL_STEP - points % Scoring.USUAL_STEP) / 5 : 1);
         put(POINTS_UNSEEN, fives(odds.unseen));
         put(POINTS_BURIED, fives(sight.buried));
         put(PICKED_SIZE, picked.size());
@@ -107,7 +107,8 @@ strictfp class Observation {
         put(ATTACKERS_LEVEL, table.attackersLevel == null ? 0 : table.attackersLevel.ordinal() + 1);
         put(LEVEL_TRACTORS, flag(rules.levelTractors));
         put(FORCE_SHORT_TRACTOR, flag(rules.forceShortTractor));
-        mark(KITTY_MULTIPLIER, rules.kittyMultiplier.ordinal());
+        boolean byLead = rules.kittyMultiplier == Rules.KittyMultiplier.LEAD;
+        mark(KITTY_MULTIPLIER, (byLead ? Rules.KittyMultiplier.CARDS : rules.kittyMultiplier).ordinal());
         for (Rank level : rules.mustPlay) {
             mark(MUST_PLAY, level.ordinal());
         }

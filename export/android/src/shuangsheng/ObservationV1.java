@@ -5,6 +5,7 @@ import static shuangsheng.Part.*;
 /** Observation 1: all of version 0, and then the history of the deal and what it suggests. */
 final class ObservationV1 extends Observation {
     private static final int RECENT = 8;
+    private static final int SHOWN_BIDS = 4;
     /** Of 255, for a throw to fail. It is below a half, since the odds are rough. */
     private static final int RASH_CHANCE = 102;
     /** For the cards of a throw, and as many for its pairs. */
@@ -33,7 +34,7 @@ final class ObservationV1 extends Observation {
     }
 
     private static int scoreStep(int points) {
-        return points > 0 ? points / 40 + 1 : 0;
+        return points > 0 ? points / Scoring.USUAL_STEP + 1 : 0;
     }
 
     private void writeTable() {
@@ -59,10 +60,11 @@ final class ObservationV1 extends Observation {
             Table.Bid bid = table.madeBids[index];
             int turn = sight.turnOf(bid.seat);
             int slot = order.slotOf(bid.card);
-            put(BID_SEAT, index, turn + 1);
-            put(BID_CARD, index, slot + 1);
-            put(BID_SIZE, index, bid.copies);
-            put(BID_AFTER, index, bid.dealt);
+            int column = Math.max(0, index - Math.max(0, table.bids - SHOWN_BIDS)); // the last ones overwrite the first
+            put(BID_SEAT, column, turn + 1);
+            put(BID_CARD, column, slot + 1);
+            put(BID_SIZE, column, bid.copies);
+            put(BID_AFTER, column, bid.dealt);
             put(BID_DEALT, bid.dealt);
             // The four level cards lie in the order of the four runs of twelve.
             int run = slot % Order.SUIT_LENGTH * Order.SUIT_LENGTH;

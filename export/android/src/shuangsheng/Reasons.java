@@ -1,5 +1,7 @@
 package shuangsheng;
 
+import static shuangsheng.Scoring.TARGET;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -80,19 +82,22 @@ final class Reasons {
     private void bidding() {
         int total = sight.hand.size();
         if (move.isEmpty()) {
-            sayIf(table.bids > 0, "pass_trumps", "count", trumps(sight.hand), "total", total);
+            sayIf(table.bids > 0 || table.isBuried, "pass_trumps", "count", trumps(sight.hand), "total", total);
             sayIf(total < Table.HAND, "pass_waits", "count", Table.HAND - total);
-            sayIf(total == Table.HAND && table.bids == 0, "pass_flips");
+            sayIf(total == Table.HAND && table.bids == 0 && !table.isBuried,
+                    table.rules.noBid == Rules.NoBid.FLIP ? "pass_flips" : "pass_no_trump");
         } else {
             Order under = new Order(table.level, order.cardAt(Bits.lowest(move.one)).trumpNamed());
             int count = under.from(order, sight.hand).within(under.slots(Order.TRUMPS)).size();
             sayIf(true, "bid_trumps", "count", count, "total", total);
-            sayIf(table.dealer == Table.NOBODY, "bid_deals");
+            sayIf(table.isBuried, "bid_takes_kitty");
+        sayIf(table.dealer == Table.NOBODY,
+                table.rules.firstDealer == Rules.FirstDealer.LAST ? "bid_deals_so_far" : "bid_deals");
         }
     }
 
     private void burying() {
-        sayPoints("buries_points", "buries_no_points");
+        sayPoints(table.attacks(sight.seat) ? "buries_to_win" : "buries_points", "buries_no_points");
         sayIf(trumps(move) == 0 && trumps(sight.hand) > 0, "keeps_trumps");
     }
 
@@ -131,8 +136,8 @@ final class Reasons {
         long allowed = Legal.actions(sight, Cards.NONE);
         sayIf(allowed == move.one && (move.size() == 1 || move.two == (move.one & sight.hand.two)), "only_move");
         if (table.strength(move) > table.winningStrength) {
-            boolean reaches = table.attacks(sight.seat) && table.points < 80 && table.points + won >= 80;
-            sayIf(behind == 0 && reaches, "reaches_80");
+            boolean reaches = table.attacks(sight.seat) && table.points < TARGET && table.points + won >= TARGET;
+            sayIf(behind == 0 && reaches, "reaches_80", "points", TARGET);
             sayIf(true, behind > 0 ? "takes_lead" : "takes_trick", "points", won);
             sayIf(order.suitOf(move) != table.leadSuit, "ruffs", "suit", name(table.leadSuit));
         } else if (sight.turnOf(table.winner) == 2) {

@@ -36,7 +36,7 @@ public enum Refusal {
         }
         if (table.phase == View.Ask.BID) {
             boolean own = table.bidder == sight.seat && !table.rules.selfCounter;
-            return table.bids == 0 ? BID_OPENING : own ? BID_OWN : BID_STRONGER;
+            return table.isBuried ? BID_STRONGER : table.bids == 0 ? BID_OPENING : own ? BID_OWN : BID_STRONGER;
         }
         if (table.phase == View.Ask.BURY) {
             return BURY_COUNT;

@@ -1,11 +1,16 @@
 package shuangsheng;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
-/** The options that tables differ on. Immutable: start from {@link #APP} or {@link #COMMON}. */
+/** The options that tables differ on. Immutable: start from {@link #APP}, {@link #COMMON} or {@link #CHAODIPI}. */
 public final class Rules {
     /** Which bidder deals a match's first deal. */
     public enum FirstDealer { FIRST, LAST }
@@ -19,8 +24,13 @@ public final class Rules {
         /** 2 to the power of the number of cards, and at most 64. */
         POWER,
         /** Always 2. */
-        FLAT
+        FLAT,
+        /** Twice the number of cards in the whole lead. */
+        LEAD
     }
+
+    /** The trump if nobody bids: the suit of the kitty's first card, or none. */
+    public enum NoBid { FLIP, NO_TRUMP }
 
     /** What a failed throw costs the thrower's team. */
     public enum ThrowPenalty {
@@ -42,6 +52,9 @@ public final class Rules {
             .kittyMultiplier(KittyMultiplier.CARDS)
             .build();
 
+    /** As {@link #COMMON}, with ranked suits, and a stronger bid takes the buried kitty. */
+    public static final Rules CHAODIPI = COMMON.toBuilder().rankedSuits(true).rebury(true).build();
+
     final boolean throwsAllowed;
     final boolean openBidding;
     final FirstDealer firstDealer;
@@ -51,6 +64,13 @@ public final class Rules {
     final Set<Rank> mustPlay;
     final ThrowPenalty throwPenalty;
     final boolean selfCounter;
+    final boolean rankedSuits;
+    final NoBid noBid;
+    final boolean rebury;
+    final int scoreStep;
+    final boolean takeoverGain;
+    final boolean jackHook;
+    final Rank lastLevel;
 
     private Rules(Builder builder) {
         throwsAllowed = builder.throwsAllowed;
@@ -62,6 +82,13 @@ public final class Rules {
         mustPlay = builder.mustPlay;
         throwPenalty = builder.throwPenalty;
         selfCounter = builder.selfCounter;
+        rankedSuits = builder.rankedSuits;
+        noBid = builder.noBid;
+        rebury = builder.rebury;
+        scoreStep = builder.scoreStep;
+        takeoverGain = builder.takeoverGain;
+        jackHook = builder.jackHook;
+        lastLevel = builder.lastLevel;
     }
 
     /** A builder that starts from these rules. */
@@ -75,23 +102,57 @@ public final class Rules {
                 .kittyMultiplier(kittyMultiplier)
                 .mustPlay(mustPlay)
                 .throwPenalty(throwPenalty)
-                .selfCounter(selfCounter);
+                .selfCounter(selfCounter)
+                .rankedSuits(rankedSuits)
+                .noBid(noBid)
+                .rebury(rebury)
+                .scoreStep(scoreStep)
+                .takeoverGain(takeoverGain)
+                .jackHook(jackHook)
+                .lastLevel(lastLevel);
     }
 
-    /** The level that a deal's winners reach, for the defenders' score in it; null once they are past A. */
-    Rank levelAfter(Rank level, int score) {
-        if (score < 0 && mustPlay.contains(level)) {
-            return level;
+    /** Each option's name and value, as a view has them: a flag, a number, a word, or a list of words. */
+    Map<String, Object> options() {
+        List<String> levels = new ArrayList<>();
+        for (Rank level : mustPlay) {
+            levels.add(level.symbol());
         }
-        for (int gain = score > 0 ? score : -score - 1; gain > 0 && level != null; gain--) {
-            level = level == Rank.ACE ? null : Rank.values()[level.ordinal() + 1];
-            gain = mustPlay.contains(level) ? 0 : gain;
+        Object[] named = {
+            "throws", throwsAllowed, "open_bidding", openBidding, "first_dealer", firstDealer,
+            "level_tractors", levelTractors, "force_short_tractor", forceShortTractor,
+            "kitty_multiplier", kittyMultiplier, "must_play", levels, "throw_penalty", throwPenalty,
+            "self_counter", selfCounter, "ranked_suits", rankedSuits, "no_bid", noBid, "rebury", rebury,
+            "score_step", scoreStep, "takeover_gain", takeoverGain, "jack_hook", jackHook,
+            "last_level", lastLevel.symbol(),
+        };
+        Map<String, Object> options = new LinkedHashMap<>();
+        for (int index = 0; index < named.length; index += 2) {
+            Object value = named[index + 1];
+            options.put((String) named[index], value instanceof Enum ? value.toString().toLowerCase(Locale.US) : value);
         }
-        return level;
+        return options;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return this == other || other instanceof Rules && options().equals(((Rules) other).options());
+    }
+
+    @Override
+    public int hashCode() {
+        return options().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return options().toString();
     }
 
     /** Changes some options. */
     public static final class Builder {
+        private static final Integer[] STEPS = {Scoring.USUAL_STEP, Scoring.BAND};
+
         private boolean throwsAllowed = false;
         private boolean openBidding = false;
         private FirstDealer firstDealer = FirstDealer.FIRST;
@@ -101,6 +162,13 @@ public final class Rules {
         private Set<Rank> mustPlay;
         private ThrowPenalty throwPenalty = ThrowPenalty.NONE;
         private boolean selfCounter = false;
+        private boolean rankedSuits = false;
+        private NoBid noBid = NoBid.FLIP;
+        private boolean rebury = false;
+        private int scoreStep = Scoring.USUAL_STEP;
+        private boolean takeoverGain = false;
+        private boolean jackHook = false;
+        private Rank lastLevel = Rank.ACE;
 
         private Builder() {
             mustPlay(Arrays.asList(Rank.FIVE, Rank.TEN, Rank.KING, Rank.ACE));
@@ -157,6 +225,97 @@ public final class Rules {
         public Builder selfCounter(boolean value) {
             selfCounter = value;
             return this;
+        }
+
+        /** Do pairs of level cards outbid each other: spades over hearts over clubs over diamonds? */
+        public Builder rankedSuits(boolean value) {
+            rankedSuits = value;
+            return this;
+        }
+
+        public Builder noBid(NoBid value) {
+            noBid = Require.given(value, "noBid");
+            return this;
+        }
+
+        /** May a stronger bid take the buried kitty, and bury again? */
+        public Builder rebury(boolean value) {
+            rebury = value;
+            return this;
+        }
+
+        /** The points between one score and the next: 40 or 20. */
+        public Builder scoreStep(int value) {
+            Require.that(Arrays.asList(STEPS).contains(value), "scoreStep is %d; give 40 or 20", value);
+            scoreStep = value;
+            return this;
+        }
+
+        /** Do attackers who win gain one level more? */
+        public Builder takeoverGain(boolean value) {
+            takeoverGain = value;
+            return this;
+        }
+
+        /** At J, do attackers who win the last trick with a jack send the defenders back to 2? */
+        public Builder jackHook(boolean value) {
+            jackHook = value;
+            return this;
+        }
+
+        /** The team that goes past it wins the match. */
+        public Builder lastLevel(Rank value) {
+            lastLevel = Require.given(value, "lastLevel");
+            return this;
+        }
+
+        /** Sets an option from its name and value in a view or a rules file. False if there is no such option. */
+        boolean set(String name, Object value) {
+            switch (name) {
+                case "throws": throwsAllowed(flag(name, value)); break;
+                case "open_bidding": openBidding(flag(name, value)); break;
+                case "first_dealer": firstDealer(choice(FirstDealer.values(), name, value)); break;
+                case "level_tractors": levelTractors(flag(name, value)); break;
+                case "force_short_tractor": forceShortTractor(flag(name, value)); break;
+                case "kitty_multiplier": kittyMultiplier(choice(KittyMultiplier.values(), name, value)); break;
+                case "must_play": mustPlay(ranks(value)); break;
+                case "throw_penalty": throwPenalty(choice(ThrowPenalty.values(), name, value)); break;
+                case "self_counter": selfCounter(flag(name, value)); break;
+                case "ranked_suits": rankedSuits(flag(name, value)); break;
+                case "no_bid": noBid(choice(NoBid.values(), name, value)); break;
+                case "rebury": rebury(flag(name, value)); break;
+                case "score_step": scoreStep(choice(STEPS, name, value)); break;
+                case "takeover_gain": takeoverGain(flag(name, value)); break;
+                case "jack_hook": jackHook(flag(name, value)); break;
+                case "last_level": lastLevel(Rank.of(String.valueOf(value))); break;
+                default: return false;
+            }
+            return true;
+        }
+
+        private static boolean flag(String name, Object value) {
+            return choice(new Boolean[] {true, false}, name, value);
+        }
+
+        private static <T> T choice(T[] allowed, String name, Object value) {
+            for (T each : allowed) {
+                if (each.toString().equalsIgnoreCase(String.valueOf(value))) {
+                    return each;
+                }
+            }
+            throw new IllegalArgumentException(
+                    "unknown " + name + " " + value + "; allowed: " + Arrays.asList(allowed));
+        }
+
+        /** From a list, or its text. */
+        private static List<Rank> ranks(Object value) {
+            List<Rank> ranks = new ArrayList<>();
+            for (String symbol : (value == null ? "" : value.toString()).split("[\\[\\], ]")) {
+                if (!symbol.isEmpty()) {
+                    ranks.add(Rank.of(symbol));
+                }
+            }
+            return ranks;
         }
 
         public Rules build() {

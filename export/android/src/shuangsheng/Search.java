@@ -1,8 +1,9 @@
 package shuangsheng;
 
-import static shuangsheng.RecallNetwork.SCORES;
+import static shuangsheng.Worth.WORTH;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -34,14 +35,16 @@ final class Search {
     private final RecallNetwork network;
     private final Sight sight;
     private final Deadline deadline;
+    private final boolean isEndgame;
 
     Search(RecallNetwork network, Sight sight, Deadline deadline) {
         this.network = network;
         this.sight = sight;
         this.deadline = deadline;
+        isEndgame = sight.table.phase == View.Ask.PLAY && sight.hand.size() <= ENDGAME_CARDS;
     }
 
-    /** A move, and what it led to in each world so far. */
+    /** A move, and its prospect in each world so far. */
     static final class Trial {
         final Cards move;
         final double chance;
@@ -54,7 +57,7 @@ final class Search {
         }
 
         double[] meanOutcome() {
-            double[] mean = new double[SCORES.length];
+            double[] mean = new double[3];
             for (double[] outcome : outcomes) {
                 for (int index = 0; index < mean.length; index++) {
                     mean[index] += outcome[index] / outcomes.size();
@@ -66,7 +69,6 @@ final class Search {
 
     /** The policy's own move and its likeliest others, best first. It stops early at the deadline. */
     List<Trial> ranked(Cards reflex, int mostWorlds, Random random) {
-        boolean isEndgame = sight.hand.size() <= ENDGAME_CARDS;
         int most = isEndgame ? ENDGAME_CANDIDATES : CANDIDATES;
         double leastPlay = isEndgame ? LEAST_ENDGAME_CHANCE : LEAST_CHANCE;
         double least = sight.table.phase == View.Ask.PLAY ? leastPlay : 0; // no one burial is likely
@@ -82,21 +84,20 @@ final class Search {
             return racing;
         }
         Worlds worlds = new Worlds(sight, network);
-        double[] worth = Worth.ofScores(sight);
         List<Trial> dropped = new ArrayList<>();
         int used = 0;
         while (used < mostWorlds && racing.size() > 1 && tryAll(racing, worlds.draw(random), HORIZONS)) {
             if (++used % FIRST_ROUND == 0) {
-                sort(racing, worth, Math.min(mostWorlds, 4 * used));
+                sort(racing, Math.min(mostWorlds, 4 * used));
                 for (int index = racing.size() - 1; index > 0; index--) {
-                    if (trails(racing.get(index), racing.get(0), worth, Math.min(mostWorlds, 4 * used))) {
+                    if (trails(racing.get(index), racing.get(0), Math.min(mostWorlds, 4 * used))) {
                         dropped.add(0, racing.remove(index));
                     }
                 }
             }
         }
         if (used > 0) {
-            sort(racing, worth, used);
+            sort(racing, used);
         }
         racing.addAll(dropped);
         return racing;
@@ -104,17 +105,22 @@ final class Search {
 
     /** Adds one world to each trial, or to none if the deadline passes. */
     boolean tryAll(List<Trial> trials, Worlds.World world, int[] horizons) {
-        double[][] outcomes = new double[trials.size()][SCORES.length];
+        double[][] outcomes = new double[trials.size()][3];
         for (int index = 0; index < outcomes.length; index++) {
             Deal deal = world.after(trials.get(index).move);
             for (int horizon : horizons) {
-                while (!deal.isOver && deal.table.plays < 4 * (sight.table.plays / 4 + horizon)) {
-                    if (deadline.hasPassed()) {
-                        return false;
-                    }
-                    deal.move(network.finish(deal.sight(), Cards.NONE, Difficulty.HARD, null));
+                if (!playOn(deal, 4 * (sight.table.plays / 4 + horizon))) {
+                    return false;
                 }
                 addValue(deal, outcomes[index], 1.0 / horizons.length);
+            }
+            // No outcome foresees a hook. Earlier in the deal, playing on to it would add too much noise.
+            if (isEndgame && !Arrays.equals(sight.table.worth()[0], sight.table.worth()[1])) {
+                if (!playOn(deal, Table.DRAWN)) {
+                    return false;
+                }
+                outcomes[index][WORTH] += Worth.atEnd(deal.table, sight.seat, deal.table.isHooked())[WORTH]
+                        - Worth.atEnd(deal.table, sight.seat, false)[WORTH];
             }
         }
         for (int index = 0; index < outcomes.length; index++) {
@@ -123,18 +129,37 @@ final class Search {
         return true;
     }
 
-    private void addValue(Deal deal, double[] outcome, double weight) {
-        double[] chances = deal.isOver ? null : network.prospects(deal);
-        int score = Math.max(SCORES[0], Math.min(-SCORES[0], deal.table.score(sight.seat)));
-        for (int index = 0; index < outcome.length; index++) {
-            int theirs = sight.turnOf(deal.seat) % 2 == 0 ? index : outcome.length - 1 - index;
-            outcome[index] += weight * (deal.isOver ? Observation.flag(SCORES[index] == score) : chances[theirs]);
+    /** Until the deal has had so many plays, or is over. False if the deadline passes first. */
+    private boolean playOn(Deal deal, int plays) {
+        while (!deal.isOver && deal.table.plays < plays) {
+            if (deadline.hasPassed()) {
+                return false;
+            }
+            deal.move(network.finish(deal.sight(), Cards.NONE, Difficulty.HARD, null));
+        }
+        return true;
+    }
+
+    private void addValue(Deal deal, double[] sum, double weight) {
+        double[] prospect;
+        if (deal.isOver) {
+            prospect = Worth.atEnd(deal.table, sight.seat, false);
+        } else {
+            double[] chances = network.prospects(deal);
+            double[] own = chances.clone();
+            for (int index = 0; index < own.length && sight.turnOf(deal.seat) % 2 == 1; index++) {
+                own[index] = chances[own.length - 1 - index];
+            }
+            prospect = Worth.expected(deal.table, own, sight.seat);
+        }
+        for (int index = 0; index < sum.length; index++) {
+            sum[index] += weight * prospect[index];
         }
     }
 
-    private static void sort(List<Trial> trials, double[] worth, int worlds) {
+    private static void sort(List<Trial> trials, int worlds) {
         for (Trial trial : trials) {
-            trial.merit = StrictMath.log(trial.chance) + TRUST * worlds * Worth.expected(trial.meanOutcome(), worth);
+            trial.merit = StrictMath.log(trial.chance) + TRUST * worlds * trial.meanOutcome()[WORTH];
         }
         Collections.sort(trials, new Comparator<Trial>() {
             @Override
@@ -145,13 +170,12 @@ final class Search {
     }
 
     /** Whether a move is unlikely to catch up with the leader by the time that so many worlds are tried. */
-    private static boolean trails(Trial trial, Trial leader, double[] worth, int worlds) {
+    private static boolean trails(Trial trial, Trial leader, int worlds) {
         int used = trial.outcomes.size();
         double sum = 0;
         double squares = 0;
         for (int world = 0; world < used; world++) {
-            double gap = Worth.expected(leader.outcomes.get(world), worth)
-                    - Worth.expected(trial.outcomes.get(world), worth);
+            double gap = leader.outcomes.get(world)[WORTH] - trial.outcomes.get(world)[WORTH];
             sum += gap;
             squares += gap * gap;
         }

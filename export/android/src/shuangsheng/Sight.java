@@ -8,20 +8,24 @@ final class Sight {
     final int seat;
     /** With the cards of a half-built move. */
     final Cards hand;
-    /** None for all but the dealer. */
+    /** None for all but the seat that buried last. */
     final Cards buried;
+    /** What the seat buried last, if another has taken it since. */
+    final Cards handedOn;
 
-    Sight(Table table, Memory memory, int seat, Cards hand, Cards buried) {
+    /** {@code burial} is what the seat buried last. */
+    Sight(Table table, Memory memory, int seat, Cards hand, Cards burial) {
         this.table = table;
         this.order = table.order;
         this.memory = memory;
         this.seat = seat;
         this.hand = hand;
-        this.buried = buried;
+        buried = seat == table.burier() ? burial : Cards.NONE;
+        handedOn = seat == table.burier() ? Cards.NONE : burial;
     }
 
     Sight asRememberedAt(Difficulty difficulty) {
-        return new Sight(table, memory.keptAt(difficulty, table.trick), seat, hand, buried);
+        return new Sight(table, memory.keptAt(difficulty, table.trick), seat, hand, buried.or(handedOn));
     }
 
     /** Neither held, buried nor played, as far as the seat knows. */
@@ -45,7 +49,7 @@ final class Sight {
         if (table.phase == View.Ask.BID) {
             return Table.drawn(holder, table.first, table.dealt);
         }
-        if (table.phase == View.Ask.BURY && holder == table.dealer) {
+        if (table.phase == View.Ask.BURY && holder == table.burier()) {
             return Table.HAND + Table.KITTY;
         }
         return Table.HAND - memory.played[holder].size();

@@ -7,7 +7,7 @@ final class Table implements Cloneable {
     static final int DRAWN = 100;
     static final int KITTY = 8;
     static final int HAND = 25;
-    static final int MAX_BIDS = 4;
+    static final int MAX_BIDS = 7;
     static final int NOBODY = -1;
     /** What trumping a side suit adds to a play's strength. */
     static final int RUFF = 32;
@@ -38,6 +38,15 @@ final class Table implements Cloneable {
     Card bidCard;
     /** 1 for a level card, 2 for a pair of them, 3 for LJ LJ and 4 for BJ BJ. */
     int bidStrength;
+
+    /** Under rebury, there has been a burial, so a bid takes the kitty. */
+    boolean isBuried;
+    /** How many of the bids, the last ones, did so. */
+    int reburials;
+    /** Who took the kitty last, in seats after the dealer. */
+    int burierTurn;
+    /** Worked out when it is first asked for. */
+    private volatile double[][] worth;
 
     // The present trick.
     Cards[] trick = noCards();
@@ -100,6 +109,78 @@ final class Table implements Cloneable {
         return dealer != NOBODY && (seat + dealer) % 2 == 1;
     }
 
+    /** Whether the kitty still lies in the deck. */
+    boolean isDrawing() {
+        return phase == View.Ask.BID && !isBuried;
+    }
+
+    /** The seat that took the kitty last. */
+    int burier() {
+        return (dealer + burierTurn) & 3;
+    }
+
+    /** The seat that buried last, as a view has it. */
+    Integer lastBurier() {
+        if (!isBuried) {
+            return null;
+        }
+        return phase == View.Ask.BURY ? burialSeat(Math.max(0, reburials - 1)) : burier();
+    }
+
+    int kittiesTaken() {
+        return isDrawing() ? 0 : reburials + 1;
+    }
+
+    /** Burials count from 0, the dealer's. */
+    int burialSeat(int burial) {
+        return burial == 0 ? dealer : madeBids[bids - reburials + burial - 1].seat;
+    }
+
+    int lastBurial(int seat) {
+        int burial = reburials;
+        while (burial >= 0 && burialSeat(burial) != seat) {
+            burial--;
+        }
+        return burial;
+    }
+
+    /** What a seat's bids or the flipped card showed, between this burial and the one before. */
+    Cards shownBefore(int burial, int seat) {
+        Cards shown = Cards.NONE;
+        for (int index = burial == 0 ? 0 : bids - reburials + burial - 1; index < bids - reburials + burial; index++) {
+            Bid bid = madeBids[index];
+            shown = bid.seat == seat ? shown.or(cardsOf(bid.card, bid.copies)) : shown;
+        }
+        return flipped != null && seat == dealer && burial == 0 ? cardsOf(flipped, 1) : shown;
+    }
+
+    Cards shown(int seat) {
+        Cards shown = Cards.NONE;
+        for (int burial = 0; burial <= reburials; burial++) {
+            shown = shown.or(shownBefore(burial, seat));
+        }
+        return shown;
+    }
+
+    private Cards cardsOf(Card card, int copies) {
+        long slot = Bits.of(order.slotOf(card));
+        return new Cards(slot, copies == 2 ? slot : 0);
+    }
+
+    /** See {@link Worth#ofBands}. */
+    double[][] worth() {
+        return worth == null ? worth = Worth.ofBands(rules, level, attackersLevel) : worth;
+    }
+
+    /** Whether the attackers took the last trick with a play that sends the defenders back to 2. */
+    boolean isHooked() {
+        boolean hooked = false;
+        for (Memory.Play play : memory.plays.subList(plays - 4, plays)) {
+            hooked |= play.seat == winner && (play.cards.one & Order.LEVEL_CARDS) != 0;
+        }
+        return hooked && rules.jackHook && level == Rank.JACK && attacks(winner);
+    }
+
     boolean isFollowing() {
         return plays % 4 != 0;
     }
@@ -110,13 +191,16 @@ final class Table implements Cloneable {
 
     /** Null before the first bid. */
     Trump trump() {
-        return phase == View.Ask.BID && bids == 0 ? null : order.trump;
+        return isDrawing() && bids == 0 ? null : order.trump;
     }
 
     /** What the buried points are multiplied by, if the present lead is the last. */
     int kittyMultiplier() {
         if (rules.kittyMultiplier == Rules.KittyMultiplier.SHAPE) {
             return Math.min(2 * leadLongest, 8);
+        }
+        if (rules.kittyMultiplier == Rules.KittyMultiplier.LEAD) {
+            return 2 * leadSize;
         }
         if (rules.kittyMultiplier == Rules.KittyMultiplier.CARDS) {
             return 2 * leadLongest;
@@ -126,13 +210,22 @@ final class Table implements Cloneable {
 
     /** What a seat scores if the attackers end with their present points. */
     int score(int seat) {
-        int defenders = points >= 80 ? -1 - (points - 80) / 40 : points <= 0 ? 3 : 2 - points / 40;
+        int defenders = Scoring.defendersScore(points, rules.scoreStep);
         return attacks(seat) ? -defenders : defenders;
     }
 
     void noteBid(int seat, Card card, int copies) {
+        if (isBuried) {
+            passKitty(seat);
+        }
         nameTrump(seat, card, copies);
         logBid(new Bid(seat, card, copies, dealt));
+    }
+
+    void passKitty(int seat) {
+        memory.known[burier()] = Cards.NONE; // it may have buried them, and they may now go anywhere
+        burierTurn = (seat - dealer) & 3;
+        reburials = Math.min(reburials + 1, MAX_BIDS - 1);
     }
 
     void logBid(Bid bid) {
@@ -162,8 +255,7 @@ final class Table implements Cloneable {
 
     private void nameTrump(int seat, Card card, int copies) {
         setTrump(card.trumpNamed());
-        long slot = Bits.of(order.slotOf(card));
-        memory.known[seat] = memory.known[seat].or(new Cards(slot, copies == 2 ? slot : 0));
+        memory.known[seat] = memory.known[seat].or(cardsOf(card, copies));
     }
 
     /** The seat in turn plays. {@code tried} is more than {@code play} after a failed throw. */
@@ -222,7 +314,7 @@ final class Table implements Cloneable {
         Cards discarded = play.within(~led);
         if (!discarded.isEmpty()) {
             memory.isVoid[seat][leadSuit] = true;
-            // A dealer may have buried a card that it once showed.
+            // It may have buried a card that it once showed.
             memory.known[seat] = memory.known[seat].within(~led);
             for (int suit = 0; suit < Order.SUITS; suit++) {
                 memory.discards[seat][suit] += discarded.within(order.slots(suit)).size();

@@ -93,6 +93,8 @@ public final class View {
         final List<Card> shown;
         /** Null if it is not known. */
         final Integer dealt;
+        /** A bid that came after a burial. */
+        boolean takesKitty;
 
         Event(int seat, Collection<Card> cards, Collection<Card> shown, Integer dealt) {
             this.seat = seat;
@@ -111,6 +113,7 @@ public final class View {
         Rank attackersLevel;
         Integer first;
         Integer dealer;
+        Integer burier;
         Trump trump;
         Integer dealt;
         Card flipped;
@@ -183,7 +186,13 @@ public final class View {
             return this;
         }
 
-        /** The eight buried cards, in the dealer's view only. */
+        /** Under rebury, the seat that buried last. It is needed for a bid after a burial. */
+        public Builder burier(int value) {
+            burier = value;
+            return this;
+        }
+
+        /** The eight cards that this seat buried last, even if another seat has taken them since. */
         public Builder buried(Collection<Card> cards) {
             buried = Require.copyOf(cards, "the buried cards");
             return this;
@@ -198,6 +207,13 @@ public final class View {
         /** Adds the next bid, if the app does not know when it was made. */
         public Builder addBid(int seat, Collection<Card> cards) {
             bids.add(new Event(seat, cards, cards, null));
+            return this;
+        }
+
+        /** Under rebury, adds the next bid that took the buried kitty. */
+        public Builder addReburyBid(int seat, Collection<Card> cards) {
+            addBid(seat, cards, Table.DRAWN);
+            bids.get(bids.size() - 1).takesKitty = true;
             return this;
         }
 
@@ -248,6 +264,21 @@ public final class View {
         /** @throws IllegalArgumentException with the cause, if no deal could give this view */
         public View build() {
             return new View(this);
+        }
+
+        /** The bids before any burial. */
+        int earlyBids() {
+            int count = 0;
+            while (count < bids.size() && !bids.get(count).takesKitty) {
+                count++;
+            }
+            return count;
+        }
+
+        /** Whether there has been a burial that a bid could take. */
+        boolean isBuried() {
+            return earlyBids() < bids.size()
+                    || (rules.rebury ? ask == Ask.PLAY || burier != null : lenient && burier != null);
         }
 
         private Builder copy() {

@@ -9,9 +9,11 @@ final class ViewReader {
 
     private final View.Builder view;
     private final Table table;
+    private final boolean isDrawing;
 
     private ViewReader(View.Builder view) {
         this.view = view;
+        isDrawing = view.ask == View.Ask.BID && !view.isBuried();
         table = new Table(
                 view.rules,
                 Require.given(view.level, "the level"),
@@ -22,7 +24,8 @@ final class ViewReader {
     static Sight read(View.Builder view) {
         ViewReader reader = new ViewReader(view);
         reader.replayBids();
-        reader.settleTrumpAndDealer();
+        reader.settleDealer();
+        reader.replayLateBids();
         reader.replayPlays();
         Sight sight = reader.takeSeat();
         reader.checkCopies(sight);
@@ -31,23 +34,50 @@ final class ViewReader {
 
     private void replayBids() {
         int dealt = Table.DRAWN;
-        if (view.ask == View.Ask.BID) {
+        if (isDrawing) {
             dealt = Require.between(1, Table.DRAWN, view.dealt, "dealt");
         } else if (view.dealt != null) {
             Require.that(view.dealt == dealt, "dealt must be 100 after the bidding, not %d", view.dealt);
         }
         int earliest = 1;
-        for (View.Event bid : view.bids) {
+        for (View.Event bid : view.bids.subList(0, view.earlyBids())) {
             String what = "bid " + (table.bids + 1);
-            Require.between(0, 3, bid.seat, "the seat of " + what);
             earliest = bid.dealt == null ? earliest : Require.between(earliest, dealt, bid.dealt, "dealt of " + what);
             table.dealt = bid.dealt == null ? Math.max(earliest, Math.min(dealt, USUAL_DEALT)) : earliest;
-            Require.that(!bid.cards.isEmpty(), "%s has no cards; a pass is not listed", what);
-            Require.that(couldBeMade(bid.seat, table.order.pack(bid.cards, what)),
-                    "%s, %s, is not a legal bid at that point", what, bid.cards);
-            table.noteBid(bid.seat, bid.cards.get(0), bid.cards.size());
+            replayBid(bid, what);
         }
         table.dealt = dealt;
+    }
+
+    private void replayBid(View.Event bid, String what) {
+        Require.between(0, 3, bid.seat, "the seat of " + what);
+        Require.that(!bid.cards.isEmpty(), "%s has no cards; a pass is not listed", what);
+        Require.that(couldBeMade(bid.seat, table.order.pack(bid.cards, what)),
+                "%s, %s, is not a legal bid at that point", what, bid.cards);
+        table.noteBid(bid.seat, bid.cards.get(0), bid.cards.size());
+    }
+
+    private void replayLateBids() {
+        table.isBuried = view.isBuried();
+        for (View.Event bid : view.bids.subList(view.earlyBids(), view.bids.size())) {
+            String what = "bid " + (table.bids + 1);
+            Require.that(table.rules.rebury, "%s takes the kitty, but rebury is off", what);
+            Require.that(bid.dealt == null || bid.dealt == Table.DRAWN, "dealt of %s must be 100", what);
+            Require.that(bid.takesKitty && bid.seat != table.burier(),
+                    "%s follows a burial, so it takes the kitty and comes from another seat", what);
+            replayBid(bid, what);
+        }
+        table.phase = view.ask;
+        Require.that(view.trump == null || view.trump == table.trump(),
+                "the trump is %s, but the bids and the flipped card make it %s", view.trump, table.trump());
+        if (table.isBuried) {
+            Require.that(view.ask != View.Ask.BURY || table.reburials > 0,
+                    "there is no burier until the dealer has buried");
+            Require.that(view.burier == null || view.burier.equals(table.lastBurier()),
+                    "the burier is %s, but the bids make it %s", view.burier, table.lastBurier());
+            Require.that(view.ask != View.Ask.BID || view.seat != table.burier(),
+                    "seat %d is asked to bid, but it buried last", view.seat);
+        }
     }
 
     /** Whether a past bid or lead is legal for a seat that holds just those cards. */
@@ -55,18 +85,15 @@ final class ViewReader {
         return Legal.isMove(new Sight(table, table.memory, seat, move, Cards.NONE), move);
     }
 
-    private void settleTrumpAndDealer() {
-        boolean mustFlip = view.ask != View.Ask.BID && table.bids == 0;
+    private void settleDealer() {
+        boolean mustFlip = !isDrawing && table.bids == 0 && table.rules.noBid == Rules.NoBid.FLIP;
         Require.that(mustFlip == (view.flipped != null),
-                "a flipped card is given once the bidding has ended with no bid, and only then");
+                "a flipped card is given once the kitty has been flipped for want of a bid, and only then");
         if (mustFlip) {
             table.noteFlip(view.flipped);
         }
-        Trump trump = mustFlip || table.bids > 0 ? table.order.trump : null;
-        Require.that(view.trump == null || view.trump == trump,
-                "the trump is %s, but the bids and the flipped card make it %s", view.trump, trump);
         if (view.dealer == null) {
-            Require.that(trump == null, "the dealer is missing");
+            Require.that(isDrawing && table.bids == 0, "the dealer is missing");
         } else {
             table.dealer = view.dealer;
             boolean lastDeals = table.rules.firstDealer == Rules.FirstDealer.LAST;
@@ -76,7 +103,6 @@ final class ViewReader {
                     "the dealer is %d, but it must be the seat that drew first or a first deal's bidder", view.dealer);
             table.leader = table.dealer;
         }
-        table.phase = view.ask;
     }
 
     private void replayPlays() {
@@ -130,7 +156,7 @@ final class ViewReader {
 
     private Sight takeSeat() {
         int seat = view.seat;
-        int turn = view.ask == View.Ask.BURY ? table.dealer : table.seatToPlay();
+        int turn = view.ask == View.Ask.BURY ? table.burier() : table.seatToPlay();
         if (view.ask == View.Ask.BID) {
             turn = seat;
         }
@@ -139,7 +165,7 @@ final class ViewReader {
         Cards buried = table.order.pack(view.buried, "the kitty");
         Sight sight = new Sight(table, table.memory, seat, hand, buried);
         int size = sight.cardsHeld(seat);
-        int seen = view.ask == View.Ask.PLAY && seat == table.dealer ? Table.KITTY : 0;
+        int seen = !isDrawing && view.ask != View.Ask.BURY && table.lastBurial(seat) >= 0 ? Table.KITTY : 0;
         Require.that(size > 0 || view.ask == View.Ask.BID, "seat %d has played all its cards: the deal is over", seat);
         Require.that(hand.size() == size,
                 "the hand has %d cards, but seat %d must hold %d here", hand.size(), seat, size);
@@ -159,7 +185,8 @@ final class ViewReader {
                 all += memory.played[seat].copies(slot) + (seat == sight.seat ? 0 : memory.known[seat].copies(slot));
             }
             Card card = table.order.cardAt(slot);
-            Require.that(all <= 2, "the view has three copies of %s, and the game has two", card);
+            int kept = sight.hand.copies(slot) + sight.handedOn.copies(slot) + memory.played[sight.seat].copies(slot);
+            Require.that(all <= 2 && kept <= 2, "the view has three copies of %s, and the game has two", card);
             Require.that(memory.known[sight.seat].copies(slot) <= own,
                     "seat %d showed %s, but neither holds nor played it", sight.seat, card);
         }

@@ -3,6 +3,7 @@ package shuangsheng;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Writes a view as a line of the bot protocol. All its text is plain names, so nothing needs escaping. */
 final class ViewWriter {
@@ -11,7 +12,8 @@ final class ViewWriter {
     static String json(View.Builder view, Table table) {
         List<String> bids = new ArrayList<>();
         for (View.Event bid : view.bids) {
-            bids.add(object("seat", bid.seat, "cards", names(bid.cards), "dealt", bid.dealt));
+            bids.add(object("seat", bid.seat, "cards", names(bid.cards), "dealt", bid.dealt,
+                    "rebury", bid.takesKitty ? "true" : null));
         }
         List<String> plays = new ArrayList<>();
         for (View.Event play : view.plays) {
@@ -32,27 +34,25 @@ final class ViewWriter {
                 "hand", names(view.hand), "bids", bids,
                 "flipped", view.flipped == null ? "null" : text(view.flipped.name()),
                 "buried", names(view.buried), "plays", plays,
+                "burier", view.rules.rebury || table.isBuried ? String.valueOf(table.lastBurier()) : null,
                 "lenient", view.lenient ? "true" : null, "points", view.points,
                 "legal", legal, "more_legal", view.moreLegal ? "true" : null);
     }
 
     private static String rules(Rules rules) {
-        List<String> mustPlay = new ArrayList<>();
-        for (Rank level : rules.mustPlay) {
-            mustPlay.add(text(level.symbol()));
+        List<Object> fields = new ArrayList<>();
+        for (Map.Entry<String, Object> option : rules.options().entrySet()) {
+            Object value = option.getValue();
+            fields.add(option.getKey());
+            fields.add(value instanceof List ? names((List<?>) value) : value instanceof String ? text(value) : value);
         }
-        return object(
-                "throws", rules.throwsAllowed, "open_bidding", rules.openBidding,
-                "first_dealer", word(rules.firstDealer),
-                "level_tractors", rules.levelTractors, "force_short_tractor", rules.forceShortTractor,
-                "kitty_multiplier", word(rules.kittyMultiplier), "must_play", mustPlay,
-                "throw_penalty", word(rules.throwPenalty), "self_counter", rules.selfCounter);
+        return object(fields.toArray());
     }
 
-    static String names(List<Card> cards) {
+    static String names(List<?> cards) {
         List<String> names = new ArrayList<>();
-        for (Card card : cards) {
-            names.add(text(card.name()));
+        for (Object card : cards) {
+            names.add(text(card));
         }
         return String.valueOf(names);
     }

@@ -18,6 +18,7 @@ final class Worlds {
     /** Rows of zeros, which stand for less than no room. */
     private static final int MARGIN = 2;
     private static final double LEAST_BELIEF = 1e-3;
+    private static final int PATIENCE = 50;
 
     private final Sight sight;
     private final Cards unseen;
@@ -60,6 +61,9 @@ final class Worlds {
         ways = new float[slots.length + 1][];
         double[][] beliefs = heads == null ? null : heads.beliefs(heads.observe(sight, Cards.NONE, 0));
         weigh(beliefs, least(), most());
+        for (int seat = 0; seat < 4; seat++) {
+            keepWithin(Burials.reach(sight, seat), Burials.wandering(sight, seat));
+        }
         if (!count(cells)) { // as when a host's rules are not ours
             weigh(null, Table.noCards(), new Cards[] {Cards.ALL, Cards.ALL, Cards.ALL, Cards.ALL});
             count(cells);
@@ -84,6 +88,18 @@ final class Worlds {
     }
 
     World draw(Random random) {
+        World world = drawOnce(random);
+        // That a burial holds only eight cards cannot be said card by card.
+        for (int tries = 0; tries < PATIENCE && sight.table.reburials > 0; tries++) {
+            if (Burials.trace(sight, world.hands, world.rest) != null) {
+                break;
+            }
+            world = drawOnce(random);
+        }
+        return world;
+    }
+
+    private World drawOnce(Random random) {
         Cards[] places = {Cards.NONE, Cards.NONE, Cards.NONE, sight.buried, Cards.NONE};
         int room = ways[0].length - 1;
         for (int card = 0; card < slots.length; card++) {
@@ -103,7 +119,7 @@ final class Worlds {
             world.hands[sight.seatAt(turn)] = turn == 0 ? sight.hand : places[turn - 1];
         }
         world.rest = places[3];
-        List<Card> undrawn = sight.table.phase == View.Ask.BID ? sight.order.list(world.rest) : new ArrayList<Card>();
+        List<Card> undrawn = sight.table.isDrawing() ? sight.order.list(world.rest) : new ArrayList<Card>();
         Collections.shuffle(undrawn, random);
         for (int index = 0; index < undrawn.size(); index++) {
             world.deck[sight.table.dealt + index] = undrawn.get(index);
@@ -118,7 +134,11 @@ final class Worlds {
     private Cards[] least() {
         Cards[] least = Table.noCards();
         for (int place = 0; place < 3; place++) {
-            least[place] = sight.memory.known[sight.seatAt(place + 1)];
+            int seat = sight.seatAt(place + 1);
+            least[place] = sight.memory.known[seat];
+            if (Burials.reach(sight, seat) != 0) { // it may have buried what it showed before
+                least[place] = least[place].minus(sight.table.shown(seat).minus(sight.table.memory.played[seat]));
+            }
         }
         return least;
     }
@@ -162,7 +182,8 @@ final class Worlds {
                     int held = Observation.flag(FIRST[placing] == place) + Observation.flag(SECOND[placing] == place);
                     double belief = beliefs == null ? 1 : beliefs[slot][place];
                     // A belief is the mean of two copies. Where one was shown, the draw needs the other's chance.
-                    belief = twins && least[place].copies(slot) == 1 ? 2 * belief - Belief.SHOWN_TRUST : belief;
+                    boolean shown = place < 3 && sight.memory.known[sight.seatAt(place + 1)].copies(slot) == 1;
+                    belief = twins && shown && beliefs != null ? 2 * belief - Belief.SHOWN_TRUST : belief;
                     belief = belief > LEAST_BELIEF ? belief : LEAST_BELIEF;
                     weight *= held == 0 ? 1 : held == 1 ? belief : belief * belief;
                     if (held < least[place].copies(slot) || held > Math.min(sizes[place], most[place].copies(slot))) {
@@ -172,6 +193,21 @@ final class Worlds {
                 weights[card][placing] = (float) weight;
             }
         }
+    }
+
+    /** Rules out the placings that leave some of the cards outside these seats and the kitty. */
+    private void keepWithin(int reach, Cards cards) {
+        for (int card = 0; card < slots.length; card++) {
+            for (int placing = 0; placing < FIRST.length && Bits.has(cards.one, slots[card]); placing++) {
+                if (within(reach, FIRST[placing]) + within(reach, SECOND[placing]) < cards.copies(slots[card])) {
+                    weights[card][placing] = 0;
+                }
+            }
+        }
+    }
+
+    private int within(int reach, int place) {
+        return place == NOWHERE ? 0 : reach >> (place == 3 ? Burials.KITTY : sight.seatAt(place + 1)) & 1;
     }
 
     /** Fills {@link #ways}, each row scaled to sum to 1, and says whether there is any. */

@@ -46,6 +46,9 @@ final class JsonViews {
         if (json.get("dealer") != null) {
             view.dealer(number(json, "dealer"));
         }
+        if (json.get("burier") != null) {
+            view.burier(number(json, "burier"));
+        }
         if (json.get("trump") != null) {
             int trump = TRUMPS.indexOf(json.get("trump"));
             Require.that(trump >= 0, "unknown trump %s; allowed: %s", json.get("trump"), TRUMPS);
@@ -61,6 +64,7 @@ final class JsonViews {
             } else {
                 view.addBid(number(bid, "seat"), cards(bid, "cards"), number(bid, "dealt"));
             }
+            view.bids.get(view.bids.size() - 1).takesKitty = flag(bid, "rebury", false);
         }
         for (Object entry : list(json, "plays")) {
             Map<?, ?> play = Json.as(Map.class, entry, "a play");
@@ -74,27 +78,9 @@ final class JsonViews {
     }
 
     static Rules rules(Map<?, ?> json) {
-        Rules.Builder rules = Rules.APP.toBuilder()
-                .throwsAllowed(flag(json, "throws", Rules.APP.throwsAllowed))
-                .openBidding(flag(json, "open_bidding", Rules.APP.openBidding))
-                .levelTractors(flag(json, "level_tractors", Rules.APP.levelTractors))
-                .forceShortTractor(flag(json, "force_short_tractor", Rules.APP.forceShortTractor))
-                .selfCounter(flag(json, "self_counter", Rules.APP.selfCounter));
-        if (json.containsKey("throw_penalty")) {
-            rules.throwPenalty(named(Rules.ThrowPenalty.values(), json, "throw_penalty"));
-        }
-        if (json.containsKey("first_dealer")) {
-            rules.firstDealer(named(Rules.FirstDealer.values(), json, "first_dealer"));
-        }
-        if (json.containsKey("kitty_multiplier")) {
-            rules.kittyMultiplier(named(Rules.KittyMultiplier.values(), json, "kitty_multiplier"));
-        }
-        if (json.containsKey("must_play")) {
-            List<Rank> levels = new ArrayList<>();
-            for (Object level : list(json, "must_play")) {
-                levels.add(rank(level, "a level of must_play"));
-            }
-            rules.mustPlay(levels);
+        Rules.Builder rules = Rules.APP.toBuilder();
+        for (Map.Entry<?, ?> option : json.entrySet()) {
+            rules.set((String) option.getKey(), option.getValue()); // a view's unknown options are ignored
         }
         return rules.build();
     }
