@@ -13,8 +13,8 @@ from .rules import Rules
 
 LEVELS = len(RANK_NAMES)  # as a level, it stands for the end of the match
 # Between equal players: how often the attackers end in each band, and how often they then hook at J.
-TYPICAL = np.array([15, 45, 100, 150, 180, 160, 130, 90, 60, 32, 18, 9, 6, 5]) / 1000
-HOOKS = np.where(BAND_POINTS < TARGET, 0.04, 0.25)
+TYPICAL = np.array([20, 40, 135, 190, 205, 165, 120, 62, 31, 15, 6, 4, 3, 4]) / 1000
+HOOKS = np.where(BAND_POINTS < TARGET, 0.04, 0.13)
 SETTLED = 1e-11  # the change in a chance of the match at which looking one more deal ahead stops
 SCORING_OPTIONS = ("must_play", "score_step", "takeover_gain", "jack_hook", "last_level")
 _SIDES = np.array([[1, -1, 1, -1], [-1, 1, -1, 1]] * 2)  # by dealer and seat: 1 for the defenders

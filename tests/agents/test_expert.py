@@ -67,7 +67,7 @@ def test_in_a_match_a_result_is_worth_what_it_does_to_the_match():
     chances = match_chances(Rules())[:, :, 0]
     assert chances[12, 0, :5].tolist() == [1] * 5, "any win at A ends the match"
     assert len(set(chances[2, 0, :5])) == 1 < len(set(chances[4, 0, :5])), "a gain from 4 stops at 5"
-    assert (np.diff(chances) <= 1e-9).all() and 0.5 < chances[0, 0] @ TYPICAL < 0.56
+    assert (np.diff(chances) <= 1e-9).all() and 0.5 < chances[0, 0] @ TYPICAL < 0.6
     assert match_chances(Rules(last_level="5"))[3, 0, 0, :5].tolist() == [1] * 5
     view = next(view for view in views_of_a_deal("app", 1) if view["ask"] == "play")
 

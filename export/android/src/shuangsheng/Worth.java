@@ -16,9 +16,9 @@ final strictfp class Worth {
 
     /** Between equal players: how often the attackers end in each band, and how often they then hook at J. */
     private static final double[] TYPICAL =
-            {.015, .045, .1, .15, .18, .16, .13, .09, .06, .032, .018, .009, .006, .005};
+            {.02, .04, .135, .19, .205, .165, .12, .062, .031, .015, .006, .004, .003, .004};
     private static final double HOOKS_LOSING = 0.04;
-    private static final double HOOKS_WINNING = 0.25;
+    private static final double HOOKS_WINNING = 0.13;
     private static final double SETTLED = 1e-11;
     private static final int HELD = Scoring.bandOf(Scoring.TARGET);
 
