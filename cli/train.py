@@ -65,7 +65,8 @@ def _print_export(manifest: dict[str, Any], out: Path) -> None:
 def _print_summary(summary: dict[str, Any], best: Path, curve: Path) -> None:
     from ..training.runs.strength import in_words
 
-    say(f"trained on {summary['steps']:,} decisions in {summary['seconds'] / 60:.1f} minutes")
+    rate = f", {summary['steps'] / summary['seconds']:,.0f} a second" if summary["seconds"] else ""
+    say(f"trained on {summary['steps']:,} decisions in {summary['seconds'] / 60:.1f} minutes{rate}")
     say(f"best policy: {best} (step {summary['best']['steps']:,}, checksum {summary['best']['checksum']})")
     say(f"on fresh duplicate deals under {in_short(summary['rules'])}, with 95% intervals:")
     for opponent, figures in summary["results"].items():

@@ -11,7 +11,7 @@ from .engine.deal import advance, first_refused, lay_out, read_standing, turn_to
 from .engine.state import DEAL, DONE, DRAWN, LAST_BIDDER, NONE, OVER, SIGHT
 from .moves import IllegalMove, are_legal, check_action, checked_move
 from .names import Slots
-from .rules import Rules, read_options
+from .rules import Rules
 from .setups import blank_deal
 from .sights import as_bytes, is_drawing, joined, take
 from .standing import seat_scores, write_worth
@@ -53,6 +53,11 @@ class Deals:
         deals._hold(records)
         return deals
 
+    @classmethod
+    def joined(cls, parts: Sequence[Deals]) -> Deals:
+        """One batch of several, which cannot `restart`."""
+        return cls._of(joined([part.records for part in parts])) if parts[1:] else parts[0]
+
     def copy(self, rows: np.ndarray) -> Deals:
         """Copies of some rows, which cannot `restart`."""
         return self._of(take(self.records, rows))
@@ -77,9 +82,7 @@ class Deals:
         deals = take(blanks, turns % len(blanks))
         lay_out(deals, np.ascontiguousarray(setups))
         if (setups["attackers_level"] != NONE).any():
-            for turn in np.unique(turns % len(blanks)).tolist():
-                rules = Rules(**read_options(blanks[turn]["now"]["table"]))
-                write_worth(deals["now"]["table"], np.flatnonzero(turns % len(blanks) == turn), rules)
+            write_worth(deals["now"]["table"])
         advance(deals, np.arange(len(deals), dtype=np.int64), np.full(len(deals), DONE, np.int64), self._skip_forced)
         return deals
 

@@ -156,7 +156,7 @@ def write_rules(table: np.ndarray, rules: Rules) -> None:
             table[name] = code_of(name, value) if OPTIONS[name].choices else value
 
 
-def read_options(table: np.void) -> dict[str, Any]:
+def read_options(table: np.void | Mapping[str, int]) -> dict[str, Any]:
     """The options of one of the engine's tables, as JSON values."""
     options: dict[str, Any] = {}
     for name, option in OPTIONS.items():

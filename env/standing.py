@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from .engine.options import RANK_NAMES
+from .engine.options import OPTIONS, RANK_NAMES
 from .engine.scoring import BAND_POINTS, SINGLE_DEAL, STEPS, TARGET, defenders_score
-from .engine.state import HOOK_LEVEL
-from .rules import Rules
+from .engine.state import HOOK_LEVEL, NONE
+from .rules import Rules, read_options
 
 LEVELS = len(RANK_NAMES)  # as a level, it stands for the end of the match
 # Between equal players: how often the attackers end in each band, and how often they then hook at J.
@@ -44,16 +44,19 @@ def _raised(rules: Rules, level: int, gain: int) -> int:
     return level
 
 
-def write_worth(tables: np.ndarray, rows: np.ndarray, rules: Rules) -> None:
-    """Set the `worth` of some of the engine's tables. Outside a match, nothing reads it."""
-    worth = _match_worth(*(getattr(rules, name) for name in SCORING_OPTIONS))
-    tables["worth"][rows] = worth[tables["level"][rows], tables["attackers_level"][rows]]
+def write_worth(tables: np.ndarray) -> None:
+    """Set the `worth` of those of the engine's tables that are in a match."""
+    worth = tables["worth"]
+    for row, (level, other, *codes) in enumerate(tables[["level", "attackers_level", *SCORING_OPTIONS]].tolist()):
+        if other != NONE:
+            worth[row] = _match_worth(*codes)[level, other]
 
 
 @lru_cache(maxsize=256)
-def _match_worth(*options: object) -> np.ndarray:
+def _match_worth(*codes: int) -> np.ndarray:
     """The chances, moved to a mean of 0 and scaled to a single deal's spread, which a policy's logits are used to."""
-    chances = match_chances(Rules.load(dict(zip(SCORING_OPTIONS, options, strict=True))))
+    options = read_options(dict.fromkeys(OPTIONS, 0) | dict(zip(SCORING_OPTIONS, codes, strict=True)))
+    chances = match_chances(Rules(**options))
     chances = chances - (chances[:, :, 0] @ TYPICAL)[:, :, None, None]
     spread = np.sqrt(chances[:, :, 0] ** 2 @ TYPICAL)[:, :, None, None]
     return chances * np.sqrt(np.cov(SINGLE_DEAL[0], aweights=TYPICAL, bias=True)) / spread

@@ -40,9 +40,10 @@ def rounded(network: Model) -> Model:
 
 
 def weights_asset(checkpoint: Checkpoint, int8: bool) -> bytes:
-    """Java searches only with a trained belief and our own critic, so it gets no other."""
+    """Java searches only with a trained belief and our own critic on the same observation, so it gets no other."""
     policy, critic, network = checkpoint.policy, checkpoint.critic, restored(checkpoint.policy).network
-    searches = {"belief", "critic"} <= {*checkpoint.trained} and critic is not None and critic.model in CRITICS
+    is_ours = critic and critic.model in CRITICS and critic.settings.get("observation", 1) == policy.observation
+    searches = {"belief", "critic"} <= {*checkpoint.trained} and bool(is_ours)
     guesser = linear_layers(getattr(network, "guesser", None) or nn.Module())
     flags = int8 + 2 * ("belief" in policy.heads and not searches) + 4 * bool(guesser)
     parts = [struct.pack(">H", len(checkpoint.checksum)), checkpoint.checksum.encode("ascii"), bytes([flags])]

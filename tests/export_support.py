@@ -39,7 +39,7 @@ def models():
     """Untrained, but with biases, clear likes and dislikes, and no two sizes alike."""
     with torch.random.fork_rng(devices=[]), torch.no_grad():
         torch.manual_seed(0)
-        network, critic = RecallNetwork(40, 2, 12, 32), OutcomeCritic(24, 3, 8)
+        network, critic = RecallNetwork(40, 2, 12, 32, 2), OutcomeCritic(24, 3, 8, observation=2)
         network.use_guesser(True)
         critic.value.weight.normal_()
         for name, values in (*network.named_parameters(), *critic.named_parameters("critic")):

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from torch import nn
 
-from ..agents.checkpoints.blobs import Blobs, without
-from ..agents.checkpoints.file import ONNX, TORCHSCRIPT
+from ..agents.checkpoints.blobs import Blobs, under, without
+from ..agents.checkpoints.file import ONNX, TORCHSCRIPT, Stored
 from ..agents.checkpoints.tensors import as_tensors
 from ..agents.networks.model import Critic, Model, Policy
 from ..agents.networks.named import CRITICS, NETWORKS, name_of
@@ -17,6 +17,7 @@ from ..errors import InputError
 from .algorithms.base import Algorithm
 from .algorithms.named import ALGORITHMS
 from .config import SHAPE_FIELDS
+from .growing import GROWING, grow, is_larger
 from .own.classes import blamed, class_named
 from .own.fingerprints import code_version
 from .own.network import CONTRACTS, try_out
@@ -42,15 +43,17 @@ class Builder:
     def policy(self) -> Policy:
         """With the weights of `init`, so that an algorithm can copy them as it is built."""
         sizes = {name: getattr(self._config, name) for name in SHAPE_FIELDS}
-        policy = model_of(self._built("network", **sizes), "network", Policy)
+        own = without("observation", sizes) if self._config.network == "suits" else sizes
+        policy = model_of(self._built("network", **own), "network", Policy)
         critic = self._built("critic", **without("card_width", sizes), sees_all=self._config.critic_sees_all)
         critic_model = model_of(critic, "critic", lambda network: Critic(network, policy.encoding.name))
         if init := self._plan.init:
-            load(policy, init.policy.weights, "network")
+            _start(policy, init.policy, "network")
             self.trained = {*init.trained} & {*policy.heads}
-            with suppress(InputError):  # another critic starts anew
-                load(critic_model, init.critic.weights if init.critic else {}, "critic")
-                self.trained |= {*init.trained} & {"critic"}
+            if init.critic:
+                with suppress(InputError):  # another critic starts anew
+                    _start(critic_model, init.critic, "critic")
+                    self.trained |= {*init.trained} & {"critic"}
         policy.critic = critic_model
         return policy
 
@@ -62,6 +65,16 @@ class Builder:
         takes = f"{'(policy, config) and ' * bool(given)}the keywords in {setting}_args"
         with blamed(f"the {setting} {kind.__name__} cannot be built", f"it must take just {takes}", kind):
             return kind(*given, **(ours if name_of(kind) else {}) | arguments)
+
+
+def _start(model: Model, stored: Stored, setting: str) -> None:
+    network: Any = model.network
+    if name_of(type(network)) == stored.model in GROWING and is_larger(
+        network.settings, {"observation": 1} | stored.settings
+    ):
+        grow(network, as_tensors(under("network.", stored.weights)))
+    else:
+        load(model, stored.weights, setting)
 
 
 def model_of(network: nn.Module, setting: str, wrapped: Callable[[nn.Module], Kind]) -> Kind:

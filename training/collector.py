@@ -13,12 +13,16 @@ from ..env.deals import Deals
 from ..env.observation import state_encoding
 from ..env.rules import Rules
 from ..env.setups import shuffled
-from ..env.terms import MAX_DECISIONS, USUAL_STEP, defenders_score
+from ..env.sights import take
+from ..env.terms import MAX_DECISIONS
 from ..errors import InputError, quoted
 from .algorithms.base import Algorithm, sample
 from .config import SHARES, Config
+from .rewards import Rewards
 from .rollout import Rollout
+from .standings import next_setups
 from .teachers import Teacher
+from .threads import Threads
 
 NOBODY, LEARNER, PAST, STRANGER, FIXED = range(-1, 4)  # further opponents follow the last
 
@@ -42,9 +46,12 @@ def seating(config: Config) -> np.ndarray:
 class Collector:
     """The deals that go on from one rollout to the next."""
 
-    def __init__(self, algorithm: Algorithm, rules: Sequence[Rules], rng: np.random.Generator) -> None:
-        self.algorithm, self.config = algorithm, algorithm.config
+    def __init__(
+        self, algorithm: Algorithm, rules: Sequence[Rules], rng: np.random.Generator, threads: Threads
+    ) -> None:
+        self.algorithm, self.config, self._threads = algorithm, algorithm.config, threads
         config, self._encoding = self.config, algorithm.policy.encoding
+        self._rules, self._rewards = rules, Rewards(config, algorithm.shapes_points)
         self.deals = Deals(list(rules), shuffled(rng, config.tables))
         self._length = MAX_DECISIONS if algorithm.whole_deals else config.rollout
         self._states = {name: state_encoding(groups) for name, groups in algorithm.state_groups().items()}
@@ -63,7 +70,7 @@ class Collector:
         if teacher:
             teacher.begin(deals, rng)
         while (players := self._note_position(time, teacher)).max() > NOBODY and time < self._length:
-            before = self._potential()
+            before = self._rewards.of_points(deals.table)
             self._move(time, players, others, teacher)
             ended = np.flatnonzero(deals.over & (players != NOBODY))
             self._note_rewards(time, before, ended)
@@ -78,11 +85,16 @@ class Collector:
         rollout, deals = self._rollout, self.deals
         players = self._seats[self._rows, deals.now["seat"]]
         players = np.where(deals.over, NOBODY, LEARNER if teacher else players + (players == FIXED) * self.opponents)
-        self._encoding.write(deals.now, rollout.observation[time], rollout.mask[time])
-        for name, encoding in self._states.items():
-            rollout.states[name][time] = encoding.states(deals.records)
+
+        def observe(rows: slice) -> None:
+            self._encoding.write(deals.now[rows], rollout.observation[time, rows], rollout.mask[time, rows])
+            for name, encoding in self._states.items():
+                encoding.states(deals.records[rows], rollout.states[name][time, rows])
+
+        self._threads.share(observe, len(deals))
         rollout.team[time] = 1 - 2 * (deals.now["seat"] % 2)
         rollout.learner[time] = (players == LEARNER) & (teacher.is_model(deals) if teacher else True)
+        rollout.worth[time] = self._rewards.of_outcomes(deals.table, deals.now["seat"])
         rollout.fresh_move[time] = deals.now["picked"][:, 0] == 0
         return players
 
@@ -104,7 +116,8 @@ class Collector:
                 known = {name: each for name, each in known.items() if name in self._act_takes}
                 chosen = algorithm.act(logits, considered(logits, mask).view(np.int8), **known)
             rollout.action[time, own], rollout.log_probability[time, own] = chosen
-            deals.act(rows, deals.checked(rows, rollout.action[time, own]))
+            learners, actions = rows, deals.checked(rows, rollout.action[time, own])
+            self._threads.share(lambda some: deals.act(learners[some], actions[some]), len(rows))
         for player, agent in others.items():
             if len(rows := np.flatnonzero(players == player)):
                 if agent.by_action:  # one pass of its network at each time, however long the moves
@@ -113,20 +126,21 @@ class Collector:
                     deals.play(rows, agent.moves(deals.sights(rows)))
 
     def _note_rewards(self, time: int, before: np.ndarray, ended: np.ndarray) -> None:
-        after, scores = self._potential(), self.deals.scores(ended)[:, 0]
-        after[ended] = scores + self.config.win_bonus * np.sign(scores)
-        self._rollout.reward[time] = after - before
-        self._rollout.score[time] = self._rollout.outcome[time] = 0
-        side = 1 - 2 * (self.deals.table["dealer"][ended] % 2)
-        self._rollout.outcome[time, ended] = side * defenders_score(self.deals.table["points"][ended], USUAL_STEP)
-        self._rollout.score[time, ended] = scores
-        self._rollout.done[time] = self._rollout.score[time] != 0
+        rollout, tables = self._rollout, self.deals.table
+        after = self._rewards.of_points(tables)
+        rollout.score[time] = rollout.outcome[time] = rollout.foreseen[time] = 0
+        if len(ended):
+            results = self._rewards.of_results(take(self.deals.records, ended)["now"]["table"])
+            after[ended], rollout.score[time, ended], rollout.outcome[time, ended], rollout.foreseen[time, ended] = (
+                results
+            )
+        rollout.reward[time], rollout.done[time] = after - before, rollout.score[time] != 0
 
     def _restart(self, rows: np.ndarray, teacher: Teacher | None, rng: np.random.Generator) -> None:
         if teacher and len(rows):
             teacher.restart(self.deals, rows, rng)
         elif len(rows):
-            self.deals.restart(rows, shuffled(rng, len(rows)))
+            self.deals.restart(rows, next_setups(self.deals.table, rows, self._rules, self.config.match_share, rng))
             self.opponents[rows] = self._drawn_opponents(len(rows), rng)
 
     def _drawn_opponents(self, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -135,8 +149,3 @@ class Collector:
             cure = f"give {number} numbers from 0 up, one for each opponent, and not all 0"
             raise InputError(f"opponent_weights is {quoted(weights.tolist())}; {cure}")
         return rng.choice(number, count, p=weights / weights.sum()) if number > 1 else np.zeros(count, np.int64)
-
-    def _potential(self) -> np.ndarray:
-        """The attackers' points, as seats 0 and 2 value them. A deal's rewards add up to its final one."""
-        table, shaping = self.deals.table, self.config.point_shaping * self.algorithm.shapes_points
-        return table["points"] * (2 * (table["dealer"] % 2) - 1) * (shaping / USUAL_STEP)

@@ -21,7 +21,7 @@ FILE_VERSION = 1
 PRESETS = Path(__file__).parent.parent / "configs"
 DEFAULT_CONFIG = "quick"
 CODE_FIELDS = ("network", "critic", "algorithm")
-SHAPE_FIELDS = ("width", "depth", "suit_width", "card_width")
+SHAPE_FIELDS = ("width", "depth", "suit_width", "card_width", "observation")
 SHARES = ("opponent_share", "partner_share", "past_share", "stranger_share")
 
 
@@ -38,12 +38,17 @@ class Config:
     minutes: float = _setting(60.0, "how long to train; 0 for no limit", 0, 1e6)
     steps: int = _setting(0, "decisions to play; if set, the schedules follow it and the run is repeatable", 0, 2**62)
 
-    init: str = _setting("", "start from this checkpoint, run folder or `best`, and take its sizes")
+    init: str = _setting(
+        "", "start from this checkpoint, run folder or `best`, with its sizes or, if they are given, larger ones"
+    )
     imitate: str = _setting("heuristic", "the agent, or the .jsonl file of recorded deals, to imitate at first")
     imitate_player: str = _setting("", "of recorded deals, learn only from the seats with this name")
     imitation_steps: int = _setting(
         500_000, "decisions of imitation; `init` makes it 0 unless it is given too", 0, 2**62
     )
+    teacher: str = _setting("", "the policy that `distil` learns from, perhaps with a search, as in best@expert:16")
+    searches: int = _setting(256, "positions that such a teacher searches for each update; 0 only reads", 0, 65536)
+    search_folder: str = _setting("", "where its results are kept, perhaps by many runs; searches/ in the run's folder")
 
     network: str = _setting("recall", "recall, suits, or py:FILE:CLASS for your own")
     network_args: dict[str, Any] = _setting({}, "keyword arguments for that class, as in width=96")
@@ -51,6 +56,9 @@ class Config:
     depth: int = _setting(1, "residual layers in the trunk", 0, 16)
     suit_width: int = _setting(48, "units that describe one suit", 4, 1024)
     card_width: int = _setting(64, "units in the scorer of one action", 4, 1024)
+    observation: int = _setting(
+        1, "what `recall` and our critic read: 2 adds each card, the order of play and the standing", 1, 2
+    )
 
     critic: str = _setting("outcome", "outcome, or py:FILE:CLASS for your own")
     critic_args: dict[str, Any] = _setting({}, "its keyword arguments; ours has the sizes above unless they are given")
@@ -66,7 +74,7 @@ class Config:
     pool_size: int = _setting(8, "earlier policies kept", 1, 100)
     pool_every: int = _setting(2_000_000, "decisions between additions to that pool", 1, 2**62)
 
-    algorithm: str = _setting("ppo", "ppo, dmc, belief, or py:FILE:CLASS for your own")
+    algorithm: str = _setting("ppo", "ppo, dmc, belief, distil, or py:FILE:CLASS for your own")
     algorithm_args: dict[str, Any] = _setting({}, "keyword arguments for that class, after the policy and the config")
     tables: int = _setting(512, "deals played side by side, in each process", 2, 65536)
     rollout: int = _setting(32, "decisions at each table between updates", 2, 1024)
@@ -89,6 +97,12 @@ class Config:
     gae_lambda: float = _setting(0.8, "how far advantages trust later moves over the critic, for each move", 0, 1)
     exploration: float = _setting(0.03, "the share of DMC's actions that are random", 0, 1)
     win_bonus: float = _setting(0.5, "added to the winners' score and taken from the losers', in training", 0, 100)
+    point_bonus: float = _setting(
+        0.0, "reward for each 40 points, which still counts once the score is settled", 0, 100
+    )
+    match_share: float = _setting(
+        0.0, "share of tables that play matches, rewarded for the chance of winning those", 0, 1
+    )
     point_shaping: float = _setting(1.0, "reward at once for 40 points, taken back at the end; not in PPO", 0, 100)
     averaging: float = _setting(0.9, "the saved policy keeps this share of itself at each update", 0, 0.9999)
 
@@ -97,6 +111,9 @@ class Config:
     eval_deals: int = _setting(2000, "deals in one measurement; the closing ones have twice as many", 4, 10**7)
     checkpoint_seconds: float = _setting(60.0, "time between saves of the state that `--resume` reads", 0, 1e6)
     export: bool = _setting(True, "export the best policy at the end")
+    processes: int = _setting(
+        0, "each plays its own tables; 0 for one a core, unless threads or a GPU is given", 0, 1024
+    )
     threads: int = _setting(0, "CPU threads in each process; 0 shares out all cores", 0, 1024)
     device: str = _setting("cpu", "cpu, cuda, cuda:N or mps")
 

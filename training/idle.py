@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from ..agents.naming import parse_name
 from ..agents.networks.named import name_of
 from ..errors import InputError
 from .algorithms.base import Algorithm
+from .algorithms.distil import Distil
 from .collector import tables_by_share
 from .config import SHAPE_FIELDS, SHARES, Config
 from .own.fingerprints import Fingerprint, is_users
@@ -15,7 +17,7 @@ from .teachers import names_records
 
 FOR_ALGORITHMS = (
     *("drawn_share", "critic_draws", "critic_lambda", "belief_weight", "outcome_weight"),
-    *("entropy", "final_entropy", "clip", "gae_lambda", "exploration", "win_bonus", "point_shaping"),
+    *("entropy", "final_entropy", "clip", "gae_lambda", "exploration", "win_bonus", "point_bonus", "point_shaping"),
 )
 
 
@@ -34,6 +36,10 @@ def idle_settings(config: Config, algorithm: Algorithm, steps_done: int = 0) -> 
         yield Idle(["imitate_player"], ["imitate"], "it picks among recorded players; add --imitate deals.jsonl")
     if config.final_learning_rate > config.learning_rate:
         yield Idle(["final_learning_rate"], ["learning_rate"], "the rate never rises; raise --learning-rate")
+    if "expert" not in (parse_name(config.teacher).style or "").lower():
+        yield Idle(["searches", "search_folder"], ["teacher"], "no teacher searches; add --teacher best@expert:16")
+    if not isinstance(algorithm, Distil):
+        yield Idle(["teacher", "searches", "search_folder"], ["algorithm"], "only the algorithm distil has a teacher")
     if len(config.opponent) == 1:
         yield Idle(["opponent_weights"], ["opponent"], "there is one opponent; name several with --opponent")
     yield from _at_no_table(config)
@@ -59,7 +65,11 @@ def _unread(algorithm: Algorithm) -> Iterator[Idle]:
     """An algorithm reads the settings that its code names."""
     kind, policy = type(algorithm), algorithm.policy
     names = Fingerprint(kind, lambda name: is_users(name) or name == kind.__module__ or ".algorithms." in name).names
-    names |= {"win_bonus", *["point_shaping"] * algorithm.shapes_points} if names & {"reward", "returns"} else set()
+    names |= (
+        {"win_bonus", "point_bonus", *["point_shaping"] * algorithm.shapes_points}
+        if names & {"reward", "returns"}
+        else set()
+    )
     names -= {f"{head}_weight" for head in ("belief", "outcome") if head not in policy.heads}
     unread = [name for name in FOR_ALGORITHMS if name not in names] + ["rollout"] * algorithm.whole_deals
     unread += ["critic", "critic_args"] * ("critic" not in names)
@@ -70,6 +80,8 @@ def _unread(algorithm: Algorithm) -> Iterator[Idle]:
     if not name_of(type(policy.network)):
         sizes = [name for name in SHAPE_FIELDS if name not in names and (name == "card_width" or not has_our_critic)]
         yield Idle(sizes, ("network", "critic", "algorithm"), "it is a size of our own networks; use --network-args")
+    if name_of(type(policy.network)) == "suits" and not has_our_critic:
+        yield Idle(["observation"], ("network", "init"), "`suits` reads observation 0; leave it out")
     if not hasattr(policy.network, "summed_inputs"):
         yield Idle(["revive_every"], ("network", "init"), "only `recall` revives its units; leave it out")
 

@@ -73,4 +73,5 @@ def _track(state: dict[str, Tensor], side: str, rows: Tensor, step: int) -> None
         state["variance"].copy_(state["variance"].index_select(int(side == "right"), order))
         # The small share of the old basis keeps directions that no gradient has touched.
         pulled = pulled + basis * (1e-6 * statistics.diagonal().mean() + 1e-20)
-        basis.copy_(torch.linalg.qr(pulled[:, order].cpu()).Q)
+        pulled = pulled.index_select(1, order)
+        basis.copy_(torch.linalg.qr(pulled.cpu() if pulled.is_mps else pulled).Q)

@@ -1,18 +1,18 @@
-"""The processes of one run: one alone, or several that `torchrun` started."""
+"""The processes of one run: one alone, or several that it or `torchrun` started."""
 
 from __future__ import annotations
 
 import os
+import socket
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Self, TypeVar
 
-import psutil
 import torch
 import torch.distributed as dist
 from torch import Tensor
 
-from ..errors import InputError, quoted
+from ..errors import InputError
 
 Value = TypeVar("Value")
 
@@ -20,23 +20,34 @@ Value = TypeVar("Value")
 class Ranks:
     """Rank 0, the chief, alone touches the run folder, so the machines need no shared disk."""
 
-    def __init__(self) -> None:
-        self.size = int(os.environ.get("WORLD_SIZE", 1))
-        self.rank = int(os.environ.get("RANK", 0)) if self.size > 1 else 0
-        self.here = int(os.environ.get("LOCAL_WORLD_SIZE", 1))  # processes on this machine
-        self.is_chief = self.rank == 0
+    def __init__(self, rank: int = 0, size: int = 1, meeting: str = "env://", here: int = 0) -> None:
+        self.rank, self.size, self._meeting, self.is_chief = rank, size, meeting, rank == 0
+        self.here = here or size  # processes on this machine
+        self._gpus: Any = None
+
+    @classmethod
+    def of_torchrun(cls) -> Self | None:
+        if (size := int(os.environ.get("WORLD_SIZE", 1))) == 1:
+            return None
+        return cls(int(os.environ.get("RANK", 0)), size, here=int(os.environ.get("LOCAL_WORLD_SIZE", 1)))
 
     def __enter__(self) -> Self:
         if self.size > 1:
             # Any optimiser imports this module, whose default arguments keep the group that exists by then. A kept
             # group's threads outlive `destroy_process_group`, and now and then abort the process as Python exits.
             import_module("torch.distributed.nn")
-            dist.init_process_group("gloo")
+            dist.init_process_group("gloo", self._meeting, rank=self.rank, world_size=self.size)
         return self
 
     def __exit__(self, *_: object) -> None:
         if self.size > 1:
             dist.destroy_process_group()
+
+    def connect(self, device: torch.device) -> None:
+        """Gradients go from GPU to GPU, by NCCL, if each process has its own. Otherwise they travel by the CPU."""
+        gpus = self.gather((socket.gethostname(), device.index) if device.type == "cuda" else None)
+        if self.size > 1 and all(gpus) and len(set(gpus)) == self.size and dist.is_nccl_available():
+            self._gpus = dist.new_group(backend="nccl")
 
     def from_chief(self, work: Callable[[], Value]) -> Value:
         """Do work on the chief, and give its result or its error to every process."""
@@ -62,27 +73,8 @@ class Ranks:
 
     def average(self, tensors: list[Tensor]) -> None:
         if self.size > 1 and tensors:
-            flat = torch.cat([tensor.flatten() for tensor in tensors]).cpu()
-            dist.all_reduce(flat)
-            for tensor, mean in zip(tensors, (flat / self.size).split([each.numel() for each in tensors]), strict=True):
+            flat = torch.cat([tensor.flatten() for tensor in tensors])
+            dist.all_reduce(flat := flat if self._gpus else flat.cpu(), group=self._gpus)
+            means = (flat / self.size).to(tensors[0].device).split([each.numel() for each in tensors])
+            for tensor, mean in zip(tensors, means, strict=True):
                 tensor.copy_(mean.view_as(tensor))
-
-    def threads(self) -> int:
-        """This process's share of the machine's cores. Hyper-threads add nothing to matrix products."""
-        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        cores = min(usable, psutil.cpu_count(logical=False) or usable)
-        return max(1, cores // self.here)
-
-
-def device_named(name: str) -> torch.device:
-    kind, _, number = name.partition(":")
-    if kind not in ("cpu", "cuda", "mps") or not (number or "0").isdecimal():
-        raise InputError(f"device is {quoted(name)}; give cpu, cuda, cuda:N or mps")
-    found = {"cuda": torch.cuda.device_count, "mps": torch.mps.device_count}[kind]() if kind != "cpu" else 1
-    if not found:
-        raise InputError(f"device is {quoted(name)}, which this PyTorch does not find; use --device cpu")
-    if int(number or 0) >= found:
-        raise InputError(f"device is {quoted(name)}, but PyTorch finds only {found}, counted from 0; write {kind}")
-    # Gradients travel by the CPU, so processes may share a GPU.
-    index = int(number) if number else int(os.environ.get("LOCAL_RANK", "0")) % found
-    return torch.device(kind, index) if kind == "cuda" else torch.device(kind)

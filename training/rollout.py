@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..agents.evaluators.base import SCORES
 from ..env.terms import ACTIONS
 
-POSITIONS = ("observation", "mask", "team", "learner", "fresh_move")
-DECISIONS = ("action", "log_probability", "wanted", "reward", "score", "outcome", "done", "opponent")
+POSITIONS = ("observation", "mask", "team", "learner", "fresh_move", "worth")
+DECISIONS = ("action", "log_probability", "wanted", "reward", "score", "outcome", "foreseen", "done", "opponent")
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Rollout:
     team: np.ndarray  # +1 where seat 0 or 2 is to act, else -1
     learner: np.ndarray  # the learner is to act
     fresh_move: np.ndarray  # no card is picked yet
+    worth: np.ndarray  # to the team to act, the reward for each outcome
     states: dict[str, np.ndarray]  # see `Algorithm.state_groups`
 
     action: np.ndarray
@@ -30,6 +32,7 @@ class Rollout:
     reward: np.ndarray  # for seats 0 and 2
     score: np.ndarray  # theirs where a deal ends, else 0
     outcome: np.ndarray  # the same in steps of 40 points, as a network counts it
+    foreseen: np.ndarray  # the part of the reward that the outcome accounts for
     done: np.ndarray
     opponent: np.ndarray  # the other team's place in `config.opponent`, or -1
 
@@ -44,6 +47,7 @@ class Rollout:
             team=np.zeros(positions, np.float32),
             learner=np.zeros(positions, np.bool_),
             fresh_move=np.zeros(positions, np.bool_),
+            worth=np.zeros((*positions, len(SCORES)), np.float32),
             states={name: np.zeros((*positions, each), np.uint8) for name, each in state_sizes.items()},
             action=np.zeros(decisions, np.int64),
             log_probability=np.zeros(decisions, np.float32),
@@ -51,6 +55,7 @@ class Rollout:
             reward=np.zeros(decisions, np.float32),
             score=np.zeros(decisions, np.int64),
             outcome=np.zeros(decisions, np.int64),
+            foreseen=np.zeros(decisions, np.float32),
             done=np.zeros(decisions, np.bool_),
             opponent=np.zeros(decisions, np.int64),
         )

@@ -17,21 +17,25 @@ from ..agents.networks.model import Policy
 from ..agents.policy import PolicyAgent
 from ..env.rules import Rules
 from .algorithms.base import SET_BY_TRAINER
+from .algorithms.distil import Distil
 from .building import Builder, saved_policy
 from .collector import FIXED, PAST, STRANGER, Collector
 from .config import Config
+from .devices import computing_on, device_named
 from .idle import idle_settings, refuse_idle
 from .memory import check_memory
 from .optimizers import optimizer_named
 from .own.attributes import Attributes, unpack
 from .own.fingerprints import code_version
 from .own.network import Packer
-from .ranks import Ranks, device_named
+from .ranks import Ranks
 from .revival import reviving
 from .rollout import Rollout
 from .runs.method import Method
 from .runs.plan import Plan
 from .teachers import AgentTeacher, RecordTeacher, Teacher, names_records
+from .threads import Threads
+from .tutor import Tutor
 
 
 @dataclass
@@ -54,8 +58,13 @@ class Trainer:
         self.ranks, self.progress = ranks, Progress()
         self.rules = tuple(Rules.load(each) for each in config.rules)
         device, builder = device_named(config.device), Builder(plan)
+        stack.enter_context(computing_on(device))
+        ranks.connect(device)
         torch.manual_seed(config.seed)
         self.algorithm = algorithm = builder.algorithm(builder.policy())
+        self._tutor = None
+        if isinstance(algorithm, Distil):
+            self._tutor = algorithm._tutor = Tutor(config, plan.folder, device)
         self.saved, self.trained = saved_policy(algorithm), builder.trained  # see `Checkpoint.trained`
         self.trained &= {"critic", *(self.saved.heads if self.saved is algorithm.policy else ())}
         check_memory(config, algorithm, ranks.here)
@@ -68,7 +77,9 @@ class Trainer:
         # A running average of the policy plays better than the policy, whose last steps are mostly noise.
         self.average = copy.deepcopy(self.saved).eval()
         self.pool: list[tuple[Policy, bytes]] = []  # each with its attributes, for a save
-        self.collector = Collector(algorithm, self.rules, self._rng())
+        self.collector = Collector(
+            algorithm, self.rules, self._rng(), stack.enter_context(Threads(torch.get_num_threads()))
+        )
         self._teacher = _teacher(plan, self._rng(), stack) if config.imitation_steps > steps_done else None
         shares = config.opponent_share or config.partner_share
         self.fixed = [seated(each, stack) for each in plan.given("opponent") if shares]
@@ -92,7 +103,11 @@ class Trainer:
         versions = {name: version(player, plan.given(name)) for name, player in found.items() if player}
         versions["opponent"] = " ".join(filter(None, map(version, self.fixed, plan.given("opponent"))))
         strangers = " ".join(each.version for each in self.strangers)
-        return versions | {"strangers": strangers, "init": plan.init.checksum if plan.init else ""}
+        return versions | {
+            "strangers": strangers,
+            "teacher": self._tutor.version if self._tutor else "",
+            "init": plan.init.checksum if plan.init else "",
+        }
 
     def _rng(self) -> np.random.Generator:
         """Each update's random numbers follow from the seed and its number, so a resumed run finds them again."""
@@ -130,14 +145,19 @@ class Trainer:
         started = time.perf_counter()
         algorithm.eval()
         rollout = self.collector.play(self._others(rng), teacher, rng)
+        if self._tutor:
+            self._tutor.search(self.collector.deals, rng)
         played = time.perf_counter()
         algorithm.train()
         self._log_opponents(rollout)
         with self._revival():
-            (algorithm.imitate if teacher else algorithm.update)(rollout)
+            # More processes use up the steps of imitation in fewer updates, so each is gone through more often.
+            for _ in range(self.ranks.size if teacher else 1):
+                (algorithm.imitate if teacher else algorithm.update)(rollout)
+        metrics = algorithm.take_metrics()
+        self._update_average()
         elapsed = time.perf_counter() - started
 
-        self._update_average()
         if not algorithm.keeps_play:
             own = self.saved.heads if self.saved is algorithm.policy else ()
             self.trained = {"critic", *own} & set().union(*self.ranks.gather(algorithm.take_learned()))
@@ -146,7 +166,7 @@ class Trainer:
             self.attributes.packed()
         progress.last_steps = sum(self.ranks.gather(rollout.decisions))
         progress.steps += progress.last_steps
-        return algorithm.take_metrics() | {
+        return metrics | {
             "schedule/learning_rate": rate,
             "speed/steps_per_second": int(rollout.learner[:-1].sum()) * self.ranks.size / elapsed,
             "speed/rollout_share": (played - started) / elapsed,
@@ -176,11 +196,15 @@ class Trainer:
         unpack(self.policys_attributes.packed(), self.average)
         # Early on the average must not be held back by the random first weights.
         share = max(1 - self.config.averaging, 10 / (9 + self.progress.updates))
+        faults = []
         for mean, now in zip(self.average.state_dict().values(), saved.values(), strict=True):
-            if not mean.is_floating_point():
+            if mean.is_floating_point():
+                moves = mean != now  # a buffer may hold an infinity
+                faults.append((mean.copy_(mean.lerp(now, share).where(moves, mean)).isfinite() < moves).any())
+            else:
                 mean.copy_(now)
-            elif not torch.equal(mean, now) and not mean.lerp_(now, share).isfinite().all():
-                raise FloatingPointError
+        if torch.stack(faults).any():
+            raise FloatingPointError
 
     def _others(self, rng: np.random.Generator) -> dict[int, MoveAgent]:
         others: dict[int, MoveAgent] = dict(enumerate(self.fixed, FIXED))

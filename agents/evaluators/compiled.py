@@ -14,7 +14,7 @@ from . import recall_inputs as inputs
 from .base import MASKED, PLACES, SCORES, Evaluator, in_chunks
 from .belief import belief_from
 from .products import product
-from .recall_inputs import ENCODING, POOLS, RUN, TOP
+from .recall_inputs import POOLS, RUN, TOP, Inputs, critic_inputs, policy_inputs
 
 CHUNK = 192  # positions at a time, so that their layers stay in the processor's cache
 Weights = Mapping[str, np.ndarray]
@@ -39,13 +39,14 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 
 class _Encoder:
-    def __init__(self, weights: Weights, name: str, table_scales: np.ndarray, suit_scales: np.ndarray) -> None:
-        self.suit = _Layer(weights, f"{name}.suit", True, suit_scales)
-        scales = np.concatenate([table_scales, np.ones(POOLS * len(self.suit.bias), np.float32)])
-        self.entry = _Layer(weights, f"{name}.entry", True, scales)
-        self.suit_layers, self.layers = (_residuals(weights, f"{name}.{part}") for part in ("suit_layers", "layers"))
+    def __init__(self, weights: Weights, reads: Inputs) -> None:
+        self.reads, self.suit = reads, _Layer(weights, "encoder.suit", True, reads.suit.scales)
+        scales = np.concatenate([reads.table.scales, np.ones(POOLS * len(self.suit.bias), np.float32)])
+        self.entry = _Layer(weights, "encoder.entry", True, scales)
+        self.suit_layers, self.layers = (_residuals(weights, f"encoder.{part}") for part in ("suit_layers", "layers"))
 
-    def __call__(self, table: np.ndarray, suits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def __call__(self, given: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        table, suits = _columns(given, self.reads.table.starts, 1), _columns(given, self.reads.suit.starts, SUITS)
         encoded = self.suit(suits)
         for layer in self.suit_layers:
             encoded += layer(encoded)
@@ -56,12 +57,13 @@ class _Encoder:
 
 
 class _Guesser:
-    def __init__(self, weights: Weights, width: int, suit_width: int) -> None:
+    def __init__(self, weights: Weights, reads: Inputs, width: int, suit_width: int) -> None:
         def layer(name: str, relu: bool = False, scales: np.ndarray | float = 1.0) -> _Layer:
             return _Layer(weights, f"guesser.{name}", relu, scales)
 
-        self.suit = layer("suit", True, np.r_[inputs.SUIT_SCALES, np.ones(suit_width, np.float32)])
-        self.table = layer("table", False, np.r_[inputs.TABLE_SCALES, np.ones(width, np.float32)])
+        self.reads = reads
+        self.suit = layer("suit", True, np.r_[reads.suit.scales, np.ones(suit_width, np.float32)])
+        self.table = layer("table", False, np.r_[reads.table.scales, np.ones(width, np.float32)])
         self.mixed, self.deeper = layer("mixed", True), layer("deeper", True)
         self.context, self.card, self.places = layer("context"), layer("card"), layer("places")
         self.slots = layer("slot")(np.eye(SLOTS, dtype=np.float32))
@@ -70,8 +72,10 @@ class _Guesser:
         self, observations: np.ndarray, trunk: np.ndarray, suits: np.ndarray, suit_of: np.ndarray, first: np.ndarray
     ) -> np.ndarray:
         """What to add to the `first` logits, `[n * 54, 4]`. `suit_of` has each slot's row among the suits."""
-        table = self.table(np.hstack([_columns(observations, inputs.TABLE_ROWS, 1), trunk]))
-        mixed = self.suit(np.hstack([_columns(observations, inputs.SUIT_ROWS, SUITS), suits])) + table.repeat(SUITS, 0)
+        table = self.table(np.hstack([_columns(observations, self.reads.table.starts, 1), trunk]))
+        mixed = self.suit(np.hstack([_columns(observations, self.reads.suit.starts, SUITS), suits])) + table.repeat(
+            SUITS, 0
+        )
         points = inputs.SLOT_POINTS.take(observations[:, inputs.LEVEL], axis=0, mode="clip").reshape(-1, 1)
         hidden = self.card(np.hstack([_columns(observations, inputs.CARD_ROWS, SLOTS), softmax(first), points]))
         hidden += self.context(self.mixed(mixed))[suit_of] + np.tile(self.slots, (len(observations), 1))
@@ -79,17 +83,20 @@ class _Guesser:
 
 
 class CompiledRecall(Evaluator):
-    encoding, heads = ENCODING, ("logits", "belief", "outcome")
+    heads = ("logits", "belief", "outcome")
 
-    def __init__(self, weights: Weights, **_: Any) -> None:
-        self.encoder = _Encoder(weights, "encoder", inputs.TABLE_SCALES, inputs.SUIT_SCALES)
+    def __init__(self, weights: Weights, observation: int = 1, **_: Any) -> None:
+        self.reads = reads = policy_inputs(observation)
+        self.encoding, self.encoder = reads.encoding, _Encoder(weights, reads)
         self.from_trunk, self.from_suit, self.context, self.query, self.belief, self.outcome, self.clues = (
             _Layer(weights, name)
             for name in ("from_trunk", "from_suit", "context", "query", "belief", "outcome", "clues")
         )
-        self.from_action = _Layer(weights, "from_action", False, inputs.ACTION_SCALES)
+        self.from_action = _Layer(weights, "from_action", False, reads.action.scales)
         self.scorer = _Layer(weights, "scorer", True)
-        self.guesser = _Guesser(weights, *self.from_trunk.weight.shape) if "guesser.suit.bias" in weights else None
+        self.guesser = (
+            _Guesser(weights, reads, *self.from_trunk.weight.shape) if "guesser.suit.bias" in weights else None
+        )
         # The products check their own sizes, and the other kernels do not.
         added = (self.from_trunk, self.from_suit), (self.context, self.from_action), (self.query, self.scorer)
         if any(len(one.bias) != len(other.bias) for one, other in added) or len(self.outcome.bias) != len(SCORES):
@@ -121,40 +128,38 @@ class CompiledRecall(Evaluator):
             by_slot += self.guesser(observations, trunk, read, suit_of, by_slot.reshape(-1, PLACES)).reshape(
                 by_slot.shape
             )
-        return belief_from(softmax(by_slot.transpose(0, 2, 1)), observations.astype(np.float32), ENCODING, np)
+        return belief_from(softmax(by_slot.transpose(0, 2, 1)), observations.astype(np.float32), self.encoding, np)
 
     def _read(self, observations: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        table, suits = _columns(observations, inputs.TABLE_ROWS, 1), _columns(observations, inputs.SUIT_ROWS, SUITS)
-        trunk, encoded = self.encoder(table, suits)
+        trunk, encoded = self.encoder(observations)
         suits = self.from_suit(encoded)
         _add_and_relu(suits, self.from_trunk(trunk), np.arange(len(suits)) // SUITS)
         return trunk, suits
 
     def _logits(self, observations: np.ndarray, masks: np.ndarray, trunk: np.ndarray, suits: np.ndarray) -> np.ndarray:
-        places, contexts, actions = _allowed_actions(observations, masks)
+        places, contexts, actions = _allowed_actions(observations, masks, self.reads.action.starts)
         hidden = self.from_action(actions)
         _add_and_relu(hidden, self.context(suits), contexts)
         return _scattered(self.scorer(hidden), self.query(trunk), places)
 
 
 class CompiledCritic(Evaluator):
-    encoding, heads = inputs.STATE, ("outcome", "value")
+    heads = ("outcome", "value")
 
-    def __init__(self, weights: Weights, sees_all: bool, **_: Any) -> None:
-        self.encoder = _Encoder(weights, "encoder", *inputs.critic_scales(sees_all))
+    def __init__(self, weights: Weights, sees_all: int, observation: int = 1, **_: Any) -> None:
+        self.encoder = _Encoder(weights, critic_inputs(observation, bool(sees_all)))
+        self.encoding = self.encoder.reads.encoding
         self.outcome, self.value = _Layer(weights, "outcome"), _Layer(weights, "value")
 
     def run(self, heads: Sequence[str], *arrays: np.ndarray) -> list[np.ndarray]:
         return in_chunks(CHUNK, partial(self._run, heads), *arrays)
 
     def _run(self, heads: Sequence[str], states: np.ndarray) -> list[np.ndarray]:
-        table, suits = _columns(states, inputs.CRITIC_TABLE_ROWS, 1), _columns(states, inputs.CRITIC_SUIT_ROWS, SUITS)
-        trunk = self.encoder(table, suits)[0]
+        trunk = self.encoder(states)[0]
         return [self.value(trunk) if head == "value" else softmax(self.outcome(trunk)) for head in heads]
 
 
-ACTION_ROWS, ACTION_SUIT, RASH = inputs.ACTION_ROWS.astype(np.uint64), inputs.ACTION_SUIT.start, inputs.RASH.start
-FIRST_ACTION_ROW, ACTION_INPUTS = int(ACTION_ROWS[0]), len(ACTION_ROWS)
+ACTION_SUIT, RASH = inputs.ACTION_SUIT.start, inputs.RASH.start
 
 
 @kernel
@@ -169,19 +174,19 @@ def _columns(observations: np.ndarray, starts: np.ndarray, width: int) -> np.nda
 
 
 @kernel
-def _allowed_actions(observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _allowed_actions(observations: np.ndarray, masks: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, ...]:
     """For each action that is allowed and not rash: its place among the logits, its suit's row, and its inputs."""
     places, count = np.empty(masks.size + 1, np.int64), 0
     for index in range(len(masks)):
         for action in range(ACTIONS):
             places[count] = index * ACTIONS + action
             count += masks[index, action] > observations[index, RASH + action]
-    contexts, values = np.empty(count, np.int64), np.empty((count, ACTION_INPUTS), np.float32)
+    contexts, values = np.empty(count, np.int64), np.empty((count, len(starts)), np.float32)
     for found in range(count):
         index, action = divmod(places[found], ACTIONS)
         contexts[found] = index * SUITS + min(SUITS - 1, observations[index, ACTION_SUIT + action])
-        for row in range(ACTION_INPUTS):
-            values[found, row] = observations[index, np.uint64(FIRST_ACTION_ROW + row * ACTIONS + action)]
+        for row in range(len(starts)):
+            values[found, row] = observations[index, np.uint64(starts[row] + action)]
     return places[:count], contexts, values
 
 

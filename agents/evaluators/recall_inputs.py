@@ -1,7 +1,11 @@
-"""Where the `recall` network finds its inputs in observation 1, and our critic its own."""
+"""Where the `recall` network finds its inputs in observation 1 or 2, and our critic its own."""
+
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
+from ...env.names import whole_number
 from ...env.observation import Encoding, encoding, state_encoding
 from ...env.sights import bit_rows
 from ...env.terms import FIVES, SLOTS, TENS
@@ -10,38 +14,70 @@ POOLS = 3  # a suit's first inputs say whether it is a side suit, the trumps, an
 RUN, TOP = 12, 6  # slots of a suit's plain cards; and of the level cards and jokers
 LEAST_SHARE = 0.25  # of 255, so that the logarithm of a share is finite
 TABLE_GROUPS = ("table", "settings", "more_table")
+UNREAD = ("level", "attackers_level", "must_play")  # what the standing means is in `worth`
+ABOUT_OTHERS = (
+    "open_kitty_points",
+    "open_masters",
+    "open_master_pairs",
+    "open_top",
+    "open_cashable",
+    "open_ruffs",
+    "open_lower",
+    "open_ladder_points",
+)
 
-
-def _table_rows(layout: Encoding, *more: str) -> tuple[np.ndarray, np.ndarray]:
-    # Single deals are all that they train on, so the levels and `must_play` would only be noise.
-    unread = np.r_[layout.span("level"), layout.span("attackers_level"), layout.span("must_play")]
-    starts, scales = layout.rows(*TABLE_GROUPS, *more)
-    return starts[~np.isin(starts, unread)], scales[~np.isin(starts, unread)]
-
-
-ENCODING = encoding(1)
-TABLE_ROWS, TABLE_SCALES = _table_rows(ENCODING)
-SUIT_ROWS, SUIT_SCALES = ENCODING.rows("suits", "more_suits")
-ACTION_ROWS, ACTION_SCALES = ENCODING.rows("actions")
+# Observation 2 starts with observation 1, so these lie alike in both.
+FIRST = encoding(1)
 CLUES = ("hand", "unseen", "played", "passed_cheaper", "passed_points", "passed_winners")  # read card by card
-CLUE_ROWS = np.concatenate([np.r_[ENCODING.span(name)][::SLOTS] for name in CLUES])
-ACTION_SUIT, RASH, SHARE, IS_SIDE = map(ENCODING.span, ("action_suit", "action_is_rash", "suit_share", "suit_is_side"))
-
-CARD_ROWS = np.r_[CLUE_ROWS, np.r_[ENCODING.span("known")][::SLOTS]]  # what the guesser reads of a card
-LEVEL = ENCODING.offset_of("level")
+CLUE_ROWS = np.concatenate([np.r_[FIRST.span(name)][::SLOTS] for name in CLUES])
+ACTION_SUIT, RASH, SHARE, IS_SIDE = map(FIRST.span, ("action_suit", "action_is_rash", "suit_share", "suit_is_side"))
+CARD_ROWS = np.r_[CLUE_ROWS, np.r_[FIRST.span("known")][::SLOTS]]  # what the guesser reads of a card
+LEVEL = FIRST.offset_of("level")
 SLOT_POINTS = (bit_rows(FIVES) / 2 + bit_rows(TENS))[:, :SLOTS].astype(np.float32)  # by level, in tens
 
-STATE = state_encoding([*TABLE_GROUPS, "open_table", "open_suits"])
-CRITIC_TABLE_ROWS, CRITIC_SUIT_ROWS = _table_rows(STATE, "open_table")[0], STATE.rows("open_suits")[0]
-ABOUT_OTHERS = ("open_kitty_points", "open_masters", "open_master_pairs", "open_top", "open_cashable", "open_ruffs")
+
+class Rows(NamedTuple):
+    groups: tuple[str, ...]
+    starts: np.ndarray
+    scales: np.ndarray
 
 
-def critic_scales(sees_all: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Of the table's inputs and a suit's. A blind critic keeps those about the acting seat, first in each part."""
+class Inputs(NamedTuple):
+    """Those that observation 2 adds come last, so that a network can grow."""
 
-    def scales(group: str) -> np.ndarray:
-        parts = STATE.groups[group].parts
-        own = [row % 4 == 0 and part.name not in ABOUT_OTHERS for part in parts for row in range(part.rows)]
-        return STATE.rows(group)[1] * (sees_all | np.array(own))
+    encoding: Encoding
+    table: Rows
+    suit: Rows
+    action: Rows  # a critic has none
 
-    return np.r_[TABLE_SCALES, scales("open_table")], scales("open_suits")
+
+def _rows(layout: Encoding, *groups: str, sees_all: bool = True) -> Rows:
+    """A blind critic keeps what is about the acting seat, which is first in each part."""
+    parts = [(part.name, row) for group in groups for part in layout.groups[group].parts for row in range(part.rows)]
+    read = np.array([name not in UNREAD for name, _ in parts])
+    seen = [
+        sees_all or not name.startswith("open_") or (row % 4 == 0 and name not in ABOUT_OTHERS) for name, row in parts
+    ]
+    starts, scales = layout.rows(*groups)
+    return Rows(groups, starts[read], (scales * np.array(seen))[read])
+
+
+@cache
+def policy_inputs(observation: int) -> Inputs:
+    layout, more = encoding(whole_number(observation, "observation", 1, 2)), observation - 1
+    table = _rows(layout, *TABLE_GROUPS, *("worth", "house", "tricks") * more)
+    suit = _rows(layout, "suits", "more_suits", *["ladders"] * more)
+    return Inputs(layout, table, suit, _rows(layout, "actions", *["neighbours"] * more))
+
+
+@cache
+def critic_inputs(observation: int, sees_all: bool) -> Inputs:
+    more = whole_number(observation, "observation", 1, 2) - 1
+    table, suit = (*TABLE_GROUPS, "open_table", *("worth", "house") * more), ("open_suits", *["open_ladders"] * more)
+    layout = state_encoding([*table, *suit])
+    return Inputs(
+        layout,
+        _rows(layout, *table, sees_all=sees_all),
+        _rows(layout, *suit, sees_all=sees_all),
+        Rows((), np.zeros(0), np.zeros(0)),
+    )

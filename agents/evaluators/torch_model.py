@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 import multiprocessing
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import torch
 
 from ..threads import one_torch_thread
-from .base import Evaluator, in_chunks
+from .base import SHAPES, Evaluator
 
-CHUNK = 2048  # positions at a time, which bounds the memory
+CHUNK, DEVICE_CHUNK = 2048, 16384  # positions at a time, which bounds the memory
 
 
 def safe_after_fork() -> AbstractContextManager[None]:
@@ -28,11 +30,15 @@ class TorchEvaluator(Evaluator):
     def run(self, heads: Sequence[str], *inputs: np.ndarray) -> list[np.ndarray]:
         device = next(self.model.parameters()).device
 
-        def answers(*some: np.ndarray) -> list[np.ndarray]:
-            tensors = (torch.from_numpy(each).to(device) for each in some)
-            return [each.cpu().numpy() for each in self.model.answers(heads, *tensors)]
-
+        chunk, tensors = CHUNK if device.type == "cpu" else DEVICE_CHUNK, [torch.from_numpy(each) for each in inputs]
         with torch.no_grad(), safe_after_fork(), ExitStack() as stack:
             if self.model.training:
                 stack.callback(self.model.eval().train)
-            return in_chunks(CHUNK, answers, *inputs)
+            answers = [
+                self.model.answers(heads, *(each.to(device, non_blocking=True) for each in some))
+                for some in zip(*(each.split(chunk) for each in tensors), strict=True)
+            ]
+            # All heads come back in one piece, so that the device is waited for once.
+            joined = torch.cat([torch.cat([each.flatten(1) for each in some], dim=1) for some in answers]).cpu().numpy()
+        parts = np.split(joined, list(accumulate(math.prod(SHAPES[head]) for head in heads[:-1])), axis=1)
+        return [part.reshape(len(joined), *SHAPES[head]) for head, part in zip(heads, parts, strict=True)]

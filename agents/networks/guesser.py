@@ -21,12 +21,13 @@ class Guesser(nn.Module):
     slot_points: Tensor
     runs: Tensor
 
-    def __init__(self, width: int, depth: int, suit_width: int, card_width: int) -> None:
+    def __init__(self, width: int, depth: int, suit_width: int, card_width: int, observation: int) -> None:
         """The sizes are its network's."""
         super().__init__()
+        reads = inputs.policy_inputs(observation)
         trunk_width, width, card_width = width, width // 2, card_width // 2
-        self.suit = Layer(np.r_[inputs.SUIT_SCALES, np.ones(suit_width)], width, 1.4, relu=True)
-        self.table = Layer(np.r_[inputs.TABLE_SCALES, np.ones(trunk_width)], width, 0.5)
+        self.suit = Layer(np.r_[reads.suit.scales, np.ones(suit_width)], width, 1.4, relu=True)
+        self.table = Layer(np.r_[reads.table.scales, np.ones(trunk_width)], width, 0.5)
         self.mixed = Layer(width, width, 1.4, relu=True)
         self.context = Layer(width, card_width, 1.0)
         self.slot = Layer(SLOTS, card_width, 2.0)  # reads a one-hot vector

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ...env.names import whole_number
+from ...env.observation import Encoding
 from ...env.terms import SUITS
 from ..evaluators.products import product
 from ..evaluators.recall_inputs import POOLS
@@ -100,6 +102,10 @@ class Encoder(nn.Module):
 def by_suit(groups: Tensor) -> Tensor:
     """From rows with a value for each suit to `[n, 5, rows]`."""
     return groups.unflatten(1, (-1, SUITS)).transpose(1, 2).contiguous()
+
+
+def joined_groups(observation: Tensor, layout: Encoding, groups: Sequence[str]) -> Tensor:
+    return torch.cat([observation[:, layout.group_slice(group)] for group in groups], dim=1)
 
 
 def checked_sizes(**sizes: int) -> dict[str, int]:

@@ -18,9 +18,9 @@ from ..evaluators.torch_model import TorchEvaluator
 ALL_ROWS = slice(None)
 
 
-def is_exporting() -> bool:
-    """A graph can hold no shape that depends on the values."""
-    return torch.compiler.is_exporting() or torch.jit.is_tracing()
+def needs_fixed_shapes(values: Tensor) -> bool:
+    """A graph can hold no shape that depends on the values, and a GPU would have to be waited for to learn it."""
+    return not values.is_cpu or torch.compiler.is_exporting() or torch.jit.is_tracing()
 
 
 def tensor_bytes(tensor: Tensor) -> np.ndarray:
@@ -77,7 +77,7 @@ class Model(nn.Module):
     def evaluator(self) -> Evaluator:
         """What runs the present weights fastest. It need not follow later changes to them."""
         own = getattr(type(self.network), "evaluator", None)
-        return own(self.network) if own else TorchEvaluator(self)
+        return own(self.network) if own and next(self.parameters()).is_cpu else TorchEvaluator(self)
 
 
 class Critic(Model):

@@ -13,7 +13,7 @@ from ...env.observation import encoding
 from ...env.terms import ACTIONS, SUITS, TRUMPS
 from ..evaluators.base import MASKED
 from .layers import Encoder, Layer, by_suit, checked_sizes
-from .model import is_exporting
+from .model import needs_fixed_shapes
 
 layout = encoding(0)
 TABLE, SUIT_BLOCK, ACTION_BLOCK = (layout.group_slice(group) for group in ("table", "suits", "actions"))
@@ -48,7 +48,11 @@ class SuitsNetwork(nn.Module):
         return (self.scorer(hidden) * query).sum(dim=-1)
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
-        return self._all_logits(observation) if is_exporting() else self._allowed_logits(observation, action_mask)
+        return (
+            self._all_logits(observation)
+            if needs_fixed_shapes(observation)
+            else self._allowed_logits(observation, action_mask)
+        )
 
     def _all_logits(self, observation: Tensor) -> Tensor:
         context, query = self._context(observation)

@@ -14,11 +14,12 @@ from ..base import MoveAgent
 from ..hints import Candidate
 from ..policy import PolicyAgent
 from .candidates import likeliest_moves
-from .playouts import HORIZONS, guess_worlds, is_endgame, play_out, sight_luck
+from .playouts import HORIZONS, Trial, guess_worlds, is_endgame, play_out, play_out_all, sight_luck
 from .worth import WORTH
 
 WORLDS, MAX_WORLDS = 128, 65536
 TRUST = 3.0  # logits for a unit of mean worth, times the number of worlds
+BATCH_TABLES = 32768  # the most that the positions of one batch could take
 DOUBT = 1.5  # standard errors by which a move must trail to be dropped after a round
 
 
@@ -73,6 +74,25 @@ class Expert(MoveAgent):
             tried = {option.move for option in ranked}
             ranked += [option for option in self.policy.options(sight, count) if option.move not in tried]
         return ranked[:count]
+
+    def merits(self, sights: np.ndarray) -> list[dict[Move, float]]:
+        """Each sight's candidates, tried in all worlds. Many sights share a batch, which suits a GPU."""
+        network, priors, trials = self.policy.network, [], []
+        for sight, reflex in zip(sights[:, None], self.policy.moves(sights).tolist(), strict=True):
+            priors.append(chances := self._candidates(sight, tuple(reflex)))
+            worlds = guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), network)
+            trials.append(Trial(sight, list(chances), worlds, effort_for(sight).horizons))
+        step = max(1, BATCH_TABLES // (self.worlds * ENDGAME.candidates))
+        found = [
+            each
+            for start in range(0, len(trials), step)
+            for each in play_out_all(network, trials[start : start + step])
+        ]
+        merits = [
+            np.log(list(prior.values())) + TRUST * each[:, :, WORTH].sum(axis=1)
+            for prior, each in zip(priors, found, strict=True)
+        ]
+        return [dict(zip(prior, each.tolist(), strict=True)) for prior, each in zip(priors, merits, strict=True)]
 
     def other_moves(self, sight: np.ndarray) -> Iterable[Move]:
         return self.policy.other_moves(sight)

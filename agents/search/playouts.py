@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
 from ...env.deals import Deals
 from ...env.names import Move
-from ...env.sights import take
+from ...env.sights import joined, take
 from ...env.terms import BID, DRAWN, PLAY, SLOTS
 from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
 from ..evaluators.base import MASKED, Evaluator
@@ -21,6 +22,13 @@ ENDGAME_CARDS = 14
 LEAST_BELIEF = 1e-3  # so that no possible world is ruled out
 PATIENCE = 2000  # tries for a first world, before the history is given up
 MOST_TABLES = 2048  # at a time
+
+
+class Trial(NamedTuple):
+    sight: np.ndarray
+    moves: Sequence[Move]
+    worlds: np.ndarray
+    horizons: Sequence[int]
 
 
 def sight_luck(sight: np.ndarray, *seed: int) -> np.random.Generator:
@@ -65,38 +73,47 @@ def play_out(
     if len(worlds) > 1 and len(moves) * len(worlds) > MOST_TABLES:
         halves = np.array_split(worlds, 2)
         return np.concatenate([play_out(network, sight, moves, half, horizons) for half in halves], axis=1)
-    deals, seat, trick = after_moves(sight, moves, worlds), sight["seat"][0], sight["table"]["plays"][0] // 4
-    prospects = np.zeros((len(deals), 3))
+    return play_out_all(network, [Trial(sight, moves, worlds, horizons)])[0]
+
+
+def play_out_all(network: Evaluator, trials: Sequence[Trial]) -> list[np.ndarray]:
+    """The same for several positions, in one batch."""
+    parts = [after_moves(*trial[:3]) for trial in trials]
+    deals, owner = Deals.joined(parts), np.repeat(np.arange(len(parts)), list(map(len, parts)))
+    sights, prospects = joined([trial.sight for trial in trials]), np.zeros((len(deals), 3))
+    seats, tricks = sights["seat"][owner], sights["table"]["plays"][owner] // 4
     # After a bid, the critic sees the hands as they will be, and playing on adds only noise.
-    horizons = horizons or ((0,) if sight["table"]["phase"][0] == BID else HORIZONS)
-    for horizon in horizons:
-        play_on(network, deals, 4 * (trick + horizon))
-        prospects += valued(network, deals, seat) / len(horizons)
+    horizons = [each.horizons or ((0,) if each.sight["table"]["phase"][0] == BID else HORIZONS) for each in trials]
+    for horizon in sorted(set().union(*horizons)):
+        shares = np.array([(horizon in each) / len(each) for each in horizons])[owner]
+        play_on(network, deals, np.where(shares, 4 * (tricks + horizon), 0))
+        rows = np.flatnonzero(shares)
+        prospects[rows] += valued(network, take(deals.records, rows), seats[rows]) * shares[rows, None]
     # No outcome foresees a hook. Earlier in the deal, playing on to it would add too much noise.
-    if may_hook(sight[0]["table"]) and is_endgame(sight):
-        play_on(network, deals, DRAWN)
-        prospects[:, WORTH] += (final(deals.table, seat, with_hook=True) - final(deals.table, seat))[:, WORTH]
-    return prospects.reshape(len(moves), len(worlds), -1)
+    if (hooks := np.array([may_hook(each[0]["table"]) and is_endgame(each) for each in sights[:, None]])[owner]).any():
+        play_on(network, deals, DRAWN * hooks)
+        prospects[:, WORTH] += hooks * (final(deals.table, seats, with_hook=True) - final(deals.table, seats))[:, WORTH]
+    return [prospects[owner == index].reshape(len(trial.moves), -1, 3) for index, trial in enumerate(trials)]
 
 
 def is_endgame(sight: np.ndarray) -> bool:
     return sight["table"]["phase"][0] == PLAY and card_counts(sight["hand"]).sum() <= ENDGAME_CARDS
 
 
-def play_on(network: Evaluator, deals: Deals, plays: int) -> None:
+def play_on(network: Evaluator, deals: Deals, plays: np.ndarray) -> None:
     """Until each deal has had this many plays, or is over."""
     phase, made = deals.table["phase"], deals.table["plays"]
     rows = np.arange(len(deals))
-    while len(rows := rows[(phase[rows] <= PLAY) & (made[rows] < plays)]):
+    while len(rows := rows[(phase[rows] <= PLAY) & (made[rows] < plays[rows])]):
         observations, masks = network.encoding.observe(deals.sights(rows))
         logits = np.fmax(network("logits", observations, masks), MASKED)
         deals.act(rows, np.where(masks, logits, -np.inf).argmax(axis=1))
 
 
-def valued(network: Evaluator, deals: Deals, seat: int) -> np.ndarray:
-    prospects = final(deals.table, seat).astype(np.float64)
-    if len(going := np.flatnonzero(~deals.over)):
-        records = take(deals.records, going)
-        theirs, chances = (records["now"]["seat"][:, None] - seat) % 2, network.prospects(records)
-        prospects[going] = expected(records["now"]["table"], np.where(theirs, chances[:, ::-1], chances), seat)
+def valued(network: Evaluator, deals: np.ndarray, seats: np.ndarray) -> np.ndarray:
+    prospects = final(deals["now"]["table"], seats).astype(np.float64)
+    if len(going := np.flatnonzero(deals["now"]["table"]["phase"] <= PLAY)):
+        deals, seats = take(deals, going), seats[going]
+        theirs, chances = (deals["now"]["seat"] - seats)[:, None] % 2, network.prospects(deals)
+        prospects[going] = expected(deals["now"]["table"], np.where(theirs, chances[:, ::-1], chances), seats)
     return prospects

@@ -36,7 +36,7 @@ def may_hook(table: np.void) -> bool:
     return table["attackers_level"] != NONE and bool((table["worth"][0] != table["worth"][1]).any())
 
 
-def expected(tables: np.ndarray, outcomes: np.ndarray, seat: int) -> np.ndarray:
+def expected(tables: np.ndarray, outcomes: np.ndarray, seat: np.ndarray | int) -> np.ndarray:
     """A seat's prospects from its chance of each of `SCORES`, which count in steps of 40 whatever the rules."""
     side = _side(tables, seat)
     bands = np.einsum(
@@ -48,13 +48,13 @@ def expected(tables: np.ndarray, outcomes: np.ndarray, seat: int) -> np.ndarray:
     return np.column_stack([outcomes @ (SCORES > 0), side * score, side * worth])
 
 
-def final(tables: np.ndarray, seat: int, with_hook: bool = False) -> np.ndarray:
+def final(tables: np.ndarray, seat: np.ndarray | int, with_hook: bool = False) -> np.ndarray:
     """A seat's prospects in finished deals."""
-    score = seat_scores(tables)[:, seat]
+    score = seat_scores(tables)[np.arange(len(tables)), seat]
     worth = worth_of_bands(tables)[np.arange(len(tables)), tables["hooked"] * with_hook, band_of(tables["points"])]
     return np.column_stack([score > 0, score, _side(tables, seat) * worth])
 
 
-def _side(tables: np.ndarray, seat: int) -> np.ndarray:
+def _side(tables: np.ndarray, seat: np.ndarray | int) -> np.ndarray:
     """1 where the seat defends, or there is no dealer yet, and else -1."""
     return np.where((tables["dealer"] != NONE) & ((seat - tables["dealer"]) % 2 == 1), -1, 1)

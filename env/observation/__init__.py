@@ -35,9 +35,10 @@ class Encoding(Layout):
         self.write(sights, observations, masks)
         return observations, masks
 
-    def states(self, deals: np.ndarray) -> np.ndarray:
+    def states(self, deals: np.ndarray, into: np.ndarray | None = None) -> np.ndarray:
         """The same for an array of deals, with the hidden groups filled in."""
-        states = self.observe(deals["now"])[0]
+        states = np.empty((len(deals), self.size), np.uint8) if into is None else into
+        self.write(deals["now"], states, np.empty((len(deals), ACTIONS), np.int8))
         hidden.write(deals, states, self._hidden_starts)
         return states
 
@@ -76,7 +77,7 @@ def _names(observation: object, allowed: Iterable[str]) -> tuple[str, ...]:
         return NUMBERED[whole_number(observation, "observation", 0, len(NUMBERED) - 1)]
     if not isinstance(observation, list | tuple) or not observation:
         raise InputError(
-            f'observation is {quoted(observation)}; give 0, 1 or a list of groups, as in ["cards", "bids"]'
+            f'observation is {quoted(observation)}; give 0, 1, 2 or a list of groups, as in ["cards", "bids"]'
         )
     for name in observation:
         if name not in list(allowed):

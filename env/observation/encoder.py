@@ -9,6 +9,7 @@ from .actions import write_actions, write_rash_throws
 from .groups import GROUPS
 from .history import write_bids, write_passed_cards, write_plays, write_start, write_throws
 from .house import write_house, write_house_cards, write_worth
+from .ladders import write_ladders, write_neighbours, write_tricks
 from .odds import ODDS, count_cards
 from .outlook import note_standing
 from .position import write_cards, write_more_suits, write_more_table, write_settings, write_suits, write_table
@@ -16,7 +17,7 @@ from .position import write_cards, write_more_suits, write_more_table, write_set
 CARDS, TABLE, SETTINGS, SUITS, ACTIONS, MORE_CARDS, MORE_TABLE, MORE_SUITS, MORE_ACTIONS, START, BIDS, PLAYS, THROWS = (
     range(13)
 )
-WORTH, HOUSE, HOUSE_CARDS = range(13, len(GROUPS))
+WORTH, HOUSE, TRICKS, LADDERS, NEIGHBOURS, HOUSE_CARDS = range(13, len(GROUPS))
 RECORDS = tuple(np.dtype(group.fields) for group in GROUPS.values())
 SCRATCH = np.dtype([("odds", ODDS), ("spare", np.uint8, (RECORDS[ACTIONS].itemsize,))], align=True)
 
@@ -75,6 +76,12 @@ def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.nd
             write_worth(table, record_at(row, starts[WORTH], RECORDS[WORTH]))
         if starts[HOUSE] >= 0:
             write_house(sight, record_at(row, starts[HOUSE], RECORDS[HOUSE]))
+        if starts[TRICKS] >= 0:
+            write_tricks(sight, record_at(row, starts[TRICKS], RECORDS[TRICKS]))
+        if starts[LADDERS] >= 0:
+            write_ladders(sight, record_at(row, starts[LADDERS], RECORDS[LADDERS]))
+        if starts[NEIGHBOURS] >= 0:
+            write_neighbours(sight, record_at(row, starts[NEIGHBOURS], RECORDS[NEIGHBOURS]))
         if starts[HOUSE_CARDS] >= 0:
             write_house_cards(sight, record_at(row, starts[HOUSE_CARDS], RECORDS[HOUSE_CARDS]))
 

@@ -14,6 +14,8 @@ TOP_CARDS = 8
 RECENT = 8
 SHOWN_BIDS = 4
 AHEAD = 12
+LADDER, CLOSE_CARDS = 18, 6
+LATEST_LEADS, LATEST_TRICKS = 3, 3
 WORTH_UNIT = 48  # a byte for a worth of 1
 THROW_BYTES = 14
 
@@ -201,10 +203,34 @@ HOUSE_PARTS = (
     Part("stronger_unseen", 1, 2, "before the play: unseen ones"),
 )
 
+TRICK_PARTS = (
+    Part("trick_leader", 4 * LATEST_TRICKS, 1, "the seat that led the last finished trick, and so on back"),
+    Part("trick_size", LATEST_TRICKS, 2, "the cards in those leads"),
+    Part("trick_of_trumps", LATEST_TRICKS, 1, "they were trumps"),
+    Part("trick_given", 4 * LATEST_TRICKS, 2, "the points that each seat played to those tricks"),
+)
+
+LADDER_PARTS = (
+    Part("ladder_own", LADDER - TOP_CARDS, 2, "`suit_top_own` for the lower cards"),
+    Part("ladder_unseen", LADDER - TOP_CARDS, 2, "`suit_top_unseen` for the lower cards"),
+    Part("ladder_points", LADDER, 2, "the points of each card still in play, highest first"),
+    Part("ladder_known", 3 * CLOSE_CARDS, 2, "`known` of seats 1 to 3 for the highest of them, and so on down"),
+    Part("ladder_passed", 3 * CLOSE_CARDS, 1, "the same for any `passed_` part, if a copy is unseen"),
+    Part("led_by", 4 * LATEST_LEADS, 1, "the seat that led the suit last, and so on back"),
+    Part("led_steps", 4 * LATEST_LEADS, 10, "1 + the step of each seat's highest card of the suit in those tricks"),
+    Part("suit_handed_on", 1, 3, "cards in `handed_on`"),
+)
+
+NEIGHBOUR_PARTS = (
+    Part("action_rank", 1, 6, "different cards of the suit that are higher and still in play"),
+    Part("action_gap_above", 1, 3, "unseen cards between it and the next higher own one"),
+    Part("action_gap_below", 1, 3, "the same for the next lower"),
+    Part("action_outbid_by", 1, 2, "bidding: unseen pairs that are stronger than the card's pair"),
+)
+
 HOUSE_CARD_PARTS = (
     Part("handed_on", 1, 2, "what the observer buried last, if another seat has taken it since"),
     Part("shown", 4, 2, "each seat's cards in bids or the flip, even if it has buried or played since"),
-    Part("outbid_by", 1, 2, "bidding: for a level card or a joker, the unseen pairs that are stronger than its pair"),
 )
 
 GROUPS = {
@@ -223,6 +249,9 @@ GROUPS = {
     "throws": Group(THROW_PARTS, THROW_BYTES),
     "worth": Group(WORTH_PARTS, 1),
     "house": Group(HOUSE_PARTS, 1),
+    "tricks": Group(TRICK_PARTS, 1),
+    "ladders": Group(LADDER_PARTS, SUITS),
+    "neighbours": Group(NEIGHBOUR_PARTS, ACTIONS),
     "house_cards": Group(HOUSE_CARD_PARTS, SLOTS),
 }
-NUMBERED = (tuple(GROUPS)[:5], tuple(GROUPS)[:13])  # the observations that go by a number; new groups come after these
+NUMBERED = tuple(tuple(GROUPS)[:count] for count in (5, 13, 18))  # the observations that go by a number

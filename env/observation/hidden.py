@@ -29,7 +29,7 @@ from ..engine.table import attacks, is_drawing
 from .layout import Group, Part, Written
 from .odds import unseen_cards
 
-TOP_CARDS = 6
+TOP_CARDS, LADDER = 6, 14
 
 HAND_PARTS = (
     Part("hands", 4, 2, "each seat's cards"),
@@ -63,14 +63,19 @@ SUIT_PARTS = (
     Part("open_ruffs", 4, 2, "tricks in which the other team still follows, and the seat could ruff"),
     Part("open_low_cards", 4, 3, "its cards with no points and no twin"),
 )
+LADDER_PARTS = (
+    Part("open_lower", 4 * (LADDER - TOP_CARDS), 2, "`open_top` for the lower cards"),
+    Part("open_ladder_points", LADDER, 2, "the points of each card in play, highest first"),
+)
 GROUPS = {
     "hands": Group(HAND_PARTS, SLOTS),
     "seat": Group(SEAT_PARTS, 1),
     "places": Group(PLACE_PARTS, SLOTS),
     "open_table": Group(TABLE_PARTS, 1),
     "open_suits": Group(SUIT_PARTS, SUITS),
+    "open_ladders": Group(LADDER_PARTS, SUITS),
 }
-HANDS, SEAT, PLACES, OPEN_TABLE, OPEN_SUITS = range(len(GROUPS))
+HANDS, SEAT, PLACES, OPEN_TABLE, OPEN_SUITS, OPEN_LADDERS = range(len(GROUPS))
 RECORDS = tuple(np.dtype(group.fields) for group in GROUPS.values())
 
 
@@ -86,12 +91,14 @@ def write(deals: np.ndarray, flat: np.ndarray, starts: np.ndarray) -> None:
             row[starts[SEAT] + deal.now.seat] = 1
         if starts[PLACES] >= 0:
             write_places(deal, record_at(row, starts[PLACES], RECORDS[PLACES]))
-        if max(starts[OPEN_TABLE], starts[OPEN_SUITS]) >= 0:
+        if max(starts[OPEN_TABLE], starts[OPEN_SUITS], starts[OPEN_LADDERS]) >= 0:
             gather_hands(deal, hands)
         if starts[OPEN_TABLE] >= 0:
             write_table(deal, hands, record_at(row, starts[OPEN_TABLE], RECORDS[OPEN_TABLE]))
         if starts[OPEN_SUITS] >= 0:
             write_suits(deal, hands, record_at(row, starts[OPEN_SUITS], RECORDS[OPEN_SUITS]))
+        if starts[OPEN_LADDERS] >= 0:
+            write_ladders(deal.now.table, hands, record_at(row, starts[OPEN_LADDERS], RECORDS[OPEN_LADDERS]))
 
 
 @rule
@@ -139,6 +146,18 @@ def write_suits(deal: Deal, hands: np.ndarray, out: Written) -> None:
         out.open_is_led[table.lead_suit] = 1
     elif picked.one and table.phase != BID:
         out.open_is_led[suit_of(table, highest(picked.one))] = 1
+
+
+@rule
+def write_ladders(table: Table, hands: np.ndarray, out: Written) -> None:
+    for suit in range(SUITS):
+        in_play = (hands[0, 0] | hands[1, 0] | hands[2, 0] | hands[3, 0]) & suit_slots(table, suit)
+        for rank in range(min(LADDER, count(in_play))):
+            slot = highest(in_play)
+            in_play ^= 1 << slot
+            out.open_ladder_points[rank, suit] = fives_in(table, Cards(1 << slot, 0))
+            for turn in range(4 if rank >= TOP_CARDS else 0):
+                out.open_lower[4 * (rank - TOP_CARDS) + turn, suit] = copies(load(hands[turn]), slot)
 
 
 @rule

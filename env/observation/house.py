@@ -1,7 +1,7 @@
 """Writes the groups for house rules: what each result is worth, and how the kitty has changed hands."""
 
 from ..engine.bits import Cards, count, either, load
-from ..engine.cards import CARD_AT, FIRST_LEVEL_SLOT, LITTLE_JOKER, SLOTS, fives_in, points_in
+from ..engine.cards import fives_in, points_in
 from ..engine.jit import rule
 from ..engine.legal import stronger_pairs
 from ..engine.memory import write_copies
@@ -72,11 +72,3 @@ def write_house_cards(sight: Sight, out: Written) -> None:
         for burial in range(table.reburials + 1):
             shown = either(shown, shown_before(table, burial, (sight.seat + turn) & 3))
         write_copies(out.shown[turn], shown.one, shown.two)
-    if table.phase == BID:
-        pairs, cards = unseen_cards(sight).two, CARD_AT[table.level, table.trump]
-        for slot in range(FIRST_LEVEL_SLOT, SLOTS):
-            for other in range(FIRST_LEVEL_SLOT, SLOTS):
-                if max(slot, other) >= LITTLE_JOKER:
-                    out.outbid_by[slot] += pairs >> other & (other > slot)
-                else:
-                    out.outbid_by[slot] += pairs >> other & table.ranked_suits & (cards[other] < cards[slot])

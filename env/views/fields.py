@@ -51,7 +51,7 @@ def holds(cards: Move, part: Move) -> bool:
 
 def blank_sight(view: Mapping[str, Any]) -> tuple[np.ndarray, int, int]:
     """An array of one sight with the view's rules and levels; the phase that it asks about; and its seat."""
-    sights = take(blank_deal(rules := Rules.in_view(view))["now"], np.zeros(1, np.int64))
+    sights = take(blank_deal(Rules.in_view(view))["now"], np.zeros(1, np.int64))
     if (ask := field(view, "ask")) not in ASKS:
         raise unknown("ask", ask, ASKS)
     seat, table = whole_number(field(view, "seat"), "seat", 0, 3), sights[0]["table"]
@@ -59,5 +59,5 @@ def blank_sight(view: Mapping[str, Any]) -> tuple[np.ndarray, int, int]:
     other = view.get("attackers_level")
     table["attackers_level"] = NONE if other is None else RANK_NAMES.index(rank_name(other, "attackers_level"))
     if other is not None:
-        write_worth(sights["table"], np.zeros(1, np.int64), rules)
+        write_worth(sights["table"])
     return sights, ASKS.index(ask), seat

@@ -42,7 +42,7 @@ def test_scoring_the_allowed_actions_alone_gives_the_same_logits(monkeypatch):
     step = batch.reset()
     for _ in range(60):
         with monkeypatch.context() as patch:
-            patch.setattr(suits, "is_exporting", lambda: True)
+            patch.setattr(suits, "needs_fixed_shapes", lambda _: True)
             dense = network("logits", step.observation, step.action_mask)
         assert np.allclose(network("logits", step.observation, step.action_mask), dense, atol=1e-5)
         step = batch.step(random_actions(step.action_mask, rng))

@@ -18,7 +18,7 @@ from shuangsheng.agents.outside import command
 from shuangsheng.arena import duel, read_records
 from shuangsheng.env import shuangsheng_v0
 from shuangsheng.errors import InputError, shell_word
-from shuangsheng.training.ranks import device_named
+from shuangsheng.training.devices import device_named
 
 FORKING = """
 import gymnasium, torch

@@ -160,7 +160,7 @@ def test_hosts_of_fifteen_kinds_get_moves_that_they_accept_and_python_reads_thei
     agents = [load_agent(name) for name in ("best", "heuristic", "best@expert:1")]
     answers = probe([{"probe": "decision", "view": view} for view in views])
     for number, (view, (observation, _, _)) in enumerate(zip(views, answers, strict=True)):
-        assert base64.b64decode(observation) == encode(view, observation=1)["observation"].tobytes(), view
+        assert base64.b64decode(observation) == encode(view, observation=2)["observation"].tobytes(), view
         agent = agents[number % 3]
         check_move(view, agent.choose(view) if number % 23 else agent.hints(view, 2)[0].cards)
 

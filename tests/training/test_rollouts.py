@@ -22,6 +22,7 @@ from shuangsheng.training.collector import FIXED, Collector
 from shuangsheng.training.config import Config
 from shuangsheng.training.rollout import Rollout
 from shuangsheng.training.teachers import AgentTeacher
+from shuangsheng.training.threads import Threads
 
 
 def collector(kind=PPO, rules="app", **settings):
@@ -29,7 +30,7 @@ def collector(kind=PPO, rules="app", **settings):
     policy.critic = Critic(OutcomeCritic(8, 0, 4))
     algorithm = kind(policy, Config(**settings))
     algorithm.rng = np.random.default_rng(0)
-    return Collector(algorithm, [Rules.load(rules)], algorithm.rng), algorithm.rng
+    return Collector(algorithm, [Rules.load(rules)], algorithm.rng, Threads()), algorithm.rng
 
 
 def test_returns_turn_sign_with_the_team_and_stop_at_a_deals_end():

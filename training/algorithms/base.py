@@ -19,7 +19,8 @@ from ..ranks import Ranks
 from ..rollout import Rollout
 
 MAX_GRADIENT_NORM = 1.0  # for each of an algorithm's networks
-SET_BY_TRAINER = ("config", "optimizer", "ranks", "rng", "progress", "_logged", "_learned")
+GRADIENT_NORM = "loss/gradient_norm"
+SET_BY_TRAINER = ("config", "optimizer", "ranks", "rng", "progress", "_tutor", "_logged", "_learned")
 
 Batch = dict[str, Tensor]  # by name, the rollout's arrays and the targets, for some of the learner's decisions
 
@@ -46,7 +47,7 @@ class Algorithm(nn.Module):
         super().__init__()
         self.policy, self.config = policy, config
         self.opponent_weights = np.array(config.opponent_weights or [1.0] * len(config.opponent))
-        self._logged: dict[str, list[float]] = defaultdict(list)
+        self._logged: dict[str, list[Tensor | float]] = defaultdict(list)
         self._learned: set[str] = set()
         if not self.keeps_play:
             policy.use_guesser(False)  # it fits one policy's habits
@@ -102,7 +103,7 @@ class Algorithm(nn.Module):
         device, tensors = next(self.policy.parameters()).device, {}
         for name, array in arrays.items():
             tensor = torch.from_numpy(np.ascontiguousarray(array)).flatten(0, 1)
-            tensors[name] = (tensor.float() if tensor.dtype == torch.float64 else tensor).to(device)
+            tensors[name] = (tensor.float() if tensor.dtype == torch.float64 else tensor).to(device, non_blocking=True)
         return tensors
 
     def batches(self, rollout: Rollout) -> Iterator[Batch]:
@@ -116,13 +117,14 @@ class Algorithm(nn.Module):
         steps = max(self.ranks.gather(math.ceil(rollout.decisions / self.config.minibatch)))
         for _ in range(self.config.epochs):
             for rows in np.array_split(self.rng.permutation(own), steps):
-                yield self.gathered(data, torch.from_numpy(rows).to(data["mask"].device)) if len(rows) else {}
+                chosen = torch.from_numpy(rows).to(data["mask"].device, non_blocking=True)
+                yield self.gathered(data, chosen) if len(rows) else {}
 
     def gathered(self, data: Batch, rows: Tensor) -> Batch:
         return {name: tensor.index_select(0, rows) for name, tensor in data.items()}
 
     def descend(self, loss: Tensor | None) -> None:
-        """One step of the optimiser, on the gradients of all processes. Raises `FloatingPointError` on a NaN."""
+        """One step of the optimiser, on the gradients of all processes."""
         self.optimizer.zero_grad()
         if loss is not None:
             loss.backward()
@@ -135,13 +137,14 @@ class Algorithm(nn.Module):
                 networks[tuple(name.split(".")[: 1 + name.startswith("policy.")])].append(weight)
         self.ranks.average(gradients)
         for weights in networks.values():
-            if not nn.utils.clip_grad_norm_(weights, MAX_GRADIENT_NORM).isfinite():
-                raise FloatingPointError
+            self.log(GRADIENT_NORM, nn.utils.clip_grad_norm_(weights, MAX_GRADIENT_NORM))
         self.optimizer.step()
 
     def log(self, name: str, value: Tensor | float) -> None:
         """Show a number in TensorBoard, as its mean over the update."""
-        self._logged[name].append(value.item() if isinstance(value, Tensor) else float(value))
+        self._logged[name].append(
+            value.detach().float().reshape(()).clone() if isinstance(value, Tensor) else float(value)
+        )
 
     def learned(self, part: str, loss: Tensor) -> Tensor:
         """Pass the loss of a head or the critic through this. Only a part that learns in every update is relied on."""
@@ -153,8 +156,16 @@ class Algorithm(nn.Module):
         return learned
 
     def take_metrics(self) -> dict[str, float]:
-        metrics = {name: float(np.mean(values)) for name, values in self._logged.items()}
-        self._logged.clear()
+        """Only here does an update wait for its device. Raises `FloatingPointError` if a gradient was not finite."""
+        logged, self._logged = self._logged, defaultdict(list)
+        far = [each for values in logged.values() for each in values if isinstance(each, Tensor) and not each.is_cpu]
+        fetched = dict(zip(map(id, far), torch.stack(far).cpu().tolist() if far else (), strict=True))
+        metrics = {
+            name: float(np.mean([float(fetched.get(id(each), each)) for each in values]))
+            for name, values in logged.items()
+        }
+        if not math.isfinite(metrics.get(GRADIENT_NORM, 0)):
+            raise FloatingPointError
         return metrics
 
 

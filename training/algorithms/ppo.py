@@ -8,7 +8,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents.evaluators.base import SCORES
 from ...env.observation import ObservationLike
 from ...errors import InputError
 from ..rollout import Rollout
@@ -44,19 +43,16 @@ class PPO(Algorithm):
         """`[time, table]`, for seats 0 and 2. The other team gets the opposite."""
         return rollout.reward
 
-    def _worth(self, scores: np.ndarray) -> np.ndarray:
-        """What the critic's outcome accounts for of the reward."""
-        worth = scores + self.config.win_bonus * np.sign(scores)
-        return worth.astype(np.float32) * ("outcome" in self.policy.critic.gives)
-
     def targets(self, rollout: Rollout) -> dict[str, np.ndarray]:
         critic, states = self.policy.critic, rollout.states["critic_state"]
         guesses = np.hstack(critic.evaluator().run(critic.heads, states.reshape(-1, states.shape[2])))
-        guesses, rest = guesses.reshape(*rollout.team.shape, -1), self.reward(rollout) - self._worth(rollout.outcome)
+        guesses, foresees = guesses.reshape(*rollout.team.shape, -1), "outcome" in critic.gives
+        rest = self.reward(rollout) - rollout.foreseen * foresees
         if "value" not in critic.gives and rest.any():
             raise InputError('the reward is not the score alone, so the critic must give a "value" too; add one')
-        worth = np.append(self._worth(SCORES), np.float32(1))
-        values, returns = guesses @ worth, lambda_returns(rollout, guesses, rest, self.config.gae_lambda) @ worth
+        worth = np.dstack([rollout.worth * foresees, np.ones_like(rollout.team)])
+        values = np.einsum("tns,tns->tn", guesses, worth)
+        returns = np.einsum("tns,tns->tn", lambda_returns(rollout, guesses, rest, self.config.gae_lambda), worth[:-1])
         own = np.flatnonzero(rollout.learner[:-1])
         return {
             "critic_target": lambda_returns(rollout, guesses, rest, self.config.critic_lambda),

@@ -26,6 +26,7 @@ class Attributes:
     def __init__(self, module: nn.Module, label: str, skipped: Collection[str] = ()) -> None:
         self._module, self._label, self._skipped = module, label, skipped
         self._shapes = self._saved_shapes()
+        self._far: dict[str, tuple[Tensor, int, str]] = {}  # by path: a tensor off the CPU, its version and checksum
         self._first = {path: (checksum, type(value)) for path, value, checksum in self._found()}
 
     def _saved_shapes(self) -> set[tuple[str, object]]:
@@ -39,7 +40,12 @@ class Attributes:
             values |= {f"{prefix}.{name}".lstrip("."): each for name, each in vars(module).items()}
         for path, value in values.items():
             if path not in self._skipped and path.rpartition(".")[2] not in TORCHS_OWN:
-                yield path, value, Fingerprint(value, lambda _: False, fixed).checksum
+                tensor, version, checksum = self._far.get(path, (None, None, ""))
+                if tensor is None or tensor is not value or version != tensor._version:  # else spare the device a wait
+                    checksum = Fingerprint(value, lambda _: False, fixed).checksum
+                if isinstance(value, Tensor) and not value.is_cpu:
+                    self._far[path] = value, value._version, checksum
+                yield path, value, checksum
 
     def packed(self) -> bytes:
         """Empty if nothing has changed. Raises `InputError` at a change that `unpack` could not bring back."""

@@ -7,8 +7,8 @@ import sys
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import asdict
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,11 +27,13 @@ from ...export.bundle import about_policy
 from ...export.graphs import with_metadata
 from ...files import write_whole
 from ..config import CODE_FIELDS, Config
+from ..devices import usable_cores
 from ..memory import within_memory
 from ..ranks import Ranks
 from ..trainer import Trainer
 from . import state
 from .folder import RunFolder
+from .helpers import processes_for, with_helpers
 from .method import MEASURING, NO_EFFECT, Method
 from .monitor import Monitor
 from .plan import FIXED_FOR_A_RUN, Plan, make_plan
@@ -58,25 +60,41 @@ def finished_run(
         # A notebook or a sweep goes on in this process.
         stack.callback(torch.set_num_threads, torch.get_num_threads())
         stack.enter_context(torch.random.fork_rng(devices=[]))
-        with Ranks() as ranks:
-            plan = ranks.from_chief(lambda: make_plan(folder, config_file, flags, resume))
-            config, plan.objects = plan.config, objects
-            torch.set_num_threads(config.threads or ranks.threads())
-            trainer = Trainer(plan, ranks, stack)
-            if plan.resumed:
-                state.resume(trainer, plan.resumed)
-                _go_on(trainer, plan, folder)
-            elif plan.init:
-                state.start_from(trainer, plan.init)
-            ranks.from_chief(lambda: folder.claim(resume))
-            if not trainer.is_done:
-                ranks.from_chief(folder.set_summary_aside)
-            ranks.from_chief(lambda: write_whole(folder.config, config.to_toml(trainer.idle)))
-            with closing(_Loop(plan, trainer, folder, trainer.rival)) as loop:
-                loop.run()
+        if ranks := Ranks.of_torchrun():
+            with ranks:
+                plan = ranks.from_chief(lambda: make_plan(folder, config_file, flags, resume))
+                trainer = _train(replace(plan, objects=objects), ranks, folder, resume, stack)
+        else:
+            plan = replace(make_plan(folder, config_file, flags, resume), objects=objects)
+            with with_helpers(processes_for(plan.config, bool(objects))) as ranks:
+                ranks.from_chief(lambda: (plan, folder.path))
+                trainer = _train(plan, ranks, folder, resume, stack)
         if ranks.is_chief:
-            _warn_if_unfinished(config, trainer.progress.steps)
+            _warn_if_unfinished(plan.config, trainer.progress.steps)
         yield plan, _summarise(trainer, folder, trainer.rival) if ranks.is_chief else None
+
+
+def help_chief(ranks: Ranks) -> None:
+    plan, path = ranks.from_chief(tuple[Any, ...])
+    with within_memory(), ExitStack() as stack, suppress(Stopped):
+        _train(plan, ranks, RunFolder(path), False, stack)
+
+
+def _train(plan: Plan, ranks: Ranks, folder: RunFolder, resume: bool, stack: ExitStack) -> Trainer:
+    torch.set_num_threads(plan.config.threads or max(1, usable_cores() // ranks.here))
+    trainer = Trainer(replace(plan, folder=folder.path), ranks, stack)
+    if plan.resumed:
+        state.resume(trainer, plan.resumed)
+        _go_on(trainer, plan, folder)
+    elif plan.init:
+        state.start_from(trainer, plan.init)
+    ranks.from_chief(lambda: folder.claim(resume))
+    if not trainer.is_done:
+        ranks.from_chief(folder.set_summary_aside)
+    ranks.from_chief(lambda: write_whole(folder.config, plan.config.to_toml(trainer.idle)))
+    with closing(_Loop(plan, trainer, folder, trainer.rival)) as loop:
+        loop.run()
+    return trainer
 
 
 def _go_on(trainer: Trainer, plan: Plan, folder: RunFolder) -> None:
@@ -87,7 +105,9 @@ def _go_on(trainer: Trainer, plan: Plan, folder: RunFolder) -> None:
     if not trainer.is_done:
         trainer.method = trainer.method.after(before, trainer.progress.fraction_of(plan.saved))
         return
-    for name in sorted({*plan.flags, *plan.in_file} - {*NO_EFFECT, *MEASURING, *CODE_FIELDS, "threads", "device"}):
+    for name in sorted(
+        {*plan.flags, *plan.in_file} - {*NO_EFFECT, *MEASURING, *CODE_FIELDS, "processes", "threads", "device"}
+    ):
         raise InputError(f"{name} would do nothing: the run has used its budget; give a larger --minutes or --steps")
     trainer.method = before.measured_as(trainer.method)
 
@@ -124,12 +144,14 @@ class _Loop:
                 clocks, stops = zip(*ranks.gather((time.monotonic() - started, max(caught, default=0))), strict=True)
                 progress.seconds = clocks[0]
                 ranks.from_chief(partial(self._report, metrics))
+                if trainer.just_passed(config.eval_every):
+                    self._measure()
                 if any(stops) or progress.seconds - saved_at >= config.checkpoint_seconds:
                     self._save()
                     saved_at = progress.seconds
                 if any(stops):
                     raise Stopped(max(stops))
-            ranks.from_chief(self._measure)
+            self._measure()
             self._save()
 
     def _open(self) -> None:
@@ -149,7 +171,7 @@ class _Loop:
         start = f"resuming at step {self.progress.steps:,}" if self.plan.resumed else "starting"
         say(f"{start} in {self.folder.path}; to watch: tensorboard --logdir {shell_word(self.folder.logs)}", sys.stderr)
         measured = self.progress.curve and self.folder.best.exists()
-        first = None if measured else self._strength()  # compiles before the bar and the clock start
+        first = None if measured else self._strength(Ranks())  # compiles before the bar and the clock start
         self.monitor = Monitor(self.folder.logs, self.progress.steps, self.trainer.fraction_done)
         if first:
             self._keep(first)
@@ -157,15 +179,15 @@ class _Loop:
     def _report(self, metrics: dict[str, float]) -> None:
         assert self.monitor
         self.monitor.updated(self.progress, self.trainer.fraction_done, metrics)
-        if self.trainer.just_passed(self.config.eval_every):
-            self._measure()
 
-    def _strength(self) -> dict[str, float]:
-        return measure(self.trainer.agent(), self.opponent, self.trainer.rules, self.config.eval_deals, CHOOSING_SEED)
+    def _strength(self, ranks: Ranks) -> dict[str, float]:
+        return measure(
+            self.trainer.agent(), self.opponent, self.trainer.rules, self.config.eval_deals, CHOOSING_SEED, ranks
+        )
 
     def _measure(self) -> None:
-        if self.progress.curve[-1]["steps"] != self.progress.steps:
-            self._keep(self._strength())
+        if self.ranks.from_chief(lambda: self.progress.curve[-1]["steps"] != self.progress.steps):
+            self.ranks.from_chief(partial(self._keep, self._strength(self.ranks)))
 
     def _keep(self, figures: dict[str, float]) -> None:
         assert self.monitor
@@ -206,7 +228,7 @@ def _summarise(trainer: Trainer, folder: RunFolder, opponent: Agent) -> dict[str
     agent = checkpoint_agent("best", folder.best)
     results = {
         rival.name: {"version": rival.version}
-        | measure(agent, rival, trainer.rules, 2 * trainer.config.eval_deals, CLOSING_SEED)
+        | measure(agent, rival, trainer.rules, 2 * trainer.config.eval_deals, CLOSING_SEED, Ranks())
         for rival in {each.name: each for each in (load_agent("random"), load_agent("heuristic"), opponent)}.values()
     }
     summary = {

@@ -15,6 +15,7 @@ from ...agents.networks.named import CRITICS, NETWORKS
 from ...env.rules import PRESETS, Rules
 from ...errors import InputError, NewerFormat, quoted, shell_word
 from ..config import CODE_FIELDS, DEFAULTS, SHAPE_FIELDS, Config, layered, located, read_settings
+from ..growing import GROWING
 from ..teachers import names_records
 from .folder import RunFolder, written_by_a_run
 from .method import short_name
@@ -36,6 +37,7 @@ class Plan:
     # The settings that were asked for, and so must do something.
     in_file: Collection[str] = ()
     flags: Collection[str] = ()
+    folder: Path = Path()
     saved: Config | None = None  # the config of a resumed run, as it was
 
     def given(self, setting: str) -> Any:
@@ -86,14 +88,18 @@ def _starting(file_settings: dict[str, Any], asked: Collection[str], flags: dict
             raise InputError(f"{init} has no trained belief to sharpen; train it with ppo first")
         given = [*flags, *(() if "init" in flags else asked)]
         if policy.model != OWN:
-            taken = {"network": policy.model, **policy.settings}
+            taken = {"network": policy.model, "observation": 1, **policy.settings}
+            if policy.model in GROWING and plan.config.algorithm != "belief":
+                taken |= {name: max(taken[name], getattr(config, name)) for name in SHAPE_FIELDS if name in given}
             _refuse_changes(plan.config, {name: value for name, value in taken.items() if name in given}, init)
             plan.config = replace(plan.config, **taken)
         elif plan.config.network in NETWORKS:
             own = policy.settings["class"]
             raise InputError(f"{init} holds a user's network, but not its code; add --network py:FILE:{own}")
         if critic and critic.model == plan.config.critic in CRITICS and not {*SHAPE_FIELDS, "critic_args"} & {*given}:
-            sizes = {name: critic.settings[name] for name in SHAPE_FIELDS if name in critic.settings}
+            sizes = {"observation": 1} | {
+                name: critic.settings[name] for name in SHAPE_FIELDS if name in critic.settings
+            }
             sizes = {name: size for name, size in sizes.items() if size != getattr(plan.config, name)}
             plan.config = replace(plan.config, critic_args=sizes)
     return plan
@@ -156,4 +162,4 @@ def _refuse_changes(config: Config, fixed: dict[str, Any], owner: str) -> None:
 def _with_rules_read(config: Config) -> Config:
     """Rules files are copied into the config, so that the run folder stands without them."""
     rules = [Rules.load(each) for each in config.rules]
-    return replace(config, rules=tuple(str(each) if each in PRESETS.values() else each.to_dict() for each in rules))
+    return replace(config, rules=tuple(str(each) if each in PRESETS.values() else each.stored() for each in rules))

@@ -13,15 +13,21 @@ from ...agents import Agent
 from ...arena.duplicate import duel
 from ...arena.intervals import SHARES, written
 from ...env.rules import Rules
+from ..ranks import Ranks
 
 # The arena's decks are apart from training's. These two sets are apart from each other and from any small seed.
 CHOOSING_SEED, CLOSING_SEED = 1_000_000_000, 2_000_000_000
 
 
-def measure(agent: Agent, opponent: Agent, rules: Sequence[Rules], deals: int, seed: int) -> dict[str, float]:
+def measure(
+    agent: Agent, opponent: Agent, rules: Sequence[Rules], deals: int, seed: int, ranks: Ranks
+) -> dict[str, float]:
     """The result on duplicate deals, shared evenly among the rules. Each `_ci` is half of a 95% interval."""
     each = max(4, deals // len(rules) // 2 * 2)
-    results = [duel(agent, opponent, option, each, seed + index) for index, option in enumerate(rules)]
+    own = [
+        duel(agent, opponent, rules[index], each, seed + index) for index in range(ranks.rank, len(rules), ranks.size)
+    ]
+    results = [result for share in ranks.gather(own) for result in share]
     figures: dict[str, float] = {"deals": sum(result.deals for result in results)}
     for name in ("win_rate", "score"):
         figures[name] = sum(getattr(result, name) for result in results) / len(results)

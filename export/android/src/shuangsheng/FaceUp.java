@@ -3,23 +3,28 @@ package shuangsheng;
 /** What the critic is told about four guessed hands, counted from the seat to act. Python's hidden.py is the same. */
 final class FaceUp {
     static final int DEAL_INPUTS = 17;
-    static final int SUIT_INPUTS = 76;
     private static final int TOP_CARDS = 6;
+    private static final int LADDER = 14;
 
     // Where each part starts. Most have four values, one for each turn.
     private static final int CAN_BEAT = 1, MUST_RUFF = 5, PAIRS_HELD = 9, POINTS_HELD = 13;
     private static final int IS_LED = 2, LENGTH = 3, EMPTY = 7, PAIRS = 11, TRACTORS = 15, POINTS = 19, HEIGHT = 23;
     private static final int MASTERS = 27, MASTER_PAIRS = 31, TOP = 35, ATTACKING = 59, TRUMPS = 60, CASHABLE = 64;
-    private static final int RUFFS = 68, LOW_CARDS = 72;
+    private static final int RUFFS = 68, LOW_CARDS = 72, LOWER = 76, LADDER_POINTS = LOWER + 4 * (LADDER - TOP_CARDS);
 
     final float[] whole = new float[DEAL_INPUTS];
-    final float[][] suits = new float[Order.SUITS][SUIT_INPUTS];
+    final float[][] suits;
 
     private final Table table;
     private final Order order;
     private final Cards[] hands = new Cards[4];
 
-    FaceUp(Deal deal) {
+    static int suitInputs(int version) {
+        return version == 1 ? LOWER : LADDER_POINTS + LADDER;
+    }
+
+    FaceUp(Deal deal, int version) {
+        suits = new float[Order.SUITS][suitInputs(version)];
         table = deal.table;
         order = table.order;
         whole[0] = order.points(deal.buried) / 5;
@@ -70,9 +75,14 @@ final class FaceUp {
             }
             out[HEIGHT + turn] = Math.min(255, height);
         }
-        for (int rank = 0; rank < TOP_CARDS && inPlay != 0; rank++, inPlay ^= Long.highestOneBit(inPlay)) {
+        int ranks = out.length > LOWER ? LADDER : TOP_CARDS;
+        for (int rank = 0; rank < ranks && inPlay != 0; rank++, inPlay ^= Long.highestOneBit(inPlay)) {
+            int start = rank < TOP_CARDS ? TOP + 4 * rank : LOWER + 4 * (rank - TOP_CARDS);
             for (int turn = 0; turn < 4; turn++) {
-                out[TOP + 4 * rank + turn] = hands[turn].copies(Bits.highest(inPlay));
+                out[start + turn] = hands[turn].copies(Bits.highest(inPlay));
+            }
+            if (ranks == LADDER) {
+                out[LADDER_POINTS + rank] = order.cardAt(Bits.highest(inPlay)).points() / 5;
             }
         }
     }

@@ -24,7 +24,9 @@ abstract class Network {
     Observation observe(Sight sight, Cards picked, long allowed) {
         return observationVersion == 0
                 ? new Observation(sight, picked, allowed, 0)
-                : new ObservationV1(sight, picked, allowed);
+                : observationVersion == 1
+                        ? new ObservationV1(sight, picked, allowed, 1)
+                        : new ObservationV2(sight, picked, allowed);
     }
 
     /** The logits for a half-built move. An action that is the only one allowed needs no thought. */

@@ -3,7 +3,7 @@ package shuangsheng;
 import static shuangsheng.Part.*;
 
 /** Observation 1: all of version 0, and then the history of the deal and what it suggests. */
-final class ObservationV1 extends Observation {
+class ObservationV1 extends Observation {
     private static final int RECENT = 8;
     private static final int SHOWN_BIDS = 4;
     /** Of 255, for a throw to fail. It is below a half, since the odds are rough. */
@@ -13,8 +13,8 @@ final class ObservationV1 extends Observation {
     private static final Part[] PASSED = {PASSED_CHEAPER, PASSED_POINTS, PASSED_WINNERS};
     private static final Part[] SUIT_PASSED = {SUIT_PASSED_CHEAPER, SUIT_PASSED_POINTS, SUIT_PASSED_WINNERS};
 
-    ObservationV1(Sight sight, Cards picked, long allowed) {
-        super(sight, picked, allowed, 1);
+    ObservationV1(Sight sight, Cards picked, long allowed, int version) {
+        super(sight, picked, allowed, version);
         writeTable();
         writeBids();
         writePlays();

@@ -144,10 +144,49 @@ enum Part {
     PLAY_SEAT(Group.PLAYS, 1),
     PLAY_TRICK(Group.PLAYS, 1),
 
-    FAILED_THROWS(Group.FAILURES, 25);
+    FAILED_THROWS(Group.FAILURES, 25),
+
+    // Version 1 ends here.
+    WORTH_STEPS(Group.WORTH, 13),
+    WORTH_AHEAD(Group.WORTH, 12),
+    WORTH_OF_TRICK(Group.WORTH, 1),
+    WORTH_IN_PLAY(Group.WORTH, 1),
+    WORTH_OF_HOOK(Group.WORTH, 1),
+    IN_MATCH(Group.WORTH, 1),
+
+    RANKED_SUITS(Group.HOUSE, 1),
+    NO_BID(Group.HOUSE, 1),
+    REBURY(Group.HOUSE, 1),
+    LEAD_MULTIPLIES(Group.HOUSE, 1),
+    MAY_REBURY(Group.HOUSE, 1),
+    BURIER(Group.HOUSE, 4),
+    TOOK_KITTY(Group.HOUSE, 4),
+    BURIER_ATTACKS(Group.HOUSE, 1),
+    POINTS_HANDED_ON(Group.HOUSE, 1),
+    STRONGER_OWN(Group.HOUSE, 1),
+    STRONGER_UNSEEN(Group.HOUSE, 1),
+
+    TRICK_LEADER(Group.TRICKS, 12),
+    TRICK_SIZE(Group.TRICKS, 3),
+    TRICK_OF_TRUMPS(Group.TRICKS, 3),
+    TRICK_GIVEN(Group.TRICKS, 12),
+
+    LADDER_OWN(Group.LADDERS, 10),
+    LADDER_UNSEEN(Group.LADDERS, 10),
+    LADDER_POINTS(Group.LADDERS, 18),
+    LADDER_KNOWN(Group.LADDERS, 18),
+    LADDER_PASSED(Group.LADDERS, 18),
+    LED_BY(Group.LADDERS, 12),
+    LED_STEPS(Group.LADDERS, 12),
+    SUIT_HANDED_ON(Group.LADDERS, 1),
+
+    ACTION_RANK(Group.NEIGHBOURS, 1),
+    ACTION_GAP_ABOVE(Group.NEIGHBOURS, 1),
+    ACTION_GAP_BELOW(Group.NEIGHBOURS, 1),
+    ACTION_OUTBID_BY(Group.NEIGHBOURS, 1);
 
     /** The latest. */
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     /** Of its first byte. It is set once, below. */
     int offset;
@@ -164,7 +203,8 @@ enum Part {
     enum Group {
         CARDS(Order.SLOTS), TABLE(1), SETTINGS(1), SUITS(Order.SUITS), ACTIONS(Legal.ACTIONS),
         MORE_CARDS(Order.SLOTS), MORE_TABLE(1), MORE_SUITS(Order.SUITS), MORE_ACTIONS(Legal.ACTIONS),
-        START(1), BIDS(4), PLAYS(Table.DRAWN), FAILURES(14);
+        START(1), BIDS(4), PLAYS(Table.DRAWN), FAILURES(14),
+        WORTH(1), HOUSE(1), TRICKS(1), LADDERS(Order.SUITS), NEIGHBOURS(Legal.ACTIONS);
 
         final int columns;
 
@@ -183,15 +223,18 @@ enum Part {
 
     /** The bytes in an observation of a version. */
     static int size(int version) {
-        Part last = version == 0 ? ACTION_BID_SURPLUS : FAILED_THROWS;
+        Part last = version == 0 ? ACTION_BID_SURPLUS : version == 1 ? FAILED_THROWS : ACTION_OUTBID_BY;
         return last.index(last.rows, 0);
     }
 
-    /** Where each row starts, for stretches of parts that are given by their first and their last. */
-    static int[] rowsOf(Part... ends) {
+    /**
+     * Where each row starts, for stretches of parts that are given by their first and their last.
+     * Those that the version lacks are left out.
+     */
+    static int[] rowsOf(int version, Part... ends) {
         int[] starts = new int[size(VERSION)];
         int count = 0;
-        for (int stretch = 0; stretch < ends.length; stretch += 2) {
+        for (int stretch = 0; stretch < ends.length && ends[stretch].offset < size(version); stretch += 2) {
             for (int part = ends[stretch].ordinal(); part <= ends[stretch + 1].ordinal(); part++) {
                 for (int row = 0; row < values()[part].rows; row++) {
                     starts[count++] = values()[part].index(row, 0);

@@ -3,7 +3,7 @@ package shuangsheng;
 import java.io.IOException;
 
 /**
- * The model of observation 1, with three heads: the policy, where the unseen cards lie, and how the deal will end.
+ * The model of observations 1 and 2, with three heads: the policy, where the unseen cards lie, and how the deal will end.
  * Each suit is read again in the trunk's light, and from that come the beliefs and the ratings of its actions.
  */
 final class RecallNetwork extends Network {
@@ -12,19 +12,24 @@ final class RecallNetwork extends Network {
     /** Of an unseen card: with turns 1 to 3, or in the kitty, which takes in the cards not yet drawn. */
     static final int PLACES = 4;
 
-    private static final int[] TABLE_ROWS = Part.rowsOf(
-            Part.PHASE, Part.LAST_BIDDER_DEALS, Part.LEVEL_TRACTORS, Part.KITTY_MULTIPLIER,
-            Part.THROW_PENALTY, Part.KITTY_FLIPPED);
-    private static final int[] SUIT_ROWS =
-            Part.rowsOf(Part.SUIT_IS_SIDE, Part.SUIT_TOP_UNSEEN, Part.SUIT_SHARE, Part.SUIT_PASSED_WINNERS);
-    private static final int[] ACTION_ROWS = Part.rowsOf(Part.ACTION_SUIT, Part.ACTION_BID_SURPLUS);
     private static final int[] CLUE_ROWS =
-            Part.rowsOf(Part.HAND, Part.HAND, Part.UNSEEN, Part.PLAYED, Part.PASSED_CHEAPER, Part.PASSED_WINNERS);
-    private static final int[] KNOWN_ROWS = Part.rowsOf(Part.KNOWN, Part.KNOWN);
+            Part.rowsOf(1, Part.HAND, Part.HAND, Part.UNSEEN, Part.PLAYED, Part.PASSED_CHEAPER, Part.PASSED_WINNERS);
+    private static final int[] KNOWN_ROWS = Part.rowsOf(1, Part.KNOWN, Part.KNOWN);
     /** A belief has a column for each plain card of a suit, and then for the level cards and the jokers. */
     private static final int COLUMNS = Order.SUIT_LENGTH + Order.SLOTS - Order.FIRST_LEVEL_SLOT;
     private static final double LEAST_SHARE = 0.25;
 
+    private final int[] tableRows = Part.rowsOf(observationVersion,
+            Part.PHASE, Part.LAST_BIDDER_DEALS, Part.LEVEL_TRACTORS, Part.KITTY_MULTIPLIER,
+            Part.THROW_PENALTY, Part.KITTY_FLIPPED, Part.WORTH_STEPS, Part.TRICK_GIVEN);
+    private final int[] suitRows = Part.rowsOf(observationVersion, Part.SUIT_IS_SIDE, Part.SUIT_TOP_UNSEEN,
+            Part.SUIT_SHARE, Part.SUIT_PASSED_WINNERS, Part.LADDER_OWN, Part.SUIT_HANDED_ON);
+    private final int[] actionRows = Part.rowsOf(observationVersion,
+            Part.ACTION_SUIT, Part.ACTION_BID_SURPLUS, Part.ACTION_RANK, Part.ACTION_OUTBID_BY);
+    /** The critic reads the first, then what it is told of the hands, and then the second. */
+    private final int[] criticRows = Part.rowsOf(1, Part.PHASE, Part.LAST_BIDDER_DEALS,
+            Part.LEVEL_TRACTORS, Part.KITTY_MULTIPLIER, Part.THROW_PENALTY, Part.KITTY_FLIPPED);
+    private final int[] laterCriticRows = Part.rowsOf(observationVersion, Part.WORTH_STEPS, Part.STRONGER_UNSEEN);
     private final boolean headsTrained;
     private final Encoder encoder;
     private final Layer fromTrunk;
@@ -45,11 +50,11 @@ final class RecallNetwork extends Network {
         super(weights);
         headsTrained = weights.headsTrained;
         int depth = weights.count();
-        encoder = new Encoder(weights, depth, TABLE_ROWS.length, SUIT_ROWS.length);
+        encoder = new Encoder(weights, depth, tableRows.length, suitRows.length);
         fromTrunk = weights.layer(encoder.width, encoder.suitWidth);
         fromSuit = weights.layer(encoder.suitWidth, encoder.suitWidth);
         context = weights.layer(encoder.suitWidth);
-        fromAction = weights.scaledLayer(ACTION_ROWS.length);
+        fromAction = weights.scaledLayer(actionRows.length);
         WeightsReader.checkSizes(fromAction.outputs() == context.outputs());
         scorer = weights.layer(context.outputs());
         query = weights.layer(encoder.width, scorer.outputs());
@@ -57,11 +62,12 @@ final class RecallNetwork extends Network {
         clues = weights.layer(CLUE_ROWS.length, PLACES);
         outcome = weights.layer(encoder.width, SCORES.length);
         // Format 2 always holds a critic, as deep as the policy.
+        int criticInputs = criticRows.length + FaceUp.DEAL_INPUTS + laterCriticRows.length;
         critic = weights.format > 2 && !headsTrained ? null : new Encoder(weights,
-                weights.format > 2 ? weights.count() : depth, TABLE_ROWS.length + FaceUp.DEAL_INPUTS, FaceUp.SUIT_INPUTS);
+                weights.format > 2 ? weights.count() : depth, criticInputs, FaceUp.suitInputs(observationVersion));
         criticOutcome = critic == null ? null : weights.layer(critic.width, SCORES.length);
-        guesser = !weights.hasGuesser ? null : new Guesser(weights, TABLE_ROWS.length + encoder.width,
-                SUIT_ROWS.length + encoder.suitWidth, CLUE_ROWS.length + KNOWN_ROWS.length);
+        guesser = !weights.hasGuesser ? null : new Guesser(weights, tableRows.length + encoder.width,
+                suitRows.length + encoder.suitWidth, CLUE_ROWS.length + KNOWN_ROWS.length);
         weights.end();
     }
 
@@ -76,12 +82,12 @@ final class RecallNetwork extends Network {
             this.memo = memo;
             float[][] features = new float[Order.SUITS][];
             for (int suit = 0; suit < Order.SUITS; suit++) {
-                features[suit] = column(observation, SUIT_ROWS, suit);
+                features[suit] = column(observation, suitRows, suit);
                 int key = Memo.ENCODED + suit;
                 float[] known = memo.get(key, features[suit]);
                 encoded[suit] = known == null ? memo.put(key, features[suit], encoder.suit(features[suit])) : known;
             }
-            trunk = encoder.trunk(column(observation, TABLE_ROWS, 0), features, encoded);
+            trunk = encoder.trunk(column(observation, tableRows, 0), features, encoded);
             light = fromTrunk.apply(trunk);
         }
 
@@ -103,7 +109,7 @@ final class RecallNetwork extends Network {
                 if (contexts[suit] == null) {
                     contexts[suit] = context.apply(reading.suit(suit));
                 }
-                float[] own = memo.applied(fromAction, action, column(observation, ACTION_ROWS, action));
+                float[] own = memo.applied(fromAction, action, column(observation, actionRows, action));
                 logits[action] = dot(relu(scorer.apply(relu(add(own, contexts[suit])))), wanted);
             }
         }
@@ -123,8 +129,9 @@ final class RecallNetwork extends Network {
     /** The critic's chance of each of {@link #SCORES} for the seat to act, in a deal whose hands are guessed. */
     double[] prospects(Deal deal) {
         Sight sight = deal.sight();
-        FaceUp hands = new FaceUp(deal);
-        float[] table = joined(column(observe(sight, Cards.NONE, 0), TABLE_ROWS, 0), hands.whole);
+        FaceUp hands = new FaceUp(deal, observationVersion);
+        Observation seen = observe(sight, Cards.NONE, 0);
+        float[] table = joined(joined(column(seen, criticRows, 0), hands.whole), column(seen, laterCriticRows, 0));
         float[][] encoded = new float[Order.SUITS][];
         for (int suit = 0; suit < Order.SUITS; suit++) {
             encoded[suit] = critic.suit(hands.suits[suit]);
@@ -140,10 +147,10 @@ final class RecallNetwork extends Network {
         for (int suit = 0; suit < Order.SUITS; suit++) {
             float[] read = reading.suit(suit);
             learned[suit] = belief.apply(read);
-            suits[suit] = joined(column(observation, SUIT_ROWS, suit), read);
+            suits[suit] = joined(column(observation, suitRows, suit), read);
         }
-        float[][] contexts =
-                guesser == null ? null : guesser.contexts(joined(column(observation, TABLE_ROWS, 0), reading.trunk), suits);
+        float[] whole = joined(column(observation, tableRows, 0), reading.trunk);
+        float[][] contexts = guesser == null ? null : guesser.contexts(whole, suits);
         double[][] guesses = new double[Order.SLOTS][];
         for (int slot = 0; slot < Order.SLOTS; slot++) {
             int suit = observation.order.suitOf(slot);

@@ -1,0 +1,157 @@
+"""A larger network from a small one, a student from a teacher, and training for the match."""
+
+import shutil
+
+import numpy as np
+import pytest
+from paths import ROOT
+from positions import views_of_a_deal
+from training_support import UPDATE, on_update
+
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.checkpoints.file import load_checkpoint
+from shuangsheng.agents.evaluators.base import SCORES
+from shuangsheng.env import BatchEnv, Rules
+from shuangsheng.env.deals import Deals
+from shuangsheng.env.match import Match
+from shuangsheng.env.setups import setup_of, shuffled, unpack
+from shuangsheng.env.sights import joined
+from shuangsheng.env.views.reader import sight_of
+from shuangsheng.errors import InputError
+from shuangsheng.training import train
+from shuangsheng.training.config import Config
+from shuangsheng.training.rewards import Rewards
+from shuangsheng.training.standings import next_setups
+from shuangsheng.training.tutor import _steps, read_searches
+
+SAMPLES = ROOT / "tests" / "samples"
+
+
+def some_deals():
+    batch, player = BatchEnv(64, ["app", "common"], seed=0), load_agent("random")
+    batch.reset()
+    for _ in range(40):
+        batch.step(player.actions(batch.deals.sights(np.arange(64))))
+    return batch.deals.records
+
+
+def answers(network, deals):
+    return [*network.run(["logits", "outcome"], *network.encoding.observe(deals["now"])), network.prospects(deals)]
+
+
+def test_a_grown_network_and_its_critic_start_as_they_were_and_cannot_shrink(tiny):
+    small = train(tiny, tiny.parent / "small", steps=6 * UPDATE)
+    sizes = {"width": 20, "depth": 3, "suit_width": 6, "card_width": 12, "observation": 2}
+    large = train(tiny, tiny.parent / "large", init=small, steps=UPDATE, **sizes)
+    first = next((large.folder / "checkpoints").glob("step-000000000000.*"))
+    assert load_checkpoint(first).policy.settings == sizes and "critic" in load_checkpoint(first).trained
+    for before, after in zip(
+        *(answers(load_agent(each).network, some_deals()) for each in (small, first)), strict=True
+    ):
+        assert after == pytest.approx(before, abs=0.02)
+    with pytest.raises(InputError, match="width is 8, but .* has 20"):
+        train(tiny, tiny.parent / "again", init=large, width=8)
+
+
+def test_a_student_comes_closer_to_every_head_of_its_teacher(tiny):
+    settings = {
+        "algorithm": "distil",
+        "teacher": "best",
+        "imitation_steps": 0,
+        "width": 32,
+        "suit_width": 16,
+        "card_width": 16,
+    }
+    run = train(
+        tiny,
+        tiny.parent / "run",
+        steps=60 * UPDATE,
+        learning_rate=0.01,
+        checkpoint_seconds=99,
+        eval_every=10**6,
+        **settings,
+    )
+    assert load_checkpoint(run.folder / "last.safetensors").trained == ["belief", "critic", "outcome"]
+    deals, teacher = some_deals(), load_agent("best").network
+    errors = []
+    for path in sorted((run.folder / "checkpoints").iterdir()):
+        student = load_agent(path).network
+        (logits, outcome, _), (wanted, expected, _) = answers(student, deals), answers(teacher, deals)
+        errors.append([(logits.argmax(axis=1) != wanted.argmax(axis=1)).mean(), np.abs(outcome - expected).mean()])
+    assert (np.array(errors[-1]) < 0.8 * np.array(errors[0])).all(), errors
+
+
+@pytest.mark.parametrize(
+    ("teacher", "cause"), [("", "needs a teacher"), ("heuristic", "use --imitate"), ("best@easy", "no @ part")]
+)
+def test_what_cannot_teach_is_refused(tiny, teacher, cause):
+    with pytest.raises(InputError, match=cause):
+        train(tiny, tiny.parent / "run", algorithm="distil", teacher=teacher)
+
+
+def test_many_positions_in_one_batch_get_the_values_that_each_gets_alone():
+    expert = load_agent("best@expert:3")
+    sights = joined([sight_of(view) for view in views_of_a_deal("common", 2) if view["ask"] == "play"][::9])
+    for sight, merits in zip(sights[:, None], expert.merits(sights), strict=True):
+        (alone,) = expert.merits(sight)
+        assert merits == pytest.approx(alone) and len(merits) >= 1
+
+
+def test_runs_share_a_folder_of_searches_and_refuse_a_file_that_is_none(tiny, monkeypatch):
+    folder, logged = tiny.parent / "shared", []
+    settings = {
+        "algorithm": "distil",
+        "teacher": "best@expert:1",
+        "imitation_steps": 0,
+        "search_folder": folder,
+        "steps": 2 * UPDATE,
+    }
+    train(tiny, tiny.parent / "writer", searches=3, **settings)
+    assert len(list(folder.iterdir())) == 2
+    shutil.copy(SAMPLES / "searches-v1.jsonl", folder)
+    on_update(
+        monkeypatch,
+        1,
+        lambda run: monkeypatch.setattr(type(run.algorithm), "log", lambda _, name, __: logged.append(name)),
+    )
+    train(tiny, tiny.parent / "reader", searches=0, **settings)
+    assert "loss/search" in logged and len(list(folder.iterdir())) == 3
+    (folder / "other.jsonl").write_text("{}")
+    with pytest.raises(InputError, match="other.jsonl, line 1 is not a search's result"):
+        train(tiny, tiny.parent / "third", searches=0, **settings)
+
+
+def test_a_searched_moves_chance_is_shared_among_its_cards():
+    for sight, moves, chances in read_searches(SAMPLES / "searches-v1.jsonl"):
+        (_, first), *_ = _steps(sight, moves, chances, np.random.default_rng(0))
+        likeliest = moves[chances.argmax(), 0]
+        assert (
+            first.sum() == pytest.approx(1)
+            and sum(first[n] for n in range(54) if likeliest >> n & 1) >= chances.max() - 1e-9
+        )
+
+
+def test_match_tables_go_from_standing_to_standing_and_are_rewarded_for_the_match():
+    rules, rng, player = (
+        [Rules(jack_hook=True, last_level="Q", score_step=20)],
+        np.random.default_rng(0),
+        load_agent("heuristic"),
+    )
+    deals, rows = Deals(rules, shuffled(rng, 40)), np.arange(40)
+    rewards = Rewards(Config(win_bonus=10 / 3), False)
+    for _ in range(3):
+        for going in deals.until_over():
+            deals.play(going, player.moves(deals.sights(going)))
+        reward, score, outcome, foreseen = rewards.of_results(deals.table)
+        assert (np.sign(score) == np.sign(outcome)).all() and np.median(np.abs(reward - foreseen)) < 1
+        assert (np.diff(rewards.of_outcomes(deals.table, deals.now["seat"])) >= -1e-5).all()
+        setups = next_setups(deals.table, rows, rules, 1, rng)
+        for deal, setup in zip(deals.records, map(unpack, setups), strict=True):
+            (match := Match.starting_with(rules[0], setup_of(deal))).record_table(deal["now"]["table"])
+            assert (
+                (setup.level, setup.dealer) == ("2", None)
+                if match.winner is not None
+                else match.dealt_from(setup) == setup
+            )
+        deals.restart(rows, setups)
+    assert rewards.of_outcomes(deals.table, rows % 4).shape == (40, len(SCORES))

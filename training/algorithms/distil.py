@@ -1,0 +1,104 @@
+"""Teaches a network of any size all that a teacher's heads and critic say, in the student's own games."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ...agents.evaluators.base import MASKED, SHAPES
+from ...agents.evaluators.belief import belief_from
+from ...agents.evaluators.compiled import softmax
+from ...agents.networks.model import Policy
+from ...env.observation import ObservationLike
+from ...errors import InputError
+from ..config import Config
+from ..rollout import Rollout
+from ..tutor import Tutor
+from .base import Algorithm, Batch
+
+LEAST_CHANCE = 1e-6
+
+
+class Distil(Algorithm):
+    _tutor: Tutor
+
+    def __init__(self, policy: Policy, config: Config) -> None:
+        super().__init__(policy, config)
+        if not config.teacher:
+            raise InputError("distil needs a teacher; add --teacher with best, a run folder or best@expert:16")
+
+    def state_groups(self) -> dict[str, ObservationLike]:
+        teacher = self._tutor.network
+        groups: dict[str, ObservationLike] = {"teachers_sight": [*teacher.encoding.groups, "places"]}
+        if teacher.critic:
+            groups |= {"teachers_state": teacher.critic.encoding.name, "critic_state": self.policy.critic.encoding.name}
+        return super().state_groups() | groups
+
+    def targets(self, rollout: Rollout) -> Mapping[str, np.ndarray]:
+        teacher, size = self._tutor.network, self._tutor.network.encoding.size
+        drawn = rollout.learner[:-1] & (self.rng.random(rollout.action.shape) < self.config.drawn_share)
+        heads, sights = (
+            [head for head in teacher.heads if head in self.policy.heads],
+            rollout.states["teachers_sight"][:-1],
+        )
+        said = dict(zip(heads, teacher.run(heads, sights[drawn, :size], rollout.mask[:-1][drawn]), strict=True))
+        said["logits"] = softmax(said["logits"])
+        if "belief" in said:  # a card that is seen or shown teaches nothing
+            said["belief"] = said["belief"] * sights[drawn, size:].reshape(-1, *SHAPES["belief"]).sum(
+                axis=1, keepdims=True
+            )
+        if teacher.critic:
+            said["critic"] = teacher.critic("outcome", rollout.states["teachers_state"][:-1][drawn])
+        targets = {
+            f"teachers_{name}": np.zeros((*drawn.shape, *each.shape[1:]), np.float32) for name, each in said.items()
+        }
+        for target, each in zip(targets.values(), said.values(), strict=True):
+            target[drawn] = each
+        return {"drawn": drawn, **targets}
+
+    def tensors(self, arrays: Mapping[str, np.ndarray]) -> Batch:
+        return super().tensors(
+            {name: each for name, each in arrays.items() if name not in ("teachers_sight", "teachers_state")}
+        )
+
+    def update(self, rollout: Rollout) -> None:
+        """A searching teacher's targets are few, so its network's choices hold the student where there are none."""
+        searched = self._tutor.searched(self.policy.encoding, self.rng)
+        data = self.tensors({name: each[None] for name, each in searched.items()})
+        for batch in self.batches(rollout):
+            loss = self.loss(batch) if batch else None
+            if loss is not None and data:
+                rows = torch.from_numpy(self.rng.integers(len(data["mask"]), size=1 + len(batch["mask"]) // 4))
+                some = self.gathered(data, rows.to(data["mask"].device, non_blocking=True))
+                loss = loss + self._surprise("search", self.logits(some), some["wanted"])
+            self.descend(loss)
+
+    def loss(self, batch: Batch) -> Tensor:
+        config, outputs = self.config, self.policy.outputs(batch["observation"], batch["mask"])
+        loss = self._surprise("imitation", outputs.of("logits"), batch["teachers_logits"])
+        if "teachers_belief" in batch and config.belief_weight:
+            belief = belief_from(
+                outputs.of("belief").softmax(dim=1), batch["observation"].float(), self.policy.encoding, torch
+            )
+            wanted = batch["teachers_belief"]
+            self.log(
+                "loss/belief",
+                surprise := -(wanted * belief.clamp(min=LEAST_CHANCE).log()).sum() / wanted.sum().clamp(min=1),
+            )
+            loss = loss + config.belief_weight * self.learned("belief", surprise)
+        if "teachers_outcome" in batch and config.outcome_weight:
+            surprise = self._surprise("outcome", outputs.of("outcome"), batch["teachers_outcome"])
+            loss = loss + config.outcome_weight * self.learned("outcome", surprise)
+        if "teachers_critic" in batch:
+            guess = self.policy.critic(batch["critic_state"])["outcome"]
+            loss = loss + self.learned("critic", self._surprise("value", guess, batch["teachers_critic"]))
+        return loss
+
+    def _surprise(self, name: str, logits: Tensor, wanted: Tensor) -> Tensor:
+        """The cross-entropy. An action that the student rules out teaches nothing."""
+        chances = logits.log_softmax(dim=1)
+        self.log(f"loss/{name}", loss := -(wanted * chances * (chances > MASKED / 2)).sum(dim=1).mean())
+        return loss

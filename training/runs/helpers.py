@@ -1,0 +1,95 @@
+"""The further processes that a run starts for itself, one for each core. This file is also their program."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from ...errors import InputError
+from ..config import Config
+from ..devices import usable_cores
+from ..memory import BESIDE_AN_OBSERVATION, usable_bytes
+from ..ranks import Ranks
+
+MOST_PROCESSES = 16  # each has its own tables, so more would make the batches needlessly large
+FEWEST_UPDATES = 24  # that a budget in steps must be left with
+PROCESS_BYTES, OBSERVATION_BYTES = 1e9, 8000  # generous, since the exact check comes later and refuses
+INTERFACE = "GLOO_SOCKET_IFNAME"
+READY = b"ready\n"
+
+
+def processes_for(config: Config, has_objects: bool) -> int:
+    """Python objects cannot be handed to another process, and Windows is untested."""
+    if config.processes > 1 and has_objects:
+        raise InputError("processes is above 1, but a class or an agent is given as an object; name it as py:FILE:NAME")
+    if config.processes or config.threads or config.device != "cpu" or has_objects or os.name == "nt":
+        return config.processes or 1
+    decisions = config.tables * config.rollout
+    fitting = usable_bytes() / (PROCESS_BYTES + 2 * decisions * (OBSERVATION_BYTES + BESIDE_AN_OBSERVATION))
+    worthwhile = config.steps / (FEWEST_UPDATES * decisions) or MOST_PROCESSES
+    return max(1, int(min(usable_cores(), MOST_PROCESSES, fitting, worthwhile)))
+
+
+@contextmanager
+def with_helpers(count: int) -> Iterator[Ranks]:
+    """This process is the chief. The others end with it, since they wait for it in every update."""
+    if count == 1:
+        yield Ranks()
+        return
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        for name, addresses in psutil.net_if_addrs().items():  # no other machine has business with them
+            if INTERFACE not in os.environ and any(each.address == "127.0.0.1" for each in addresses):
+                os.environ[INTERFACE] = name
+                stack.callback(os.environ.pop, INTERFACE)
+        errors, helpers = stack.enter_context((folder / "errors").open("ab")), []
+        for rank in range(1, count):
+            command = [sys.executable, "-m", __name__, str(rank), str(count), (folder / "meeting").as_uri()]
+            paths = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONSAFEPATH": "1"}
+            helper = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                env=paths,
+                start_new_session=True,
+            )
+            helpers.append(stack.enter_context(helper))
+            stack.callback(helper.kill)
+        try:
+            if not all(helper.stdout and helper.stdout.readline() == READY for helper in helpers):
+                raise RuntimeError
+            with Ranks(0, count, (folder / "meeting").as_uri()) as ranks:
+                yield ranks
+        except RuntimeError:
+            for helper in helpers:
+                with suppress(subprocess.TimeoutExpired):
+                    if helper.wait(1 / count):
+                        said = (folder / "errors").read_text(errors="replace").splitlines() or ["it was killed"]
+                        cure = "mend that or add --processes 1, and --resume"
+                        raise InputError(f"one of the run's processes failed ({said[-1]}); {cure}") from None
+            raise
+
+
+def _help() -> None:
+    from .loop import help_chief
+
+    os.write(1, READY)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    try:
+        with Ranks(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3]) as ranks:
+            help_chief(ranks)
+    except Exception as error:
+        os.write(2, f"\n{type(error).__name__}: {' '.join(str(error).split())[:300]}\n".encode())
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    _help()
