@@ -34,6 +34,7 @@ def run(args: argparse.Namespace) -> None:
     from ..env.names import whole_number
     from ..env.rules import Rules
     from ..play.app import create_app
+    from ..play.choices import warming_up
     from ..play.lineup import Lineup
     from ..play.listing import check_record
     from ..play.saves import Command, Save
@@ -79,7 +80,8 @@ def run(args: argparse.Namespace) -> None:
         say(f"Every move is saved in {folder}. Press Ctrl-C to stop.", sys.stderr)
         if not args.no_browser:  # a browser in the terminal would not return until it is closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.serve_forever()
+        with warming_up(advisor):
+            server.serve_forever()
         shelf.save()  # a disk that was full may have room by now
         if save.problem and save.problem["code"] == "not_saved":
             save.write(session, lineup)

@@ -19,7 +19,7 @@ from ..env.rules import OPTIONS, PRESETS, TOPICS, Rules
 from ..env.terms import CARD_NAMES
 from ..errors import InputError, say
 from . import guards
-from .choices import hints, options, warm_up
+from .choices import hints, options
 from .lineup import Lineup
 from .listing import LONGEST_LABEL, LONGEST_NAME, Source, check_record, deals_of, matches, stamp_of
 from .review import Review
@@ -148,7 +148,6 @@ class Api:
 def create_app(session: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None = None) -> Flask:
     for suffix, media_type in TYPES.items():
         mimetypes.add_type(media_type, suffix)
-    warm_up(advisor)
     app, api, lock = Flask(__name__), Api(session, lineup, advisor, save), Lock()
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(guards.refuse_strangers)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 
 import numpy as np
@@ -13,7 +15,7 @@ from ..env.moves import are_legal, pick_names
 from ..env.names import Slots
 from ..env.setups import Setup
 from ..env.terms import DONE
-from .scenes import Json, game_scene, sorter_for
+from .scenes import Json, sorter_for
 
 HINTS = 3
 
@@ -49,14 +51,25 @@ def hints(advisor: MoveAgent, game: Game) -> list[Json]:
     return [{**asdict(hint), "cards": sorter.names(hint.cards)} for hint in advisor.hints_at(game.sight(), HINTS)]
 
 
-def warm_up(advisor: MoveAgent) -> None:
-    """Go through a deal, so that compiled code is loaded now and not at the person's first click."""
-    game = Game("app", Setup.shuffled(np.random.default_rng(0)))
-    hints(advisor, game)
-    player = RandomAgent()
-    while not game.over:
-        game.play(move_of(player, game))
-    game_scene(game, [])
+@contextmanager
+def warming_up(advisor: MoveAgent) -> Iterator[None]:
+    """Go through a deal on the side, so that what hints need is compiled while the cards are dealt."""
+    stopped = threading.Event()
+
+    def play_a_deal() -> None:
+        game, player = Game("chaodipi", Setup.shuffled(np.random.default_rng(0))), RandomAgent()
+        while not game.over and not stopped.is_set():
+            if not game.drawing and game.table["plays"] < 2:
+                hints(advisor, game)
+            game.play(move_of(player, game))
+
+    thread = threading.Thread(target=play_a_deal)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()
 
 
 def _legal(game: Game, moves: list[list[str]]) -> list[list[str]]:

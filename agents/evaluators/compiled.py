@@ -50,7 +50,13 @@ class _Encoder:
         encoded = self.suit(suits)
         for layer in self.suit_layers:
             encoded += layer(encoded)
-        trunk = self.entry(_pooled(table, suits, encoded, encoded.shape[1]))
+        _pool(
+            table,
+            suits,
+            encoded,
+            pooled := np.zeros((len(table), table.shape[1] + POOLS * encoded.shape[1]), np.float32),
+        )
+        trunk = self.entry(pooled)
         for layer in self.layers:
             trunk += layer(trunk)
         return trunk, encoded
@@ -137,10 +143,13 @@ class CompiledRecall(Evaluator):
         return trunk, suits
 
     def _logits(self, observations: np.ndarray, masks: np.ndarray, trunk: np.ndarray, suits: np.ndarray) -> np.ndarray:
-        places, contexts, actions = _allowed_actions(observations, masks, self.reads.action.starts)
+        places, starts = np.flatnonzero(masks > observations[:, inputs.RASH]), self.reads.action.starts
+        contexts, actions = np.empty_like(places), np.empty((len(places), len(starts)), np.float32)
+        _fill_actions(observations, places, starts, contexts, actions)
         hidden = self.from_action(actions)
         _add_and_relu(hidden, self.context(suits), contexts)
-        return _scattered(self.scorer(hidden), self.query(trunk), places)
+        _scatter(self.scorer(hidden), self.query(trunk), places, logits := np.full(masks.size, MASKED, np.float32))
+        return logits.reshape(masks.shape)
 
 
 class CompiledCritic(Evaluator):
@@ -159,40 +168,39 @@ class CompiledCritic(Evaluator):
         return [self.value(trunk) if head == "value" else softmax(self.outcome(trunk)) for head in heads]
 
 
-ACTION_SUIT, RASH = inputs.ACTION_SUIT.start, inputs.RASH.start
+ACTION_SUIT = inputs.ACTION_SUIT.start
 
 
-@kernel
 def _columns(observations: np.ndarray, starts: np.ndarray, width: int) -> np.ndarray:
     """`float32[n * width, rows]`: the first `width` columns of the rows that start at these places."""
     values = np.empty((len(observations) * width, len(starts)), np.float32)
-    for index in range(len(observations)):
-        for column in range(width):
-            for row in range(len(starts)):
-                values[index * width + column, row] = observations[index, np.uint64(starts[row] + column)]
+    _fill_columns(observations, starts, width, values)
     return values
 
 
 @kernel
-def _allowed_actions(observations: np.ndarray, masks: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, ...]:
-    """For each action that is allowed and not rash: its place among the logits, its suit's row, and its inputs."""
-    places, count = np.empty(masks.size + 1, np.int64), 0
-    for index in range(len(masks)):
-        for action in range(ACTIONS):
-            places[count] = index * ACTIONS + action
-            count += masks[index, action] > observations[index, RASH + action]
-    contexts, values = np.empty(count, np.int64), np.empty((count, len(starts)), np.float32)
-    for found in range(count):
-        index, action = divmod(places[found], ACTIONS)
-        contexts[found] = index * SUITS + min(SUITS - 1, observations[index, ACTION_SUIT + action])
-        for row in range(len(starts)):
-            values[found, row] = observations[index, np.uint64(starts[row] + action)]
-    return places[:count], contexts, values
+def _fill_columns(observations: np.ndarray, starts: np.ndarray, width: int, values: np.ndarray) -> None:
+    for index in range(len(observations)):
+        for column in range(width):
+            for row in range(len(starts)):
+                values[index * width + column, row] = observations[index, np.uint64(starts[row] + column)]
 
 
 @kernel
-def _pooled(table: np.ndarray, suits: np.ndarray, encoded: np.ndarray, width: int) -> np.ndarray:
-    joined = np.zeros((len(table), table.shape[1] + POOLS * width), np.float32)
+def _fill_actions(
+    observations: np.ndarray, places: np.ndarray, starts: np.ndarray, suits: np.ndarray, values: np.ndarray
+) -> None:
+    """For each of these places among the logits: its action's row among the suits, and its inputs."""
+    for found in range(len(places)):
+        index, action = places[found] // ACTIONS, places[found] % ACTIONS
+        suits[found] = index * SUITS + min(SUITS - 1, observations[index, ACTION_SUIT + action])
+        for row in range(len(starts)):
+            values[found, row] = observations[index, np.uint64(starts[row] + action)]
+
+
+@kernel
+def _pool(table: np.ndarray, suits: np.ndarray, encoded: np.ndarray, joined: np.ndarray) -> None:
+    width = encoded.shape[1]
     for index in range(len(table)):
         for column in range(table.shape[1]):
             joined[index, column] = table[index, column]
@@ -203,7 +211,6 @@ def _pooled(table: np.ndarray, suits: np.ndarray, encoded: np.ndarray, width: in
                 if weight:
                     for unit in range(width):
                         joined[index, start + np.uint64(unit)] += weight * encoded[np.uint64(suit), unit]
-    return joined
 
 
 @kernel
@@ -216,11 +223,9 @@ def _add_and_relu(values: np.ndarray, addends: np.ndarray, rows: np.ndarray) -> 
 
 
 @kernel
-def _scattered(hidden: np.ndarray, queries: np.ndarray, places: np.ndarray) -> np.ndarray:
-    logits = np.full(len(queries) * ACTIONS, MASKED, np.float32)
+def _scatter(hidden: np.ndarray, queries: np.ndarray, places: np.ndarray, logits: np.ndarray) -> None:
     for index in range(len(places)):
         row, total = np.uint64(places[index] // ACTIONS), np.float32(0)
         for unit in range(hidden.shape[1]):
             total += hidden[index, unit] * queries[row, unit]
         logits[places[index]] = total
-    return logits.reshape(-1, ACTIONS)

@@ -36,10 +36,17 @@ def product(left: np.ndarray, right: np.ndarray, bias: np.ndarray = NO_BIAS, rel
         raise ValueError(f"cannot multiply {left.dtype} {left.shape} by {right.shape} and add {bias.shape}")
     right, used = np.ascontiguousarray(right), width / max(1, width + -width % SPARSE_COLUMNS)
     if SKIPS_ZEROS and used > MOST_DENSITY and (left.flags.c_contiguous or left.flags.f_contiguous):
-        marks, nonzero = _row_marks(left) if left.flags.c_contiguous else _column_marks(left.T)
+        marks = np.zeros((-(-len(right) // SPARSE_DEPTH), len(left)), np.int64)
+        nonzero = _mark_rows(left, marks) if left.flags.c_contiguous else _mark_columns(left.T, marks)
         if nonzero < MOST_DENSITY * used * left.size:
-            return _cut(_sparse_product(left, marks, right, bias, relu), width)
-    return _cut(_dense_product(left, right, bias, relu), width)
+            result = np.empty((len(left), width + -width % SPARSE_COLUMNS), np.float32)
+            _sparse_product(
+                left, marks, right, bias, relu, np.zeros((SPARSE_DEPTH + 1, SPARSE_COLUMNS), np.float32), result
+            )
+            return _cut(result, width)
+    result = np.empty((len(left), width + -width % DENSE_COLUMNS), np.float32)
+    _dense_product(left, right, bias, relu, np.zeros((DENSE_DEPTH + 1, DENSE_COLUMNS), np.float32), result)
+    return _cut(result, width)
 
 
 def _cut(result: np.ndarray, width: int) -> np.ndarray:
@@ -65,24 +72,29 @@ def _fill(panel: np.ndarray, right: np.ndarray, bias: np.ndarray, start: int, co
 
 
 @kernel
-def _dense_product(left: np.ndarray, right: np.ndarray, bias: np.ndarray, relu: bool) -> np.ndarray:
+def _dense_product(
+    left: np.ndarray, right: np.ndarray, bias: np.ndarray, relu: bool, panel: np.ndarray, result: np.ndarray
+) -> None:
     depth, width = right.shape
-    result = np.empty((len(left), width + -width % DENSE_COLUMNS), np.float32)
-    panel = np.zeros((DENSE_DEPTH + 1, DENSE_COLUMNS), np.float32)
     for start in range(0, depth, DENSE_DEPTH):
         floor = np.float32(0 if relu and start + DENSE_DEPTH >= depth else -np.inf)
         for column in range(0, width, DENSE_COLUMNS):
             steps = _fill(panel, right, bias, start, column, DENSE_COLUMNS)
             for row in range(0, len(left), DENSE_ROWS):
                 dense_tile(left, panel, result, (row, column, start, steps), floor)
-    return result
 
 
 @kernel
-def _sparse_product(left: np.ndarray, marks: np.ndarray, right: np.ndarray, bias: np.ndarray, relu: bool) -> np.ndarray:
+def _sparse_product(
+    left: np.ndarray,
+    marks: np.ndarray,
+    right: np.ndarray,
+    bias: np.ndarray,
+    relu: bool,
+    panel: np.ndarray,
+    result: np.ndarray,
+) -> None:
     depth, width = right.shape
-    result = np.empty((len(left), width + -width % SPARSE_COLUMNS), np.float32)
-    panel = np.zeros((SPARSE_DEPTH + 1, SPARSE_COLUMNS), np.float32)
     for first in range(0, len(left), SPARSE_ROWS):
         for block, start in enumerate(range(0, depth, SPARSE_DEPTH)):
             floor = np.float32(0 if relu and start + SPARSE_DEPTH >= depth else -np.inf)
@@ -90,14 +102,13 @@ def _sparse_product(left: np.ndarray, marks: np.ndarray, right: np.ndarray, bias
                 _fill(panel, right, bias, start, column, SPARSE_COLUMNS)
                 for row in range(first, min(len(left), first + SPARSE_ROWS)):
                     sparse_tile(left, panel, result, (row, column, start, marks[block, row]), floor)
-    return result
 
 
 @kernel
-def _row_marks(matrix: np.ndarray) -> tuple[np.ndarray, int]:
-    """`[blocks, rows]`: a bit for each value that is not 0, in blocks of `SPARSE_DEPTH` columns; and their count."""
+def _mark_rows(matrix: np.ndarray, marks: np.ndarray) -> int:
+    """Count the values that are not 0, and set their bits in `[blocks, rows]`. A block has `SPARSE_DEPTH` columns."""
     rows, depth = matrix.shape
-    marks, total = np.empty((-(-depth // SPARSE_DEPTH), rows), np.int64), 0
+    total = 0
     for row in range(rows):
         for block, start in enumerate(range(0, depth, SPARSE_DEPTH)):
             bits, steps = 0, min(SPARSE_DEPTH, depth - start)
@@ -107,18 +118,18 @@ def _row_marks(matrix: np.ndarray) -> tuple[np.ndarray, int]:
                 for step in range(steps):
                     bits |= int(matrix[row, start + step] != 0) << step
             marks[block, row], total = bits, total + count(bits)
-    return marks, total
+    return total
 
 
 @kernel
-def _column_marks(matrix: np.ndarray) -> tuple[np.ndarray, int]:
+def _mark_columns(matrix: np.ndarray, marks: np.ndarray) -> int:
     """The same for the matrix's transpose."""
     depth, rows = matrix.shape
-    marks, total = np.zeros((-(-depth // SPARSE_DEPTH), rows), np.int64), 0
+    total = 0
     for step in range(depth):
         bits, bit = marks[step // SPARSE_DEPTH], 1 << step % SPARSE_DEPTH
         for row in range(rows):
             bits[row] |= bit * (matrix[step, row] != 0)
-    for bits in marks.ravel():
+    for bits in marks.flat:
         total += count(bits)
-    return marks, total
+    return total

@@ -1,10 +1,12 @@
 """How the engine is compiled and cached."""
 
 import ast
+import gc
 import hashlib
 import os
 import pickle
 import sys
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache, partial, wraps
@@ -20,31 +22,38 @@ from llvmlite import binding
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import register_jitable
+
+from .linking import INLINED_RULE, KERNEL, OPTIONS, RULE, register
 
 LONGEST_WINDOWS_ROOT = 110  # characters; Numba's names add up to 150, and Windows allows 260
 LOCK_SECONDS = 120  # to wait for a process that compiles, and may have been stopped
+LOG_SECONDS = 10
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def rule(function: Function) -> Function:
-    """Mark a function that compiled code calls. It is compiled as part of its callers."""
-    return cast(Function, register_jitable(error_model="numpy")(function))
+    """Mark a function that compiled code calls. It is compiled as part of its callers, and cannot allocate."""
+    register(function, RULE)
+    return function
 
 
 def inlined_rule(function: Function) -> Function:
     """A rule of the innermost loops, copied into each caller with all that it calls: faster, and slower to compile."""
-    return cast(Function, register_jitable(error_model="numpy", forceinline=True)(function))
+    register(function, INLINED_RULE)
+    return function
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls, and cache it on disk until any source that it could use is edited."""
+    """Compile a function that Python calls, and cache it on disk until any source that it could use is edited.
+
+    Its caller makes its arrays: code that cannot allocate compiles far sooner.
+    """
     folder = _cache_folder(Path(function.__code__.co_filename))
     # Numba reads this setting once, while it wraps the function.
     settings: Any = numba.config
     before, settings.CACHE_DIR = settings.CACHE_DIR, str(folder or "")
     try:
-        compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+        compiled: Any = numba.njit(nogil=True, pipeline_class=KERNEL, **OPTIONS)(function)
         if folder and not settings.DISABLE_JIT:
             compiled._cache = _MendingCache(function)
             compiled.compile = partial(_compile_alone, compiled.compile, compiled._cache)
@@ -60,6 +69,9 @@ def _compile_alone(compile_or_load: Callable[[Any], Any], files: FunctionCache, 
     """
     lock = filelock.FileLock(f"{files._cache_file._index_path.removesuffix('.nbi')}.lock")
     with global_compiler_lock, ExitStack() as stack:
+        if gc.isenabled():  # it would walk all of the compiler's objects again and again
+            gc.disable()
+            stack.callback(gc.enable)
         files.disable()
         for seconds in (5, LOCK_SECONDS):
             with suppress(OSError, NotImplementedError):  # a timeout, or a disk that cannot lock: do without the files
@@ -159,22 +171,37 @@ def _cache_root() -> Path | None:
 
 
 class _CompileNotice(event.Listener):
-    """Says once why the first start is slow."""
+    """Says once why the first start is slow, and then shows that it goes on: in a log now and then, else all along."""
 
     said = False
+    _depth = _functions = 0
+    _shown_at = 0.0
 
     def on_start(self, started: Any) -> None:
-        if (started.data["dispatcher"].py_func.__module__ or "").startswith("shuangsheng."):
+        if _is_ours(started):
             self.say()
+            self._depth += 1
 
     def say(self) -> None:
         if not self.said:
-            self.said = True
+            self.said, self._shown_at = True, time.monotonic()
             again = "later starts are quick" if _cache_root() else "set NUMBA_CACHE_DIR to keep the result"
-            print(f"shuangsheng: compiling the game, which takes up to a minute; {again}", file=sys.stderr, flush=True)
+            print(f"shuangsheng: compiling the game, for about half a minute; {again}", file=sys.stderr, flush=True)
 
     def on_end(self, ended: Any) -> None:
-        pass
+        if not _is_ours(ended):
+            return
+        self._depth, self._functions = self._depth - 1, self._functions + 1
+        line = f"shuangsheng: {self._functions} functions compiled"
+        if sys.stderr and sys.stderr.isatty():
+            print(line if self._depth else " " * len(line), end="\r", file=sys.stderr, flush=True)
+        elif self._depth and time.monotonic() - self._shown_at > LOG_SECONDS:
+            self._shown_at = time.monotonic()
+            print(line, file=sys.stderr, flush=True)
+
+
+def _is_ours(happened: Any) -> bool:
+    return (happened.data["dispatcher"].py_func.__module__ or "").startswith("shuangsheng.")
 
 
 _NOTICE = _CompileNotice()

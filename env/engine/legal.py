@@ -15,7 +15,7 @@ from .cards import (
     top_step,
 )
 from .jit import rule
-from .shapes import best_fits, stretch_around, tractor_tops
+from .shapes import best_fit, filling, stretch_around, tractor_tops
 from .state import BID, BURY, DONE, KITTY, PLAY, Sight, Table
 
 MAY_END = 1 << DONE
@@ -80,20 +80,6 @@ def leading(table: Table, hand: Cards, picked: Cards) -> int:
 
 
 @rule
-def filling(held: Cards, picked: Cards, length: int, tractors: int, pairs_owed: int) -> int:
-    """The cards that can join a play of `length` held cards with these tractors and `pairs_owed` pairs in all."""
-    missing = minus(Cards(tractors, tractors), picked)
-    other_pairs = held.two & ~tractors
-    begun = other_pairs & picked.one & ~picked.two
-    wanted = max(0, pairs_owed - count(tractors) - count(other_pairs & picked.two))
-    not_begun = max(0, wanted - count(begun))
-    spare = length - size(picked) - size(missing) - wanted - not_begun
-    if spare:
-        return minus(held, picked).one if spare > 0 else 0
-    return missing.one | (begun if wanted else 0) | (other_pairs & ~picked.one if not_begun else 0)
-
-
-@rule
 def following(table: Table, hand: Cards, picked: Cards) -> int:
     if size(picked) == table.lead_size:
         return MAY_END
@@ -104,10 +90,7 @@ def following(table: Table, hand: Cards, picked: Cards) -> int:
     pairs_owed = min(table.lead_pairs, count(held.two))
     if not table.lead_tractors or not tractor_tops(table, held.two, 2):
         return filling(held, picked, table.lead_size, 0, pairs_owed)
-    allowed = 0
-    for tractors in best_fits(table, held.two, table.lead_tractors, table.force_short_tractor != 0)[1]:
-        allowed |= filling(held, picked, table.lead_size, tractors, pairs_owed)
-    return allowed
+    return best_fit(table, held, picked, table.lead_tractors, table.force_short_tractor != 0)[1]
 
 
 @rule

@@ -78,14 +78,12 @@ def _record_at(context: Any, row: Any, offset: Any, dtype: Any) -> Any:
     return dtype.dtype(row, types.int64, dtype), build
 
 
-@intrinsic
-def _borrowed(context: Any, array: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        view = context.make_array(array)(context, builder, args[0])
-        view.meminfo = view.meminfo.type(None)
-        return view._getvalue()
+@intrinsic(prefer_literal=True)
+def _room(context: Any, length: Any) -> Any:
+    def build(context: Any, builder: Any, *_: Any) -> Any:
+        return cgutils.alloca_once(builder, ir.IntType(64), length.literal_value)
 
-    return array(array), build
+    return types.CPointer(types.int64)(length), build
 
 
 @intrinsic
@@ -106,7 +104,7 @@ write_marks: Any = _write_marks  # (row, actions, value): set 55 bytes to the va
 copy_bytes: Any = _copy_bytes  # (target, source, length)
 clear: Any = _clear  # (row): set all of it to 0
 record_at: Any = _record_at  # (row, offset, dtype): those bytes as a record
-borrowed: Any = _borrowed  # (array): the same, without an atomic count at each use. The caller must keep it alive
+room: Any = _room  # (length): so many integers on the stack, not cleared. The length must be a constant
 fetch: Any = _fetch
 
 

@@ -1,5 +1,7 @@
 """Pairs, tractors and throws. `pairs` is always a set of slots of one suit, each held twice."""
 
+from typing import Any
+
 import numpy as np
 
 from .bits import Cards, count, highest, load, lowest, minus, size, within
@@ -17,8 +19,10 @@ from .cards import (
     top_step,
 )
 from .jit import inlined_rule, rule
+from .memory import room
 from .state import Table
 
+STACK = 5 * 18 * 11  # `best_fit` takes up one of 18 pairs at each depth, and leaves at most 11 states waiting there
 RUFF = 32  # what trumping a side suit adds to a play's strength
 LENGTH_BITS = 4
 LENGTH_MASK = (1 << LENGTH_BITS) - 1
@@ -131,39 +135,58 @@ def fit_value(length: int) -> int:
 
 
 @rule
-def best_fits(table: Table, pairs: int, rooms: int, allow_short: bool) -> tuple[int, list[int]]:
-    """The best fit of the pairs inside led tractors of the lengths `rooms`, and the sets of pairs that reach it."""
-    suit = suit_of(table, lowest(pairs))
-    best, layouts = 0, [0]
+def filling(held: Cards, picked: Cards, length: int, tractors: int, pairs_owed: int) -> int:
+    """The cards that can join a play of `length` held cards with these tractors and `pairs_owed` pairs in all."""
+    missing = minus(Cards(tractors, tractors), picked)
+    other_pairs = held.two & ~tractors
+    begun = other_pairs & picked.one & ~picked.two
+    wanted = max(0, pairs_owed - count(tractors) - count(other_pairs & picked.two))
+    not_begun = max(0, wanted - count(begun))
+    spare = length - size(picked) - size(missing) - wanted - not_begun
+    if spare:
+        return minus(held, picked).one if spare > 0 else 0
+    return missing.one | (begun if wanted else 0) | (other_pairs & ~picked.one if not_begun else 0)
+
+
+@rule
+def pushed(stack: Any, top: int, free: int, rooms: int, laid: int, fit: int, tractor: int) -> int:
+    stack[top], stack[top + 1], stack[top + 2], stack[top + 3], stack[top + 4] = free, rooms, laid, fit, tractor
+    return top + 5
+
+
+@rule
+def best_fit(table: Table, held: Cards, picked: Cards, rooms: int, allow_short: bool) -> tuple[int, int]:
+    """The best fit of the held pairs inside tractors of the lengths `rooms`, and the `filling` of all ways to it."""
+    suit, pairs_owed = suit_of(table, lowest(held.two)), min(table.lead_pairs, count(held.two))
+    best, allowed, stack = -1, 0, room(STACK)
     # Each search state: pairs not yet looked at, room left, pairs laid, their fit, and the tractor being built.
-    stack = [(joinable(table, pairs), rooms, 0, 0, 0)]
-    while stack:
-        free, rooms, laid, fit, tractor = stack.pop()
+    top = pushed(stack, 0, joinable(table, held.two), rooms, 0, 0, 0)
+    while top:
+        top -= 5
+        free, rooms, laid, fit, tractor = stack[top], stack[top + 1], stack[top + 2], stack[top + 3], stack[top + 4]
         if not tractor:
             if free and rooms:
                 start = free & -free
-                stack.append((free ^ start, rooms, laid, fit, 0))
-                stack.append((free ^ start, rooms, laid, fit, start))
+                top = pushed(
+                    stack, pushed(stack, top, free ^ start, rooms, laid, fit, 0), free ^ start, rooms, laid, fit, start
+                )
             elif fit >= best:
-                if fit > best:
-                    best = fit
-                    layouts.clear()
-                layouts.append(laid)
+                best, allowed = fit, allowed * (fit == best) | filling(held, picked, table.lead_size, laid, pairs_owed)
             continue
         length, shift, sizes_tried = count(tractor), 0, 0
         while rooms >> shift:
-            room = (rooms >> shift) & LENGTH_MASK
-            if length > 1 and (room == length or (allow_short and room > length)) and not (sizes_tried >> room) & 1:
-                stack.append((free, rooms - (length << shift), laid | tractor, fit + fit_value(length), 0))
-            sizes_tried |= 1 << room
+            space = (rooms >> shift) & LENGTH_MASK
+            if length > 1 and (space == length or (allow_short and space > length)) and not (sizes_tried >> space) & 1:
+                top = pushed(stack, top, free, rooms - (length << shift), laid | tractor, fit + fit_value(length), 0)
+            sizes_tried |= 1 << space
             shift += LENGTH_BITS
         step = top_step(table, tractor) + 1
         following = free & on_steps(table, suit, step, step) if highest(sizes_tried) > length else 0
         while following:
             pair = following & -following
             following ^= pair
-            stack.append((free ^ pair, rooms, laid, fit, tractor | pair))
-    return best, layouts
+            top = pushed(stack, top, free ^ pair, rooms, laid, fit, tractor | pair)
+    return best, allowed
 
 
 @rule
@@ -182,10 +205,8 @@ def matching_top(table: Table, cards: Cards) -> int:
     while tops:
         top = highest(tops)
         tops ^= 1 << top
-        if (
-            not others
-            or best_fits(table, cards.two ^ tractor_at(table, cards.two, top, length), others, False)[0] == whole
-        ):
+        rest = cards.two ^ tractor_at(table, cards.two, top, length)
+        if not others or best_fit(table, Cards(rest, rest), Cards(0, 0), others, False)[0] == whole:
             return top
     return -1
 

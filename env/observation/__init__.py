@@ -27,7 +27,7 @@ class Encoding(Layout):
         self._starts, self._hidden_starts = self.starts(GROUPS), self.starts(hidden.GROUPS)
 
     def write(self, sights: np.ndarray, observations: np.ndarray, masks: np.ndarray) -> None:
-        encoder.write(sights, observations, masks, self._starts)
+        encoder.write(sights, observations, masks, self._starts, np.zeros(1, encoder.SCRATCH))
 
     def observe(self, sights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The observations and action masks of an array of sights."""
@@ -39,7 +39,7 @@ class Encoding(Layout):
         """The same for an array of deals, with the hidden groups filled in."""
         states = np.empty((len(deals), self.size), np.uint8) if into is None else into
         self.write(deals["now"], states, np.empty((len(deals), ACTIONS), np.int8))
-        hidden.write(deals, states, self._hidden_starts)
+        hidden.write(deals, states, self._hidden_starts, np.empty((4, 2), np.int64))
         return states
 
     def __reduce__(self) -> tuple[Callable[..., "Encoding"], tuple[tuple[str, ...]]]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..engine.jit import any_stride_kernel, inlined_rule
-from ..engine.memory import borrowed, clear, prefetch, prefetch_hot, record_at, write_marks
+from ..engine.memory import clear, prefetch, prefetch_hot, record_at, write_marks
 from ..engine.state import PLAY
 from .actions import write_actions, write_rash_throws
 from .groups import GROUPS
@@ -23,14 +23,12 @@ SCRATCH = np.dtype([("odds", ODDS), ("spare", np.uint8, (RECORDS[ACTIONS].itemsi
 
 
 @any_stride_kernel
-def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.ndarray) -> None:
-    """`starts` has each group's place in a row of `flat`, or -1."""
-    flat, masks, starts = borrowed(flat), borrowed(masks), borrowed(starts)
-    scratch = np.zeros(1, SCRATCH)
+def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.ndarray, scratch: np.ndarray) -> None:
+    """`starts` has each group's place in a row of `flat`, or -1. `scratch` is one `SCRATCH`, all 0."""
+    odds, spare = scratch[0].odds, scratch[0].spare
     for index in range(len(sights)):
         prefetch_hot(sights[min(index + 1, len(sights) - 1)])
         sight, table, row = sights[index], sights[index].table, flat[index]
-        odds, spare = scratch[0].odds, scratch[0].spare  # in the loop, which keeps `scratch` alive
         write_marks(masks[index], sight.allowed, 1)
         clear(row)
         fetch_next(row, 0)

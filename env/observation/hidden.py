@@ -80,9 +80,8 @@ RECORDS = tuple(np.dtype(group.fields) for group in GROUPS.values())
 
 
 @kernel
-def write(deals: np.ndarray, flat: np.ndarray, starts: np.ndarray) -> None:
-    """As `encoder.write`, which has cleared the rows."""
-    hands = np.empty((4, 2), np.int64)
+def write(deals: np.ndarray, flat: np.ndarray, starts: np.ndarray, hands: np.ndarray) -> None:
+    """As `encoder.write`, which has cleared the rows. `hands` is room for four."""
     for index in range(len(deals)):
         deal, row = deals[index], flat[index]
         if starts[HANDS] >= 0:

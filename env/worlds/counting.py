@@ -11,9 +11,11 @@ import numpy as np
 
 from ..engine.bits import copies, load, plus_card, store
 from ..engine.jit import kernel
+from ..engine.memory import room
 
 NOWHERE = 5  # for the second copy of a card that has only one unseen
 PLACINGS = np.array([*combinations_with_replacement(range(5), 2), *((place, NOWHERE) for place in range(5))])
+WAYS = len(PLACINGS)
 MARGIN = 2  # rows of zeros, which stand for less than no room
 
 
@@ -27,7 +29,13 @@ class Count(NamedTuple):
     def draw(self, attempts: int, rng: np.random.Generator) -> np.ndarray:
         """`int64[attempts, 5, 2]`: the cards in each place."""
         places = np.zeros((attempts, 6, 2), np.int64)
-        _draw(*self[:4], rng.random((attempts, len(self.slots))), places)
+        _draw(
+            *self[:4],
+            rng.random((attempts, len(self.slots))),
+            places,
+            np.full(attempts, self.ways.shape[1] - 1),
+            np.empty(len(PLACINGS)),
+        )
         return places[:, :5].copy()
 
 
@@ -39,14 +47,15 @@ def count_ways(limits: np.ndarray, weights: np.ndarray) -> Count:
     strides = np.zeros(6, np.int64)
     strides[counted] = lengths[1] * lengths[2], lengths[2], 1
     slots = np.flatnonzero(limits["unseen"][0, 0] >> np.arange(weights.shape[1]) & 1)
-    by_placing, shifts = _weigh(limits, slots, weights), strides[PLACINGS].sum(axis=1)
+    by_placing, shifts = np.zeros((len(slots), len(PLACINGS))), strides[PLACINGS].sum(axis=1)
+    _weigh(limits, slots, weights, by_placing)
     ways = np.zeros((len(slots) + 1, lengths.prod()))
     return Count(slots, by_placing, shifts, ways, _count(by_placing, shifts, lengths, ways))
 
 
 @kernel
-def _weigh(all_limits: np.ndarray, slots: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    limits, by_placing = all_limits[0], np.zeros((len(slots), len(PLACINGS)))
+def _weigh(all_limits: np.ndarray, slots: np.ndarray, weights: np.ndarray, by_placing: np.ndarray) -> None:
+    limits = all_limits[0]
     for card in range(len(slots)):
         slot = slots[card]
         for placing in range(len(PLACINGS)):
@@ -62,7 +71,6 @@ def _weigh(all_limits: np.ndarray, slots: np.ndarray, weights: np.ndarray) -> np
             if fits:
                 twin = 1.0 if second == NOWHERE else weights[second, slot] * (1 + (first != second))
                 by_placing[card, placing] = weights[first, slot] * twin
-    return by_placing
 
 
 @kernel
@@ -76,8 +84,8 @@ def _count(weights: np.ndarray, shifts: np.ndarray, lengths: np.ndarray, ways: n
         for placing in range(len(shifts)):
             weight, source = weights[card, placing], ahead[start - shifts[placing] :]
             if weight:
-                for room in range(len(here)):
-                    here[room] += weight * source[room]
+                for cell in range(len(here)):
+                    here[cell] += weight * source[cell]
         for line in range(len(ahead) // lengths[2]):
             cells = ways[card, line * lengths[2] : (line + 1) * lengths[2]]
             for cell in range(len(cells) if line % lengths[1] < MARGIN else MARGIN):
@@ -86,21 +94,24 @@ def _count(weights: np.ndarray, shifts: np.ndarray, lengths: np.ndarray, ways: n
                 total += cells[cell]
         if not total:
             return -np.inf
-        for room in range(len(here)):
-            here[room] *= 1 / total
+        for cell in range(len(here)):
+            here[cell] *= 1 / total
         log_scale += np.log(total)
     return log_scale + np.log(ways[0, -1])
 
 
 @kernel
 def _draw(
-    slots: np.ndarray, weights: np.ndarray, shifts: np.ndarray, ways: np.ndarray, luck: np.ndarray, places: np.ndarray
+    slots: np.ndarray,
+    weights: np.ndarray,
+    shifts: np.ndarray,
+    ways: np.ndarray,
+    luck: np.ndarray,
+    places: np.ndarray,
+    rooms: np.ndarray,
+    sums: np.ndarray,
 ) -> None:
-    rooms, sums, possible = (
-        np.full(len(luck), ways.shape[1] - 1),
-        np.empty(len(shifts)),
-        np.empty(len(shifts), np.int64),
-    )
+    possible = room(WAYS)
     for card in range(len(slots)):
         options = 0
         for placing in range(len(shifts)):

@@ -21,7 +21,7 @@ from ..engine.cards import (
 from ..engine.jit import kernel, rule
 from ..engine.legal import following
 from ..engine.shapes import first_part, joinable, led, parts_above, tractor_at, tractor_tops
-from ..engine.state import CARDS, INT, MAX_BIDS, Sight, Table
+from ..engine.state import CARDS, INT, Sight, Table
 from ..engine.table import burial_seat, cards_held, kitties_taken, last_burial, note_lead, play_at, shown_before
 from .burials import trace_kitty
 
@@ -36,6 +36,7 @@ LIMITS = np.dtype(
         ("least", INT, (5, 2)),
         ("most", INT, (5, 2)),
         ("wandering", INT, (4, 2)),  # by seat, cards that it showed before it buried, or is known to have buried
+        ("later", INT, (4, 2)),  # while the plays are gone through backwards, what each seat has played since
         ("reach", INT, (4,)),  # a bit for each place where those can be
     ],
     align=True,
@@ -100,7 +101,7 @@ def note_history(sight: Sight, out: Limits) -> None:
     table = sight.table
     for seat in range(4):
         note_shown(sight, seat, out)
-    later = np.zeros((4, 2), np.int64)
+    later = out.later
     for index in range(table.plays - 1, -1, -1):
         seat, play, lead = table.play_seats[index] & 3, play_at(table, index), play_at(table, index & ~3)
         suit = suit_of(table, lowest(lead.one))
@@ -124,16 +125,15 @@ def note_history(sight: Sight, out: Limits) -> None:
 
 
 @kernel
-def check_worlds(sights: np.ndarray, places: np.ndarray, possible: np.ndarray) -> None:
+def check_worlds(
+    sights: np.ndarray, places: np.ndarray, possible: np.ndarray, hands: np.ndarray, passed: np.ndarray
+) -> None:
     """For each `[5, 2]` of `places`, the seat's own hand included: would the deal have gone as it did?
 
-    It goes back through the plays, and writes over the sight's lead.
+    It goes back through the plays, and writes over the sight's lead and `hands`, a copy of the seats' places.
     """
-    table, hands = sights[0].table, np.zeros((len(places), 4, 2), np.int64)
-    passed = np.empty((MAX_BIDS, 2), np.int64)
+    table = sights[0].table
     for world in range(len(places)):
-        for seat in range(4):
-            store(hands[world, seat], load(places[world, seat]))
         possible[world] = trace_kitty(sights[0], hands[world], load(places[world, KITTY_ROW]), passed)
     for index in range(table.plays - 1, -1, -1):
         seat, play, lead = table.play_seats[index] & 3, play_at(table, index), play_at(table, index & ~3)

@@ -10,7 +10,7 @@ import numpy as np
 from ...errors import InputError
 from ..engine.cards import CARD_AT, SLOTS
 from ..engine.queries import slots_of_suit
-from ..engine.state import CARDS, DRAWN, INT, KITTY, SEATS_CARDS
+from ..engine.state import CARDS, DRAWN, INT, KITTY, MAX_BIDS, SEATS_CARDS
 from ..sights import bit_rows, is_drawing, take
 from .counting import count_ways
 from .evidence import KITTY_ROW, LIMITS, check_worlds, read_limits, stoppers
@@ -74,7 +74,7 @@ def limits_of(sight: np.ndarray, basis: Basis = Basis.SIZES) -> np.ndarray:
 def are_possible(sight: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Whether each `[5, 2]` of hands and kitty fits the history."""
     possible = np.empty(len(places), np.bool_)
-    check_worlds(take(sight, np.zeros(1, INT)), places, possible)
+    check_worlds(take(sight, np.zeros(1, INT)), places, possible, places[:, :4].copy(), np.empty((MAX_BIDS, 2), INT))
     return possible
 
 

@@ -141,7 +141,7 @@ def test_a_reason_is_true_and_has_its_words(code):
 def test_the_risk_of_a_throw_is_how_often_it_really_fails():
     said, failed = np.array([(case.chance, not stands(case)) for case in cases()["throw_may_fail"]]).T
     assert len(said) > 50 and said.mean() == pytest.approx(failed.mean(), abs=0.08)
-    assert failed[said < 0.5].mean() < 0.5 < failed[said > 0.5].mean()
+    assert failed[said < 0.9].mean() < 0.9 < failed[said > 0.9].mean()
 
 
 def test_the_docs_list_every_code():

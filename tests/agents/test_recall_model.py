@@ -34,7 +34,7 @@ from shuangsheng.training.revival import reviving
 
 @pytest.fixture(scope="module")
 def seen():
-    return inputs.ENCODING.observe(sights()[::17].copy())
+    return inputs.policy_inputs(2).encoding.observe(sights()[::17].copy())
 
 
 @pytest.mark.parametrize("shape", [(0, 5, 3), (1, 1, 1), (7, 130, 45), (50, 300, 64)])
@@ -90,11 +90,13 @@ def test_torchscript_gives_all_heads(seen):
 def test_beliefs_are_chances_for_the_unseen_cards_alone(seen):
     beliefs = policy().network("belief", *seen)
     assert beliefs.min() >= 0
-    np.testing.assert_allclose(beliefs.sum(axis=1), inputs.ENCODING.parts(seen[0])["unseen"] > 0, atol=1e-5)
+    np.testing.assert_allclose(
+        beliefs.sum(axis=1), inputs.policy_inputs(2).encoding.parts(seen[0])["unseen"] > 0, atol=1e-5
+    )
 
 
 def test_during_the_play_a_belief_gives_each_seat_as_many_cards_as_it_holds(seen):
-    parts = inputs.ENCODING.parts(seen[0])
+    parts = inputs.policy_inputs(2).encoding.parts(seen[0])
     expected = (policy().network("belief", *seen) * parts["unseen"][:, None]).sum(axis=2)
     held, playing = 25 - parts["played"].sum(axis=2, dtype=int), parts["phase"][:, 2] == 1
     assert playing.sum() > 20 and np.abs(expected[:, :3] - held[:, 1:])[playing].mean() < 0.1

@@ -44,7 +44,7 @@ def test_gymnasium_calls_neither_number_outdated():
     ]
 
 
-@pytest.mark.parametrize("given", [[], ["card"], ["cards", "cards"], ["hands"], "cards", [["cards"]], 2, True, None])
+@pytest.mark.parametrize("given", [[], ["card"], ["cards", "cards"], ["hands"], "cards", [["cards"]], 3, True, None])
 def test_a_bad_observation_is_refused(given):
     with pytest.raises(ValueError, match="observation"):
         BatchEnv(1, observation=given)

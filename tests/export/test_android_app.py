@@ -79,7 +79,10 @@ def test_a_persons_move_is_refused_for_pythons_reason():
     rng, positions, questions, expected = random.Random(0), fresh_sights(600), [], []
     table = sights()["table"]
     rare = sights()[(table["plays"] % 4 > 0) & (table["lead_tractors"] > 0) & (sights()["picked"][:, 0] == 0)]
-    for sight in (*positions[:, None], *rare[:, None]):
+    reinforcing = sights()[
+        (table["phase"] == 0) & (table["bidder"] == sights()["seat"]) & (sights()["picked"][:, 0] == 0)
+    ]
+    for sight in (*positions[:, None], *rare[:, None], *reinforcing[:, None]):
         view, cards = view_of(sight[0]), Slots(sight[0]["table"]).names(load_agent("random").moves(sight)[0])
         start = rng.randrange(len(view["hand"]))
         near, run = [*cards[1:], rng.choice(view["hand"])], view["hand"][start : start + max(2, len(cards))]

@@ -55,14 +55,14 @@ def contents(root):
 
 @pytest.mark.parametrize("batch", [1, 3000])
 def test_the_onnx_file_gives_the_policys_logits_at_any_batch_size(out, batch):
-    inputs = encoding(1).observe(sights()[::5][:batch].copy())
+    inputs = encoding(2).observe(sights()[::5][:batch].copy())
     logits, expected = onnx_logits(out, inputs), logits_of(network(), inputs)
     np.testing.assert_allclose(logits, expected, atol=1e-3)
     assert (logits.argmax(axis=1) == expected.argmax(axis=1)).mean() >= 0.999
 
 
 def test_an_empty_mask_gives_no_nan(out):
-    inputs = np.full((1, encoding(1).size), 255, np.uint8), np.zeros((1, 55), np.int8)
+    inputs = np.full((1, encoding(2).size), 255, np.uint8), np.zeros((1, 55), np.int8)
     assert (onnx_logits(out, inputs) == -1e9).all()
     assert (graphs.run_torchscript((out / "policy.pt").read_bytes(), *inputs) == -1e9).all()
 
@@ -74,7 +74,7 @@ def test_the_onnx_file_suits_old_runtimes_and_names_its_rules(out):
 
 
 def test_torchscript_runs_without_this_package(out, tmp_path):
-    inputs = encoding(1).observe(sights()[::999].copy())
+    inputs = encoding(2).observe(sights()[::999].copy())
     np.savez(tmp_path / "inputs.npz", *inputs)
     script = (
         "import sys; sys.modules['shuangsheng'] = None; import numpy, torch;"
@@ -90,7 +90,7 @@ def test_the_manifest_describes_the_inputs_and_lists_every_file(out):
     manifest = json.loads(files.pop("manifest.json"))
     assert manifest["files"] == {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     assert {"android/README.md", "android/src/shuangsheng/Bot.java", WEIGHTS_FILE, GOLDEN_FILE} < set(files)
-    assert manifest["observation_layout"] == encoding(1).describe()
+    assert manifest["observation_layout"] == encoding(2).describe()
     assert [a for each in manifest["actions"] for a in range(each["first"], each["last"] + 1)] == list(range(55))
     assert (manifest["rules"], manifest["training"]) == ([Rules().to_dict()], {"steps": 7})
 
@@ -116,7 +116,7 @@ def test_int8_files_are_small_and_hold_the_rounded_weights(out):
     weights = sum(layer.weight.numel() for layer in linear_layers(network()))
     for name in ("policy.onnx", WEIGHTS_FILE):
         assert (out / name).stat().st_size - (small / name).stat().st_size > 2 * weights
-    inputs = encoding(1).observe(sights()[::50].copy())
+    inputs = encoding(2).observe(sights()[::50].copy())
     logits = onnx_logits(small, inputs)
     np.testing.assert_allclose(logits, logits_of(rounded(network()), inputs), atol=1e-3)
     assert 0 < np.abs(logits - logits_of(network(), inputs)).max() < 1

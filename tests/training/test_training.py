@@ -208,7 +208,7 @@ def test_a_warm_start_takes_the_weights_and_sizes_and_learns_house_rules(shuangs
     out, house = tiny.parent / "run", tiny.parent / "house.toml"
     house.write_text("throws = true")
     words = ("train", "quick", "--out", out, "--init", finished, "--rules", house, "--no-export", "--threads", 1)
-    assert "width is 64" in shuangsheng(*words, "--width", 64)[2]
+    assert "width is 4" in shuangsheng(*words, "--width", 4)[2]
     assert shuangsheng(*words, "--steps", 1, "--tables", 8, "--eval-deals", 4)[0] == 0
     assert load_agent(out / "checkpoints" / f"step-{0:012d}.safetensors").version == load_agent(finished).version
     assert "imitation_steps = 0 " in (out / "config.toml").read_text()

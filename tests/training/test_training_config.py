@@ -100,8 +100,9 @@ def test_a_setting_that_would_do_nothing_is_refused_in_a_file_and_as_a_keyword(t
     "path", [*sorted(PRESETS.glob("*.toml")), SAMPLES / "run-v2" / "config.toml"], ids=lambda p: p.stem
 )
 def test_a_shipped_or_stored_config_asks_for_nothing_idle(path, tmp_path):
+    flags = {"distil": {"teacher": "best"}, "gpu": {"device": "cpu", "tables": 64}}.get(path.stem, {})
     with ExitStack() as stack:
-        trainer = Trainer(make_plan(RunFolder(tmp_path), path, {}, False), Ranks(), stack)
+        trainer = Trainer(make_plan(RunFolder(tmp_path), path, flags, False), Ranks(), stack)
     assert name_of(type(trainer.algorithm.policy.network)) == ("recall" if path.parent == PRESETS else "suits")
 
 

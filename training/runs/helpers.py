@@ -1,4 +1,4 @@
-"""The further processes that a run starts for itself, one for each core. This file is also their program."""
+"""The further processes that a run starts for itself, one for each core."""
 
 from __future__ import annotations
 
@@ -51,7 +51,14 @@ def with_helpers(count: int) -> Iterator[Ranks]:
                 stack.callback(os.environ.pop, INTERFACE)
         errors, helpers = stack.enter_context((folder / "errors").open("ab")), []
         for rank in range(1, count):
-            command = [sys.executable, "-m", __name__, str(rank), str(count), (folder / "meeting").as_uri()]
+            command = [
+                sys.executable,
+                "-m",
+                f"{__package__}.helper",
+                str(rank),
+                str(count),
+                (folder / "meeting").as_uri(),
+            ]
             paths = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONSAFEPATH": "1"}
             helper = subprocess.Popen(
                 command,
@@ -76,20 +83,3 @@ def with_helpers(count: int) -> Iterator[Ranks]:
                         cure = "mend that or add --processes 1, and --resume"
                         raise InputError(f"one of the run's processes failed ({said[-1]}); {cure}") from None
             raise
-
-
-def _help() -> None:
-    from .loop import help_chief
-
-    os.write(1, READY)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    try:
-        with Ranks(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3]) as ranks:
-            help_chief(ranks)
-    except Exception as error:
-        os.write(2, f"\n{type(error).__name__}: {' '.join(str(error).split())[:300]}\n".encode())
-        os._exit(1)
-
-
-if __name__ == "__main__":
-    _help()

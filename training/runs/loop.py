@@ -7,7 +7,7 @@ import sys
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -63,24 +63,18 @@ def finished_run(
         if ranks := Ranks.of_torchrun():
             with ranks:
                 plan = ranks.from_chief(lambda: make_plan(folder, config_file, flags, resume))
-                trainer = _train(replace(plan, objects=objects), ranks, folder, resume, stack)
+                trainer = trained(replace(plan, objects=objects), ranks, folder, resume, stack)
         else:
             plan = replace(make_plan(folder, config_file, flags, resume), objects=objects)
             with with_helpers(processes_for(plan.config, bool(objects))) as ranks:
                 ranks.from_chief(lambda: (plan, folder.path))
-                trainer = _train(plan, ranks, folder, resume, stack)
+                trainer = trained(plan, ranks, folder, resume, stack)
         if ranks.is_chief:
             _warn_if_unfinished(plan.config, trainer.progress.steps)
         yield plan, _summarise(trainer, folder, trainer.rival) if ranks.is_chief else None
 
 
-def help_chief(ranks: Ranks) -> None:
-    plan, path = ranks.from_chief(tuple[Any, ...])
-    with within_memory(), ExitStack() as stack, suppress(Stopped):
-        _train(plan, ranks, RunFolder(path), False, stack)
-
-
-def _train(plan: Plan, ranks: Ranks, folder: RunFolder, resume: bool, stack: ExitStack) -> Trainer:
+def trained(plan: Plan, ranks: Ranks, folder: RunFolder, resume: bool, stack: ExitStack) -> Trainer:
     torch.set_num_threads(plan.config.threads or max(1, usable_cores() // ranks.here))
     trainer = Trainer(replace(plan, folder=folder.path), ranks, stack)
     if plan.resumed:
