@@ -16,6 +16,7 @@ from .setups import blank_deal
 from .sights import as_bytes, is_drawing, joined, take
 from .standing import seat_scores, write_worth
 from .worlds.burials import guess_burials
+from .worlds.forgetting import remember_rest
 
 
 class Deals:
@@ -38,6 +39,8 @@ class Deals:
         table = sights["table"]
         records["buried"] = np.where(is_drawing(table)[:, None], 0, worlds["kitty"])
         records["chances_left"] = (table["dealer"] + table["burier_turn"] - sights["seat"] - 1) % 4
+        for row in np.flatnonzero(table["forgotten"].any(axis=1)).tolist():
+            remember_rest(records[row])
         if table["reburials"].any():
             guess_burials(records)
         for row in np.flatnonzero(is_drawing(table)).tolist():

@@ -6,7 +6,7 @@ from .bits import Cards, count, has, load, lowest, minus, size, within
 from .cards import TRUMPS, suit_of, suit_slots, top_step
 from .jit import kernel
 from .legal import is_legal, pick, set_picked
-from .shapes import first_part, parts_above
+from .shapes import first_part, parts_above, stretch_around
 from .state import ACTIONS, NONE
 from .table import kitty_multiplier, note_bid, note_flip, note_play
 
@@ -52,6 +52,13 @@ def replay_play(sights: np.ndarray, one: int, two: int, tried_one: int, tried_tw
 def longest_part(sights: np.ndarray, one: int, two: int) -> tuple[int, int]:
     part = first_part(sights[0].table, Cards(one, two))
     return part.one, part.two
+
+
+@kernel
+def tractor_of(sights: np.ndarray, slot: int) -> int:
+    """The slots of the hand's pairs that run on from a card's, its own included."""
+    table, pairs = sights[0].table, sights[0].hand[1]
+    return stretch_around(table, pairs & suit_slots(table, suit_of(table, slot)), slot) if has(pairs, slot) else 0
 
 
 @kernel

@@ -54,6 +54,7 @@ TABLE = np.dtype(
         ("reburials", np.int16),  # how many of the bids, the last ones, did so
         ("burier_turn", np.int16),  # who took the kitty last, in seats after the dealer
         ("hooked", np.int16),  # the deal has sent the defenders back to 2
+        ("forgotten", np.int8, (4,)),  # in a partial view, each seat's played cards that `played` lacks
         ("plays", INT),
         ("points", INT),  # the attackers', with penalties, so perhaps below 0; the kitty's come last
         ("kitty_points", INT),  # the kitty's share of `points`, after multiplying

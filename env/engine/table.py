@@ -80,7 +80,7 @@ def cards_held(table: Table, seat: int) -> int:
         return (table.dealt + 3 - (seat - table.first) % 4) // 4
     if table.phase == BURY and seat == burier(table):
         return HAND + KITTY
-    return HAND - size(load(table.played[seat]))
+    return HAND - size(load(table.played[seat])) - table.forgotten[seat]
 
 
 @rule

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..engine.cards import TRUMPS, trump_named_by
-from ..engine.queries import judge_lead, longest_part, replay_play
-from ..engine.state import DONE
+from ..engine.cards import STEPS, TRUMPS, trump_named_by
+from ..engine.queries import judge_lead, longest_part, replay_play, tractor_of
+from ..engine.state import DONE, NO_TRUMP
 from ..names import Move, Slots, card_index
 from ..observation import encoding
 from ..sights import take
@@ -39,6 +39,29 @@ class Facts:
     @property
     def emptied_suits(self) -> list[str]:
         return [suit for suit in dict.fromkeys(self.suits_of(self.cards)) if suit not in self.suits_of(self.left)]
+
+    @property
+    def split_tractor_cards(self) -> list[str]:
+        """The played cards that were in a tractor of the hand, if the move takes a part of it and leaves a part."""
+        two = self._move[1]
+        tractors = {card: tractor_of(self._sight, self._slots.action_for(card)) for card in self.cards}
+        return [card for card, slots in tractors.items() if slots.bit_count() > 1 and slots & ~two]
+
+    @property
+    def masters(self) -> list[str]:
+        """The cards left in the hand that no unseen card of their suit is above."""
+        unseen = self._slots.names(limits_of(self._sight)["unseen"][0])
+        tops = dict(zip(self.suits_of(unseen), map(self._step, unseen), strict=True))
+        return [card for card in self.left if self._step(card) >= tops.get(self._slots.suit_of(card), 0)]
+
+    def outranks_played(self, card: str, other: Facts) -> bool:
+        """Whether the move has, in the card's place, lower ones of its suit than the other move has."""
+        instead = [each for each in self.cards if self.left.count(each) < other.left.count(each)]
+        steps = [self._step(each) for each in instead if self._slots.suit_of(each) == self._slots.suit_of(card)]
+        return bool(steps) and self._step(card) > max(steps)
+
+    def _step(self, card: str) -> int:
+        return int(STEPS[int(self.table["trump"] == NO_TRUMP), self._slots.action_for(card)])
 
     @property
     def is_only_move(self) -> bool:

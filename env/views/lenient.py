@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError, unknown
-from ..engine.cards import CARD_NAMES, LITTLE_JOKER, SUITS, TRUMP_NAMES, trump_named_by
+from ..engine.cards import CARD_NAMES, LITTLE_JOKER, SUITS, TRUMP_NAMES, TRUMPS, trump_named_by
 from ..engine.queries import begin_moves, replay_play, slots_of_suit
 from ..engine.state import BID, BURY, DRAWN, HAND, KITTY, MAX_BIDS, NO_TRUMP, NONE, PLAY
 from ..names import Move, Slots, card_index, card_indices, points_of, whole_number
+from ..worlds.forgetting import enter_as_played, slots_in
 from .fields import USUAL_DEALT, blank_sight, entries, field, flag, seat_in, size
 
 MOST_BIDS = 1000
@@ -57,6 +58,8 @@ class LenientReader:
             for number, play in enumerate(entries(view, "plays", DRAWN - 1), 1):
                 self._replay(play, f"play {number}")
             self._take_turn(self.seat, f"seat {self.seat} is asked")
+            if flag(view, "partial"):
+                self._forget()
         self._take_seat()
         if view.get("points") is not None:
             table["points"] = whole_number(view["points"], "points", -MOST_POINTS, MOST_POINTS)
@@ -146,6 +149,28 @@ class LenientReader:
         for suit in np.flatnonzero(table["no_pairs"][seat]).tolist():
             self.unpaired[seat] |= move[0] & ~move[1] & self.suits[suit]
 
+    def _forget(self) -> None:
+        """Tricks before the listed ones explain why the hand is as small as it is."""
+        view, table = self.view, self.table
+        played = [size(cards) for cards in table["played"].tolist()]
+        forgotten = max(0, HAND - played[self.seat] - len(view["hand"]))
+        if max(played) + forgotten > HAND:
+            raise InputError(f"{table['lead_size']} cards were led, but the hand has only {len(view['hand'])}")
+        gone = slots_in(np.array(self._placed(entries(view, "gone", DRAWN), '"gone"')))
+        if len(gone) > 4 * forgotten:
+            raise InputError(f'"gone" has {len(gone)} cards, but only {4 * forgotten} were played before these tricks')
+        table["forgotten"], table["points"], table["known"] = forgotten, 0, table["known"] * (not forgotten)
+        enter_as_played(table, gone)
+        voids = view.get("voids") or {}
+        if not isinstance(voids, Mapping) or not {*map(str, voids)} <= {*"0123"}:
+            raise InputError('"voids" must give suits by seat, as in {"2": ["C"]}')
+        for seat in voids:
+            for suit in entries(voids, seat, SUITS):
+                if suit not in (*TRUMP_NAMES[:4], "T"):
+                    raise unknown("suit", suit, (*TRUMP_NAMES[:4], "T"))
+                is_trumps = suit in ("T", TRUMP_NAMES[table["trump"]])
+                table["void"][int(seat), TRUMPS if is_trumps else self.slots.side_suits.index(suit)] = 1
+
     def _take_turn(self, seat: int, who: str) -> None:
         """Whoever leads won the trick before."""
         table = self.table
@@ -179,7 +204,11 @@ class LenientReader:
         table, seat, sight = self.table, self.seat, self.sights[0]
         if self.phase == BURY and not table["is_buried"]:
             table["dealer"] = seat  # whoever buries is the dealer
-        due = (self._drawn(table["first"]), HAND + KITTY, HAND - size(table["played"][seat].tolist()))[self.phase]
+        due = (
+            self._drawn(table["first"]),
+            HAND + KITTY,
+            HAND - size(table["played"][seat].tolist()) - int(table["forgotten"][seat]),
+        )[self.phase]
         hand, buried = self._placed(self.view["hand"], "the hand"), (0, 0)
         if self.phase == PLAY and not due:
             raise InputError(f"seat {seat} has played all its cards: the deal is over")

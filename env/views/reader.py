@@ -40,7 +40,7 @@ def sight_of(view: Mapping[str, Any], picked: Sequence[str] = ()) -> np.ndarray:
         raise InputError(f"a view is a JSON object, not {quoted(view)}")
     if (version := view.get("version", PROTOCOL_VERSION)) != PROTOCOL_VERSION:
         raise InputError(f"the view has protocol version {quoted(version)}; this program speaks {PROTOCOL_VERSION}")
-    sight = (LenientReader if flag(view, "lenient") else _ViewReader)(view).read()
+    sight = (LenientReader if flag(view, "lenient") or flag(view, "partial") else _ViewReader)(view).read()
     pick_names(sight, picked)
     return sight
 

@@ -67,6 +67,10 @@ def packed(sight: np.ndarray, worlds: Sequence[World]) -> np.ndarray:
     if not isinstance(worlds, Sequence) or isinstance(worlds, World) or not 0 < len(worlds) <= MAX_WORLDS:
         raise InputError(f"worlds must be a list of 1 to {MAX_WORLDS:,} worlds, as sample_hands gives it")
     now, table = sight[0], sight[0]["table"]
+    if table["forgotten"].any():
+        raise InputError(
+            "a deal cannot go on from a partial view, since later views would lack its plays; give them all"
+        )
     slots, places, result = Slots(table), np.zeros((len(worlds), 5, 2), np.int64), np.zeros(len(worlds), WORLD)
     for number, world in enumerate(worlds):
         what, hands = f"world {number}", getattr(world, "hands", None)

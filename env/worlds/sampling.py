@@ -14,6 +14,7 @@ from ..engine.state import CARDS, DRAWN, INT, KITTY, MAX_BIDS, SEATS_CARDS
 from ..sights import bit_rows, is_drawing, take
 from .counting import count_ways
 from .evidence import KITTY_ROW, LIMITS, check_worlds, read_limits, stoppers
+from .forgetting import kitty_among, staying_weights
 
 # Before the first burial, `kitty` takes in the cards not yet drawn, and `deck` has their order. Else `deck` is all 0.
 WORLD = np.dtype([("hands", *SEATS_CARDS), ("kitty", *CARDS), ("deck", np.uint8, (DRAWN + KITTY,))])
@@ -43,6 +44,9 @@ def draw_worlds(
     patience: int = PATIENCE,
 ) -> np.ndarray:
     """An array of `WORLD` for an array of one sight. `weights` is `[4, 54]`, as a belief is."""
+    if is_partial := sight["table"]["forgotten"].any():  # its plays and bids say little of the hands as they are now
+        basis = Basis.VOIDS if basis == Basis.HISTORY else basis
+        weights = staying_weights(sight[0]["table"]) if weights is None else weights
     limits, by_seat = limits_of(sight, basis), np.ones((5, SLOTS))
     if weights is not None:
         by_seat[[*((sight["seat"][0] + np.arange(1, 4)) % 4), KITTY_ROW]] = weights
@@ -59,7 +63,10 @@ def draw_worlds(
         places[:, KITTY_ROW] |= sight["buried"][0]
         found.append(places[are_possible(sight, places)] if basis == Basis.HISTORY else places)
         attempts, held = attempts + wanted, held + len(found[-1])
-    return _worlds(sight[0]["table"], np.concatenate(found)[:count], rng)
+    worlds = _worlds(sight[0]["table"], np.concatenate(found)[:count], rng)
+    if is_partial:
+        worlds["kitty"] = [kitty_among(rest, sight["buried"][0], rng) for rest in worlds["kitty"]]
+    return worlds
 
 
 def limits_of(sight: np.ndarray, basis: Basis = Basis.SIZES) -> np.ndarray:
