@@ -4,7 +4,7 @@ from .base import Agent, BotError
 from .evaluators.base import Evaluator
 from .hints import Hint
 from .loading import load_agent
-from .reasons import Reason
+from .reason_words import Reason
 from .rulebook import check_move, is_trump, legal_moves, sort_cards, trick_winner
 
 __all__ = [

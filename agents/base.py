@@ -18,7 +18,8 @@ from ..env.sights import bit_rows, finished_moves
 from ..env.views.offer import Offer
 from ..env.views.reader import sight_of
 from ..errors import InputError
-from .hints import Candidate, Hint, hint_of
+from .hints import Hint, hints_of
+from .search.appraisal import Candidate
 from .search.playouts import guess_worlds, sight_luck
 
 MAX_HINTS = 1000
@@ -53,7 +54,7 @@ class Agent:
         """Up to `count` moves, best first, with reasons. The first is the one that `choose` makes."""
         sight = sight_of(view)
         move = Offer.in_view(view, sight).checked(sight, self.choose(view))
-        return [hint_of(sight, Candidate(move), _even_guesses)][: _hint_count(count)]
+        return hints_of(sight, [Candidate(move)], _even_guesses)[: _hint_count(count)]
 
     @cached_property
     def rng(self) -> np.random.Generator:
@@ -116,10 +117,10 @@ class MoveAgent(Agent):
         first = self._accepted(sight, offer, options[0].move)
         accepted = {each.move: each for each in options if each.move in offer.listed or not offer.is_whole}
         options = [accepted.pop(first, Candidate(first)), *accepted.values()]
-        return [hint_of(sight, option, self.guesses) for option in options[:count]]
+        return hints_of(sight, options, self.guesses)[:count]
 
     def hints_at(self, sight: np.ndarray, count: int) -> list[Hint]:
-        return [hint_of(sight, option, self.guesses) for option in self.options(sight, count)]
+        return hints_of(sight, self.options(sight, count), self.guesses)
 
     def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
         """Up to `count` moves for an array of one sight. The first is the one that it would make next."""

@@ -7,15 +7,19 @@ from typing import Self
 
 import numpy as np
 
+from ..env.deals import Deals
 from ..env.names import Move
 from ..env.rules import Rules
+from ..env.sights import has_choice, take
 from .base import ActionAgent, MoveAgent
 from .evaluators.base import Evaluator, action_scores
-from .hints import Candidate
+from .evaluators.compiled import softmax
+from .search.appraisal import Candidate, appraised, in_order
 from .search.candidates import likeliest_moves
-from .search.playouts import guess_worlds, play_out, sight_luck
+from .search.playouts import guess_worlds, sight_luck
 
-HINT_WORLDS = 32
+HINT_WORLDS = 128
+PASTS = 32  # guesses at the forgotten tricks of a partial view
 
 
 class PolicyAgent(ActionAgent):
@@ -31,7 +35,14 @@ class PolicyAgent(ActionAgent):
         return self
 
     def scores(self, sights: np.ndarray) -> np.ndarray:
-        return action_scores(self.network, sights)
+        scores = action_scores(self.network, sights)
+        # A network knows only whole deals, so it is asked about several that a partial view could come from.
+        for row in np.flatnonzero(sights["table"]["forgotten"].any(axis=1) & has_choice(sights)).tolist():
+            sight = take(sights, np.full(PASTS, row))
+            chances = softmax(action_scores(self.network, Deals.in_worlds(sight, self.guesses(sight[:1], PASTS)).now))
+            with np.errstate(divide="ignore"):
+                scores[row] = np.log(chances.mean(axis=0))
+        return scores
 
     def actions(self, sights: np.ndarray) -> np.ndarray:
         scores = self.scores(sights)
@@ -43,16 +54,22 @@ class PolicyAgent(ActionAgent):
         return likeliest_moves(self.scores, sight)
 
     def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
-        own, chances = super().options(sight, count)[0].move, likeliest_moves(self.scores, sight)
-        moves = list(dict.fromkeys([own, *chances]))[:count]
-        # The beam can lose the move that is built from the best card at every step.
-        if own not in chances:
-            chances[own] = likeliest_moves(self.scores, sight, only=own).get(own, 0.0)
-        if not self.network.can_search:
-            return [Candidate(move, chances[move]) for move in moves]
-        worlds = guess_worlds(sight, HINT_WORLDS, sight_luck(sight), self.network)
-        outcomes = play_out(self.network, sight, moves, worlds).mean(axis=1)
-        return [Candidate(move, chances[move], outcome) for move, outcome in zip(moves, outcomes, strict=True)]
+        worlds = self.guesses(sight, HINT_WORLDS) if self.network.can_search else None
+        return self.offered(sight, [super().options(sight, count)[0].move], count, worlds)
+
+    def offered(
+        self, sight: np.ndarray, first: Sequence[Move], count: int, worlds: np.ndarray | None
+    ) -> list[Candidate]:
+        """Some moves, and then its likeliest others. They are appraised if there are worlds."""
+        moves = list(dict.fromkeys([*first, *self.other_moves(sight)]))
+        if worlds is None:
+            return [Candidate(*each) for each in self.chances_of(sight, moves[:count]).items()]
+        chances = self.chances_of(sight, moves[: count + (count > 1)])  # one may be left out
+        return in_order(appraised(self.network, sight, chances, worlds))[:count]
+
+    def chances_of(self, sight: np.ndarray, moves: Sequence[Move]) -> dict[Move, float]:
+        """Each by itself, since a beam of many can lose ways to it."""
+        return {move: likeliest_moves(self.scores, sight, only=move).get(move, 0.0) for move in dict.fromkeys(moves)}
 
     def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
         return guess_worlds(sight, count, sight_luck(sight), self.network)

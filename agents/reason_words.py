@@ -1,5 +1,8 @@
 """Each reason's words in English and Chinese. The Java library's are made from these."""
 
+from dataclasses import dataclass
+from typing import Any
+
 SUITS = {
     "S": ("spades", "黑桃"),
     "H": ("hearts", "红桃"),
@@ -13,18 +16,24 @@ SHAPES = {
     "tractor": ("tractor", "拖拉机"),
     "throw": ("throw", "甩牌"),
 }
-ESTIMATES = ("throw_may_fail",)
+SIGNS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
+JOKERS = {"LJ": ("little joker", "小王"), "BJ": ("big joker", "大王")}
+ESTIMATES = (
+    *("throw_may_fail", "last_trick_share", "this_trick_share", "nets_more", "nets_less"),
+    *("for_levels", "for_match", "nothing_better"),
+)
+DRAWBACKS = ("throw_may_fail", "risks_points", "gives_points", "loses_points", "cannot_win", "buries_points")
 
 WORDS = {
     "only_move": ("It is the only legal move.", "只能这样出。"),
     "empties_suit": ("This empties your {suit}.", "这样就没有{suit}了。"),
     # Bidding
-    "bid_trumps": ("Trumps would be {count} of your {total} cards.", "这样你的 {total} 张牌里有 {count} 张主牌。"),
+    "bid_trumps": ("You would have {trumps} among {cards}.", "这样你的 {total} 张牌里有 {count} 张主牌。"),
     "bid_deals": ("The first bid makes you the dealer.", "先亮主就由你坐庄。"),
     "bid_deals_so_far": ("You are the dealer unless somebody outbids you.", "没人反主就由你坐庄。"),
     "bid_takes_kitty": ("You take the buried cards, and bury eight.", "你拿起底牌，重新扣八张。"),
     "pass_trumps": (
-        "Trumps are already {count} of your {total} cards.",
+        "You already have {trumps} among {cards}.",
         "按现在的主，你的 {total} 张牌里有 {count} 张主牌。",
     ),
     "pass_waits": ("You have {count} more to draw.", "你还要再摸 {count} 张牌。"),
@@ -66,4 +75,83 @@ WORDS = {
         "The other team holds the trick, and may get these {points} points.",
         "对方目前最大，这 {points} 分可能被拿走。",
     ),
+    "loses_points": ("The other team takes these {points} points.", "这 {points} 分会被对方拿走。"),
+    # For the first hint, against the others
+    "leaves_lead": ("It leaves the lead with your partner.", "把出牌权留给对家。"),
+    "keeps_tractor": ("It keeps your tractor of {suit}.", "保留{suit}的拖拉机。"),
+    "keeps_pair": ("It keeps your pair of {card}.", "保留一对{card}。"),
+    "keeps_last_trump": ("It keeps your last trump.", "留住最后的主牌。"),
+    "saves_entry": (
+        "It saves {card}, your only top card, to get the lead with.",
+        "留着{card}，这是你唯一能上手的大牌。",
+    ),
+    "keeps_master": ("It keeps {card}, the top of its suit.", "留着{card}，它在本门最大。"),
+    "keeps_more_trumps": ("It keeps more trumps.", "多留主牌。"),
+    "keeps_higher": ("It keeps the higher {card}.", "留下较大的{card}。"),
+    "nets_more": (
+        "In the playouts, the next tricks go about {points} points better.",
+        "模拟中，接下来几墩约多赚 {points} 分。",
+    ),
+    "for_levels": ("It gives up some chance of winning, for more levels.", "少一点胜率，换取多升级。"),
+    "for_match": (
+        "It gives up some chance in this deal, for a better chance of the match.",
+        "这一局少一点胜率，但对整场比赛更有利。",
+    ),
+    "nothing_better": ("In the playouts, no other move here does better.", "模拟中，这里没有更好的出法。"),
+    # For a later hint, against the first
+    "overtakes_partner": ("It takes the lead from your partner.", "会压过对家。"),
+    "breaks_tractor": ("It breaks your tractor of {suit}.", "拆了{suit}的拖拉机。"),
+    "breaks_pair": ("It breaks your pair of {card}.", "拆了一对{card}。"),
+    "spends_last_trump": ("It spends your last trump.", "用掉了最后的主牌。"),
+    "spends_entry": ("It spends {card}, your only top card.", "用掉了{card}，这是你唯一的大牌。"),
+    "spends_master": ("It spends {card}, the top of its suit.", "用掉了本门最大的{card}。"),
+    "spends_more_trumps": ("It spends more trumps.", "多用了主牌。"),
+    "spends_higher": ("It spends the higher {card}.", "用掉了较大的{card}。"),
+    "nets_less": (
+        "In the playouts, the next tricks go about {points} points worse.",
+        "模拟中，接下来几墩约少赚 {points} 分。",
+    ),
+    # For either
+    "last_trick_share": (
+        "In the playouts, your team takes the last trick {percent}% of the time, against {other_percent}%.",
+        "模拟中，你方拿下最后一墩的机会是 {percent}%，另一种出法是 {other_percent}%。",
+    ),
+    "this_trick_share": (
+        "In the playouts, your team takes this trick {percent}% of the time, against {other_percent}%.",
+        "模拟中，你方拿下这一墩的机会是 {percent}%，另一种出法是 {other_percent}%。",
+    ),
 }
+
+
+@dataclass(frozen=True)
+class Reason:
+    code: str  # stable; docs/reference/reasons.md lists them
+    en: str
+    zh: str
+    estimate: bool
+    values: dict[str, Any]  # what the words mention: suit, shape, card, count, total, points, chance or other_chance
+
+    def __str__(self) -> str:
+        return self.en
+
+
+def card_words(card: str) -> tuple[str, str]:
+    return JOKERS.get(card) or (SIGNS[card[0]] + card[1:],) * 2
+
+
+def reason(code: str, **values: Any) -> Reason:
+    count, total = values.get("count"), values.get("total")
+    percents = [int(100 * values.get(name, 0) + 0.5) for name in ("chance", "other_chance")]
+    derived = {
+        "trumps": f"{count} trump{'s' * (count != 1)}",
+        "cards": f"{total} card{'s' * (total != 1)}",
+        "percent": min(99, max(1, percents[0])) if code == "throw_may_fail" else percents[0],
+        "other_percent": percents[1],
+    }
+    words: dict[str, Any] = {"suit": SUITS.get, "shape": SHAPES.get, "card": card_words}
+    names = {key: named(values[key]) for key, named in words.items() if key in values}
+    en, zh = (
+        text.format(**values | derived | {key: each[n] for key, each in names.items()})
+        for n, text in enumerate(WORDS[code])
+    )
+    return Reason(code, en, zh, code in ESTIMATES, values)

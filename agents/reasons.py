@@ -3,62 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ..env.moves import are_legal
 from ..env.names import Move, points_of
 from ..env.rules import read_options
 from ..env.terms import BID, BURY, DRAWN, NONE, TARGET
 from ..env.views.facts import Facts
-from .reason_words import ESTIMATES, SHAPES, SUITS, WORDS
+from .reason_words import Reason, reason
 from .search.playouts import after_moves
 
 THROW_WORLDS = 256
 VOID_CODES = {1: "next_seat_void", 2: "partner_void", 3: "last_seat_void"}
 
 
-@dataclass(frozen=True)
-class Reason:
-    code: str  # stable; docs/reference/reasons.md lists them
-    en: str
-    zh: str
-    estimate: bool
-    values: dict[str, Any]  # what the words mention: suit, shape, count, total, points or chance
-
-    def __str__(self) -> str:
-        return self.en
-
-
-def _reason(code: str, **values: Any) -> Reason:
-    def said(language: int) -> str:
-        names = {
-            key: table[values[key]][language] for key, table in (("suit", SUITS), ("shape", SHAPES)) if key in values
-        }
-        return WORDS[code][language].format(
-            **values | names, percent=min(99, max(1, round(100 * values.get("chance", 0))))
-        )
-
-    return Reason(code, said(0), said(1), code in ESTIMATES, values)
-
-
 def reasons_for(sight: np.ndarray, move: Move, guess: Callable[[np.ndarray, int], np.ndarray]) -> list[Reason]:
-    """The weightiest first. `guess` gives some worlds for a sight."""
-    if not are_legal(sight, np.array([move]))[0]:
-        return []  # a host allows it, by rules that we do not know
+    """For a legal move, the weightiest first. `guess` gives some worlds for a sight."""
     facts, table = Facts(sight, move), sight[0]["table"]
     if table["phase"] == BID:
         return list(_bidding(facts))
-    emptied = [_reason("empties_suit", suit=suit) for suit in facts.emptied_suits if facts.left]
+    emptied = [reason("empties_suit", suit=suit) for suit in facts.emptied_suits if facts.left]
     if table["phase"] == BURY:
         points = points_of(facts.cards)
         code = "buries_to_win" if facts.attacking else "buries_points"
-        buried = _reason(code, points=points) if points else _reason("buries_no_points")
+        buried = reason(code, points=points) if points else reason("buries_no_points")
         keeps = "T" not in facts.suits_of(facts.cards) and "T" in facts.suits_of(facts.hand)
-        return [*emptied, buried, *([_reason("keeps_trumps")] if keeps else [])]
-    forced = [_reason("only_move")] if facts.is_only_move else []
+        return [*emptied, buried, *([reason("keeps_trumps")] if keeps else [])]
+    forced = [reason("only_move")] if facts.is_only_move else []
     if table["plays"] % 4:
         return [*forced, *_following(facts), *emptied]
     return [*forced, *_leading(facts, lambda: _fail_chance(sight, move, guess(sight, THROW_WORLDS))), *emptied]
@@ -72,35 +43,35 @@ def _fail_chance(sight: np.ndarray, move: Move, worlds: np.ndarray) -> float:
 def _bidding(facts: Facts) -> Iterator[Reason]:
     table, total = facts.table, len(facts.hand)
     if facts.cards:
-        yield _reason("bid_trumps", count=facts.trumps_under(facts.cards[0]), total=total)
+        yield reason("bid_trumps", count=facts.trumps_under(facts.cards[0]), total=total)
         if table["is_buried"]:
-            yield _reason("bid_takes_kitty")
+            yield reason("bid_takes_kitty")
         elif table["dealer"] == NONE:
-            yield _reason("bid_deals_so_far" if read_options(table)["first_dealer"] == "last" else "bid_deals")
+            yield reason("bid_deals_so_far" if read_options(table)["first_dealer"] == "last" else "bid_deals")
         return
     if table["bids"] or table["is_buried"]:
-        yield _reason("pass_trumps", count=facts.suits_of(facts.hand).count("T"), total=total)
+        yield reason("pass_trumps", count=facts.suits_of(facts.hand).count("T"), total=total)
     if total < DRAWN // 4:
-        yield _reason("pass_waits", count=DRAWN // 4 - total)
+        yield reason("pass_waits", count=DRAWN // 4 - total)
     elif not table["bids"] and not table["is_buried"]:
-        yield _reason("pass_no_trump" if table["no_bid"] else "pass_flips")
+        yield reason("pass_no_trump" if table["no_bid"] else "pass_flips")
 
 
 def _leading(facts: Facts, fail_chance: Callable[[], float]) -> Iterator[Reason]:
     suit, shape, points = facts.suits_of(facts.cards)[0], facts.shape, points_of(facts.cards)
     if not facts.may_be_topped and not facts.may_be_trumped:
-        yield _reason("unbeatable", shape=shape)
+        yield reason("unbeatable", shape=shape)
     elif not facts.may_be_topped:
-        yield _reason("throw_stands") if shape == "throw" else _reason("top_of_suit", shape=shape)
+        yield reason("throw_stands") if shape == "throw" else reason("top_of_suit", shape=shape)
     elif shape == "throw":
-        yield _reason("throw_may_fail", chance=fail_chance())
-    yield from (_reason(VOID_CODES[turn], suit=suit) for turn in facts.void_turns(suit))
+        yield reason("throw_may_fail", chance=fail_chance())
+    yield from (reason(VOID_CODES[turn], suit=suit) for turn in facts.void_turns(suit))
     if suit == "T" and len(facts.void_turns(suit)) < 3:
-        yield _reason("draws_trumps")
+        yield reason("draws_trumps")
     if shape in ("pair", "tractor"):
-        yield _reason("draws_pairs", suit=suit)
+        yield reason("draws_pairs", suit=suit)
     if facts.may_be_topped:
-        yield _reason("risks_points", points=points) if points else _reason("risks_no_points")
+        yield reason("risks_points", points=points) if points else reason("risks_no_points")
 
 
 def _following(facts: Facts) -> Iterator[Reason]:
@@ -108,16 +79,17 @@ def _following(facts: Facts) -> Iterator[Reason]:
     if facts.takes_lead:
         won = int(table["trick_points"]) + points
         if not behind and facts.attacking and table["points"] < TARGET <= table["points"] + won:
-            yield _reason("reaches_80", points=TARGET)
-        yield _reason("takes_lead") if behind else _reason("takes_trick", points=won)
+            yield reason("reaches_80", points=TARGET)
+        yield reason("takes_lead") if behind else reason("takes_trick", points=won)
         if facts.suits_of(facts.cards)[0] != facts.led_suit:
-            yield _reason("ruffs", suit=facts.led_suit)
+            yield reason("ruffs", suit=facts.led_suit)
     elif (table["winner"] - facts.seat) % 2 == 0:
-        yield _reason("feeds_partner", points=points) if points else _reason("partner_holds")
+        yield reason("feeds_partner", points=points) if points else reason("partner_holds")
     else:
         if facts.cannot_win:
-            yield _reason("cannot_win")
-        yield _reason("gives_points", points=points) if points else _reason("gives_no_points")
+            yield reason("cannot_win")
+        code = "gives_points" if behind == 2 else "loses_points"  # only then is the partner still to play
+        yield reason(code, points=points) if points else reason("gives_no_points")
     yield from (
-        _reason(VOID_CODES[turn], suit=facts.led_suit) for turn in facts.void_turns(facts.led_suit) if turn <= behind
+        reason(VOID_CODES[turn], suit=facts.led_suit) for turn in facts.void_turns(facts.led_suit) if turn <= behind
     )

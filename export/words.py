@@ -6,7 +6,7 @@ The source is all ASCII, so that it compiles under any system's default encoding
 import json
 from pathlib import Path
 
-from ..agents.reason_words import SHAPES, SUITS, WORDS
+from ..agents.reason_words import DRAWBACKS, ESTIMATES, JOKERS, SHAPES, SIGNS, SUITS, WORDS
 
 PATH = Path(__file__).parent / "android" / "src" / "shuangsheng" / "Words.java"
 REFUSALS = {
@@ -28,8 +28,13 @@ REFUSALS = {
 }
 TEMPLATE = """package shuangsheng;
 
+import java.util.Arrays;
+import java.util.List;
+
 /** What the library says, in English and Chinese. The Python package's export/words.py writes this file. */
 final class Words {
+    static final List<String> ESTIMATES = Arrays.asList(%s);
+    static final List<String> DRAWBACKS = Arrays.asList(%s);
     private static final String[][] ROWS = {
 %s
     };
@@ -50,8 +55,9 @@ final class Words {
 
 
 def java_source() -> str:
-    words = SUITS | SHAPES | WORDS | REFUSALS
-    return TEMPLATE % "\n".join(f"        {{{json.dumps([code, *said])[1:-1]}}}," for code, said in words.items())
+    words = SUITS | SHAPES | JOKERS | {f"sign_{suit}": (sign, sign) for suit, sign in SIGNS.items()} | WORDS | REFUSALS
+    rows = "\n".join(f"        {{{json.dumps([code, *said])[1:-1]}}}," for code, said in words.items())
+    return TEMPLATE % (json.dumps(ESTIMATES)[1:-1], json.dumps(DRAWBACKS)[1:-1], rows)
 
 
 if __name__ == "__main__":

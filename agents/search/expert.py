@@ -11,14 +11,13 @@ from ...env.names import Move
 from ...env.terms import BID, PLAY
 from ...errors import InputError
 from ..base import MoveAgent
-from ..hints import Candidate
 from ..policy import PolicyAgent
+from .appraisal import TRUST, Candidate, appraised
 from .candidates import likeliest_moves
-from .playouts import HORIZONS, Trial, guess_worlds, is_endgame, play_out, play_out_all, sight_luck
+from .playouts import ENDGAME_HORIZONS, HORIZONS, Trial, guess_worlds, is_endgame, play_out, play_out_all, sight_luck
 from .worth import WORTH
 
 WORLDS, MAX_WORLDS = 128, 65536
-TRUST = 3.0  # logits for a unit of mean worth, times the number of worlds
 BATCH_TABLES = 32768  # the most that the positions of one batch could take
 DOUBT = 1.5  # standard errors by which a move must trail to be dropped after a round
 
@@ -32,7 +31,7 @@ class Effort(NamedTuple):
 
 EARLY = Effort(6, 0.01, 12, HORIZONS)
 # Most of the gain lies here, often in a move that the policy all but rules out and that pays late, in few worlds.
-ENDGAME = Effort(16, 1e-7, 32, (*HORIZONS, 6))
+ENDGAME = Effort(16, 1e-7, 32, ENDGAME_HORIZONS)
 
 
 def effort_for(sight: np.ndarray) -> Effort:
@@ -63,25 +62,31 @@ class Expert(MoveAgent):
         for row in np.flatnonzero(sights["table"]["phase"] != BID).tolist():
             chances = self._candidates(sights[row : row + 1], tuple(moves[row].tolist()))
             if len(chances) > 1:
-                moves[row] = self._ranked(sights[row : row + 1], chances)[0].move
+                moves[row] = self._ranked(sights[row : row + 1], chances)[0]
         return moves
 
     def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
-        if sight["table"]["phase"][0] == BID:
-            return self.policy.options(sight, count)
-        ranked = self._ranked(sight, self._candidates(sight, tuple(self.policy.moves(sight)[0].tolist())))
-        if len(ranked) < count:
-            tried = {option.move for option in ranked}
-            ranked += [option for option in self.policy.options(sight, count) if option.move not in tried]
-        return ranked[:count]
+        return self.policy.offered(sight, self.ranking(sight), count, self._worlds(sight))
+
+    def ranking(self, sight: np.ndarray) -> list[Move]:
+        """The moves that it tries. The first is the one that it makes."""
+        chances = self._candidates(sight, reflex := tuple(self.policy.moves(sight)[0].tolist()))
+        return self._ranked(sight, chances) if len(chances) > 1 and sight["table"]["phase"][0] != BID else [reflex]
+
+    def compared(self, sight: np.ndarray, made: Move) -> list[Candidate]:
+        """Its own move and, if that is another, the one made, with the figures that its hints give them."""
+        chances = self.policy.chances_of(sight, [self.ranking(sight)[0], made])
+        return appraised(self.policy.network, sight, chances, self._worlds(sight))
+
+    def _worlds(self, sight: np.ndarray) -> np.ndarray:
+        return guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), self.policy.network)
 
     def merits(self, sights: np.ndarray) -> list[dict[Move, float]]:
         """Each sight's candidates, tried in all worlds. Many sights share a batch, which suits a GPU."""
         network, priors, trials = self.policy.network, [], []
         for sight, reflex in zip(sights[:, None], self.policy.moves(sights).tolist(), strict=True):
             priors.append(chances := self._candidates(sight, tuple(reflex)))
-            worlds = guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), network)
-            trials.append(Trial(sight, list(chances), worlds, effort_for(sight).horizons))
+            trials.append(Trial(sight, list(chances), self._worlds(sight), effort_for(sight).horizons))
         step = max(1, BATCH_TABLES // (self.worlds * ENDGAME.candidates))
         found = [
             each
@@ -109,27 +114,19 @@ class Expert(MoveAgent):
         likely = [move for move, chance in chances.items() if chance > least]
         return {move: chances[move] for move in list(dict.fromkeys([reflex, *likely]))[: effort.candidates]}
 
-    def _ranked(self, sight: np.ndarray, chances: dict[Move, float]) -> list[Candidate]:
-        """Best first. A move that clearly trails is dropped, and keeps its distance from the leader of that time."""
-        network, moves = self.policy.network, list(chances)
-        worlds = guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), network)
-        prior, trust, effort = np.log(list(chances.values())), TRUST * self.worlds, effort_for(sight)
-        outcomes, racing = np.zeros((len(moves), len(worlds), 3)), np.arange(len(moves))
-        dropped: list[tuple[int, int, np.ndarray]] = []
-        used = 0
-        while not used or (used < len(worlds) and len(racing) > 1):
+    def _ranked(self, sight: np.ndarray, chances: dict[Move, float]) -> list[Move]:
+        """Best first. A move that clearly trails is dropped."""
+        network, moves, worlds, effort = self.policy.network, list(chances), self._worlds(sight), effort_for(sight)
+        prior, trust = np.log(list(chances.values())), TRUST * self.worlds
+        worths, racing, used = np.zeros((len(moves), len(worlds))), np.arange(len(moves)), 0
+        dropped: list[int] = []
+        while used < len(worlds) and len(racing) > 1:
             start, used = used, min(len(worlds), max(effort.first_round, 2 * used))
-            outcomes[racing, start:used] = play_out(
-                network, sight, [moves[each] for each in racing], worlds[start:used], effort.horizons
-            )
-            merits = prior[racing, None] + trust * outcomes[racing, :used, WORTH]
+            tried = play_out(network, sight, [moves[each] for each in racing], worlds[start:used], effort.horizons)
+            worths[racing, start:used] = tried[:, :, WORTH]
+            merits = prior[racing, None] + trust * worths[racing, :used]
             order = np.argsort(-merits.mean(axis=1), kind="stable")
             racing, gaps = racing[order], merits[order[0]] - merits[order]
             out = gaps.mean(axis=1) > DOUBT * gaps.std(axis=1) * np.sqrt(1 / used - 1 / len(worlds))
-            means = outcomes[racing, :used].mean(axis=1)
-            dropped[:0] = zip(racing[out].tolist(), [racing[0]] * len(out), means[out] - means[0], strict=False)
-            racing = racing[~out]
-        found = {each: outcomes[each, :used].mean(axis=0) for each in racing.tolist()}
-        for each, leader, distance in dropped:
-            found[each] = found[leader] + distance
-        return [Candidate(moves[each], chances[moves[each]], outcome) for each, outcome in found.items()]
+            dropped[:0], racing = racing[out].tolist(), racing[~out]
+        return [moves[each] for each in (*racing.tolist(), *dropped)]

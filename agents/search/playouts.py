@@ -18,7 +18,9 @@ from ..evaluators.belief import SHOWN_TRUST
 from .worth import WORTH, expected, final, may_hook
 
 HORIZONS = (2, 4)  # tricks after which a position is valued, this one included; the values are averaged
-ENDGAME_CARDS = 14
+ENDGAME_CARDS, ENDGAME_HORIZONS = 14, (*HORIZONS, 6)
+# How a playout went for the team: whether it took this trick, its net points by the last horizon, and the last trick.
+COURSE = THIS_TRICK, NET_POINTS, LAST_TRICK = range(3)
 LEAST_BELIEF = 1e-3  # so that no possible world is ruled out
 PATIENCE = 2000  # tries for a first world, before the history is given up
 MOST_TABLES = 2048  # at a time
@@ -42,7 +44,7 @@ def guess_worlds(
 ) -> np.ndarray:
     """An array of `WORLD`, weighted by the network's belief if it has one."""
     weights = None
-    if network is not None and "belief" in network.heads:
+    if network is not None and "belief" in network.heads and not sight["table"]["forgotten"].any():
         weights = network("belief", *network.encoding.observe(sight))[0].astype(np.float64)
         # A belief is the mean of two copies. Where one was shown, the draw needs the chance of the other.
         known = card_counts(sight["table"]["known"][0, (sight["seat"][0] + np.arange(1, 4)) % 4])
@@ -64,19 +66,24 @@ def after_moves(sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray) ->
 
 
 def play_out(
-    network: Evaluator, sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray, horizons: Sequence[int] = ()
+    network: Evaluator,
+    sight: np.ndarray,
+    moves: Sequence[Move],
+    worlds: np.ndarray,
+    horizons: Sequence[int] = (),
+    with_course: bool = False,
 ) -> np.ndarray:
-    """`[moves, worlds, 3]`: the prospects of the sight's seat.
+    """`[moves, worlds, 3]`: the prospects of the sight's seat. The `COURSE` may follow each.
 
     Every seat goes on with the policy's likeliest actions, each from its own sight.
     """
     if len(worlds) > 1 and len(moves) * len(worlds) > MOST_TABLES:
         halves = np.array_split(worlds, 2)
-        return np.concatenate([play_out(network, sight, moves, half, horizons) for half in halves], axis=1)
-    return play_out_all(network, [Trial(sight, moves, worlds, horizons)])[0]
+        return np.concatenate([play_out(network, sight, moves, half, horizons, with_course) for half in halves], axis=1)
+    return play_out_all(network, [Trial(sight, moves, worlds, horizons)], with_course)[0]
 
 
-def play_out_all(network: Evaluator, trials: Sequence[Trial]) -> list[np.ndarray]:
+def play_out_all(network: Evaluator, trials: Sequence[Trial], with_course: bool = False) -> list[np.ndarray]:
     """The same for several positions, in one batch."""
     parts = [after_moves(*trial[:3]) for trial in trials]
     deals, owner = Deals.joined(parts), np.repeat(np.arange(len(parts)), list(map(len, parts)))
@@ -89,11 +96,29 @@ def play_out_all(network: Evaluator, trials: Sequence[Trial]) -> list[np.ndarray
         play_on(network, deals, np.where(shares, 4 * (tricks + horizon), 0))
         rows = np.flatnonzero(shares)
         prospects[rows] += valued(network, take(deals.records, rows), seats[rows]) * shares[rows, None]
+    points, endgames = deals.table["points"].copy(), np.array([is_endgame(each) for each in sights[:, None]])[owner]
     # No outcome foresees a hook. Earlier in the deal, playing on to it would add too much noise.
-    if (hooks := np.array([may_hook(each[0]["table"]) and is_endgame(each) for each in sights[:, None]])[owner]).any():
-        play_on(network, deals, DRAWN * hooks)
+    hooks = endgames & np.array([may_hook(table) for table in sights["table"]])[owner]
+    play_on(network, deals, DRAWN * (endgames if with_course else hooks))
+    if hooks.any():
         prospects[:, WORTH] += hooks * (final(deals.table, seats, with_hook=True) - final(deals.table, seats))[:, WORTH]
-    return [prospects[owner == index].reshape(len(trial.moves), -1, 3) for index, trial in enumerate(trials)]
+    if with_course:
+        prospects = np.column_stack([prospects, *_course(deals, seats, tricks, points)])
+    return [
+        prospects[owner == index].reshape(len(trial.moves), len(trial.worlds), -1) for index, trial in enumerate(trials)
+    ]
+
+
+def _course(deals: Deals, seats: np.ndarray, tricks: np.ndarray, points: np.ndarray) -> list[np.ndarray]:
+    """What a playout has not reached is 0."""
+    table, after = deals.table, 4 * tricks + 4
+    taker = np.where(table["plays"] > after, table["play_seats"][np.arange(len(deals)), after % DRAWN], table["winner"])
+    took = ((taker - seats) % 2 == 0) & (table["plays"] >= after)
+    return [
+        took,
+        np.where((seats - table["dealer"]) % 2, points, -points),
+        deals.over & ((table["winner"] - seats) % 2 == 0),
+    ]
 
 
 def is_endgame(sight: np.ndarray) -> bool:

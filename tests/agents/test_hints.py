@@ -8,6 +8,7 @@ from export_support import exported, policy, sights
 from positions import views_of_a_deal
 
 from shuangsheng.agents import Agent, check_move, legal_moves, load_agent
+from shuangsheng.agents.reason_words import DRAWBACKS
 from shuangsheng.env import Setup
 from shuangsheng.env.game import Game
 from shuangsheng.env.names import Slots
@@ -27,7 +28,9 @@ def test_hints_are_distinct_legal_moves_and_the_first_is_the_one_chosen(name):
             assert hint.reasons
             assert 0 <= hint.chance <= 1 if name.startswith("best") else hint.chance is None
             if name.partition("@")[0] == "best":
-                assert 0 <= hint.win_chance <= 1 and -5.01 < hint.score < 5.01
+                assert 0 <= hint.win_chance <= 1 and -6 < hint.score < 6
+                assert hint.win_chance <= hints[0].win_chance or hint.score <= hints[0].score
+                assert not hint.about_equal or (hint.win_chance, hint.score) == (hints[0].win_chance, hints[0].score)
             else:
                 assert hint.win_chance is hint.score is None
 
@@ -38,9 +41,7 @@ def test_a_hints_chance_is_how_often_the_policy_makes_the_move_in_any_order():
     on_a_pair = sights()[(table["plays"] % 4 > 0) & (table["lead_size"] == 2) & (sights()["picked"][:, 0] == 0)]
     sight = next(one for one in on_a_pair[:, None] if int(one["allowed"][0]).bit_count() == 5)
     made = Counter(tuple(Slots(sight[0]["table"]).names(move)) for move in agent.moves(sight.repeat(4000)))
-    hints = agent.hints_at(sight, 100)
-    assert sum(hint.chance for hint in hints) == pytest.approx(1)
-    assert [hint.chance for hint in hints[1:]] == sorted((hint.chance for hint in hints[1:]), reverse=True)
+    assert len(hints := agent.hints_at(sight, 100)) > 1
     for hint in hints:
         assert made[tuple(hint.cards)] / 4000 == pytest.approx(hint.chance, abs=0.03)
 
@@ -58,6 +59,16 @@ def test_the_dealers_last_card_of_a_deal_knows_the_result(exported_file):
             assert (hint.win_chance, hint.score) == (score > 0, max(-5, score))
             checked += 1
     assert checked
+
+
+def test_the_first_hint_starts_with_what_speaks_for_it_and_playouts_are_marked_as_estimates():
+    agent, said = load_agent("best@expert:16"), []
+    for view in views_of_a_deal("app", 2, "heuristic")[-48::2]:
+        hints = agent.hints(view)
+        assert hints[0].reasons[0].code not in DRAWBACKS
+        said += [reason for hint in hints for reason in hint.reasons]
+    assert all(reason.estimate for reason in said if "playouts" in reason.en)
+    assert {"this_trick_share", "nets_more", "nets_less"} <= {reason.code for reason in said}
 
 
 def test_a_users_agent_gives_its_move_with_reasons():

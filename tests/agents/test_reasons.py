@@ -15,8 +15,10 @@ from paths import ROOT
 from positions import random_deal
 
 from shuangsheng.agents import legal_moves, load_agent
-from shuangsheng.agents.reason_words import WORDS
-from shuangsheng.agents.reasons import reasons_for
+from shuangsheng.agents.comparisons import OPPOSITES
+from shuangsheng.agents.hints import hints_of
+from shuangsheng.agents.reason_words import ESTIMATES, WORDS
+from shuangsheng.agents.search.appraisal import Candidate
 from shuangsheng.env.game import Game
 
 
@@ -71,7 +73,43 @@ def rival_wins(case):
     return (case.after.winner - case.seat) % 2 == 1
 
 
+def left(case, cards):
+    return list((Counter(case.view["hand"]) - Counter(cards)).elements())
+
+
+def spares(case):
+    return left(case, case.better).count(case.card) > left(case, case.worse).count(case.card)
+
+
+def is_master(case):
+    order = slow.order_for(slow.Rules(**vars(case.game.rules)), case.view["level"], case.view["trump"])
+    others = [card for turn in (1, 2, 3) for card in case.game.hand((case.seat + turn) % 4)]
+    rivals = in_suit(case, others, case.game.slots.suit_of(case.card))
+    return all(order.winner([[case.card], [card]]) == 0 for card in rivals)
+
+
+def trumps_left(case):
+    return [len(in_suit(case, left(case, cards), "T")) for cards in (case.better, case.worse)]
+
+
+def pairs_in_suit(case, cards):
+    return list(Counter(in_suit(case, cards)).values()).count(2)
+
+
+COMPARISONS = {
+    "leaves_lead": lambda c: after(c.game, c.better).winner == (c.seat + 2) % 4 and wins(c, c.worse),
+    "keeps_tractor": lambda c: pairs_in_suit(c, c.view["hand"]) > max(1, pairs_in_suit(c, left(c, c.worse))),
+    "keeps_pair": lambda c: [left(c, cards).count(c.card) for cards in (c.better, c.worse)] == [2, 1],
+    "keeps_last_trump": lambda c: trumps_left(c)[0] > trumps_left(c)[1] == 0,
+    "saves_entry": lambda c: spares(c) and is_master(c),
+    "keeps_master": lambda c: spares(c) and is_master(c),
+    "keeps_more_trumps": lambda c: trumps_left(c)[0] > trumps_left(c)[1],
+    "keeps_higher": spares,
+}
 CHECKS = {
+    **COMPARISONS,
+    **{OPPOSITES[code]: check for code, check in COMPARISONS.items()},
+    "loses_points": lambda c: rival_wins(c) and len(c.view["plays"]) % 4 > 1 and slow.points(c.cards) == c.points > 0,
     "only_move": lambda c: len(list(islice(legal_moves(c.view), 2))) == 1,
     "empties_suit": lambda c: sorted(in_suit(c, c.view["hand"])) == sorted(in_suit(c, c.cards)) != [],
     "bid_trumps": lambda c: (c.count, c.total) == (trumps_after_bid(c), len(c.view["hand"])),
@@ -119,23 +157,24 @@ def cases():
         while not game.over:
             view, sight = game.view(), game.sight()
             moves = [player.choose(view) for player in players] + [[]] * (game.phase == "bid")
-            for cards in moves:
-                said = reasons_for(sight, game.slots.pack(cards), players[0].guesses)
-                assert said
-                for reason in said:
-                    position = {"game": copy(game), "after": after(game, cards), "view": view, "seat": game.seat}
-                    found[reason.code].append(SimpleNamespace(**position, cards=cards, reason=reason, **reason.values))
+            hints = hints_of(sight, [Candidate(game.slots.pack(cards)) for cards in moves], players[0].guesses)
+            position = {"game": copy(game), "view": view, "seat": game.seat, "better": moves[0], "worse": moves[1]}
+            for cards, hint in zip(moves, hints, strict=True):
+                assert hint.reasons
+                for reason in hint.reasons:
+                    own = {"after": after(game, cards), "cards": cards, "reason": reason}
+                    found[reason.code].append(SimpleNamespace(**position, **own, **reason.values))
             game.play(moves[-1 if seed % 4 == 0 and game.drawing else seed % 3 == 0])
     return found
 
 
-@pytest.mark.parametrize("code", WORDS)
+@pytest.mark.parametrize("code", [code for code in WORDS if code not in ESTIMATES or code in CHECKS])
 def test_a_reason_is_true_and_has_its_words(code):
     assert cases()[code]
     for case in cases()[code][:: 1 + len(cases()[code]) // 120]:
         assert CHECKS[code](case), (case.view, case.cards)
         assert case.reason.estimate == (code == "throw_may_fail")
-        assert case.reason.en.isascii() and not re.search("[a-z{}]", case.reason.zh)
+        assert not re.search("[{}一-鿿]", case.reason.en) and not re.search("[a-z{}]", case.reason.zh)
 
 
 def test_the_risk_of_a_throw_is_how_often_it_really_fails():

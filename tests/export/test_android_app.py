@@ -14,8 +14,9 @@ from paths import ROOT
 from positions import walk
 
 from shuangsheng.agents import check_move, legal_moves, load_agent
+from shuangsheng.agents.hints import hints_of
 from shuangsheng.agents.outside.android import compile_java
-from shuangsheng.agents.reasons import reasons_for
+from shuangsheng.agents.search.appraisal import Candidate
 from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.agents.search.worth import worth_of_bands
 from shuangsheng.env import IllegalMove, encode
@@ -119,13 +120,16 @@ def test_hints_start_with_the_move_and_have_pythons_chances_and_reasons():
     answers = probe([{"probe": "hints", "view": view_of(one[0]), "count": 3} for one in positions])
     for sight, hints in zip(positions, answers, strict=True):
         slots, chances = Slots(sight[0]["table"]), likeliest_moves(agent.scores, sight)
-        assert hints[0][0] == slots.names(agent.moves(sight)[0]) and len(hints) == min(3, len(chances))
-        for cards, chance, win_chance, reasons in hints:
+        assert hints[0][0] == slots.names(agent.moves(sight)[0]) and len(hints) <= min(3, len(chances))
+        pythons = hints_of(sight, [Candidate(slots.pack(hint[0])) for hint in hints], agent.guesses)
+        for (cards, chance, win_chance, reasons, score), python in zip(hints, pythons, strict=True):
             assert chance == pytest.approx(chances.get(slots.pack(cards), chance), rel=1e-3) and 0 <= win_chance <= 1
-            said = reasons_for(sight, slots.pack(cards), agent.guesses)
-            assert [code for code, _, _ in reasons] == [reason.code for reason in said]
-            for reason, (_, english, chinese) in zip(said, reasons, strict=True):
+            assert win_chance <= hints[0][2] or score <= hints[0][4]
+            reasons = [each for each in reasons if each[0] not in ("for_levels", "for_match", "nothing_better")]
+            assert [code for code, _, _ in reasons] == [reason.code for reason in python.reasons]
+            for reason, (_, english, chinese) in zip(python.reasons, reasons, strict=True):
                 assert reason.estimate or (english, chinese) == (reason.en, reason.zh)
+    assert sum(len(hints) == 3 for hints in answers) > len(answers) / 3
 
 
 def test_the_critic_and_the_worth_of_a_score_in_a_match_are_pythons():

@@ -60,7 +60,8 @@ public final class Probe {
                             .map(each -> List.of(each.code(), each.english(), each.chinese()))
                             .map(words -> words.stream().map(Json::quote).collect(Collectors.toList()))
                             .collect(Collectors.toList());
-                    answers.add(List.of(ViewWriter.names(hint.cards()), hint.chance(), hint.winChance(), reasons));
+                    answers.add(List.of(ViewWriter.names(hint.cards()), hint.chance(), hint.winChance(), reasons,
+                            hint.score()));
                 }
                 return answers;
             case "critic":

@@ -78,7 +78,8 @@ public final class Bot {
         Require.that(count >= 0, "the count of hints must not be negative, and is %d", count);
         Sight sight = Require.given(view, "the view").sight;
         Cards first = sight.order.pack(choose(view, difficulty, seed), "the move");
-        return Hints.startingWith(first, count, network, view, new Random(mixed(seed, sight)));
+        int[] horizons = difficulty == Difficulty.EXPERT ? Search.HORIZONS : Search.AT_ONCE;
+        return Hints.startingWith(first, count, horizons, network, view, new Random(mixed(seed, sight)));
     }
 
     private List<Card> choose(View view, Difficulty difficulty, long seed, int worlds, Deadline deadline) {

@@ -10,14 +10,15 @@ public final class Hint {
     private final List<Reason> reasons;
     private final double winChance;
     private final double score;
+    private final boolean aboutEqual;
 
-    /** The prospect may be null. */
-    Hint(List<Card> cards, double chance, double[] prospect, List<Reason> reasons) {
+    Hint(List<Card> cards, Appraisal appraisal, List<Reason> reasons) {
         this.cards = Collections.unmodifiableList(cards);
-        this.chance = chance;
         this.reasons = Collections.unmodifiableList(reasons);
-        winChance = prospect == null ? Double.NaN : Math.min(1, prospect[Worth.WIN]);
-        score = prospect == null ? Double.NaN : prospect[Worth.SCORE];
+        chance = appraisal.trial.chance;
+        winChance = appraisal.prospect == null ? Double.NaN : appraisal.prospect[Worth.WIN];
+        score = appraisal.prospect == null ? Double.NaN : appraisal.prospect[Worth.SCORE];
+        aboutEqual = appraisal.isLevel;
     }
 
     /** The whole move. No cards pass a bid. */
@@ -41,6 +42,11 @@ public final class Hint {
     /** The score that the team can then expect. NaN if the bot cannot tell. */
     public double score() {
         return score;
+    }
+
+    /** Whether it cannot be told from the first hint, whose figures it then has. */
+    public boolean isAboutEqual() {
+        return aboutEqual;
     }
 
     /** The weightiest first. */

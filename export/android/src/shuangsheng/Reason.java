@@ -13,11 +13,23 @@ public final class Reason {
         words = new String[] {Words.of(code, 0), Words.of(code, 1)};
         for (int language = 0; language < words.length; language++) {
             for (int index = 0; index < values.length; index += 2) {
-                Object value = values[index + 1];
-                String said = value instanceof String ? Words.of((String) value, language) : String.valueOf(value);
-                words[language] = words[language].replace("{" + values[index] + "}", said);
+                String name = "{" + values[index] + "}";
+                words[language] = words[language].replace(name, said(values[index + 1], language));
             }
         }
+    }
+
+    private static String said(Object value, int language) {
+        String name = value.toString();
+        if (value instanceof Card && ((Card) value).rank() != null) {
+            return Words.of("sign_" + name.charAt(0), language) + name.substring(1);
+        }
+        return value instanceof String || value instanceof Card ? Words.of(name, language) : name;
+    }
+
+    /** A number with its English noun, as a value. */
+    static StringBuilder counted(int number, String noun) {
+        return new StringBuilder().append(number).append(' ').append(noun).append(number == 1 ? "" : "s");
     }
 
     /** A name such as "feeds_partner", which stays the same in later releases. */
@@ -34,7 +46,7 @@ public final class Reason {
     }
 
     public boolean isEstimate() {
-        return !Double.isNaN(chance);
+        return Words.ESTIMATES.contains(code);
     }
 
     /** For "throw_may_fail", the estimated chance that it does; else NaN. */

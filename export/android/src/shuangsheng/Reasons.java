@@ -54,7 +54,17 @@ final class Reasons {
         sayIf(true, points > 0 ? some : none, "points", points);
     }
 
+    private void sayTrumps(boolean isTrue, String code, int count) {
+        int total = sight.hand.size();
+        sayIf(isTrue, code, "count", count, "total", total,
+                "trumps", Reason.counted(count, "trump"), "cards", Reason.counted(total, "card"));
+    }
+
     private String name(int suit) {
+        return suitName(order, suit);
+    }
+
+    static String suitName(Order order, int suit) {
         return suit == Order.TRUMPS ? "T" : order.cardAt(suit * Order.SUIT_LENGTH).trumpNamed().symbol();
     }
 
@@ -82,17 +92,17 @@ final class Reasons {
     private void bidding() {
         int total = sight.hand.size();
         if (move.isEmpty()) {
-            sayIf(table.bids > 0 || table.isBuried, "pass_trumps", "count", trumps(sight.hand), "total", total);
+            sayTrumps(table.bids > 0 || table.isBuried, "pass_trumps", trumps(sight.hand));
             sayIf(total < Table.HAND, "pass_waits", "count", Table.HAND - total);
             sayIf(total == Table.HAND && table.bids == 0 && !table.isBuried,
                     table.rules.noBid == Rules.NoBid.FLIP ? "pass_flips" : "pass_no_trump");
         } else {
             Order under = new Order(table.level, order.cardAt(Bits.lowest(move.one)).trumpNamed());
             int count = under.from(order, sight.hand).within(under.slots(Order.TRUMPS)).size();
-            sayIf(true, "bid_trumps", "count", count, "total", total);
+            sayTrumps(true, "bid_trumps", count);
             sayIf(table.isBuried, "bid_takes_kitty");
-        sayIf(table.dealer == Table.NOBODY,
-                table.rules.firstDealer == Rules.FirstDealer.LAST ? "bid_deals_so_far" : "bid_deals");
+            sayIf(table.dealer == Table.NOBODY,
+                    table.rules.firstDealer == Rules.FirstDealer.LAST ? "bid_deals_so_far" : "bid_deals");
         }
     }
 
@@ -119,7 +129,7 @@ final class Reasons {
             for (int world = 0; world < THROW_WORLDS; world++) {
                 chance += worlds.draw(random).stops(move) ? 1.0 / THROW_WORLDS : 0;
             }
-            int percent = Math.min(99, Math.max(1, (int) Math.rint(100 * chance)));
+            int percent = Math.min(99, Math.max(1, (int) Math.round(100 * chance)));
             said.add(new Reason("throw_may_fail", chance, "percent", percent));
         }
         int voids = voids(suit, 3);
@@ -144,7 +154,7 @@ final class Reasons {
             sayPoints("feeds_partner", "partner_holds");
         } else {
             sayIf(cannotWin(allowed), "cannot_win");
-            sayPoints("gives_points", "gives_no_points");
+            sayPoints(behind == 2 ? "gives_points" : "loses_points", "gives_no_points");
         }
         voids(table.leadSuit, behind);
     }

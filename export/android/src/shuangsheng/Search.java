@@ -27,7 +27,7 @@ final class Search {
     private static final int ENDGAME_CANDIDATES = 12;
     private static final double LEAST_ENDGAME_CHANCE = 1e-7;
     /** Logits for a unit of mean worth, times the number of worlds. */
-    private static final double TRUST = 3;
+    static final double TRUST = 3;
     private static final int FIRST_ROUND = 8;
     /** Standard errors by which a move must trail to be dropped after a round. */
     private static final double DOUBT = 1.2;
