@@ -31,7 +31,10 @@ def dataset(
 
 
 def _rows(record: Record, number: int, reads: Encoding, player: str | None) -> dict[str, np.ndarray]:
-    turns = [(game, game.sight(), game.slots.pack(move.cards), move.replaced) for game, move in record.turns()]
+    turns = [
+        (game, game.sight(), game.slots.pack(move.cards), move.replaced)
+        for game, move in record.require_finished().turns()
+    ]
     games, starts, moves, replaced = zip(*turns, strict=True)
     steps: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
 

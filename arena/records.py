@@ -6,10 +6,11 @@ import io
 import json
 import os
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, pairwise, takewhile
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from charset_normalizer import from_bytes
 
 from ..env.game import PHASES, Game
 from ..env.match import Match
+from ..env.moves import are_legal
 from ..env.names import Slots, card_indices, whole_number
 from ..env.rules import OPTIONS, Rules, read_options
 from ..env.setups import Setup, setup_of
@@ -26,6 +28,7 @@ from ..env.views.fields import field, flag, seat_in
 from ..env.views.writer import bids_of, plays_of
 from ..errors import InputError, quoted
 from ..files import decoded
+from .foreign import deck_for
 
 FORMAT = "shuangsheng-deal"
 VERSION = 1
@@ -66,8 +69,8 @@ class Move(NamedTuple):
     seat: int | None  # None for burying, which falls to whoever took the kitty
     cards: list[str]  # of a failed throw, the whole attempt
     led: list[str] | None = None  # of a failed throw, the part that was led
-    dealt: int = DRAWN  # cards drawn when the move was made
-    replaced: bool = False  # the referee made it in the player's place
+    dealt: int | None = DRAWN  # cards drawn when the move was made; None if a record does not say
+    replaced: bool = False  # the referee made it in the player's place, or its moment is made up
 
 
 @dataclass(frozen=True)
@@ -82,36 +85,52 @@ class Record:
     where: str  # the file and line, for messages
     taken_back: bool = False  # a person took back a move in this deal
     replaced: frozenset[Question] = frozenset()  # where the referee moved in a player's place
+    has_deck: bool = True  # else its order is made up
 
     @property
     def dealer(self) -> int:
-        early = takewhile(lambda move: move.phase == "bid" and self.setup.dealer is None, self.moves)
-        bidders = [move.seat or 0 for move in early]
-        return bidders[-1 if self.rules.first_dealer == "last" else 0] if bidders else self.setup.first
+        return _dealer(self.rules, self.moves, self.setup.first, self.setup.dealer is None)
+
+    @property
+    def is_finished(self) -> bool:
+        return sum(len(move.led or move.cards) for move in self.moves if move.phase == "play") >= DRAWN
+
+    @cached_property
+    def knows_bidding(self) -> bool:
+        """Whether it tells what each seat held at each chance to bid."""
+        return self.has_deck and all(move.dealt for move in self.moves)
+
+    def require_finished(self) -> Record:
+        if not self.is_finished:
+            raise InputError(
+                f"{self.where}: the plays end before the deal does; only replay and review take such a deal"
+            )
+        return self
 
     def turns(self) -> Iterator[tuple[Game, Move]]:
         """Internal: as `replay`, with the passes of the seats that could have bid."""
         game = Game(self.rules, self.setup)
         try:
             for move in self.moves:
-                while game.phase == "bid" and (move.phase, move.seat, move.dealt) != ("bid", game.seat, game.dealt):
+                while game.phase == "bid" and not _is_due(game, move):
                     yield game, Move("bid", game.seat, [], dealt=game.dealt, replaced=self._is_replaced(game))
                     game.play([])
                 _check_turn(game, move)
-                yield game, move._replace(seat=game.seat, replaced=self._is_replaced(game))
+                yield game, move._replace(seat=game.seat, dealt=game.dealt, replaced=self._is_replaced(game))
                 _make(game, move)
-            if not game.over:
-                raise InputError("the plays end before the deal does")
             if self.points not in (None, game.points, max(0, game.points)):
-                raise InputError(f'"points" is {self.points}, but the moves give {game.points}')
+                early = "" if game.over else ", and the plays end before the deal does"
+                raise InputError(f'"points" is {self.points}, but the moves give {game.points}{early}')
         except InputError as error:
             raise InputError(f"{self.where}: {error}") from None
 
     def _is_replaced(self, game: Game) -> bool:
+        if game.drawing and not self.knows_bidding:
+            return True
         return bool(self.replaced) and Question.at(game.sight()[0]) in self.replaced
 
     def replay(self) -> Iterator[tuple[Game, Move]]:
-        """Each move, with the game just before it. It is one `Game` throughout, and is over when the loop ends.
+        """Each move, with the game just before it. It is one `Game` throughout, and has made them all at the end.
 
         Raises `InputError`, naming the line, at an illegal move or a result that the moves do not give.
         """
@@ -123,7 +142,19 @@ class Record:
 
     def finished(self) -> Game:
         """The game after the last move."""
-        return [game for game, _ in self.replay()][-1]
+        return [Game(self.rules, self.setup), *(game for game, _ in self.replay())][-1]
+
+
+def _dealer(rules: Rules, moves: Sequence[Move], first: int, is_first_deal: bool) -> int:
+    bidders = [move.seat or 0 for move in takewhile(lambda move: move.phase == "bid" and is_first_deal, moves)]
+    return bidders[-1 if rules.first_dealer == "last" else 0] if bidders else first
+
+
+def _is_due(game: Game, move: Move) -> bool:
+    """A bid with no timing is made at the first chance."""
+    if (move.phase, move.seat) != ("bid", game.seat) or move.dealt not in (None, game.dealt):
+        return False
+    return bool(move.dealt or are_legal(game.sight(), np.array([game.slots.pack(move.cards)]))[0])
 
 
 def match_winner(rules: Rules, setup: Setup, table: np.void) -> int | None:
@@ -265,11 +296,13 @@ def _moves(fields: Mapping[str, Any]) -> Iterator[Move]:
             if not burials:
                 raise InputError(f'{what} takes the kitty, but "earlier_burials" lacks the cards that it takes')
             yield Move("bury", None, _cards({"earlier_burials": burials.pop(0)}, "earlier_burials", "the deal"))
-        dealt = whole_number(field(bid, "dealt", what), f'"dealt" of {what}', 1, DRAWN)
+        dealt = bid.get("dealt", DRAWN if bid.get("rebury") else None)
+        dealt = None if dealt is None else whole_number(dealt, f'"dealt" of {what}', 1, DRAWN)
         yield Move("bid", seat, _cards(bid, "cards", what), dealt=dealt)
     if burials:
         raise InputError('"earlier_burials" has more entries than there are bids with "rebury": true')
-    yield Move("bury", None, _cards(fields, "buried", "the deal"))
+    if fields.get("buried") or fields.get("plays"):
+        yield Move("bury", None, _cards(fields, "buried", "the deal"))
     for play, seat, what in _listed(fields, "play", DRAWN):
         cards = _cards(play, "cards", what)
         yield Move("play", seat, _cards(play, "shown", what), cards) if play.get("shown") else Move("play", seat, cards)
@@ -294,13 +327,36 @@ def _record(fields: Any, where: str) -> Record:
         raise InputError('"players" must be a list of four names')
     if not isinstance(first_deal := fields.get("first_deal", False), bool):
         raise InputError(f'"first_deal" must be true or false, not {quoted(first_deal)}')
-    deck, level, first = (_field(fields, name) for name in ("deck", "level", "first"))
-    setup = Setup(deck, level, first, None if first_deal else first, fields.get("attackers_level"))
+    rules, moves, has_deck = _rules(fields), tuple(_moves(fields)), fields.get("deck") is not None
+    first = whole_number(
+        _field(fields, "dealer" if "first" not in fields and "dealer" in fields else "first"), "first", 0, 3
+    )
+    deck: Any = fields["deck"] if has_deck else _made_up_deck(rules, moves, first, first_deal, fields.get("trump"))
+    setup = Setup(deck, _field(fields, "level"), first, None if first_deal else first, fields.get("attackers_level"))
     points = None if fields.get("points") is None else whole_number(fields["points"], '"points"', -10_000, 10_000)
     marks = fields.get("replaced", [])
     replaced = frozenset(map(Question.read, marks if isinstance(marks, list) else [marks]))
     taken_back = fields.get("taken_back") is True
-    return Record(_rules(fields), setup, tuple(players), tuple(_moves(fields)), points, where, taken_back, replaced)
+    return Record(rules, setup, tuple(players), moves, points, where, taken_back, replaced, has_deck)
+
+
+def _made_up_deck(rules: Rules, moves: Sequence[Move], first: int, is_first_deal: bool, trump: Any) -> list[str]:
+    plays: list[list[str]] = [[], [], [], []]
+    shown = [Counter[str]() for _ in range(4)]
+    burials, burier = [], _dealer(rules, moves, first, is_first_deal)
+    for move in moves:
+        if move.phase == "play":
+            plays[move.seat or 0] += move.led or move.cards
+        elif move.phase == "bury":
+            burials.append((burier, move.cards))
+        elif burials:
+            burier = move.seat or 0
+        else:
+            shown[move.seat or 0] |= Counter(move.cards)
+    is_flipped = not any(shown) and rules.no_bid == "flip"
+    if is_flipped and trump not in TRUMP_NAMES:
+        raise InputError('the deal has no "deck" and no bid, so it needs its "trump"')
+    return deck_for(plays, [list(each.elements()) for each in shown], burials, first, trump if is_flipped else None)
 
 
 def _check_turn(game: Game, move: Move) -> None:
@@ -308,7 +364,8 @@ def _check_turn(game: Game, move: Move) -> None:
         raise InputError("the plays go on after the deal is over")
     if game.phase != move.phase:
         cards = " ".join(move.cards)
-        raise InputError(f"seat {move.seat} cannot bid {cards} after card {move.dealt}: it has no turn or no bid there")
+        when = f"after card {move.dealt}" if move.dealt else "at any time"
+        raise InputError(f"seat {move.seat} cannot bid {cards} {when}: it has no turn or no bid there")
     if move.seat not in (None, game.seat):
         raise InputError(f"seat {move.seat} plays {' '.join(move.cards)} out of turn: seat {game.seat} was to play")
 

@@ -104,7 +104,10 @@ class RecordTeacher(Teacher):
     def _script(self, index: int) -> np.ndarray:
         """All moves of a record, passes included, each with whether it was replaced."""
         if index not in self._scripts:
-            moves = [(*game.slots.pack(move.cards), move.replaced) for game, move in self._records[index].turns()]
+            moves = [
+                (*game.slots.pack(move.cards), move.replaced)
+                for game, move in self._records[index].require_finished().turns()
+            ]
             self._scripts[index] = np.array(moves, np.int64)
         return self._scripts[index]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from ...agents.reason_words import SIGNS
 from ...env.moves import SUIT_WORDS
 from ...env.views.reader import sight_of
 from ...errors import printable
@@ -16,10 +17,10 @@ from .text import Grid, aligned
 
 METHOD = (
     "A move's cost is the chance of winning the deal that it gave up against the advisor's best move, judged from what"
-    " that seat could see. A deal's cost is the sum of one seat's moves, and intervals are taken over decks."
+    " that seat could see. Moves that cannot be told apart cost nothing. A deal's"
+    " cost is the sum of one seat's moves, and intervals are taken over decks."
 )
 COSTS = (0.0, math.inf)
-SIGNS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 Pieces = list[str | list[str]]  # words, and lists of cards
 
 
@@ -63,8 +64,17 @@ def _table(review: Json) -> Grid:
     for name, player in sorted(review["players"].items(), key=lambda each: each[1]["cost_per_deal"]):
         fields = (("cost_per_deal", ".1%"), ("score_cost_per_deal", ".2f"))
         costs = [written(player[field], player[f"{field}_ci"], style, COSTS) for field, style in fields]
-        rows.append([printable(name), f"{player['deals']:,}", *costs, *(f"{player[kind]:.1%}" for kind in KINDS)])
-    return Grid("Cost a deal, for each seat held", ["player", "deals", "chance of winning", "score", *KINDS], rows)
+        rows.append(
+            [
+                printable(name),
+                f"{player['deals']:,}",
+                *costs,
+                *(f"{player[kind]:.1%}" for kind in (*KINDS, "agreement")),
+            ]
+        )
+    return Grid(
+        "Cost a deal, for each seat held", ["player", "deals", "chance of winning", "score", *KINDS, "same move"], rows
+    )
 
 
 def _worst(review: Json) -> Iterator[tuple[str, list[tuple[str, list[tuple[str, Pieces]]]]]]:
@@ -93,5 +103,8 @@ def _details(move: Json) -> list[tuple[str, Pieces]]:
     before = view["plays"][len(view["plays"]) // 4 * 4 :] if view["ask"] == "play" else view["bids"]
     shown: Pieces = [piece for each in before for piece in (f"seat {each['seat']}:", each["cards"])]
     lines: list[tuple[str, Pieces]] = [("table", [standing]), ("so far", shown), ("hand", [view["hand"]])]
-    lines += [("made", [move["cards"] or "pass"]), ("better", [move["best"] or "pass"])]
+    lines += [
+        (label, [move[cards] or "pass", f"wins {move[chance]:.1%}"])
+        for label, cards, chance in (("made", "cards", "win_chance"), ("better", "best", "best_win_chance"))
+    ]
     return [line for line in (*lines, ("why", [reason["en"] for reason in move["reasons"]])) if line[1]]

@@ -29,9 +29,9 @@ def transcript(record: Record) -> Iterator[str]:
             yield f"  seat {move.seat} bids {' '.join(move.cards)}, and takes the kitty"
         elif move.phase == "bid":
             when = "the last card" if move.dealt == DRAWN else f"card {move.dealt}"
-            yield f"  seat {move.seat} bids {' '.join(move.cards)} after {when}"
+            yield f"  seat {move.seat} bids {' '.join(move.cards)}" + f" after {when}" * record.knows_bidding
         elif move.phase == "bury":
-            yield from _burial(game, move)
+            yield from _burial(game, move, record.has_deck)
         elif len(trick := [*trick, move]) == 4:
             tricks, gained = tricks + 1, game.points - game.kitty_points - points - fine
             yield f"\nTrick {tricks}"
@@ -50,25 +50,29 @@ def transcript(record: Record) -> Iterator[str]:
         if game.over:
             yield from _ending(game)
             yield from (f"  {line}" for line in match_result(record, game))
+    if not record.is_finished:
+        game = record.finished()
+        yield from [f"\nTrick {tricks + 1}", *(_play(each, game) for each in trick)] if trick else ()
+        yield f"\nThe deal was not finished: the attackers have {game.points} points so far"
 
 
 def _made(record: Record) -> Iterator[tuple[Game, Move]]:
     """Each move, with the game after it."""
-    steps = record.replay()
-    game, previous = next(steps)
-    for _, move in steps:
-        yield game, previous
-        previous = move
-    yield game, previous
+    made: list[tuple[Game, Move]] = []
+    for step in record.replay():
+        yield from made
+        made = [step]
+    yield from made
 
 
-def _burial(game: Game, move: Move) -> Iterator[str]:
+def _burial(game: Game, move: Move, has_deck: bool) -> Iterator[str]:
     view, is_first = game.view(), not game.table["reburials"]
     trump = f"  trump: {SUIT_WORDS.get(view['trump'], 'none')}"
     if is_first and not view["bids"]:
-        yield "  nobody bids" + (f", and the kitty shows {view['flipped']}" if view["flipped"] else "")
+        yield "  nobody bids" + (f", and the kitty shows {view['flipped']}" if view["flipped"] and has_deck else "")
     if is_first:
         yield f"{trump}; seat {game.dealer} is the dealer"
+    if is_first and has_deck:
         yield f"  the kitty was {' '.join(game.setup.deck[DRAWN:])}"
     yield f"{'  the dealer' if is_first else f'{trump}; seat {move.seat}'} buries {' '.join(game.kitty)}"
 
@@ -102,6 +106,6 @@ def _ending(game: Game) -> Iterator[str]:
 
 def match_result(record: Record, game: Game) -> Iterator[str]:
     """A line, if the finished deal ends a match."""
-    if (team := match_winner(record.rules, record.setup, game.table)) is not None:
+    if game.over and (team := match_winner(record.rules, record.setup, game.table)) is not None:
         names = " and ".join(dict.fromkeys(map(printable, record.players[team::2])))
         yield f"seats {team} and {team + 2} ({names}) win the match"

@@ -116,6 +116,7 @@ def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
         return {figure: round(cost, 4), f"{figure}_ci": round(ci, 4) if len(decks) > 1 else None}
 
     figures: Json = {"deals": len(deals), "moves": len(moves)}
+    figures["agreement"] = round(sum(move["cards"] == move["best"] for move in moves) / len(moves), 4)
     figures |= mean("cost_per_deal", "cost") | mean("score_cost_per_deal", "score_cost")
     for kind in KINDS:
         figures |= mean(kind, "cost", [kind])

@@ -108,6 +108,27 @@ def test_a_wrong_deal_is_reported_with_its_line(change, reason):
         replayed(with_second_deal_changed(change))
 
 
+@pytest.mark.parametrize("line", LINES)
+@pytest.mark.parametrize("left_out", [["deck"], ["dealt"], ["deck", "dealt"]])
+def test_a_deal_needs_no_deck_and_no_timing(line, left_out):
+    def without(fields):
+        return {name: value for name, value in fields.items() if name not in left_out}
+
+    (record,), deal = read_records(json.dumps(json.loads(line, object_hook=without)).encode()), json.loads(line)
+    game = record.finished()
+    assert (game.points, game.dealer, game.view()["trump"]) == (deal["points"], deal["dealer"], deal["trump"])
+    assert "after card" not in "".join(transcript(record))
+
+
+@pytest.mark.parametrize("plays", [0, 3, 4, 9])
+def test_an_unfinished_deal_is_replayed_and_teaches_nothing(plays):
+    deal = json.loads(LINES[0])
+    (record,) = read_records(json.dumps(deal | {"plays": deal["plays"][:plays], "points": None}).encode())
+    assert len(record.finished().view()["plays"]) == plays and "not finished" in [*transcript(record)][-1]
+    with pytest.raises(InputError, match="only replay and review"):
+        record.require_finished()
+
+
 @pytest.mark.parametrize("field", json.loads(LINES[1]))
 def test_no_value_in_any_field_escapes_as_another_error(field):
     for value in (None, True, -1, 1.5, "x", [], [None], [[]], [{}], {}, {"seat": []}):

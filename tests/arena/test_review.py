@@ -10,7 +10,7 @@ import pytest
 from shuangsheng.agents import check_move, load_agent
 from shuangsheng.arena import read_records, record_line, review
 from shuangsheng.arena.reviewing import run
-from shuangsheng.arena.reviewing.judge import _judged, searching, without_negatives
+from shuangsheng.arena.reviewing.judge import _judged, searching
 from shuangsheng.env import Setup, sample_hands
 from shuangsheng.env.game import Game
 
@@ -59,7 +59,7 @@ def test_every_question_is_judged_and_the_costs_add_up():
 
 def test_players_are_compared_seat_for_seat_and_a_deck_is_one_sample(monkeypatch):
     def alike(record, **_):
-        move = {"turn": 0, "kind": "leading", "cost": 0.1, "score_cost": 0.2}
+        move = {"turn": 0, "kind": "leading", "cost": 0.1, "score_cost": 0.2, "cards": [], "best": []}
         return [move | {"seat": seat, "player": name} for seat, name in enumerate(record.players)]
 
     monkeypatch.setattr(run, "judged", alike)
@@ -85,9 +85,20 @@ def test_the_hidden_cards_change_no_verdict():
     assert _judged(game, cards, advisor) == verdict
 
 
-def test_negative_costs_are_paid_for_by_the_others():
-    assert without_negatives([0.3, -0.1, 0.0, 0.02]) == pytest.approx([0.22, 0, 0, 0])
-    assert without_negatives([0.1, -0.2]) == [0, 0] and without_negatives([0.1, 0.2]) == pytest.approx([0.1, 0.2])
+def test_a_cost_is_the_difference_of_the_two_figures():
+    for move in reviewed()["moves"]:
+        assert move["cost"] == pytest.approx(max(0, move["best_win_chance"] - move["win_chance"]), abs=1e-9)
+        assert not (move["about_equal"] and move["cost"])
+    assert any(move["about_equal"] for move in reviewed()["moves"])
+    assert reviewed()["players"]["<b>good"]["agreement"] > reviewed()["players"]["random"]["agreement"]
+
+
+def test_a_deal_from_elsewhere_is_judged_as_far_as_it_can_be():
+    deal = json.loads(recorded().splitlines()[0])
+    untimed = [{"seat": bid["seat"], "cards": bid["cards"]} for bid in deal["bids"]]
+    cut_short = deal | {"bids": untimed, "plays": deal["plays"][:6], "points": None}
+    moves = review(json.dumps(cut_short).encode(), advisor=ADVISOR)["moves"]
+    assert [move["ask"] for move in moves] == ["bury", *["play"] * 6]
 
 
 def test_the_command_gives_the_same_in_several_processes_and_a_page_that_stands_alone(shuangsheng, record):
