@@ -23,6 +23,7 @@ COMMANDS = {
     "compare": "compare training runs, with intervals over seeds",
     "evaluate": "measure agents against each other on duplicate deals",
     "review": "judge each move of a record, and say where a player loses",
+    "ask": "say what to play, bury or bid in a position from a real table",
     "export": "write a policy as ONNX, TorchScript and an Android library",
     "bot": "answer the bot protocol on standard input and output",
     "replay": "show a recorded deal trick by trick",
