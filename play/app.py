@@ -5,6 +5,7 @@ from __future__ import annotations
 import mimetypes
 import sys
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import wraps
 from threading import Lock
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
+from ..agents.asking import Position
 from ..agents.base import MoveAgent
 from ..env.moves import IllegalMove
 from ..env.names import card_indices, whole_number
@@ -24,7 +26,7 @@ from .lineup import Lineup
 from .listing import LONGEST_LABEL, LONGEST_NAME, Source, check_record, deals_of, matches, stamp_of
 from .review import Review
 from .saves import Save
-from .scenes import Json, labels
+from .scenes import Json, Sorter, labels
 from .session import BotFailure, Bots, Session
 from .shelf import BadRecord
 
@@ -113,6 +115,20 @@ class Api:
     def hints(self, body: Json) -> Json:
         return {"hints": hints(self.advisor, self.session.turn())}
 
+    def analyse(self, body: Json) -> Json:
+        """A refusal names each field in braces, for the page to put its own words there."""
+        texts = {name: body.get(name, "") for name in (*Position._fields, "rules")}
+        if not all(isinstance(text, str) for text in texts.values()) or texts["rules"] not in PRESETS:
+            raise InputError("a position's fields must be text, and its rules a preset")
+        rules = PRESETS[texts.pop("rules")]
+        try:
+            view = Position(**texts).view(rules, "{{{}}}".format)
+            found = self.advisor.hints(view)
+        except InputError as error:
+            return {"refusal": {"message": str(error)}}
+        sorter = Sorter(view["level"], view.get("trump"))
+        return {"hints": [asdict(hint) | {"cards": sorter.names(hint.cards)} for hint in found]}
+
     def records(self) -> Json:
         return {"records": matches(self.shelf), "folder": str(self.shelf.folder), "megabytes": MAX_RECORD_MB}
 
@@ -175,7 +191,7 @@ def create_app(session: Session, lineup: Lineup, advisor: MoveAgent, save: Save 
 
     route("table", api.state)
     route("menu", api.menu)
-    for method in (*moves, api.new_match, api.try_again, api.back_to_match):
+    for method in (*moves, api.new_match, api.try_again, api.back_to_match, api.analyse):
         route(method.__name__.replace("_", "-"), method, guards.json_body)
     route("records", api.records)
     route("records", api.upload, _record_content)

@@ -11,11 +11,9 @@ import numpy as np
 
 from ..agents.base import MoveAgent
 from ..agents.loading import seated
-from ..agents.policy import policy_of
-from ..arena.reviewing.judge import searching
-from ..errors import InputError
+from ..arena.reviewing.judge import advisor_of
 
-BUILT_IN = ("best", "best@normal", "best@easy", "heuristic", "random", "best@expert")  # the page picks by place
+BUILT_IN = ("best@expert", "best", "best@normal", "heuristic", "best@easy", "random")  # the strongest first
 
 
 class Lineup:
@@ -52,7 +50,5 @@ class Lineup:
         return self.agent(self._given[key] if isinstance(key, int) else BUILT_IN[BUILT_IN.index(key)])
 
     def advisor(self, name: str) -> MoveAgent:
-        """The one agent behind hints and reviews. It searches, if its policy can."""
-        if (policy := policy_of(agent := self.agent(name))) is None:
-            raise InputError(f"--advisor {name} gives no chances; name a policy: best, a checkpoint or an .onnx file")
-        return searching(agent) if policy.network.can_search or policy.temperature else policy
+        """The one agent behind hints and reviews."""
+        return advisor_of(self.agent(name))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from datetime import datetime
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from ..arena.records import CutOffWarning, Record, count_records, records_or_faults
@@ -78,7 +78,7 @@ def _match(path: Path, stamp: tuple[int, ...]) -> Json:
         deals = count_records(path)
         *_, last = (each for each in _read(path, max(0, deals - 3), 3) if isinstance(each, Record))
         match = Match.starting_with(last.rules, last.setup)
-        match.record_table(last.finished().table)
+        match.record_table(last.require_finished().finished().table)
     except ValueError:
         return {}
     names = [name[:LONGEST_NAME] for name in last.players]
@@ -96,19 +96,30 @@ def _points(record: Record) -> int:
 @lru_cache(maxsize=2)
 def _rows(source: Source, stamp: tuple[int, ...]) -> list[Json]:
     rows: list[Json] = []
-    for number, record in enumerate(_read(source, 0, MOST_LISTED), 1):
+    records = _read(source, 0, MOST_LISTED)
+    for number, (record, following) in enumerate(zip_longest(records, records[1:]), 1):
         try:
             if not isinstance(record, Record):
                 raise record
             points, dealer = _points(record), record.dealer
+            # Replaying is slow, and a match can only have ended where no deal of it follows.
+            may_end = not isinstance(following, Record) or following.setup.dealer is None
+            row: Json = {"match_winner": _match_winner(record) if may_end else None}
         except InputError:
             rows.append({"deal": number, "broken": True})
             continue
-        row = {"deal": number, "players": record.players, "level": record.setup.level, "dealer": dealer}
-        rows.append(
-            row | {"points": points, "winner": (dealer + (points >= TARGET)) % 2, "taken_back": record.taken_back}
-        )
+        row |= {"deal": number, "players": record.players, "level": record.setup.level, "dealer": dealer}
+        winner = (dealer + (points >= TARGET)) % 2 if record.is_finished else None
+        rows.append(row | {"points": points, "winner": winner, "taken_back": record.taken_back})
     return rows
+
+
+def _match_winner(record: Record) -> int | None:
+    if record.setup.attackers_level is None or not record.is_finished:
+        return None
+    match = Match.starting_with(record.rules, record.setup)
+    match.record_table(record.finished().table)
+    return match.winner
 
 
 def deals_of(source: Source, player: int | None, result: str, start: int) -> Json:
@@ -117,15 +128,19 @@ def deals_of(source: Source, player: int | None, result: str, start: int) -> Jso
     names = list(dict.fromkeys(name for row in rows for name in row.get("players", ())))[:MOST_PLAYERS]
     short = dict(zip(names, labels(names, LONGEST_LABEL), strict=True))
 
-    def is_wanted(row: Json) -> bool:
+    def seat_in(row: Json) -> int | None:
+        """The first that fits the filter; None if the deal is not wanted."""
         if row.get("broken"):
-            return player is None and result not in ("won", "lost")
+            return 0 if player is None and result not in ("won", "lost") else None
         seats = [row["dealer"]] if player is None else [s for s in range(4) if row["players"][s] in names[player:][:1]]
-        return any(result != ("lost" if seat % 2 == row["winner"] else "won") for seat in seats)
+        wanted = {"won": 0, "lost": 1}.get(result)
+        return next((seat for seat in seats if wanted is None or row["winner"] == (seat + wanted) % 2), None)
 
-    found = list(filter(is_wanted, rows))
+    found = [(row, seat) for row in rows if (seat := seat_in(row)) is not None]
     shown = [
-        {**row, "players": [short.get(name, name[:LONGEST_LABEL]) for name in row.get("players", ())]}
-        for row in found[start : start + PAGE]
+        row
+        | {"players": [short.get(name, name[:LONGEST_LABEL]) for name in row.get("players", ())]}
+        | ({} if player is None else {"seat": seat})
+        for row, seat in found[start : start + PAGE]
     ]
     return {"players": list(short.values()), "found": len(found), "deals": shown}

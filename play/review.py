@@ -11,6 +11,7 @@ from ..agents.search.expert import Expert
 from ..arena.records import count_records
 from ..arena.reviewing.judge import judged
 from ..env.match import Match
+from ..errors import InputError
 from .choices import hints, move_of
 from .dealing import next_chance
 from .listing import LONGEST_NAME, Source, deal_at
@@ -19,6 +20,7 @@ from .session import Bots, Moment, Session
 
 SEATS = range(4)
 GRADES = (("blunder", 0.12), ("mistake", 0.05), ("inaccuracy", 0.02), ("good", 0.0))  # from these costs up
+UNJUDGED = dict.fromkeys(("cost", "win_chance", "best_win_chance", "about_equal"))
 
 
 class Review:
@@ -27,7 +29,9 @@ class Review:
     def __init__(self, source: Source, deal: int, advisor: MoveAgent) -> None:
         self._source, self._deal, self._advisor = source, deal, advisor
         self._record = deal_at(source, deal)
+        knows_bidding = self._record.knows_bidding
         self._turns = [(copy(game), move.cards) for game, move in self._record.turns()]
+        self._known = {turn for turn, (game, _) in enumerate(self._turns) if knows_bidding or not game.drawing}
         self.moves = [turn for turn, (_, cards) in enumerate(self._turns) if cards]
 
     @cached_property
@@ -35,8 +39,8 @@ class Review:
         searched = judged(self._record, self._advisor) if isinstance(self._advisor, Expert) else []
         verdicts = {verdict["turn"]: verdict for verdict in searched}
         return [
-            verdicts.get(turn) or {"best": move_of(self._advisor, game), "cost": None, "win_chance": None}
-            for turn, (game, _) in enumerate(self._turns)
+            verdicts.get(turn) or {"best": move_of(self._advisor, game) if turn in self._known else cards, **UNJUDGED}
+            for turn, (game, cards) in enumerate(self._turns)
         ]
 
     def summary(self, missed_bids: bool) -> Json:
@@ -52,16 +56,24 @@ class Review:
             "players": [name[:LONGEST_NAME] for name in self._record.players],
             "labels": labels(self._record.players),
             "taken_back": self._record.taken_back,
+            "agreement": [self._agreement(seat) for seat in SEATS],
             "advisor": self._advisor.name,
             "levels": levels[::-1] if (finished.dealer or 0) % 2 else levels,
             "frames": [*map(self._frame, shown), {"scene": game_scene(finished, SEATS), "move": None}],
         }
 
+    def _agreement(self, seat: int) -> list[int]:
+        """How many of a seat's moves were the advisor's too, and how many were judged."""
+        own = [turn for turn in self.moves if turn in self._known and self._turns[turn][0].seat == seat]
+        return [sum(sorted(self._turns[turn][1]) == sorted(self._verdicts[turn]["best"]) for turn in own), len(own)]
+
     def hints(self, turn: int) -> list[Json]:
-        return hints(self._advisor, self._turns[turn][0]) if turn < len(self._turns) else []
+        return hints(self._advisor, self._turns[turn][0]) if turn in self._known else []
 
     def practice(self, turn: int, bots: Bots) -> Session:
         """The deal from a turn on, with the table turned so that the person sits in that seat."""
+        if not self._turns:
+            raise InputError("the deal has no move to try again")
         turn, setup = min(turn, len(self._turns) - 1), self._record.setup
         first = (setup.first - self._turns[turn][0].seat) % 4
         setup = replace(setup, first=first, dealer=None if setup.dealer is None else first)
@@ -87,10 +99,13 @@ class Review:
             (after := copy(game)).play(cards)
             later = game_scene(after, [])
             scene |= {part: later[part] for part in ("bids", "trump", "dealer", "trick", "points")}
-        made, best, cost = sorter.names(cards), sorter.names(verdict["best"]), verdict["cost"]
-        grade = "best" if made == best else cost is not None and next(name for name, least in GRADES if cost >= least)
-        move = {"turn": turn, "seat": game.seat, "ask": game.phase, "cards": made, "policy": best}
-        return {
-            "scene": scene,
-            "move": move | {"cost": cost, "grade": grade or None, "win_chance": verdict["win_chance"]},
-        }
+        made, best = sorter.names(cards), sorter.names(verdict["best"])
+        grade = _grade(verdict, made == best) if turn in self._known else None
+        move = {"turn": turn, "seat": game.seat, "ask": game.phase, "cards": made, "policy": best, "grade": grade}
+        return {"scene": scene, "move": move | {name: verdict[name] for name in UNJUDGED}}
+
+
+def _grade(verdict: Json, is_best: bool) -> str | None:
+    if is_best or verdict["about_equal"]:
+        return "best" if is_best else "equal"
+    return None if verdict["cost"] is None else next(name for name, least in GRADES if verdict["cost"] >= least)

@@ -70,6 +70,9 @@ def game_scene(game: Game, seats: Collection[int]) -> Json:
         {**play, **{part: sorter.names(play[part]) for part in ("cards", "shown") if part in play}}
         for play in view["plays"]
     ]
+    for play in (play for play in plays if "shown" in play):
+        fines = {"none": 0, "flat": 10, "cards": 10 * (len(play["shown"]) - len(play["cards"]))}
+        play["penalty"] = fines[game.rules.throw_penalty] * (-1 if (play["seat"] - view["dealer"]) % 2 else 1)
     done = len(plays) - len(plays) % 4
     scene = {
         **_blank_scene(game.setup, view),
@@ -94,7 +97,7 @@ def game_scene(game: Game, seats: Collection[int]) -> Json:
     elif len(earlier) and len(seats) == 1:
         scene["handed_on"] = sorter.names(game.view(*seats)["buried"])
     if game.over:
-        scene["result"] = _result(game)
+        scene["result"] = _result(game) | {"penalties": sum(play.get("penalty", 0) for play in plays)}
     return scene
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import secrets
 from collections.abc import Sequence
 from copy import copy, deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -194,6 +194,12 @@ class Session:
             if self.shelf:
                 self.shelf.save(self.record)
 
+    def _is_stopped(self) -> bool:
+        """Whether a must-play level kept the winners from going further."""
+        free = replace(deepcopy(self.before), rules=replace(self.before.rules, must_play=()))
+        free.record_table(self._game.table)
+        return (free.levels, free.winner) != (self.match.levels, self.match.winner)
+
     def state(self) -> Json:
         """All that the page is told."""
         dealing, game = self._dealing, self._game
@@ -204,7 +210,9 @@ class Session:
             "labels": labels(self.bots.players),
             "levels": list(self.before.levels),
             "next_levels": list(self.match.levels),
+            "is_stopped": self._is_over and self._is_stopped(),
             "deals": self.match.deals,
+            "recorded": len(self.record.lines),  # fewer, if the record was moved away
             "winner": self.match.winner,
             "scene": dealing_scene(game.setup, dealing) if dealing else game_scene(game, [PERSON]),
             "ask": self._asked and _question(self._asked),

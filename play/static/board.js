@@ -24,8 +24,10 @@ export function drawBoard(scene, cast) {
 // A card that was only shown stays in its hand. Where the hands are face up, it is named and not drawn twice.
 const laid = (cards, size) => (inReplay() ? chips(cards) : fan(cards, size));
 
-const throwNote = ({ seat, cards, shown }, cast) =>
-  words.throwNote(cast.seats[seat], chips(shown), chips(cards));
+const throwNote = ({ seat, cards, shown, penalty }, cast) => [
+  ...words.throwNote(cast.seats[seat], chips(shown), chips(cards)),
+  penalty && ` ${words.penalty(penalty)}`,
+];
 
 function drawSeat(scene, cast, seat) {
   const node = byId(`seat-${seat}`);
@@ -102,12 +104,12 @@ function lastTrick(trick, cast) {
 export function drawResult(scene, title, attackers, lines = []) {
   redraw(byId("result"), title && [title, attackers, lines, scene.kitty, scene.points], () => {
     if (!title) return null;
-    const { buried_points: buried, multiplier, captured, hooked } = scene.result;
+    const { buried_points: buried, multiplier, captured, hooked, penalties } = scene.result;
     return element(
       "div",
       "panel",
       element("h2", "", title),
-      element("p", "", words.attackersTook(scene.points, attackers)),
+      element("p", "", words.attackersTook(scene.points - penalties, attackers), penalties && ` ${words.penalties(penalties, scene.points)}`),
       fan(scene.kitty, "medium"),
       element("p", "multiplier", (captured ? words.kittyTaken : words.kittyKept)(buried, multiplier)),
       hooked && element("p", "", words.hooked),

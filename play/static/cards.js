@@ -56,13 +56,13 @@ export const suitMark = (suit) => element("span", `chip ${colour(suit)}`, pip(su
 export const percent = (chance) => (chance > 0 && chance < 0.005 ? "<1%" : `${Math.round(100 * chance)}%`);
 
 // A hint's chance of winning; from an advisor that has none, how much it likes the move. Each says which it is.
-export function chanceText({ win_chance: wins, chance }) {
+export function chanceText({ win_chance: wins, chance, about_equal: isEqual }) {
   const text = wins === null ? words.likes(percent(chance)) : words.winChance(percent(wins));
-  return element("b", "chance", text);
+  return element("b", "chance", isEqual ? words.grades.equal : text);
 }
 
 export const reasonsOf = ({ reasons }) =>
-  element("span", "reasons", reasons.map((reason) => element("span", reason.estimate ? "risk" : "", inLanguage(reason))));
+  element("span", "reasons", reasons.map((reason) => element("span", reason.code === "throw_may_fail" ? "risk" : reason.estimate && "estimate", inLanguage(reason))));
 
 // Which of a hand's cards a list of names stands for: of two copies, the first.
 export function placesOf(hand, names) {

@@ -3,7 +3,9 @@
 import { element } from "./dom.js";
 import { words } from "./language.js";
 
-const [WIDTH, HEIGHT, EDGE] = [280, 80, 5];
+const [WIDTH, HEIGHT, EDGE, REACH] = [280, 80, 5, 7];
+
+const isError = (move) => ["inaccuracy", "mistake", "blunder"].includes(move?.grade);
 
 function shape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -15,23 +17,21 @@ function shape(tag, attributes, ...children) {
 // The other seats saw other cards, so their own figures would only make the line jump.
 export function chart(frames, seat, present, onPick) {
   const chances = frames.map(({ move, scene }) =>
-    move ? (move.seat === seat ? move.win_chance : null) : Number(scene.result.scores[seat] > 0),
+    move ? (move.seat === seat ? move.win_chance : null) : scene.result && Number(scene.result.scores[seat] > 0),
   );
   const known = [...chances.keys()].filter((index) => chances[index] !== null);
   if (known.length < 2) return null;
   const x = (index) => EDGE + (index * (WIDTH - 2 * EDGE)) / (frames.length - 1);
   const y = (index) => {
-    const after = known.find((each) => each >= index);
+    const after = known.find((each) => each >= index) ?? known.at(-1);
     const before = known.findLast((each) => each <= index) ?? after;
     const chance = chances[before] + ((chances[after] - chances[before]) * (index - before)) / (after - before || 1);
     return EDGE + (1 - chance) * (HEIGHT - 2 * EDGE);
   };
   const line = [...frames.keys()].map((index) => `${x(index)},${y(index)}`).join(" ");
-  const marks = frames.flatMap(({ move }, index) =>
-    ["inaccuracy", "mistake", "blunder"].includes(move?.grade)
-      ? shape("circle", { cx: x(index), cy: y(index), r: move.seat === seat ? 4 : 2.5, class: move.grade })
-      : [],
-  );
+  // Only the seat's own errors, since a click leads to its own moves.
+  const errors = known.filter((index) => isError(frames[index].move));
+  const marks = errors.map((index) => shape("circle", { cx: x(index), cy: y(index), r: 4, class: frames[index].move.grade }));
   const svg = shape(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": words.chart(words.replaySeats[seat]) },
@@ -43,7 +43,9 @@ export function chart(frames, seat, present, onPick) {
   );
   svg.addEventListener("click", ({ clientX }) => {
     const box = svg.getBoundingClientRect();
-    onPick(Math.round(((((clientX - box.x) / box.width) * WIDTH - EDGE) / (WIDTH - 2 * EDGE)) * (frames.length - 1)));
+    const distance = (index) => Math.abs(x(index) - ((clientX - box.x) / box.width) * WIDTH);
+    const nearest = (indices) => [...indices].sort((one, other) => distance(one) - distance(other))[0];
+    onPick(nearest(errors.filter((index) => distance(index) < REACH)) ?? nearest(known));
   });
   return [element("h2", "", words.chart(words.replaySeats[seat])), svg];
 }

@@ -35,16 +35,20 @@ async function list(start) {
   byId("more-deals").hidden = start + deals.length >= found;
 }
 
-function row({ deal, broken, players, level, dealer, points, winner, taken_back: takenBack }) {
+function row({ deal, broken, players, level, dealer, points, winner, seat, taken_back: takenBack, match_winner: matchWinner }) {
   const team = (seat) => [...new Set([players[seat % 2], players[(seat % 2) + 2]])].map((name) => agentLabel(name)).join(" + ");
   const lines = broken
     ? [words.brokenDeal(deal)]
-    : [words.dealLine(deal, level, points, winner === dealer % 2), words.defendAgainst(team(dealer), team(dealer + 1))];
+    : [
+        winner === null ? `${deal}. ${words.unfinished}` : words.dealLine(deal, level, points, winner === dealer % 2),
+        words.defendAgainst(team(dealer), team(dealer + 1)),
+        matchWinner !== null && words.matchEnds(team(matchWinner)),
+      ];
   const open = () => {
     dialog.close();
-    goToReplay(record, deal);
+    goToReplay(record, deal, seat);
   };
-  return element("li", "", button("", open, [...lines, takenBack && words.takenBack].map((line) => line && element("span", "", line))));
+  return element("li", matchWinner != null && "ends-match", button("", open, [...lines, takenBack && words.takenBack].map((line) => line && element("span", "", line))));
 }
 
 const relist = (start) => list(start).catch((failure) => (byId("deals-found").textContent = failureText(failure)));

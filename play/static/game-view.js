@@ -1,7 +1,7 @@
 // Drawing the game in progress. `game.js` decides what happens.
 
 import { agentLabel, drawBoard, drawPrompt, drawResult } from "./board.js";
-import { chanceText, chip, chips, reasonsOf } from "./cards.js";
+import { chanceText, chip, chips, placesOf, reasonsOf } from "./cards.js";
 import { button, byId, element, redraw } from "./dom.js";
 import { drawHand } from "./hand.js";
 import { words } from "./language.js";
@@ -25,13 +25,20 @@ export function drawGame(now, actions) {
     [scene.phase, scene.level, bids],
     () => scene.phase === "bid" && bidButtons(scene, bids, actions),
   );
-  redraw(byId("hints"), hints, () =>
-    hints.map((hint) => button("", () => actions.takeHint(hint.cards), chips(hint.cards), chanceText(hint), reasonsOf(hint))),
-  );
+  // A phone has room for the reasons of only one: the hint whose cards are picked.
+  const chosen = hints.find(({ cards }) => String(placesOf(scene.hands[0], cards)) === String(picked)) ?? hints[0];
+  redraw(byId("hints"), [hints, chosen], () => [
+    ...hints.map((hint) =>
+      button(hint === chosen && "chosen", () => actions.takeHint(hint.cards), chips(hint.cards), chanceText(hint), reasonsOf(hint)),
+    ),
+    chosen && reasonsOf(chosen),
+  ]);
   drawOutcome(table);
   drawActions(now);
+  byId("notice").hidden = !now.setAside;
+  byId("notice").textContent = now.setAside && `${words.problems.set_aside(now.setAside)} ×`;
   if (notice) drawPrompt(notice(), true);
-  else if (table.problem) drawPrompt(words.problems[table.problem.code](table.problem), true);
+  else if (table.problem?.code === "not_saved") drawPrompt(words.problems.not_saved(table.problem), true);
   else if (table.not_saved) drawPrompt(words.notSaved(table.not_saved), true);
   else drawPrompt(prompt(now));
 }
@@ -52,7 +59,7 @@ function bidButtons(scene, bids, actions) {
   });
 }
 
-function drawOutcome({ scene, levels, next_levels: next, winner, next_dealer: nextDealer, practice, rules }) {
+function drawOutcome({ scene, levels, next_levels: next, winner, next_dealer: nextDealer, is_stopped: isStopped, practice, rules }) {
   if (!scene.result) return drawResult(scene, null);
   const attackers = words.teamNames[1 - (scene.dealer % 2)];
   const dealTitle = scene.result.scores[0] > 0 ? words.dealWon : words.dealLost;
@@ -61,6 +68,7 @@ function drawOutcome({ scene, levels, next_levels: next, winner, next_dealer: ne
     const reached = winner === team ? words.pastLast(rules.last_level) : next[team];
     return `${words.teams[team]} ${level}${reached === level ? "" : ` → ${reached}`}`;
   });
+  if (isStopped) lines.push(words.mustPlay(next[Number(scene.result.scores[0] < 0)]));
   if (winner === null) lines.push(words.nextDealer(words.seats[nextDealer]));
   drawResult(scene, winner === null ? dealTitle : [words.matchWon, words.matchLost][winner], attackers, lines);
 }

@@ -20,6 +20,7 @@ const now = {
   options: null, // the server's word on the picked cards
   hints: [],
   notice: null, // a function, so that it follows the language
+  setAside: null, // a damaged save, until the person dismisses it
   paused: false,
   resultIsNew: false,
 };
@@ -88,6 +89,7 @@ function holdResult() {
 
 function take(table) {
   if (table.scene.result && now.table && !now.table.scene.result) holdResult();
+  if (!now.table && table.problem?.code === "set_aside") now.setAside = table.problem;
   pause = pauseAfter(now.table, table);
   const picked = placesOf(table.scene.hands[0], table.ask?.forced ?? []);
   const options = table.ask?.allowed
@@ -165,6 +167,7 @@ const pass = () => onThisPosition(() => advance("move", { cards: [] }));
 function hint() {
   enqueue(async () => {
     if (!now.table?.ask) return;
+    drawPrompt(words.preparingHint);
     now.hints = (await ask("hints")).hints;
     if (now.options) await pickHint(now.hints[0].cards);
     else now.paused = true;
@@ -208,6 +211,11 @@ function togglePause() {
   refreshGame();
 }
 
+function dismiss() {
+  now.setAside = null;
+  refreshGame();
+}
+
 export const startMatch = (choices) => load(() => post("new-match", choices));
 
 export function gameKey({ key, target, repeat }) {
@@ -219,7 +227,7 @@ export function gameKey({ key, target, repeat }) {
   else if (key.toLowerCase() === "h") hint();
   else if (key.toLowerCase() === "p") press(byId("pause"));
   else if (key.toLowerCase() === "u") takeBack();
-  else if (/^[1-9]$/.test(key) && (now.options || now.hints.length)) press(byId("hints").children[key - 1]);
+  else if (/^[1-9]$/.test(key) && (now.options || now.hints.length)) press(byId("hints").querySelectorAll("button")[key - 1]);
   else if (/^[1-6]$/.test(key) && now.table) {
     const name = biddableCards(now.table.scene.level)[key - 1];
     const cards = now.table.ask?.bids?.find((each) => each[0] === name);
@@ -234,8 +242,9 @@ export function startGame() {
     remember("pace", target.value);
     refreshGame();
   });
-  const actions = { pause: togglePause, clear, hint, pass, submit, "take-back": takeBack, "leave-practice": backToMatch };
+  const actions = { pause: togglePause, clear, hint, pass, submit, notice: dismiss, "leave-practice": backToMatch };
   for (const [id, action] of Object.entries(actions)) onPress(byId(id), action);
+  byId("take-back").addEventListener("click", takeBack); // each of several quick clicks counts
   listenToHand({ onTap: tap, onSweep: sweep });
   document.addEventListener("visibilitychange", refreshGame);
   load(() => get("table"));

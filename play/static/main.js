@@ -1,5 +1,6 @@
 // Start-up, and the switch between the game and a replay.
 
+import { openAnalysis } from "./analysis.js";
 import { drawPrompt } from "./board.js";
 import { openDealsDialog } from "./deals-dialog.js";
 import { byId, onPress } from "./dom.js";
@@ -16,6 +17,7 @@ async function followAddress() {
   try {
     if (location.hash.includes("record=")) await loadReplay();
     else document.body.dataset.mode = "game";
+    if (location.hash.includes("hand=")) openAnalysis(new URLSearchParams(location.hash.slice(1)));
   } catch (failure) {
     history.replaceState(null, "", location.pathname);
     document.body.dataset.mode = "game";
@@ -26,7 +28,8 @@ async function followAddress() {
 
 onPress(byId("new-match"), () => openDialog(openMatchDialog()));
 onPress(byId("open-records"), () => openDialog(openRecordsDialog()));
-onPress(byId("review"), () => goToReplay(presentTable().record, presentTable().deals));
+for (const node of document.querySelectorAll(".open-analysis")) onPress(node, () => openAnalysis());
+onPress(byId("review"), () => goToReplay(presentTable().record, presentTable().recorded));
 onPress(byId("open-deals"), () => openDialog(openDealsDialog(presentPlace().record)));
 onPress(byId("try-again"), () => tryAgain(presentPlace()));
 onPress(byId("back"), () => (location.hash = ""));

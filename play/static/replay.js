@@ -11,8 +11,8 @@ let replay = null; // one deal, as the server sent it; with no `frames` while it
 let frame = 0;
 let me = 0; // the seat that the graph and "my moves only" are about
 
-export function goToReplay(record, deal) {
-  location.hash = new URLSearchParams({ record, deal });
+export function goToReplay(record, deal, seat) {
+  location.hash = new URLSearchParams({ record, deal, ...(seat !== undefined && { seat }) });
 }
 
 export const presentPlace = () => ({ ...replay.place, turn: replay.frames?.[frame].move?.turn });
@@ -24,6 +24,7 @@ export async function loadReplay() {
   const sameRecord = replay?.place.record === place.record;
   const loading = (replay = { place, deal: place.deal, deals: sameRecord ? replay.deals : place.deal });
   document.body.dataset.mode = "replay";
+  byId("deal").value = place.deal; // even while it has the focus, as after the browser's Back
   drawReplay();
   try {
     Object.assign(loading, await get("replay", { ...place, missed: 1 }));
@@ -33,14 +34,15 @@ export async function loadReplay() {
   }
   if (replay !== loading || !location.hash.includes("record=")) return;
   if (!replay.frames) return drawReplay();
-  if (!sameRecord) me = Math.max(0, replay.players.indexOf("person"));
+  if (/^[0-3]$/.test(address.get("seat"))) me = Number(address.get("seat"));
+  else if (!sameRecord) me = Math.max(0, replay.players.indexOf("person"));
   show(Number.parseInt(address.get("move")) || 0);
 }
 
 function show(wanted) {
   if (!replay.frames) return;
   frame = Math.max(0, Math.min(wanted, replay.frames.length - 1));
-  history.replaceState(null, "", `#${new URLSearchParams({ ...replay.place, move: frame })}`);
+  history.replaceState(null, "", `#${new URLSearchParams({ ...replay.place, seat: me, move: frame })}`);
   drawReplay();
   loadHints(replay.frames[frame]);
 }
@@ -63,6 +65,10 @@ const differs = ({ move }) => Boolean(move) && String(move.cards) !== String(mov
 const next = (wanted = () => true) =>
   replay.frames?.findIndex((each, index) => index > frame && isListed(each) && wanted(each)) ?? -1;
 const previous = () => replay.frames?.findLastIndex((each, index) => index < frame && isListed(each)) ?? -1;
+function worst() {
+  const costs = (replay.frames ?? []).map(({ move }) => (move?.seat === me && move.cost) || 0);
+  return costs.some(Boolean) ? costs.indexOf(Math.max(...costs)) : -1;
+}
 const goTo = (index) => index >= 0 && show(index);
 
 export function drawReplay() {
@@ -74,18 +80,22 @@ export function drawReplay() {
   byId("earlier").disabled = previous() < 0;
   byId("later").disabled = next() < 0;
   byId("difference").disabled = next(differs) < 0;
-  byId("try-again").disabled = !replay.frames?.[frame].move;
+  byId("worst").disabled = worst() < 0;
+  const seat = replay.frames?.[frame].move?.seat;
+  byId("try-again").disabled = seat === undefined;
+  byId("try-again").textContent = (seat ?? me) === me ? words.tryAgain : words.tryAs(words.replaySeats[seat]);
   if (!replay.frames) return drawPrompt(replay.failure ? failureText(replay.failure) : words.reviewing, replay.failure);
 
   const { move, hints } = replay.frames[frame];
   const scene = afterMove(replay.frames[frame]);
-  const players = replay.players.map((name, seat) => (name === "person" ? words.agents.person : replay.labels[seat]));
+  const players = replay.players.map((name, seat) => agentLabel(name, replay.labels[seat]));
   drawBoard(scene, { seats: words.replaySeats, teams: words.replayTeams, players, levels: replay.levels });
   scene.hands.forEach((hand, seat) => drawHeld(hand, seat, move?.seat === seat ? move : null));
   const defended = scene.result?.scores[scene.dealer] > 0;
   const attackers = words.replayTeamNames[1 - (scene.dealer % 2)];
   drawResult(scene, scene.result && (defended ? words.defendersWin : words.attackersWin), attackers);
-  const about = [replay.name, `${words.advisor}: ${agentLabel(replay.advisor)}`, replay.taken_back && words.takenBack];
+  const about = [replay.name, `${words.advisor}: ${agentLabel(replay.advisor)}`, words.agreement(...replay.agreement[me])];
+  about.push(replay.taken_back && words.takenBack, !replay.frames.at(-1).scene.result && words.unfinished);
   drawPrompt(about.filter(Boolean).join(" · "));
   redraw(byId("comparison"), [move, hints], () => move && comparison(move, hints ?? []));
   redraw(byId("chart"), [replay.place, me, frame], () => chart(replay.frames, me, frame, show));
@@ -119,18 +129,22 @@ function drawHeld(hand, seat, move) {
   });
 }
 
-const costText = ({ cost }) => (cost ? `−${percent(cost)}` : cost === null ? "" : "0");
+// The difference of the two figures as they are shown.
+function costText({ cost, win_chance: made, best_win_chance: best }) {
+  const points = Math.round(100 * best) - Math.round(100 * made);
+  return cost === null ? "" : points > 0 ? `−${points}%` : "0";
+}
 
 function comparison(move, hints) {
-  const option = (hint) => element("span", "option", chips(hint.cards), hint.reasons && chanceText(hint));
-  const [best = { cards: move.policy }, ...others] = hints;
+  const option = (hint) => element("span", "option", chips(hint.cards), (hint.reasons || hint.win_chance != null) && chanceText(hint));
+  const [best = { cards: move.policy, win_chance: move.best_win_chance }, ...others] = hints;
   return [
     element(
       "div",
       "made",
       element("h2", "", `${words.replaySeats[move.seat]} · ${words[move.ask]}`),
-      option({ cards: move.cards }),
-      move.grade && element("b", `grade ${move.grade}`, words.grades[move.grade], move.cost > 0 && ` ${costText(move)}`),
+      option({ cards: move.cards, win_chance: move.win_chance }),
+      move.grade && element("b", `grade ${move.grade}`, words.grades[move.grade], costText(move).length > 1 && ` ${costText(move)}`),
     ),
     element("div", "advised", element("h2", "", words.policy), option(best), others.map(option), best.reasons && reasonsOf(best)),
   ];
@@ -173,6 +187,7 @@ export function replayKey({ key, target }) {
     home: () => show(0),
     end: () => show(Infinity),
     d: () => goTo(next(differs)),
+    w: () => goTo(worst()),
     m: () => byId("mine").click(),
     t: () => byId("try-again").click(),
   }[key.toLowerCase()];
@@ -183,11 +198,12 @@ export function replayKey({ key, target }) {
 byId("earlier").addEventListener("click", () => goTo(previous()));
 byId("later").addEventListener("click", () => goTo(next()));
 byId("difference").addEventListener("click", () => goTo(next(differs)));
+byId("worst").addEventListener("click", () => goTo(worst()));
 byId("frame").addEventListener("input", ({ target }) => show(Number(target.value)));
 byId("mine").addEventListener("change", drawReplay);
 byId("me").addEventListener("change", ({ target }) => {
   me = Number(target.value);
-  drawReplay();
+  show(frame);
 });
 byId("deal").addEventListener("change", ({ target }) => {
   target.value = Math.max(1, Math.min(Math.round(target.value) || 1, replay.deals));

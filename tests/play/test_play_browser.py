@@ -6,6 +6,7 @@ import re
 import shutil
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import combinations
 from threading import Thread
 
 import numpy as np
@@ -24,6 +25,7 @@ FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-backgro
 FLAGS += ["--disable-component-update", "--disable-sync"]
 PATIENCE = 120_000  # milliseconds, for a loaded machine
 HURRY = "const wait = setTimeout; window.setTimeout = (task, pause) => wait(task, pause / 100);"
+SPANS = (("x", "width"), ("y", "height"))
 PICKED = "#hand [aria-pressed=true]"
 # For each card in the hand: whether its rank and suit are uncovered and on the screen, and the box that takes a tap.
 REACH = """cards => cards.map(card => {
@@ -357,6 +359,13 @@ def test_a_graded_review_on_a_phone_in_chinese_around_a_broken_deal(visit, tmp_p
         expect(page.locator(part).first).to_be_visible()
     assert len(set(page.locator(".plate .player").all_inner_texts())) == 3
     page.click("#chart svg", position={"x": 200, "y": 20})
+    expect(page.locator("#moves [aria-current=true] .who")).to_have_text("0 号位")
+    page.click("#worst")
+    made, best = (
+        int(re.search(r"\d+", page.inner_text(f"#comparison .{side} .chance"))[0]) for side in ("made", "advised")
+    )
+    expect(page.locator("#comparison .grade")).to_contain_text(f"−{best - made}%")
+    page.keyboard.press("End")
     while not page.locator("#throw-note .chip").count():
         page.keyboard.press("ArrowLeft")
     expect(page.locator("#throw-note")).to_contain_text("有人能压")
@@ -368,3 +377,69 @@ def test_a_graded_review_on_a_phone_in_chinese_around_a_broken_deal(visit, tmp_p
     expect(page.locator("#hand .card")).to_have_count(held)
     page.click("#leave-practice")
     expect(page.locator("#result .panel")).to_be_attached()
+
+
+@pytest.mark.parametrize(("size", "locale"), [((375, 553), "en"), ((390, 720), "zh-CN")])
+def test_a_phone_shows_a_trick_and_three_hints_with_nothing_covered(visit, sitting, size, locale):
+    to_burying(sitting)
+    sitting.until(lambda state: state["ask"] and state["ask"].get("lead") and len(state["ask"]["allowed"]) > 2)
+    page = visit(size, locale)
+    page.click("#hint")
+    expect(page.locator("#hints button")).to_have_count(3)
+    parts = page.locator("#hints > :visible, .played .cards, #seat-2 .plate, #actions, #hand").all()
+    boxes = [part.bounding_box() for part in parts]
+    assert all(box["y"] + box["height"] <= size[1] for box in boxes)
+    for one, other in combinations(boxes, 2):
+        shared = [min(one[at] + one[by], other[at] + other[by]) - max(one[at], other[at]) for at, by in SPANS]
+        assert min(shared) <= 1
+
+
+def test_each_quick_click_takes_a_move_back(visit, sitting):
+    sitting.until(lambda state: state["ask"] and state["scene"]["phase"] == "play" and state["scene"]["counts"][0] < 15)
+    moves, page = len(sitting.table.undo), visit()
+    with page.expect_response(lambda _: len(sitting.table.undo) == moves - 3):
+        page.click("#take-back", click_count=3)
+
+
+def test_a_position_is_tapped_in_and_its_link_holds_it(visit):
+    page = visit()
+    page.click("nav .open-analysis")
+    for name, value in {"level": "9", "trump": "H", "role": "attacker"}.items():
+        page.select_option(f"#analysis [name={name}]", value)
+    for card in ("HA", "S10", "S10", "D3"):
+        page.click(f"#palette button:has([data-card={card}])")
+    page.fill("[name=trick]", "<u>")
+    page.click("[value=ask]")
+    expect(page.locator("#advice")).to_contain_text("“This trick”: cannot tell which cards")
+    page.fill("[name=trick]", "♠J / ♠A")
+    page.click("[value=ask]")
+    page.click("#advice a")
+    page.reload()
+    expect(page.locator("#advice .chip").first).to_have_attribute("data-card", "S10")
+    expect(page.locator("[name=hand]")).to_have_value("♥A ♠10 ♠10 ♦3")
+
+
+def test_a_replay_follows_a_filter_and_the_browsers_back_and_its_buttons_stay_put(visit, sitting, tmp_path):
+    sitting.finish()
+    deal = json.loads(next(sitting.table.shelf.folder.iterdir()).read_text()) | {"players": ["a", "best", "a", "best"]}
+    unfinished = deal | {"plays": deal["plays"][:9], "points": None}
+    (tmp_path / "deals.jsonl").write_text(f"{json.dumps(deal)}\n{json.dumps(unfinished)}\n")
+    page = visit((1366, 768))
+    page.click("#open-records")
+    page.set_input_files("#record-file", tmp_path / "deals.jsonl")
+    page.click("#open-deals")
+    with page.expect_response("**/api/deals?*"):
+        page.select_option("[name=player]", label="Hard")
+    expect(page.locator("#deals-dialog [name=result] option").last).to_have_text("Lost")
+    page.click("#deal-list li:last-child button")
+    expect(page.locator("#prompt")).to_contain_text("not finished")
+    expect(page.locator("#me option:checked")).to_have_text("Seat 1: Hard")
+    place = page.locator("#later").bounding_box()
+    for _ in range(8):
+        page.click("#later")
+        assert page.locator("#later").bounding_box() == place
+    page.fill("#deal", "1")
+    page.keyboard.press("Enter")
+    expect(page.locator("#prompt")).to_have_text(re.compile("advised$"))
+    page.go_back()
+    expect(page.locator("#deal")).to_have_value("2")

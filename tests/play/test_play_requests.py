@@ -88,7 +88,7 @@ def test_cards_that_are_no_move_change_nothing(sitting, cards):
 
 @pytest.mark.parametrize("path", [path for path in POSTS if path != "new-match"])
 def test_a_stale_tab_is_told_the_present_position(sitting, path):
-    body = legal_move(sitting) | {"version": sitting.table.version - 1, "partner": 4, "opponents": 4, "rules": {}}
+    body = legal_move(sitting) | {"version": sitting.table.version - 1, "partner": 5, "opponents": 5, "rules": {}}
     answer = sitting.post(path, **body)
     assert answer["kind"] == "stale" and answer["table"] == sitting.state
 
@@ -103,10 +103,10 @@ def test_a_request_sent_twice_counts_once(tmp_path):
 def test_a_request_cannot_name_an_agent_or_a_file(sitting, tmp_path, monkeypatch):
     monkeypatch.setattr("shuangsheng.play.lineup.seated", lambda name, _: pytest.fail(f"loaded {name}"))
     for agent in ["cmd:bot", "py:bot:move", str(tmp_path), "random", -1, 6, True, 1.0, None]:
-        assert "partner must be" in sitting.post("new-match", partner=agent, opponents=4, rules={})["error"]
+        assert "partner must be" in sitting.post("new-match", partner=agent, opponents=5, rules={})["error"]
     (rules := tmp_path / "rules.toml").write_text("throws = true")
     for named in [str(rules), {"preset": str(rules)}, {"throws": "maybe"}, {"must_play": [[]]}]:
-        assert sitting.post("new-match", partner=4, opponents=4, rules=named)["kind"] == "request"
+        assert sitting.post("new-match", partner=5, opponents=5, rules=named)["kind"] == "request"
     saved = next(sitting.table.shelf.folder.iterdir())
     for record in [str(saved), f"saved-../{saved.parent.name}/{saved.name}", "given", ""]:
         assert "no longer has it" in sitting.get("replay", record=record, deal=1)["error"]

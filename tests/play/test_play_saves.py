@@ -126,7 +126,7 @@ def test_a_deal_that_ends_on_a_full_disk_reaches_its_record(tmp_path, monkeypatc
             for module in (shelf, saves):
                 patch.setattr(module, "write_whole", full)
             assert sitting.finish()["not_saved"]
-            assert sitting.post(then, partner=4, opponents=4, rules={})["not_saved"]
+            assert sitting.post(then, partner=5, opponents=5, rules={})["not_saved"]
         assert bool(sitting.post("step")["not_saved"]) == bool(full_for_good)
     restarted(sitting).finish()
     deals = [len(list(read_records(path))) for path in tmp_path.glob("*.jsonl")]

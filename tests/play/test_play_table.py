@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -215,7 +216,7 @@ def test_a_whole_match_is_played_and_saved_in_the_arenas_format(tmp_path):
         result = state["scene"]["result"]
         assert result["buried_points"] == sum({"5": 5, "10": 10, "K": 10}.get(card[1:], 0) for card in game.kitty)
         assert game.kitty_points == result["captured"] * result["buried_points"] * result["multiplier"]
-    sitting.post("new-match", partner=4, opponents=4, rules={"preset": "common"})
+    sitting.post("new-match", partner=5, opponents=5, rules={"preset": "common"})
     assert sitting.finish()["rules"] == Rules.load("common").to_dict()
     assert len(list(tmp_path.iterdir())) == 2 and len(list(read_records(file))) == len(games)
 
@@ -300,3 +301,25 @@ def test_every_refusal_has_words_in_each_language(language):
     rules = set(re.findall(r'(?:return|rule, reason =) "([a-z_]+)",', source))
     words = (Path(dealing.__file__).parent / "static" / f"words-{language}.js").read_text(encoding="utf-8")
     assert len(rules) > 10 and not {rule for rule in rules | {"not_now"} if f"    {rule}: (" not in words}
+
+
+def test_penalties_are_told_apart_from_the_points_taken(tmp_path):
+    sitting = Sitting(tmp_path, {"throws": True, "throw_penalty": "cards"})
+    scenes = [state["scene"] for state in sitting.states()]
+    throws = [
+        (scene["trick"]["plays"][0]["penalty"], scene["points"] - before["points"])
+        for before, scene in pairwise(scenes)
+        if scene["trick"] and len(scene["trick"]["plays"]) == 1 and "shown" in scene["trick"]["plays"][0]
+    ]
+    assert throws and all(said == jump != 0 for said, jump in throws)
+    assert scenes[-1]["result"]["penalties"] == sum(jump for _, jump in throws)
+
+
+@pytest.mark.parametrize("must_play", [[], ["2"]])
+def test_the_result_says_if_a_level_had_to_be_played(tmp_path, must_play):
+    stopped = []
+    for seed in range(12):
+        state = Sitting(tmp_path, {"must_play": must_play}, seed=seed).finish()
+        assert state["is_stopped"] == (bool(must_play) and state["scene"]["points"] >= 120)
+        stopped.append(state["is_stopped"])
+    assert any(stopped) == bool(must_play)
