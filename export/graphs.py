@@ -120,11 +120,13 @@ def _store_as_int8(graph: onnx.GraphProto, network: Model) -> None:
 
 def torchscript_bytes(network: Model) -> bytes:
     """Calling it gives the logits alone, and its method `all_heads` every output. Empty if torch cannot trace it."""
-    saved, stripped = io.BytesIO(), io.BytesIO()
+    stripped = io.BytesIO()
     methods = dict.fromkeys(["forward", "all_heads"][: len(network.heads)], network.example())
     try:
         with _quietly():
-            torch.jit.save(torch.jit.trace_module(network, methods, check_trace=False), saved)
+            # Saved so, it loads in PyTorch Mobile's lite interpreter as well as in torch.jit.load.
+            traced = torch.jit.trace_module(network, methods, check_trace=False)
+            saved = io.BytesIO(traced._save_to_buffer_for_lite_interpreter())
     except Exception as error:  # as torch warns that it may, from Python 3.14
         cause = f"{type(error).__name__}: {error}".partition("\n")[0][:200]
         warnings.warn(f"TorchScript tracing failed ({cause}), so there is no policy.pt", stacklevel=1)

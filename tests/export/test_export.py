@@ -10,6 +10,7 @@ import zipfile
 import numpy as np
 import onnx
 import pytest
+import torch
 from export_support import checkpoint_file, exported, network, sights
 from paths import ROOT
 
@@ -201,6 +202,14 @@ def test_what_cannot_be_exported_gets_one_line(shuangsheng, tmp_path, agent, cau
     status, _, error = shuangsheng("export", agent, "--out", tmp_path / "out")
     assert status == 2 and cause in error and error.count("\n") == 1
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.filterwarnings("ignore:.*(torch.jit|[Ll]ite)")
+def test_the_torchscript_file_gives_the_same_in_the_lite_interpreter():
+    from torch.jit.mobile import _load_for_lite_interpreter
+
+    path, inputs = str(exported() / "policy.pt"), network().example()
+    assert _load_for_lite_interpreter(path)(*inputs).equal(torch.jit.load(path)(*inputs))
 
 
 @pytest.mark.filterwarnings("ignore:.*torch.jit")
