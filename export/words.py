@@ -13,7 +13,7 @@ REFUSALS = {
     "over": ("The deal is over.", "这一局已经结束了。"),
     "out_of_turn": ("It is not your turn.", "还没轮到你。"),
     "not_held": ("You do not hold those cards.", "你手里没有这些牌。"),
-    "bid_opening": ("That cannot open the bidding. Show a level card.", "不能这样亮主，请亮级牌。"),
+    "bid_opening": ("That cannot open the bidding. Show only one level card.", "不能这样亮主，请只亮一张级牌。"),
     "bid_own": ("You cannot counter your own bid.", "不能反自己亮的主。"),
     "bid_stronger": ("A counter-bid is a stronger pair of level cards or jokers.", "反主要用更大的一对级牌或一对王。"),
     "bury_count": ("Bury exactly 8 cards.", "要正好扣 8 张底牌。"),

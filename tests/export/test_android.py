@@ -260,6 +260,7 @@ def test_the_examples_in_the_guide_compile_and_run(tmp_path):
             public static void main(String[] words) throws Exception {
                 Example.play(Ai.load(new android.content.Context()));
                 OneDeal.play(Ai.load(new android.content.Context()));
+                LiveDeal.play(Ai.load(new android.content.Context()));
                 new AiTest().playsAsItDidWhenExported();
             }
         }""",

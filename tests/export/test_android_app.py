@@ -19,6 +19,7 @@ from shuangsheng.agents.outside.android import compile_java
 from shuangsheng.agents.search.appraisal import Candidate
 from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.agents.search.worth import worth_of_bands
+from shuangsheng.arena import read_records
 from shuangsheng.env import IllegalMove, encode
 from shuangsheng.env.moves import checked_move
 from shuangsheng.env.names import Slots
@@ -50,9 +51,9 @@ def test_the_referee_agrees_with_python_under_random_options(count, whole):
 
 
 def test_a_stored_match_opens_and_a_damaged_one_is_refused(tmp_path):
-    first, saved = ((ROOT / "tests" / "samples" / f"java-match-v{n}.txt").read_text().strip() for n in (1, 2))
+    *earlier, saved = ((ROOT / "tests" / "samples" / f"java-match-v{n}.txt").read_text().strip() for n in (1, 2, 3))
     body = saved[: saved.rindex(";") + 1].replace("rebury=", "rebury=true friends=")
-    texts = [first, saved + "\r\n", saved[:-30], saved.replace("S3", "S4", 1), saved.replace(";2;", ";3;", 1)]
+    texts = [*earlier, saved + "\r\n", saved[:-30], saved.replace("S3", "S4", 1), saved.replace(";3;", ";4;", 1)]
     texts += [body + str(zlib.crc32(body.encode())), "", ";"]
     assert run_main(
         tmp_path,
@@ -69,11 +70,22 @@ def test_a_stored_match_opens_and_a_damaged_one_is_refused(tmp_path):
             System.out.println(card.suit() + " " + card.rank() + " " + card.points() + " " + trump);
         }}""",
     ) == [
-        *("PLAY 2 false", "PLAY 2 true", *["the saved match is damaged"] * 2),
+        *("PLAY 2 false", "PLAY 2 false", "PLAY 2 true", *["the saved match is damaged"] * 2),
         *["the saved match is from a later release"] * 2,
         *["this is not a saved match"] * 2,
         *("SPADES KING 10 false", "HEARTS FIVE 5 true", "DIAMONDS SEVEN 0 true", "JOKERS null 0 true"),
     ]
+
+
+def test_live_deals_keep_their_promises_and_python_replays_their_records():
+    done = java([classes()], "shuangsheng.LiveDeals", exported() / WEIGHTS_FILE, 12)
+    assert (done.returncode, done.stderr) == (0, "")
+    records = list(read_records(done.stdout.encode()))
+    for record, line in zip(records, map(json.loads, done.stdout.splitlines()), strict=True):
+        game = record.finished()
+        assert (game.points, game.dealer, game.view()["trump"]) == (line["points"], line["dealer"], line["trump"])
+    assert all(record.knows_bidding for record in records) and "earlier_burials" in done.stdout
+    assert {record.is_finished for record in records} == {False, True}
 
 
 def test_a_persons_move_is_refused_for_pythons_reason():

@@ -8,6 +8,7 @@ import java.util.Random;
 
 /**
  * A player for any seat of any deal. Load it once, and call it from any thread: it keeps nothing between calls.
+ * Interrupting that thread ends a search or hints with what has been found, and leaves it interrupted.
  *
  * <pre>
  * Bot bot = Bot.load(context.getAssets().open("shuangsheng.weights"));
@@ -53,18 +54,17 @@ public final class Bot {
      * @throws NoMoveException if the view has a {@link MoveCheck} that accepts nothing that the bot can find
      */
     public List<Card> choose(View view, Difficulty difficulty, long seed) {
-        int worlds = Require.given(difficulty, "the difficulty") == Difficulty.EXPERT ? Search.WORLDS : 0;
-        return choose(view, difficulty, seed, worlds, Deadline.NEVER);
+        return choose(view, difficulty, seed, Search.WORLDS, Deadline.INTERRUPT);
     }
 
     /** EXPERT's move after a fixed amount of work: at most so many guesses at the hidden hands. It is repeatable. */
     public List<Card> search(View view, long seed, int worlds) {
-        return choose(view, Difficulty.EXPERT, seed, Require.between(1, MOST_WORLDS, worlds, "worlds"), Deadline.NEVER);
+        Require.between(1, MOST_WORLDS, worlds, "worlds");
+        return choose(view, Difficulty.EXPERT, seed, worlds, Deadline.INTERRUPT);
     }
 
     /** EXPERT's move after about so many milliseconds, or sooner if it is clear. With too few, it is HARD's. */
     public List<Card> searchFor(View view, long seed, long millis) {
-        Require.that(millis >= 0, "the time must not be negative, and is %d ms", millis);
         return choose(view, Difficulty.EXPERT, seed, MOST_WORLDS, new Deadline(millis));
     }
 
@@ -75,20 +75,31 @@ public final class Bot {
 
     /** The same, starting with the move that this difficulty and seed give. */
     public List<Hint> hints(View view, int count, Difficulty difficulty, long seed) {
+        return hints(view, count, difficulty, seed, Deadline.INTERRUPT);
+    }
+
+    /** The same after about so many milliseconds. With too few, there is one hint, whose figures are NaN. */
+    public List<Hint> hintsFor(View view, int count, Difficulty difficulty, long seed, long millis) {
+        return hints(view, count, difficulty, seed, new Deadline(millis));
+    }
+
+    private List<Hint> hints(View view, int count, Difficulty difficulty, long seed, Deadline deadline) {
         Require.that(count >= 0, "the count of hints must not be negative, and is %d", count);
-        Sight sight = Require.given(view, "the view").sight;
-        Cards first = sight.order.pack(choose(view, difficulty, seed), "the move");
+        List<Card> first = choose(view, difficulty, seed, Search.WORLDS, deadline);
         int[] horizons = difficulty == Difficulty.EXPERT ? Search.HORIZONS : Search.AT_ONCE;
-        return Hints.startingWith(first, count, horizons, network, view, new Random(mixed(seed, sight)));
+        Random random = new Random(mixed(seed, view.sight));
+        return Hints.startingWith(view.sight.order.pack(first, "the move"), count, horizons, network, view, random,
+                deadline);
     }
 
     private List<Card> choose(View view, Difficulty difficulty, long seed, int worlds, Deadline deadline) {
-        Sight sight = Require.given(view, "the view").sight.asRememberedAt(difficulty);
+        Require.that(Require.given(view, "the view").mayMove(), "it is not the turn of seat %d", view.seat());
+        Sight sight = view.sight.asRememberedAt(Require.given(difficulty, "the difficulty"));
         Random random = new Random(mixed(seed, sight));
         List<Cards> wanted = new ArrayList<>();
         wanted.add(network.finish(sight, Cards.NONE, difficulty, random));
         // Searching bids gains nothing that can be measured.
-        if (worlds > 0 && canSearch() && sight.table.phase != View.Ask.BID) {
+        if (difficulty == Difficulty.EXPERT && canSearch() && sight.table.phase != View.Ask.BID) {
             Search search = new Search(network.heads(), sight, deadline);
             for (Search.Trial trial : search.ranked(wanted.remove(0), worlds, random)) {
                 wanted.add(trial.move);

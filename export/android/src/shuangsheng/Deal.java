@@ -15,12 +15,16 @@ final class Deal {
     /** The kitty's share of the attackers' points, after multiplying. */
     int kittyPoints;
 
+    /** Cards are drawn when the app says so, and any seat may bid, until the app closes the bidding. */
+    boolean isOpen;
+
     private final boolean bidsChooseDealer;
     /** To bid, once all cards are drawn. */
     private int chancesLeft = 4;
 
-    /** A new deal, drawn up to its first decision. The table has no dealer in a match's first deal. */
-    Deal(Table table, Card[] deck) {
+    /** A new deal: open, or drawn up to its first decision. The table has no dealer in a match's first deal. */
+    Deal(Table table, Card[] deck, boolean isOpen) {
+        this.isOpen = isOpen;
         this.table = table;
         this.deck = deck;
         hands = Table.noCards();
@@ -72,6 +76,17 @@ final class Deal {
         }
     }
 
+    void drawNext() {
+        seat = (table.first + table.dealt) % 4;
+        draw(seat, table.dealt++);
+    }
+
+    void close() {
+        isOpen = false;
+        chancesLeft = 0;
+        drawUntilAsked();
+    }
+
     /** A seat's hand as it will be once the cards are drawn; with the kitty, if it is the dealer. */
     Cards handAfterDrawing(int holder) {
         Cards hand = hands[holder];
@@ -99,11 +114,14 @@ final class Deal {
 
     /** Draws and goes round until a seat can bid. If none can, the dealer is next, to bury or to lead. */
     private void drawUntilAsked() {
+        if (isOpen) {
+            return;
+        }
         while (table.dealt < Table.DRAWN || chancesLeft > 0) {
-            seat = (table.dealt < Table.DRAWN ? table.first + table.dealt : seat + 1) % 4;
             if (table.dealt < Table.DRAWN) {
-                draw(seat, table.dealt++);
+                drawNext();
             } else {
+                seat = (seat + 1) % 4;
                 chancesLeft--;
             }
             if (Legal.actions(sight(), Cards.NONE) != Legal.MAY_END) {

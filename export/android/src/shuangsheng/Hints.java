@@ -13,11 +13,13 @@ final class Hints {
 
     private Hints() {}
 
-    static List<Hint> startingWith(Cards first, int count, int[] horizons, Network network, View view, Random random) {
+    static List<Hint> startingWith(
+            Cards first, int count, int[] horizons, Network network, View view, Random random, Deadline deadline) {
         Sight sight = view.sight;
-        Map<Cards, Double> chances = Candidates.likeliest(network, sight, 0, Deadline.NEVER);
+        Map<Cards, Double> chances = Candidates.likeliest(network, sight, 0, deadline);
         List<Search.Trial> trials = new ArrayList<>();
-        trials.add(new Search.Trial(first, Candidates.chanceOf(network, sight, first, chances)));
+        double chance = chances.isEmpty() ? Double.NaN : Candidates.chanceOf(network, sight, first, chances);
+        trials.add(new Search.Trial(first, chance));
         for (Cards move : chances.keySet()) {
             // One more than were asked for, since one may be left out.
             if (count > 1 && trials.size() <= count && !move.equals(first) && view.host.accepts(move)) {
@@ -27,8 +29,8 @@ final class Hints {
         // Our rules can say nothing of a move that only the host allows.
         boolean isOurs = Legal.isMove(sight, first);
         Worlds worlds = new Worlds(sight, network.heads());
-        for (int world = 0; world < WORLDS && network.heads() != null && isOurs; world++) {
-            new Search(network.heads(), sight, Deadline.NEVER).tryAll(trials, worlds.draw(random), horizons);
+        for (int world = 0; world < WORLDS && network.heads() != null && isOurs && !deadline.hasPassed(); world++) {
+            new Search(network.heads(), sight, deadline).tryAll(trials, worlds.draw(random), horizons);
         }
         List<Appraisal> shown = inOrder(trials);
         shown = shown.subList(0, Math.min(count, shown.size()));

@@ -1,6 +1,7 @@
 package shuangsheng;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -19,21 +20,50 @@ public final class Match {
     int dealNumber;
     /** By team, before the present deal. */
     Rank[] levels;
-    /** The present deal's, as they were given. */
-    final List<List<Card>> moves = new ArrayList<>();
+    final boolean isLive;
+    /** The present deal's. */
+    final List<Move> moves = new ArrayList<>();
+    /** Of the deals before it. */
+    final List<DealResult> results = new ArrayList<>();
     Deal deal;
     boolean isFirstDeal;
 
-    Match(Rules rules, long seed, int dealNumber, Rank[] levels) {
+    /** With {@link Table#NOBODY} as its seat, it closes the bidding. */
+    static final class Move {
+        final int seat;
+        final int dealt;
+        /** Null while a live deal's bidding is open. */
+        final View.Ask ask;
+        final List<Card> cards;
+
+        Move(int seat, Deal before, Cards cards) {
+            this.seat = seat;
+            this.cards = before.table.order.list(cards);
+            dealt = before.table.dealt;
+            ask = before.isOpen ? null : before.table.phase;
+        }
+    }
+
+    Match(Rules rules, long seed, int dealNumber, Rank[] levels, boolean isLive) {
         this.rules = Require.given(rules, "the rules");
         this.seed = seed;
         this.dealNumber = dealNumber;
         this.levels = levels;
+        this.isLive = isLive;
     }
 
     /** A new match at level 2, drawn up to its first decision. The seed decides every shuffle. */
     public static Match start(Rules rules, long seed) {
-        Match match = new Match(rules, seed, 1, new Rank[] {Rank.TWO, Rank.TWO});
+        return atTwo(rules, seed, false);
+    }
+
+    /** The same with no card drawn. In each deal, call {@link #draw} for each card, and then {@link #closeBidding}. */
+    public static Match live(Rules rules, long seed) {
+        return atTwo(rules, seed, true);
+    }
+
+    private static Match atTwo(Rules rules, long seed, boolean isLive) {
+        Match match = new Match(rules, seed, 1, new Rank[] {Rank.TWO, Rank.TWO}, isLive);
         match.begin(match.shuffled(), new Random(Bits.stirred(seed, 0)).nextInt(4), true);
         return match;
     }
@@ -46,7 +76,7 @@ public final class Match {
             Rules rules, long seed, Rank team0, Rank team1, int first, boolean firstDeal, List<Card> deck) {
         Rank[] levels = {Require.given(team0, "team 0's level"), Require.given(team1, "team 1's level")};
         Require.that(!firstDeal || team0 == team1, "a first deal has both teams at one level");
-        Match match = new Match(rules, seed, 1, levels);
+        Match match = new Match(rules, seed, 1, levels, false);
         match.begin(checked(deck), Require.between(0, 3, first, "the first seat"), firstDeal);
         return match;
     }
@@ -72,19 +102,60 @@ public final class Match {
         return Phase.values()[deal.table.phase.ordinal()];
     }
 
-    /** -1 once the deal is over. A seat is asked to bid only when it can, so do not show whose turn that is. */
+    /**
+     * -1 once the deal is over, and while the bidding {@link #isOpen}. A seat is asked to bid only when it can, so do
+     * not show whose turn that is.
+     */
     public int seatToAct() {
-        return deal.isOver ? Table.NOBODY : deal.seat;
+        return deal.isOver || deal.isOpen ? Table.NOBODY : deal.seat;
+    }
+
+    /** Whether any seat may bid now: in a live deal, until {@link #closeBidding}. */
+    public boolean isOpen() {
+        return deal.isOpen;
+    }
+
+    /** Deals one card of a live deal. False, and nothing changes, once all 100 are out. */
+    public boolean draw() {
+        Require.that(isLive, "this match draws its own cards; start it with Match.live");
+        if (dealt() == Table.DRAWN) {
+            return false;
+        }
+        deal.drawNext();
+        return true;
+    }
+
+    /** Ends a live deal's bidding, once all cards are out. The dealer takes the kitty. */
+    public void closeBidding() {
+        Require.that(deal.isOpen, "no bidding is open; it is in a match from Match.live, until it is closed");
+        Require.that(dealt() == Table.DRAWN, "only %d cards are out; call draw() until it gives false", dealt());
+        moves.add(new Move(Table.NOBODY, deal, Cards.NONE));
+        deal.close();
     }
 
     /** All that the seat to act knows. */
     public View view() {
         Require.that(!deal.isOver, "the deal is over, so nobody is to act; call nextDeal()");
+        Require.that(!deal.isOpen, "any seat may bid now; call view(seat)");
+        return known(deal.seat).build();
+    }
+
+    /** All that any seat knows, at any moment. {@link View#mayMove} says whether it can act. */
+    public View view(int seat) {
+        if (Require.between(0, 3, seat, "the seat") == seatToAct()) {
+            return view();
+        }
+        Table table = deal.table.copy();
+        Sight sight = new Sight(table, table.memory, seat, deal.hands[seat], deal.burials[seat]);
+        return new View(known(seat), sight, deal.isOpen);
+    }
+
+    private View.Builder known(int seat) {
         Table table = deal.table;
-        View.Builder view = View.builder(table.phase, deal.seat)
+        View.Builder view = View.builder(table.phase, seat)
                 .rules(rules).level(table.level).attackersLevel(table.attackersLevel).first(table.first)
                 .dealt(table.dealt).flipped(table.flipped)
-                .hand(table.order.list(deal.hands[deal.seat])).buried(table.order.list(deal.burials[deal.seat]));
+                .hand(table.order.list(deal.hands[seat])).buried(table.order.list(deal.burials[seat]));
         view.burier = table.lastBurier();
         view.dealer = table.dealer == Table.NOBODY ? null : Integer.valueOf(table.dealer);
         for (int index = 0; index < table.bids; index++) {
@@ -95,7 +166,7 @@ public final class Match {
         for (Play play : plays()) {
             view.addFailedThrow(play.seat(), play.cards(), play.shown());
         }
-        return view.build();
+        return view;
     }
 
     /**
@@ -105,13 +176,70 @@ public final class Match {
      */
     public void move(int seat, Collection<Card> cards) {
         Cards move = deal.table.order.packOrNull(cards);
+        if (deal.isOpen) {
+            deal.seat = Require.between(0, 3, seat, "the seat");
+        }
         Refusal refusal =
                 deal.isOver ? Refusal.OVER : seat != deal.seat ? Refusal.OUT_OF_TURN : Refusal.of(deal.sight(), move);
         if (refusal != null) {
             throw new IllegalMoveException(refusal);
         }
-        moves.add(deal.table.order.list(move));
-        deal.move(move);
+        if (!deal.isOpen || !move.isEmpty()) {
+            moves.add(new Move(seat, deal, move));
+            deal.move(move);
+        }
+    }
+
+    /** Goes back to before a seat's last move in this deal. False, and nothing changes, if it has made none. */
+    public boolean takeBack(int seat) {
+        int last = moves.size() - 1;
+        while (last >= 0 && moves.get(last).seat != Require.between(0, 3, seat, "the seat")) {
+            last--;
+        }
+        if (last < 0) {
+            return false;
+        }
+        List<Move> made = new ArrayList<>(moves);
+        begin(deal.deck, deal.table.first, isFirstDeal);
+        for (Move move : made.subList(0, last)) {
+            redo(move.seat, move.dealt, move.cards);
+        }
+        drawTo(made.get(last).dealt);
+        return true;
+    }
+
+    void redo(int seat, int dealt, List<Card> cards) {
+        drawTo(dealt);
+        if (seat == Table.NOBODY) {
+            closeBidding();
+        } else {
+            move(seat, cards);
+        }
+    }
+
+    void drawTo(int dealt) {
+        while (deal.isOpen && dealt() < Math.min(dealt, Table.DRAWN)) {
+            deal.drawNext();
+        }
+    }
+
+    /** Whether the team that is to lead takes every trick that is left, however anybody plays. */
+    public boolean canFinish() {
+        return Claim.holds(deal);
+    }
+
+    /** Plays the rest of such a deal, with the last lead that multiplies the kitty most. */
+    public void finish() {
+        Require.that(canFinish(), "no team is sure of the tricks that are left; ask canFinish() first");
+        while (!deal.isOver) {
+            move(deal.seat, deal.table.order.list(Claim.nextPlay(deal)));
+        }
+    }
+
+    /** The present deal as a line of a record, which Python replays and reviews. It need not be finished. */
+    public String record() {
+        Require.that(deal.table.phase == View.Ask.PLAY, "a deal has a record once its play begins");
+        return RecordWriter.line(this);
     }
 
     /** Starts the next deal, in {@link Phase#DEAL_OVER}. */
@@ -190,6 +318,23 @@ public final class Match {
         return Card.sorted(deal.table.order.list(deal.buried), level(), trump());
     }
 
+    /** The eight cards as the {@link #burier} took them; none before that. Show them to that seat alone. */
+    public List<Card> kitty() {
+        List<List<Card>> kitties = burials();
+        kitties.add(0, Arrays.asList(deal.deck).subList(Table.DRAWN, deal.deck.length));
+        return Card.sorted(burier() < 0 ? new ArrayList<Card>() : kitties.get(deal.table.reburials), level(), trump());
+    }
+
+    List<List<Card>> burials() {
+        List<List<Card>> burials = new ArrayList<>();
+        for (Move move : moves) {
+            if (move.ask == View.Ask.BURY) {
+                burials.add(move.cards);
+            }
+        }
+        return burials;
+    }
+
     /** The kitty card that was shown because nobody bid, or null. */
     public Card flipped() {
         return deal.table.flipped;
@@ -213,6 +358,26 @@ public final class Match {
             plays.add(new Play(play.seat, deal.table.order.list(play.cards), deal.table.order.list(play.tried)));
         }
         return plays;
+    }
+
+    /** The finished ones, oldest first. */
+    public List<Trick> tricks() {
+        List<Play> plays = plays();
+        List<Trick> tricks = new ArrayList<>();
+        for (int end = 4; end <= plays.size(); end += 4) {
+            int winner = end < plays.size() ? plays.get(end).seat() : trickWinner();
+            tricks.add(new Trick(plays.subList(end - 4, end), winner));
+        }
+        return tricks;
+    }
+
+    /** Of each finished deal, oldest first. A match saved in version 1 or 2 lacks those from before it was saved. */
+    public List<DealResult> results() {
+        List<DealResult> all = new ArrayList<>(results);
+        if (deal.isOver) {
+            all.add(new DealResult(rules, dealNumber, level(), dealer(), points()));
+        }
+        return all;
     }
 
     /** The seat that holds the present trick; between tricks, the one that won the last; -1 before the first lead. */
@@ -243,6 +408,7 @@ public final class Match {
 
     private void next(Card[] deck) {
         Require.that(phase() == Phase.DEAL_OVER, "there is no next deal in the phase %s", phase());
+        results.add(results().get(results.size()));
         levels = new Rank[] {levelOf(0), levelOf(1)};
         dealNumber++;
         begin(deck == null ? shuffled() : deck, nextDealer(), false);
@@ -253,7 +419,7 @@ public final class Match {
         table.dealer = firstDeal ? Table.NOBODY : first;
         isFirstDeal = firstDeal;
         moves.clear();
-        deal = new Deal(table, deck);
+        deal = new Deal(table, deck, isLive);
     }
 
     /** Not by Collections.shuffle, whose order differs between platforms. */

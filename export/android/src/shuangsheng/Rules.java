@@ -3,6 +3,7 @@ package shuangsheng;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -89,6 +90,70 @@ public final class Rules {
         takeoverGain = builder.takeoverGain;
         jackHook = builder.jackHook;
         lastLevel = builder.lastLevel;
+    }
+
+    public boolean throwsAllowed() {
+        return throwsAllowed;
+    }
+
+    public boolean openBidding() {
+        return openBidding;
+    }
+
+    public FirstDealer firstDealer() {
+        return firstDealer;
+    }
+
+    public boolean levelTractors() {
+        return levelTractors;
+    }
+
+    public boolean forceShortTractor() {
+        return forceShortTractor;
+    }
+
+    public KittyMultiplier kittyMultiplier() {
+        return kittyMultiplier;
+    }
+
+    public Set<Rank> mustPlay() {
+        return Collections.unmodifiableSet(mustPlay);
+    }
+
+    public ThrowPenalty throwPenalty() {
+        return throwPenalty;
+    }
+
+    public boolean selfCounter() {
+        return selfCounter;
+    }
+
+    public boolean rankedSuits() {
+        return rankedSuits;
+    }
+
+    public NoBid noBid() {
+        return noBid;
+    }
+
+    public boolean rebury() {
+        return rebury;
+    }
+
+    public int scoreStep() {
+        return scoreStep;
+    }
+
+    public boolean takeoverGain() {
+        return takeoverGain;
+    }
+
+    public boolean jackHook() {
+        return jackHook;
+    }
+
+    public Rank lastLevel() {
+        return lastLevel;
     }
 
     /** A builder that starts from these rules. */

@@ -12,8 +12,10 @@ import java.util.zip.CRC32;
  */
 final class SavedMatch {
     private static final String NAME = "shuangsheng-match";
-    private static final int VERSION = 2;
-    private static final int FIRST_MOVE = 10;
+    private static final int VERSION = 3;
+    private static final int FIRST_MOVE = 12;
+    /** Versions 1 and 2 lack the two fields from here: the earlier results, and a live deal's cards drawn. */
+    private static final int RESULTS = 10;
     /** Version 1 has a field for each of these, in place of the one that names the options. */
     private static final String[] FIRST_OPTIONS = {
         "throws", "open_bidding", "first_dealer", "level_tractors", "force_short_tractor", "kitty_multiplier",
@@ -32,16 +34,22 @@ final class SavedMatch {
                 options.add(option.getKey() + "=" + option.getValue().toString().replace(" ", ""));
             }
         }
+        List<String> results = new ArrayList<>();
+        for (DealResult each : match.results) {
+            results.add(each.dealNumber() + ":" + each.level() + ":" + each.dealer() + ":" + each.points());
+        }
         Object[] fields = {
             NAME, VERSION, words(options), match.seed, match.dealNumber, match.levels[0], match.levels[1],
             match.deal.table.first, match.isFirstDeal, words(Arrays.asList(match.deal.deck)),
+            words(results), match.isLive ? String.valueOf(match.dealt()) : "",
         };
         StringBuilder text = new StringBuilder();
         for (Object field : fields) {
             text.append(field).append(';');
         }
-        for (List<Card> move : match.moves) {
-            text.append(words(move)).append(';');
+        for (Match.Move move : match.moves) {
+            text.append(move.ask == null ? move.seat + ":" + move.dealt + ":" : "");
+            text.append(words(move.cards)).append(';');
         }
         return text + checksum(text.toString());
     }
@@ -50,19 +58,39 @@ final class SavedMatch {
         String text = saved.trim();
         String[] fields = text.split(";", -1);
         Require.that(fields.length > 1 && fields[0].equals(NAME), "this is not a saved match");
-        Require.that(fields[1].equals("1") || fields[1].equals(String.valueOf(VERSION)), LATER);
+        Require.that(Arrays.asList("1", "2", String.valueOf(VERSION)).contains(fields[1]), LATER);
         String body = text.substring(0, text.lastIndexOf(';') + 1);
-        Require.that(fields.length > FIRST_MOVE && text.equals(body + checksum(body)), DAMAGED);
+        Require.that(fields.length > RESULTS && text.equals(body + checksum(body)), DAMAGED);
         fields = fields[1].equals("1") ? withNamedOptions(fields) : fields;
+        if (!fields[1].equals(String.valueOf(VERSION))) {
+            List<String> widened = new ArrayList<>(Arrays.asList(fields));
+            widened.add(RESULTS, "");
+            widened.add(RESULTS, "");
+            fields = widened.toArray(fields);
+        }
+        Require.that(fields.length > FIRST_MOVE, DAMAGED);
         Rules rules = rules(fields[2]);
         try {
             Rank[] levels = {Rank.valueOf(fields[5]), Rank.valueOf(fields[6])};
-            Match match = new Match(rules, Long.parseLong(fields[3]), Integer.parseInt(fields[4]), levels);
+            boolean isLive = !fields[11].isEmpty();
+            Match match = new Match(rules, Long.parseLong(fields[3]), Integer.parseInt(fields[4]), levels, isLive);
+            for (String result : fields[RESULTS].isEmpty() ? new String[0] : fields[RESULTS].split(" ")) {
+                String[] parts = result.split(":");
+                Require.that(parts.length == 4, DAMAGED);
+                match.results.add(new DealResult(rules, Integer.parseInt(parts[0]), Rank.valueOf(parts[1]),
+                        Integer.parseInt(parts[2]), Integer.parseInt(parts[3])));
+            }
             int first = Require.between(0, 3, Integer.parseInt(fields[7]), "the first seat");
             match.begin(Match.checked(Card.list(fields[9])), first, Boolean.parseBoolean(fields[8]));
             for (int index = FIRST_MOVE; index < fields.length - 1; index++) {
-                match.move(match.seatToAct(), Card.list(fields[index]));
+                String[] parts = fields[index].split(":", -1);
+                if (parts.length == 3) {
+                    match.redo(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), Card.list(parts[2]));
+                } else {
+                    match.move(match.seatToAct(), Card.list(fields[index]));
+                }
             }
+            match.drawTo(isLive ? Integer.parseInt(fields[11]) : 0);
             return match;
         } catch (IllegalArgumentException cause) {
             throw new IllegalArgumentException(DAMAGED, cause);
@@ -70,7 +98,7 @@ final class SavedMatch {
     }
 
     private static String[] withNamedOptions(String[] fields) {
-        Require.that(fields.length >= FIRST_MOVE + FIRST_OPTIONS.length, DAMAGED);
+        Require.that(fields.length >= RESULTS + FIRST_OPTIONS.length, DAMAGED);
         List<String> options = new ArrayList<>();
         for (String name : FIRST_OPTIONS) {
             String value = fields[2 + options.size()];

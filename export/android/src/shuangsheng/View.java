@@ -14,10 +14,17 @@ public final class View {
     final Sight sight;
     final Host host;
     private final Builder given;
+    private final boolean mayMove;
 
     private View(Builder builder) {
-        given = builder.copy();
-        sight = given.lenient ? LenientReader.read(given) : ViewReader.read(given);
+        this(builder.copy(), builder.lenient ? LenientReader.read(builder) : ViewReader.read(builder), true);
+    }
+
+    /** A referee's, which needs no check. Neither argument may change afterwards. */
+    View(Builder builder, Sight sight, boolean mayMove) {
+        given = builder;
+        this.sight = sight;
+        this.mayMove = mayMove;
         host = new Host(sight, given);
     }
 
@@ -36,6 +43,9 @@ public final class View {
 
     /** Null if the move is legal. */
     public Refusal whyIllegal(Collection<Card> move) {
+        if (!mayMove) {
+            return Refusal.OUT_OF_TURN;
+        }
         Cards cards = sight.order.packOrNull(move);
         Refusal ours = Refusal.of(sight, cards);
         return ours != Refusal.NOT_HELD && host.accepts(cards) ? null : ours == null ? Refusal.HOST : ours;
@@ -44,7 +54,7 @@ public final class View {
     /** The cards that can join the picked ones on the way to a legal move, each once. There is no dead end. */
     public List<Card> pickable(Collection<Card> picked) {
         Cards cards = sight.order.packOrNull(picked);
-        return sorted(new Cards(cards == null ? 0 : host.next(cards), 0));
+        return sorted(new Cards(cards == null || !mayMove ? 0 : host.next(cards), 0));
     }
 
     /** Every bid that the seat may make now. A pass is not listed. */
@@ -56,11 +66,16 @@ public final class View {
         }
         List<List<Card>> bids = new ArrayList<>();
         for (Cards bid : tried) {
-            if (ask() == Ask.BID && !bid.isEmpty() && host.accepts(bid)) {
+            if (mayMove && ask() == Ask.BID && !bid.isEmpty() && host.accepts(bid)) {
                 bids.add(sight.order.list(bid));
             }
         }
         return bids;
+    }
+
+    /** False for the view of a seat that waits, which a bot refuses. */
+    public boolean mayMove() {
+        return mayMove;
     }
 
     public Ask ask() {

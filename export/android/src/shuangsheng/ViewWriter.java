@@ -17,8 +17,7 @@ final class ViewWriter {
         }
         List<String> plays = new ArrayList<>();
         for (View.Event play : view.plays) {
-            Object shown = play.shown.equals(play.cards) ? null : names(play.shown);
-            plays.add(object("seat", play.seat, "cards", names(play.cards), "shown", shown));
+            plays.add(play(play.seat, play.cards, play.shown));
         }
         List<String> legal = view.legal == null ? null : new ArrayList<String>();
         for (int index = 0; legal != null && index < view.legal.size(); index++) {
@@ -39,7 +38,11 @@ final class ViewWriter {
                 "legal", legal, "more_legal", view.moreLegal ? "true" : null);
     }
 
-    private static String rules(Rules rules) {
+    static String play(int seat, List<Card> cards, List<Card> shown) {
+        return object("seat", seat, "cards", names(cards), "shown", shown.equals(cards) ? null : names(shown));
+    }
+
+    static String rules(Rules rules) {
         List<Object> fields = new ArrayList<>();
         for (Map.Entry<String, Object> option : rules.options().entrySet()) {
             Object value = option.getValue();
@@ -58,7 +61,7 @@ final class ViewWriter {
     }
 
     /** Names and values in turn. A null value is left out. */
-    private static String object(Object... fields) {
+    static String object(Object... fields) {
         StringBuilder written = new StringBuilder();
         for (int index = 0; index < fields.length; index += 2) {
             if (fields[index + 1] != null) {
@@ -72,7 +75,7 @@ final class ViewWriter {
         return text(value.name().toLowerCase(Locale.US));
     }
 
-    private static String text(Object value) {
+    static String text(Object value) {
         return "\"" + value + "\"";
     }
 }

@@ -84,7 +84,7 @@ final class Words {
         {"over", "The deal is over.", "\u8fd9\u4e00\u5c40\u5df2\u7ecf\u7ed3\u675f\u4e86\u3002"},
         {"out_of_turn", "It is not your turn.", "\u8fd8\u6ca1\u8f6e\u5230\u4f60\u3002"},
         {"not_held", "You do not hold those cards.", "\u4f60\u624b\u91cc\u6ca1\u6709\u8fd9\u4e9b\u724c\u3002"},
-        {"bid_opening", "That cannot open the bidding. Show a level card.", "\u4e0d\u80fd\u8fd9\u6837\u4eae\u4e3b\uff0c\u8bf7\u4eae\u7ea7\u724c\u3002"},
+        {"bid_opening", "That cannot open the bidding. Show only one level card.", "\u4e0d\u80fd\u8fd9\u6837\u4eae\u4e3b\uff0c\u8bf7\u53ea\u4eae\u4e00\u5f20\u7ea7\u724c\u3002"},
         {"bid_own", "You cannot counter your own bid.", "\u4e0d\u80fd\u53cd\u81ea\u5df1\u4eae\u7684\u4e3b\u3002"},
         {"bid_stronger", "A counter-bid is a stronger pair of level cards or jokers.", "\u53cd\u4e3b\u8981\u7528\u66f4\u5927\u7684\u4e00\u5bf9\u7ea7\u724c\u6216\u4e00\u5bf9\u738b\u3002"},
         {"bury_count", "Bury exactly 8 cards.", "\u8981\u6b63\u597d\u6263 8 \u5f20\u5e95\u724c\u3002"},

@@ -120,7 +120,10 @@ final class Worlds {
         }
         world.rest = places[3];
         List<Card> undrawn = sight.table.isDrawing() ? sight.order.list(world.rest) : new ArrayList<Card>();
-        Collections.shuffle(undrawn, random);
+        // Not by Collections.shuffle, whose order differs between platforms.
+        for (int left = undrawn.size(); left > 1; left--) {
+            Collections.swap(undrawn, left - 1, random.nextInt(left));
+        }
         for (int index = 0; index < undrawn.size(); index++) {
             world.deck[sight.table.dealt + index] = undrawn.get(index);
         }

@@ -28,7 +28,7 @@ public final class ConsoleGame {
         this.bot = bot;
         this.seed = seed;
         keyboard = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
-        match = Match.start(Rules.APP, seed);
+        match = Match.live(Rules.APP, seed);
     }
 
     public static void main(String[] words) {
@@ -47,17 +47,43 @@ public final class ConsoleGame {
             if (match.phase() == Match.Phase.DEAL_OVER) {
                 match.nextDeal();
             }
-            int seat = match.seatToAct();
-            int bids = match.bids().size();
-            int plays = match.plays().size();
-            if (seat != YOU) {
-                match.move(seat, bot.choose(match.view(), Difficulty.HARD, seed));
-            } else if (!ask(match.view())) {
+            if (!(match.isOpen() ? deal() : turn(match.seatToAct()))) {
                 return;
             }
-            report(bids, plays);
         }
         System.out.println(match.winner() == YOU ? "Your team wins the match." : "The other team wins the match.");
+    }
+
+    /** An app would draw on a timer, and take a tap at any moment. Here, a seat is asked when it has a new bid. */
+    private boolean deal() throws IOException {
+        Object[] offered = new Object[4];
+        for (int bids = -1; match.draw() || bids < match.bids().size(); ) {
+            bids = match.bids().size();
+            for (int seat = 0; seat < 4; seat++) {
+                List<List<Card>> open = match.view(seat).openBids();
+                // A bot thinks again as its hand grows, and so does the person once it is whole.
+                boolean isNew = seat != YOU || match.dealt() == 100 || !open.equals(offered[seat]);
+                offered[seat] = open;
+                if (!open.isEmpty() && isNew && !turn(seat)) {
+                    return false;
+                }
+            }
+        }
+        match.closeBidding();
+        return true;
+    }
+
+    /** Says whether the person plays on. */
+    private boolean turn(int seat) throws IOException {
+        int bids = match.bids().size();
+        int plays = match.plays().size();
+        if (seat != YOU) {
+            match.move(seat, bot.choose(match.view(seat), Difficulty.HARD, seed));
+        } else if (!ask(match.view(seat))) {
+            return false;
+        }
+        report(bids, plays);
+        return true;
     }
 
     /** Asks until the person has moved, and says whether they play on. */
@@ -105,7 +131,7 @@ public final class ConsoleGame {
                 System.out.println("Seat " + match.trickWinner() + " takes it. Attackers: " + match.points());
             }
         }
-        if (match.seatToAct() < 0) {
+        if (match.score(YOU) != 0) {
             System.out.println("Deal " + match.dealNumber() + " is " + (match.score(YOU) > 0 ? "won" : "lost")
                     + ". Seat " + match.dealer() + " had buried " + match.buried() + ". Your team is at "
                     + match.levelOf(YOU).symbol() + ", and the other at " + match.levelOf(YOU + 1).symbol() + ".");

@@ -1,0 +1,133 @@
+package shuangsheng;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/** Plays live deals with taps at any moment, checks the referee, and prints records. Arguments: weights, matches. */
+public final class LiveDeals {
+    private static final Random random = new Random(0);
+    private static Bot bot;
+    private static int finished;
+
+    public static void main(String[] words) throws IOException {
+        bot = Bot.load(new FileInputStream(words[0]));
+        Rules byLead = Rules.CHAODIPI.toBuilder().kittyMultiplier(Rules.KittyMultiplier.LEAD).build();
+        for (int seed = 0; seed < Integer.parseInt(words[1]); seed++) {
+            Match match = Match.live(new Rules[] {Rules.APP, Rules.COMMON, byLead}[seed % 3], seed);
+            for (int deal = 1; deal <= 3 && match.winner() < 0; deal++) {
+                match = played(dealt(match));
+                System.out.println(match.record());
+                DealResult last = match.results().get(deal - 1);
+                check(match.results().size() == deal && last.score(1) == match.score(1), "results");
+                check(last.points() == match.points() && last.dealNumber() == deal, "the last result");
+                if (match.winner() < 0) {
+                    match.nextDeal();
+                }
+            }
+        }
+        check(finished > 0, "no deal could be finished at once");
+    }
+
+    private static void check(boolean holds, String what) {
+        if (!holds) {
+            throw new AssertionError(what);
+        }
+    }
+
+    private static Match restored(Match match) {
+        Match copy = Match.restore(match.save());
+        for (int seat = 0; seat < 4; seat++) {
+            View view = match.view(seat);
+            check(copy.view(seat).toJson().equals(view.toJson()) && view.hand().equals(match.hand(seat)), "views");
+            check(view.mayMove() == (match.isOpen() || seat == match.seatToAct()), "who may move");
+        }
+        return copy;
+    }
+
+    /** A move that is taken back leaves no trace. */
+    private static void move(Match match, int seat, List<Card> cards) {
+        String before = match.save();
+        match.move(seat, cards);
+        check(match.takeBack(seat) && match.save().equals(before), "taking back");
+        match.move(seat, cards);
+    }
+
+    private static Match dealt(Match match) {
+        check(match.dealt() == 0 && !match.takeBack(0) && match.kitty().isEmpty(), "a new deal");
+        check(bot.hints(match.view(1), 3).get(0).cards().isEmpty(), "an empty hand passes");
+        double eagerness = random.nextDouble() / 8;
+        for (int cards = 0; cards <= Table.DRAWN; cards++) {
+            for (int tap = 0; tap < 4; tap++) {
+                int seat = random.nextInt(4);
+                List<List<Card>> open = match.view(seat).openBids();
+                if (!open.isEmpty() && random.nextDouble() < eagerness) {
+                    check(match.view(seat).isLegal(bot.choose(match.view(seat))), "a bot's bid");
+                    move(match, seat, open.get(random.nextInt(open.size())));
+                }
+            }
+            match = restored(match);
+            check(match.dealt() == cards && match.draw() == cards < Table.DRAWN, "one card at a time");
+        }
+        match.closeBidding();
+        return match;
+    }
+
+    private static Match played(Match match) {
+        for (; match.seatToAct() >= 0; match = restored(match)) {
+            View view = match.view();
+            if (match.phase() == Match.Phase.BURY) {
+                check(match.kitty().size() == Table.KITTY && view.hand().containsAll(match.kitty()), "the kitty");
+            } else if (match.plays().size() == 5) {
+                System.out.println(match.record());
+                checkInterrupt(view);
+            }
+            if (match.canFinish() && view.hand().size() > 1) {
+                return finishedAtOnce(match);
+            }
+            move(match, view.seat(), view.openBids().isEmpty() ? bot.choose(view) : view.openBids().get(0));
+        }
+        return match;
+    }
+
+    /** Random play gives the same team every trick, and the attackers no more points. */
+    private static Match finishedAtOnce(Match match) {
+        int team = match.seatToAct() % 2;
+        int before = match.tricks().size();
+        Match other = restored(match);
+        match.finish();
+        while (other.seatToAct() >= 0) {
+            List<Card> picked = new ArrayList<>();
+            for (View view = other.view(); !view.isLegal(picked); ) {
+                picked.add(view.pickable(picked).get(random.nextInt(view.pickable(picked).size())));
+            }
+            other.move(other.seatToAct(), picked);
+        }
+        for (Match each : new Match[] {match, other}) {
+            int points = 0;
+            for (Trick trick : each.tricks()) {
+                points += trick.winner() % 2 == each.dealer() % 2 ? 0 : trick.points();
+            }
+            check(points + each.kittyPoints() == each.points(), "the tricks' points");
+            for (Trick trick : each.tricks().subList(before, each.tricks().size())) {
+                check(trick.winner() % 2 == team, "a sure trick");
+            }
+        }
+        check(match.points() >= other.points(), "the best last lead");
+        finished++;
+        return match;
+    }
+
+    private static void checkInterrupt(View view) {
+        Thread.currentThread().interrupt();
+        List<Card> move = bot.search(view, 0, 2000);
+        List<Hint> hints = bot.hints(view, 3, Difficulty.EXPERT, 0);
+        check(Thread.interrupted() && move.equals(bot.choose(view)), "an interrupted search");
+        hints.addAll(bot.hintsFor(view, 3, Difficulty.EXPERT, 0, 0));
+        for (Hint hint : hints) {
+            check(hints.size() == 2 && hint.cards().equals(move) && Double.isNaN(hint.winChance()), "hints in no time");
+        }
+    }
+}
