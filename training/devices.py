@@ -4,24 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 
 import psutil
 import torch
 
+from ..arena.workers import usable_cores
 from ..errors import InputError, quoted
 
-CGROUP_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
-
-def usable_cores() -> int:
-    """Hyper-threads add nothing to matrix products, and a container may be allowed less than it sees."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):
-        quota, period = map(int, CGROUP_QUOTA.read_text().split())
-        usable = min(usable, max(1, quota // period))
-    return min(usable, psutil.cpu_count(logical=False) or usable)
+def physical_cores() -> int:
+    """Hyper-threads add nothing to matrix products."""
+    return min(usable_cores(), psutil.cpu_count(logical=False) or usable_cores())
 
 
 def device_named(name: str) -> torch.device:

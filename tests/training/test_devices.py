@@ -61,7 +61,7 @@ def test_threads_step_the_tables_as_one_does(tiny, monkeypatch):
 
 
 def test_a_run_takes_a_process_for_each_core_where_that_can_help(monkeypatch):
-    monkeypatch.setattr(helpers, "usable_cores", lambda: 4)
+    monkeypatch.setattr(helpers, "physical_cores", lambda: 4)
     monkeypatch.setattr(helpers, "usable_bytes", lambda: 1e11)
     changes = [{}, {"threads": 1}, {"device": "cuda"}, {"steps": 100_000}, {"steps": 1_000_000}, {"processes": 7}]
     found = [helpers.processes_for(replace(Config(), **each), False) for each in changes]

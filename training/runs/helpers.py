@@ -14,7 +14,7 @@ import psutil
 
 from ...errors import InputError
 from ..config import Config
-from ..devices import usable_cores
+from ..devices import physical_cores
 from ..memory import BESIDE_AN_OBSERVATION, usable_bytes
 from ..ranks import Ranks
 
@@ -34,7 +34,7 @@ def processes_for(config: Config, has_objects: bool) -> int:
     decisions = config.tables * config.rollout
     fitting = usable_bytes() / (PROCESS_BYTES + 2 * decisions * (OBSERVATION_BYTES + BESIDE_AN_OBSERVATION))
     worthwhile = config.steps / (FEWEST_UPDATES * decisions) or MOST_PROCESSES
-    return max(1, int(min(usable_cores(), MOST_PROCESSES, fitting, worthwhile)))
+    return max(1, int(min(physical_cores(), MOST_PROCESSES, fitting, worthwhile)))
 
 
 @contextmanager

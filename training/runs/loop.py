@@ -27,7 +27,7 @@ from ...export.bundle import about_policy
 from ...export.graphs import with_metadata
 from ...files import write_whole
 from ..config import CODE_FIELDS, Config
-from ..devices import usable_cores
+from ..devices import physical_cores
 from ..memory import within_memory
 from ..ranks import Ranks
 from ..trainer import Trainer
@@ -75,7 +75,7 @@ def finished_run(
 
 
 def trained(plan: Plan, ranks: Ranks, folder: RunFolder, resume: bool, stack: ExitStack) -> Trainer:
-    torch.set_num_threads(plan.config.threads or max(1, usable_cores() // ranks.here))
+    torch.set_num_threads(plan.config.threads or max(1, physical_cores() // ranks.here))
     trainer = Trainer(replace(plan, folder=folder.path), ranks, stack)
     if plan.resumed:
         state.resume(trainer, plan.resumed)
