@@ -17,8 +17,10 @@ from shuangsheng.arena import read_records
 from shuangsheng.env import Rules
 from shuangsheng.env.match import Match
 from shuangsheng.play.lineup import Lineup
+from shuangsheng.play.saves import Save
 from shuangsheng.play.server import listen, server_on
 from shuangsheng.play.session import Bots
+from shuangsheng.play.shelf import MatchRecord
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
@@ -443,3 +445,26 @@ def test_a_replay_follows_a_filter_and_the_browsers_back_and_its_buttons_stay_pu
     expect(page.locator("#prompt")).to_have_text(re.compile("advised$"))
     page.go_back()
     expect(page.locator("#deal")).to_have_value("2")
+
+
+def test_the_notice_of_a_damaged_save_stays_until_it_is_dismissed(visit, tmp_path):
+    with Save(tmp_path, None, 0) as save:
+        table = Sitting(tmp_path, lineup=(lineup := Lineup()), bot=lineup.agent("random"), save=save)
+        save.path.write_text("{")
+        with pytest.warns(UserWarning, match="damaged"):
+            save.restore(table.table, table.lineup)
+        page = visit(app=table.app)
+        page.wait_for_selector(".your-turn")
+        expect(page.locator("#notice")).to_contain_text("could not be read")
+        page.click("#notice")
+        expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_review_opens_the_last_deal_of_a_match_whose_record_has_lost_the_others(visit, sitting):
+    sitting.finish()
+    sitting.post("next-deal")
+    sitting.table.record = MatchRecord()  # as a restart leaves it, once the file is gone
+    sitting.finish()
+    page = visit()
+    page.click("#review")
+    expect(page.locator("#prompt")).to_contain_text("as advised")
