@@ -6,8 +6,10 @@ import torch
 from training_support import TINY
 
 from shuangsheng.cli import main
+from shuangsheng.env.engine import jit
 
 torch.set_num_threads(1)
+jit._NOTICE.said, jit.LOG_SECONDS = True, float("inf")  # else they land in whichever test happens to compile
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # the workers share the cores, so a run's idle threads must not spin
 if "PYTEST_XDIST_WORKER" not in os.environ:
     SHARED = tempfile.TemporaryDirectory()  # for what is made once for all workers; removed when Python exits

@@ -77,14 +77,16 @@ class Trainer:
         # A running average of the policy plays better than the policy, whose last steps are mostly noise.
         self.average = copy.deepcopy(self.saved).eval()
         self.pool: list[tuple[Policy, bytes]] = []  # each with its attributes, for a save
-        self.collector = Collector(
-            algorithm, self.rules, self._rng(), stack.enter_context(Threads(torch.get_num_threads()))
-        )
+        rollouts = self._rng()
         self._teacher = _teacher(plan, self._rng(), stack) if config.imitation_steps > steps_done else None
         shares = config.opponent_share or config.partner_share
         self.fixed = [seated(each, stack) for each in plan.given("opponent") if shares]
         self.strangers = [seated(name, stack) for name in config.strangers if config.stranger_share]
         self.rival = agent_of(plan.given("eval_opponent"), stack)
+        # It may have to compile the game, so a wrong name is refused first.
+        self.collector = Collector(
+            algorithm, self.rules, rollouts, stack.enter_context(Threads(torch.get_num_threads()))
+        )
         self.method = Method.of(config, self.idle, **builder.versions, **self._versions(plan))
         label = f"the algorithm {type(algorithm).__name__} or its network"
         self.attributes, self.policys_attributes = (

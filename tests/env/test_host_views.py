@@ -94,7 +94,7 @@ def test_the_answer_is_one_of_the_hosts_moves_even_if_our_rules_forbid_it(name):
 
 def test_a_policy_takes_its_next_best_move_when_the_host_refuses_its_first():
     agent, view = load_agent("best"), holding("SK", "S3 S5 S9 SA").put("SK").view()
-    first, second, *_ = (hint.cards for hint in agent.hints(view, 4))
+    first, second, *_ = (hint.cards for hint in sorted(agent.hints(view, 4), key=lambda hint: -hint.chance))
     assert agent.choose({**view, "legal": [cards for cards in legal_moves(view) if cards != first]}) == second
 
 
