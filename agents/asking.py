@@ -47,11 +47,9 @@ class Position(NamedTuple):
         if not (hand := read("hand", typed_cards)):
             raise InputError(f"{label('hand')} is empty; give your cards, as in ♠AK5 ♥33 大王")
         ask = "bury" if len(hand) == HAND + KITTY else "play" if self.trump.strip() else "bid"
-        unused = {
-            "bid": ("points", "trick", "gone", "voids", "buried"),
-            "bury": ("points", "trick", "gone", "voids", "buried"),
-        }
-        for name in (name for name in unused.get(ask, ()) if getattr(self, name).strip() not in ("", "0")):
+        for name in ("points", "trick", "gone", "voids", "buried"):
+            if ask == "play" or getattr(self, name).strip() in ("", "0"):
+                continue
             why = f"give {label('trump')} too" if ask == "bid" else "33 cards ask what to bury, so leave it out"
             raise InputError(f"{label(name)} belongs to the play; {why}")
         view = {"ask": ask, "seat": 0, "rules": rules.to_dict(), "level": read("level", typed_rank), "hand": hand}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import mimetypes
 import sys
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import wraps
 from threading import Lock
 from typing import Any
@@ -21,7 +20,7 @@ from ..env.rules import OPTIONS, PRESETS, TOPICS, Rules
 from ..env.terms import CARD_NAMES
 from ..errors import InputError, say
 from . import guards
-from .choices import hints, options
+from .choices import hints, options, shown_hints
 from .lineup import Lineup
 from .listing import LONGEST_LABEL, LONGEST_NAME, Source, check_record, deals_of, matches, stamp_of
 from .review import Review
@@ -126,8 +125,7 @@ class Api:
             found = self.advisor.hints(view)
         except InputError as error:
             return {"refusal": {"message": str(error)}}
-        sorter = Sorter(view["level"], view.get("trump"))
-        return {"hints": [asdict(hint) | {"cards": sorter.names(hint.cards)} for hint in found]}
+        return {"hints": shown_hints(found, Sorter(view["level"], view.get("trump")))}
 
     def records(self) -> Json:
         return {"records": matches(self.shelf), "folder": str(self.shelf.folder), "megabytes": MAX_RECORD_MB}

@@ -10,12 +10,13 @@ from dataclasses import asdict
 import numpy as np
 
 from ..agents.base import MoveAgent, RandomAgent
+from ..agents.hints import Hint
 from ..env.game import Game
 from ..env.moves import are_legal, pick_names
 from ..env.names import Slots
 from ..env.setups import Setup
 from ..env.terms import DONE
-from .scenes import Json, sorter_for
+from .scenes import Json, Sorter, sorter_for
 
 HINTS = 3
 
@@ -47,8 +48,11 @@ def legal_bids(game: Game) -> list[list[str]]:
 
 
 def hints(advisor: MoveAgent, game: Game) -> list[Json]:
-    sorter = sorter_for(game)
-    return [{**asdict(hint), "cards": sorter.names(hint.cards)} for hint in advisor.hints_at(game.sight(), HINTS)]
+    return shown_hints(advisor.hints_at(game.sight(), HINTS), sorter_for(game))
+
+
+def shown_hints(found: Sequence[Hint], sorter: Sorter) -> list[Json]:
+    return [{**asdict(hint), "cards": sorter.names(hint.cards)} for hint in found]
 
 
 @contextmanager

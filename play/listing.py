@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from ..arena.records import CutOffWarning, Record, count_records, records_or_faults
+from ..arena.records import CutOffWarning, Record, count_records, match_winner, records_or_faults
 from ..env.match import Match
 from ..env.terms import TARGET
 from ..errors import InputError
@@ -104,22 +104,15 @@ def _rows(source: Source, stamp: tuple[int, ...]) -> list[Json]:
             points, dealer = _points(record), record.dealer
             # Replaying is slow, and a match can only have ended where no deal of it follows.
             may_end = not isinstance(following, Record) or following.setup.dealer is None
-            row: Json = {"match_winner": _match_winner(record) if may_end else None}
+            may_end = may_end and record.setup.attackers_level is not None and record.is_finished
+            won = match_winner(record.rules, record.setup, record.finished().table) if may_end else None
         except InputError:
             rows.append({"deal": number, "broken": True})
             continue
-        row |= {"deal": number, "players": record.players, "level": record.setup.level, "dealer": dealer}
+        row = {"deal": number, "players": record.players, "level": record.setup.level, "dealer": dealer}
         winner = (dealer + (points >= TARGET)) % 2 if record.is_finished else None
-        rows.append(row | {"points": points, "winner": winner, "taken_back": record.taken_back})
+        rows.append(row | {"points": points, "winner": winner, "match_winner": won, "taken_back": record.taken_back})
     return rows
-
-
-def _match_winner(record: Record) -> int | None:
-    if record.setup.attackers_level is None or not record.is_finished:
-        return None
-    match = Match.starting_with(record.rules, record.setup)
-    match.record_table(record.finished().table)
-    return match.winner
 
 
 def deals_of(source: Source, player: int | None, result: str, start: int) -> Json:
