@@ -71,7 +71,7 @@ def _compile_alone(compile_or_load: Callable[[Any], Any], files: FunctionCache, 
     with global_compiler_lock, ExitStack() as stack:
         if gc.isenabled():  # it would walk all of the compiler's objects again and again
             gc.disable()
-            stack.callback(gc.enable)
+            stack.callback(_collect_again)
         files.disable()
         for seconds in (5, LOCK_SECONDS):
             with suppress(OSError, NotImplementedError):  # a timeout, or a disk that cannot lock: do without the files
@@ -80,6 +80,14 @@ def _compile_alone(compile_or_load: Callable[[Any], Any], files: FunctionCache, 
                 break
             _NOTICE.say()
         return compile_or_load(signature)
+
+
+def _collect_again() -> None:
+    """What the compiler made goes to the oldest generation, since it would else be walked on its way there."""
+    if not gc.get_freeze_count():
+        gc.freeze()
+        gc.unfreeze()
+    gc.enable()
 
 
 class _MendingCache(FunctionCache):
