@@ -1,74 +1,70 @@
-"""Weaker players from the one policy. `Difficulty.java` in the export has the same definition."""
+"""Weaker players from the one policy, on a dial from 0 to 100. `Skill.java` in the export has the same definition.
+
+Only the first card of a play is ever affected. The policy finishes the play, and bids and buries, as well as it can.
+"""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import re
 
 import numpy as np
 
-from ..env.sights import take
-from ..errors import InputError, unknown
-from .base import MoveAgent
+from ..env.sights import has_choice, take
+from ..env.terms import PLAY
+from ..errors import InputError, quoted
+from .base import MoveAgent, random_actions
+from .manners import decent_actions, obvious_cards
 from .policy import PolicyAgent, policy_of
 
-
-class Level(NamedTuple):
-    """The last two are shares of the *spread*, from the best allowed action's logit to the worst's.
-
-    In plain logits, a level would hardly weaken a policy that is sure of itself, and would ruin one that is not.
-    """
-
-    counts_cards: bool  # remembers the cards of earlier tricks
-    reads_players: bool  # remembers what each seat showed, led, discarded and ran out of
-    temperature: float
-    plausible: float  # an action whose logit is further than this below the best is never taken
-
-
-LEVELS = {
-    "easy": Level(counts_cards=False, reads_players=False, temperature=0.5, plausible=0.6),
-    "normal": Level(counts_cards=True, reads_players=False, temperature=0.25, plausible=0.4),
-    "hard": Level(counts_cards=True, reads_players=True, temperature=0.0, plausible=0.0),
-}
+LEVELS = {"easy": 12, "normal": 62, "hard": 100}
+FORGETFUL = 60  # at this skill, a player remembers nothing, but always has a plan
 OF_PLAYERS = (  # the fields of a table that tell who did what
     *("known", "void", "no_pairs", "leads", "discards"),
     *("last_led", "last_discarded", "last_step", "passed_over", "card_log", "failed_throws"),
 )
 
 
-def level_name(level: str) -> str:
-    """A key of `LEVELS`, from a name in any letter case."""
-    if (name := level.strip().lower()) not in LEVELS:
-        raise unknown("difficulty", level, LEVELS)
-    return name
+def skill_of(style: str) -> int | None:
+    """From a key of `LEVELS` or `skill:N`, in any letter case. None if it is neither."""
+    if not (dial := re.fullmatch(r"skill\s*(?:[:：]\s*(.*))?", style := style.strip().lower())):
+        return LEVELS.get(style)
+    if not ((number := dial[1] or "").isdecimal() and len(number) < 10 and int(number) <= 100):
+        raise InputError(f"{quoted(number)} is not a skill; write a whole number from 0 to 100, as in best@skill:35")
+    return int(number)
 
 
-def at_level(agent: MoveAgent, level: str) -> PolicyAgent:
-    """A new agent that plays the agent's policy at a level of `LEVELS`."""
+def at_skill(agent: MoveAgent, skill: int) -> PolicyAgent:
+    """A new agent that plays the agent's policy at a skill."""
     if (policy := policy_of(agent)) is None:
         raise InputError(f"{agent.name} has no difficulty levels; use a trained policy, as in best@easy")
-    return _LevelAgent(policy, LEVELS[level_name(level)])
+    return _SkillAgent(policy, skill)
 
 
-def remembered(sights: np.ndarray, level: Level) -> np.ndarray:
-    """Copies of the sights without what a player of the level forgets. The allowed actions stay the same."""
+def forgetting(sights: np.ndarray) -> np.ndarray:
+    """Copies of the sights that know nothing of earlier tricks. The allowed actions stay the same."""
     sights = take(sights, np.arange(len(sights)))
     table = sights["table"]
-    if not level.counts_cards:
-        table["played"] = table["trick"]
-    if not level.reads_players:
-        for memory in OF_PLAYERS:
-            table[memory] = 0
+    table["played"], table["forgotten"] = table["trick"], 0
+    for memory in OF_PLAYERS:
+        table[memory] = 0
     return sights
 
 
-class _LevelAgent(PolicyAgent):
-    def __init__(self, agent: PolicyAgent, level: Level) -> None:
+class _SkillAgent(PolicyAgent):
+    def __init__(self, agent: PolicyAgent, skill: int) -> None:
         super().__init__(agent.name, agent.version, agent.network, agent.trained_rules)
-        self.level, self.temperature = level, level.temperature
+        # The shares of plays that it begins with no memory, and with no plan either.
+        self.forgetful, self.aimless = min(1, (100 - skill) / (100 - FORGETFUL)), 1 - skill / FORGETFUL
 
-    def scores(self, sights: np.ndarray) -> np.ndarray:
-        scores = super().scores(remembered(sights, self.level))
-        gaps = scores.max(axis=1, keepdims=True) - scores
-        spread = np.where(np.isfinite(gaps), gaps, 0).max(axis=1, keepdims=True)
-        gaps /= np.where(spread > 0, spread, 1)
-        return np.where(gaps <= self.level.plausible, -gaps, -np.inf)
+    def actions(self, sights: np.ndarray) -> np.ndarray:
+        begins = (sights["table"]["phase"] == PLAY) & (sights["picked"][:, 0] == 0) & has_choice(sights)
+        luck, actions = np.where(begins, self.rng.random(len(sights)), 1), np.zeros(len(sights), np.int64)
+        if len(rows := np.flatnonzero(luck >= self.forgetful)):
+            actions[rows] = super().actions(take(sights, rows))
+        if len(rows := np.flatnonzero((luck < self.forgetful) & (luck >= self.aimless))):
+            vague = forgetting(take(sights, rows))
+            scores = np.nan_to_num(self.scores(vague))  # so that even a card that is ruled out beats an indecent one
+            actions[rows] = np.where(decent_actions(vague), scores, -np.inf).argmax(axis=1)
+        if len(rows := np.flatnonzero(luck < self.aimless)):
+            actions[rows] = random_actions(obvious_cards(forgetting(take(sights, rows))), self.rng)
+        return actions

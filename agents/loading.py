@@ -12,7 +12,7 @@ from typing import TypeAlias
 from ..errors import InputError, quoted, unknown
 from .base import Agent, MoveAgent, RandomAgent
 from .checkpoints.playing import checkpoint_agent
-from .difficulty import LEVELS, at_level
+from .difficulty import LEVELS, at_skill, skill_of
 from .heuristic import HeuristicAgent
 from .naming import NAMES, RULE_BOTS, checkpoint_path, parse_name
 from .outside.botzone import BotzoneAgent
@@ -67,8 +67,8 @@ def load_agent(name: str | os.PathLike[str]) -> MoveAgent:
             from .outside.android import AndroidAgent
 
             return AndroidAgent(name, Path(os.path.expanduser(source)), "hard" if style is None else style)
-    if style is not None and style.strip().lower() in LEVELS:
-        return at_level(_load_policy(name, kind, source), style)
+    if style is not None and (skill := skill_of(style)) is not None:
+        return at_skill(_load_policy(name, kind, source), skill)
     if style is not None and (search := EXPERT.fullmatch(style.strip())):
         worlds = WORLDS if search[1] is None else _worlds(search[1].strip())
         return Expert(_load_policy(name, kind, source), worlds)
@@ -101,6 +101,6 @@ def _temperature(style: str) -> float:
     except ValueError:
         temperature = math.nan
     if not 0 <= temperature < math.inf:
-        cure = f"write a number from 0 up, as in best@0.5, or one of {', '.join(LEVELS)}, expert"
+        cure = f"write a number from 0 up, as in best@0.5, or one of {', '.join(LEVELS)}, expert, skill:N"
         raise InputError(f"{quoted(style)} after @ is not a temperature or a difficulty; {cure}")
     return temperature

@@ -11,13 +11,16 @@ from ..env.deals import Deals
 from ..env.names import Move
 from ..env.rules import Rules
 from ..env.sights import has_choice, take
+from ..env.terms import ACTIONS, DONE
 from .base import ActionAgent, MoveAgent
 from .evaluators.base import Evaluator, action_scores
 from .evaluators.compiled import softmax
+from .manners import must_pass
 from .search.appraisal import Candidate, appraised, in_order
 from .search.candidates import likeliest_moves
 from .search.playouts import guess_worlds, sight_luck
 
+ONLY_DONE = np.where(np.arange(ACTIONS) == DONE, 0, -np.inf)
 HINT_WORLDS = 128
 PASTS = 32  # guesses at the forgotten tricks of a partial view
 
@@ -42,6 +45,7 @@ class PolicyAgent(ActionAgent):
             chances = softmax(action_scores(self.network, Deals.in_worlds(sight, self.guesses(sight[:1], PASTS)).now))
             with np.errstate(divide="ignore"):
                 scores[row] = np.log(chances.mean(axis=0))
+        scores[must_pass(sights)] = ONLY_DONE
         return scores
 
     def actions(self, sights: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""What the Java library costs an old phone: bytes, time without a JIT compiler, and heap. Then EXPERT's time with one.
+"""What the Java library costs an old phone: bytes, time without a JIT compiler, and heap. Then EXPERT's times with one.
 
 python benchmarks/export_phone.py [AGENT] [--deals N]
 """

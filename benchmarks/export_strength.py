@@ -1,4 +1,4 @@
-"""Each difficulty level against `heuristic`, and int8 weights against float ones, on duplicate deals.
+"""The dial of skill against `heuristic`, and int8 weights against float ones, on duplicate deals.
 
 python benchmarks/export_strength.py [AGENT] [--deals N] [--rules R]
 """
@@ -8,7 +8,7 @@ import argparse
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.checkpoints.tensors import restored
-from shuangsheng.agents.difficulty import LEVELS, at_level
+from shuangsheng.agents.difficulty import LEVELS, at_skill
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.arena import duel
@@ -23,12 +23,12 @@ def main() -> None:
     args = parser.parse_args()
     policy, heuristic = load_agent(args.agent), load_agent("heuristic")
     network = restored(load_checkpoint(checkpoint_path(args.agent)).policy)
-    pairings = {f"{level} against heuristic": (at_level(policy, level), heuristic) for level in LEVELS}
-    pairings["easy against random"] = at_level(policy, "easy"), load_agent("random")
+    skills = sorted({*range(0, 101, 20), *LEVELS.values()})
+    pairings = {f"skill {skill} against heuristic": (at_skill(policy, skill), heuristic) for skill in skills}
     pairings["int8 against float"] = PolicyAgent("int8", policy.version, rounded(network).evaluator()), policy
     for title, (first, second) in pairings.items():
         result = duel(first, second, args.rules, args.deals, 0)
-        print(f"{title:25} wins {result.win_rate:.1%} ± {result.win_rate_ci:.1%} of {result.deals} deals", flush=True)
+        print(f"{title:27} wins {result.win_rate:.1%} ± {result.win_rate_ci:.1%} of {result.deals} deals", flush=True)
 
 
 if __name__ == "__main__":

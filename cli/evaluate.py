@@ -27,9 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "agents",
         nargs="+",
         metavar="AGENT",
-        help="two or more of: random, heuristic, best, best@easy, best@expert, a checkpoint, a run folder, "
-        'RUN/checkpoints, an .onnx file, android:DIR, "cmd:COMMAND", "botzone:COMMAND", py:module:name, '
-        'or a mixed team "A + B"',
+        help="two or more of: random, heuristic, best, best@easy, best@skill:35, best@expert, a checkpoint, "
+        'a run folder, RUN/checkpoints, an .onnx file, android:DIR, "cmd:COMMAND", "botzone:COMMAND", '
+        'py:module:name, or a mixed team "A + B"',
     )
     add = parser.add_argument_group("what to play").add_argument
     add("--deals", type=int, metavar="N", help=f"deals for each pair of agents, two to a deck (default: {DEALS})")

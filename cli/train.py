@@ -8,7 +8,6 @@ from typing import Any
 from ..env.rules import in_short
 from ..errors import InputError, say
 from ..training.config import DEFAULT_CONFIG, DEFAULTS, SETTINGS, config_path, layered, read_settings
-from .export import NO_JAVA
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,10 +55,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_export(manifest: dict[str, Any], out: Path) -> None:
-    android = ", android/" if manifest["android"] else ""
-    say(f"exported and checked: {out} (policy.onnx, policy.pt, manifest.json{android})")
-    if not android:
-        say(NO_JAVA)
+    names = sorted({name.partition("/")[0] for name in manifest["files"]})
+    say(f"exported and checked: {out} ({', '.join(names)}, manifest.json)")
 
 
 def _print_summary(summary: dict[str, Any], best: Path, curve: Path) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import json
 import math
@@ -9,21 +10,24 @@ import os
 from pathlib import Path
 from typing import Any
 
+from torch import nn
+
 from .. import __version__
-from ..agents.checkpoints.blobs import under
-from ..agents.checkpoints.file import ONNX, TORCHSCRIPT, Checkpoint, load_checkpoint
-from ..agents.checkpoints.tensors import restored
+from ..agents.checkpoints.blobs import under, without
+from ..agents.checkpoints.file import ONNX, OWN, TORCHSCRIPT, Checkpoint, Stored, load_checkpoint
+from ..agents.checkpoints.tensors import as_tensors, restored
 from ..agents.difficulty import LEVELS
-from ..agents.evaluators.base import MASKED, PLACES, SCORES
+from ..agents.evaluators.base import MASKED, PLACES, SCORES, Evaluator
 from ..agents.evaluators.onnx_graph import OnnxEvaluator
 from ..agents.naming import checkpoint_path, parse_name
+from ..agents.networks.model import Model, Policy
 from ..agents.outside.android import WEIGHTS
 from ..agents.policy import PolicyAgent
 from ..env.observation import encoding
 from ..env.rules import OPTIONS, PRESETS, drawn_rules, in_short
 from ..env.terms import ACTIONS, SLOTS
 from ..errors import InputError, quoted
-from . import folder, graphs
+from . import executorch_file, folder, graphs
 from .checks import agreement, checked_agreement
 from .golden import golden_vectors
 from .positions import choices_among, sample_sights
@@ -51,28 +55,32 @@ OUTPUTS = {
 
 
 def export_policy(
-    agent_name: str | os.PathLike[str], out: str | os.PathLike[str], *, int8: bool = False, force: bool = False
+    agent_name: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    *,
+    int8: bool = False,
+    force: bool = False,
+    network: nn.Module | None = None,
 ) -> dict[str, Any]:
     """Export `best`, a checkpoint file or a run folder into the folder `out`, and return the manifest.
 
     `int8` stores the ONNX and Java weights in a byte each. An earlier export is replaced; a file that someone else
-    wrote or edited is replaced only with `force`.
+    wrote or edited is replaced only with `force`. A checkpoint holds no code, so `policy.pte` of your own `network`
+    needs an object of its class, with any weights.
     """
     checkpoint, out = _checkpoint(os.fspath(agent_name).strip()), Path(out).expanduser()
-    about = about_policy(checkpoint, int8)
-    if graph := checkpoint.policy.graph(ONNX):
-        if int8:
-            raise InputError("--int8 is only for our own networks; leave it out")
-        files = {"policy.onnx": graphs.with_metadata(graph, about), "policy.pt": checkpoint.policy.graph(TORCHSCRIPT)}
-        checks = checkpoint.policy.settings["checks"]  # made where the network's code was at hand
-    else:
-        files = {f"android/{path.relative_to(JAVA).as_posix()}": path.read_bytes() for path in _library_files()}
-        files |= {"android/LICENSE": LICENSE.read_bytes(), "android/POLICY.md": policy_page(checkpoint).encode()}
-        names = [*files, WEIGHTS_FILE, GOLDEN_FILE, "policy.onnx", "policy.pt", folder.MANIFEST]
-        folder.check_free(out, names, force)
-        made, checks = _made_and_checked(checkpoint, about, int8)
-        files |= made
-    files = {name: content for name, content in files.items() if content}
+    about, is_own = about_policy(checkpoint, int8), checkpoint.policy.model == OWN
+    if int8 and is_own:
+        raise InputError("--int8 is only for our own networks; leave it out")
+    if network is not None and not is_own:
+        raise InputError("--network is only for a network of your own; leave it out")
+    if network is not None and not executorch_file.is_installed():
+        raise InputError(f"--network is only for policy.pte, so {executorch_file.INSTALL}")
+    files = {f"android/{path.relative_to(JAVA).as_posix()}": path.read_bytes() for path in _library_files()}
+    files |= {"android/LICENSE": LICENSE.read_bytes(), "android/POLICY.md": policy_page(checkpoint).encode()}
+    folder.check_free(out, [*files, WEIGHTS_FILE, GOLDEN_FILE, "policy.onnx", "policy.pt", folder.MANIFEST], force)
+    made, checks = _made_and_checked(checkpoint, about, int8, _model(checkpoint.policy, network))
+    files |= {name: content for name, content in made.items() if content}
     manifest = _manifest(checkpoint, about, checks, files)
     files[folder.MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
     folder.install(out, files, force)
@@ -99,6 +107,9 @@ def policy_page(checkpoint: Checkpoint) -> str:
         f"It was trained under {in_short(checkpoint.rules)}.",
         "It plays under other rules too, but perhaps less well.",
     ]
+    lines += ["Its network is not built into the library, so give `Bot.load` an evaluator."] * (
+        checkpoint.policy.model == OWN
+    )
     lines += ["", "| option | values in training |", "| --- | --- |"]
     for name in OPTIONS:
         values = dict.fromkeys(json.dumps(rules.to_dict()[name]) for rules in checkpoint.rules)
@@ -106,28 +117,48 @@ def policy_page(checkpoint: Checkpoint) -> str:
     return "\n".join([*lines, ""])
 
 
+def _model(policy: Stored, network: nn.Module | None) -> Model | None:
+    if network is None:
+        return None if policy.model == OWN else restored(policy)
+    try:
+        model = Policy(copy.deepcopy(network).cpu())
+        model.load_state_dict(as_tensors(without(ONNX, without(TORCHSCRIPT, policy.weights))))
+    except Exception:  # it runs the user's code
+        cure = f"give the {policy.settings['class']} that was trained, with the same arguments"
+        raise InputError(f"the saved weights do not fit this {type(network).__name__}; {cure}") from None
+    return model
+
+
 def _made_and_checked(
-    checkpoint: Checkpoint, about: dict[str, Any], int8: bool
+    checkpoint: Checkpoint, about: dict[str, Any], int8: bool, model: Model | None
 ) -> tuple[dict[str, bytes], dict[str, Any]]:
-    network = restored(checkpoint.policy)
-    shipped = rounded(network) if int8 else network
-    player = PolicyAgent("policy", checkpoint.checksum, shipped.evaluator())
-    files = {
-        "policy.onnx": graphs.onnx_bytes(network, about, int8),
-        "policy.pt": graphs.torchscript_bytes(network),
-        WEIGHTS_FILE: weights_asset(checkpoint, int8),
-    }
+    policy, reads = checkpoint.policy, encoding(checkpoint.policy.observation)
+    files = {WEIGHTS_FILE: weights_asset(checkpoint, int8)}
+    if model is None or policy.model == OWN:
+        files |= {
+            "policy.onnx": graphs.with_metadata(policy.graph(ONNX), about),
+            "policy.pt": policy.graph(TORCHSCRIPT),
+        }
+        trained: Evaluator = OnnxEvaluator(files["policy.onnx"], "policy.onnx", reads)
+    else:
+        files |= {"policy.onnx": graphs.onnx_bytes(model, about, int8), "policy.pt": graphs.torchscript_bytes(model)}
+        trained = model.evaluator()
+    shipped = rounded(model).evaluator() if model and int8 else trained
+    player = PolicyAgent("policy", checkpoint.checksum, shipped)
     sights = sample_sights(player, [*checkpoint.rules, *PRESETS.values(), *drawn_rules(12)], 40, seed=0)
     files[GOLDEN_FILE] = golden_vectors(player, sights, files[WEIGHTS_FILE])
-    inputs = network.encoding.observe(choices_among(sights, CHECKED_POSITIONS))
-    as_trained, as_shipped = (each.evaluator()("logits", *inputs) for each in (network, shipped))
-    as_onnx = OnnxEvaluator(files["policy.onnx"], "policy.onnx", network.encoding)("logits", *inputs)
-    checks = {
-        "positions": len(as_trained),
-        "policy.onnx": checked_agreement("policy.onnx", as_onnx, as_shipped),
-    }
-    if traced := files["policy.pt"]:
-        checks["policy.pt"] = checked_agreement("policy.pt", graphs.run_torchscript(traced, *inputs), as_trained)
+    inputs = reads.observe(choices_among(sights, CHECKED_POSITIONS))
+    as_trained, as_shipped = trained("logits", *inputs), shipped("logits", *inputs)
+    # A user's graphs were checked in training, where the code was at hand.
+    checks = {"positions": len(as_trained)} | policy.settings.get("checks", {})
+    if policy.model != OWN:
+        as_onnx = OnnxEvaluator(files["policy.onnx"], "policy.onnx", reads)("logits", *inputs)
+        checks["policy.onnx"] = checked_agreement("policy.onnx", as_onnx, as_shipped)
+        if traced := files["policy.pt"]:
+            checks["policy.pt"] = checked_agreement("policy.pt", graphs.run_torchscript(traced, *inputs), as_trained)
+    if model and executorch_file.is_installed() and (program := executorch_file.pte_bytes(model)):
+        files["policy.pte"] = program
+        checks["policy.pte"] = checked_agreement("policy.pte", executorch_file.run_pte(program, *inputs), as_trained)
     if int8:
         checks["int8_against_float"] = agreement(as_shipped, as_trained)
     return files, checks
@@ -154,7 +185,8 @@ def _manifest(
     return {
         **about,
         "model": network.model,
-        "android": WEIGHTS_FILE in files,
+        "android": True,
+        "needs_evaluator": network.model == OWN,
         "package": __version__,
         "training": {name: checkpoint.info[name] for name in ("steps", "seconds") if name in checkpoint.info},
         "parameters": sum(math.prod(each.shape) for each in under("network.", network.weights).values()),
@@ -166,7 +198,7 @@ def _manifest(
         "outputs": {name: OUTPUTS[name] for name in network.heads},
         "actions": [{"first": first, "last": last, "meaning": meaning} for first, last, meaning in ACTION_MEANINGS],
         "observation_layout": layout.describe(),
-        "difficulty": {name: level._asdict() for name, level in LEVELS.items()},
+        "difficulty": {name: {"skill": skill} for name, skill in LEVELS.items()},
         "checks": checks,
         "files": {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())},
     }

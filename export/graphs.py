@@ -29,7 +29,7 @@ VERSIONS = {"torch": str(torch.__version__), "onnx": onnx.__version__, "opset": 
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """The exporters talk about their own insides, and about TorchScript's age: nothing that a user can act on."""
     before = logging.root.manager.disable
     logging.disable(logging.CRITICAL)
@@ -41,7 +41,7 @@ def _quietly() -> Iterator[None]:
         logging.disable(before)
 
 
-class _AllHeads(torch.nn.Module):
+class AllHeads(torch.nn.Module):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self.model = model
@@ -52,9 +52,9 @@ class _AllHeads(torch.nn.Module):
 
 def onnx_model(network: Model, optimize: bool = True) -> onnx.ModelProto:
     """Without `optimize`, each of the network's tensors stays in the graph, under its own name after "model."."""
-    with _quietly():
+    with quietly():
         program = torch.onnx.export(
-            _AllHeads(network).eval(),
+            AllHeads(network).eval(),
             network.example(),
             input_names=network.input_names,
             output_names=network.heads,
@@ -86,7 +86,7 @@ def onnx_bytes(network: Model, about: Mapping[str, Any], int8: bool = False) -> 
     model = onnx_model(network, not int8)
     if int8:
         _store_as_int8(model.graph, network)
-        with _quietly():
+        with quietly():
             model = _without_notes(onnxscript.optimizer.optimize(model, input_size_limit=LARGEST_FOLDED))
     return with_metadata(model.SerializeToString(), about)
 
@@ -123,14 +123,12 @@ def torchscript_bytes(network: Model) -> bytes:
     stripped = io.BytesIO()
     methods = dict.fromkeys(["forward", "all_heads"][: len(network.heads)], network.example())
     try:
-        with _quietly():
+        with quietly():
             # Saved so, it loads in PyTorch Mobile's lite interpreter as well as in torch.jit.load.
             traced = torch.jit.trace_module(network, methods, check_trace=False)
             saved = io.BytesIO(traced._save_to_buffer_for_lite_interpreter())
     except Exception as error:  # as torch warns that it may, from Python 3.14
-        cause = f"{type(error).__name__}: {error}".partition("\n")[0][:200]
-        warnings.warn(f"TorchScript tracing failed ({cause}), so there is no policy.pt", stacklevel=1)
-        return b""
+        return skipped("policy.pt", "TorchScript tracing", error)
     with zipfile.ZipFile(saved) as source, zipfile.ZipFile(stripped, "w") as target:
         for name in source.namelist():
             if not name.endswith(".debug_pkl"):  # those name the source files of this machine
@@ -138,6 +136,12 @@ def torchscript_bytes(network: Model) -> bytes:
     return stripped.getvalue()
 
 
+def skipped(name: str, step: str, error: Exception) -> bytes:
+    cause = f"{type(error).__name__}: {error}".partition("\n")[0][:200]
+    warnings.warn(f"{step} failed ({cause}), so there is no {name}", stacklevel=1)
+    return b""
+
+
 def run_torchscript(model: bytes, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-    with _quietly(), torch.no_grad():
+    with quietly(), torch.no_grad():
         return torch.jit.load(io.BytesIO(model))(torch.from_numpy(observations), torch.from_numpy(masks)).numpy()

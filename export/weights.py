@@ -10,13 +10,15 @@ import numpy as np
 import torch
 from torch import nn
 
-from ..agents.checkpoints.file import Checkpoint
+from ..agents.checkpoints.file import OWN, Checkpoint
 from ..agents.checkpoints.tensors import restored
 from ..agents.networks.model import Model
 from ..agents.networks.named import CRITICS
+from ..env.observation import GROUPS, encoding
 
 MAGIC = b"SHSHWGTS"
-FORMAT_VERSIONS = {"suits": 1, "recall": 3}  # by model
+FORMAT_VERSIONS = {"suits": 1, "recall": 3, OWN: 4}  # by model
+INT8, NO_CRITIC, GUESSER, NO_BELIEF, OUTCOME = 1, 2, 4, 8, 16  # the bits of the kind
 
 
 def linear_layers(network: nn.Module) -> list[nn.Linear]:
@@ -40,22 +42,30 @@ def rounded(network: Model) -> Model:
 
 
 def weights_asset(checkpoint: Checkpoint, int8: bool) -> bytes:
-    """Java searches only with a trained belief and our own critic on the same observation, so it gets no other."""
-    policy, critic, network = checkpoint.policy, checkpoint.critic, restored(checkpoint.policy).network
-    is_ours = critic and critic.model in CRITICS and critic.settings.get("observation", 1) == policy.observation
-    searches = {"belief", "critic"} <= {*checkpoint.trained} and bool(is_ours)
-    guesser = linear_layers(getattr(network, "guesser", None) or nn.Module())
-    flags = int8 + 2 * ("belief" in policy.heads and not searches) + 4 * bool(guesser)
-    parts = [struct.pack(">H", len(checkpoint.checksum)), checkpoint.checksum.encode("ascii"), bytes([flags])]
-    parts += [_counted(scales) for name, scales in network.named_buffers(recurse=False) if name.endswith("_scales")]
-    parts.append(struct.pack(">i", policy.settings["depth"]))
-    parts += [_layer(layer, int8) for layer in linear_layers(network) if layer not in guesser]
-    if critic and searches:
+    """Java runs only our own networks and critic. Of a user's network, it is told just the groups and the heads."""
+    policy, critic, trained = checkpoint.policy, checkpoint.critic, {*checkpoint.trained}
+    critic_reads = critic.settings.get("observation", 1) if critic and critic.model in CRITICS else None
+    observation = (critic_reads or 1) if policy.model == OWN else policy.observation
+    critic = critic if "critic" in trained and critic_reads == observation else None
+    guesser: list[nn.Linear] = []
+    if policy.model == OWN:
+        groups = [list(GROUPS).index(group) for group in encoding(policy.observation).groups]
+        parts = [struct.pack(">i", len(groups)), bytes(groups)]
+    else:
+        network = restored(policy).network
+        guesser = linear_layers(getattr(network, "guesser", None) or nn.Module())
+        parts = [_counted(scales) for name, scales in network.named_buffers(recurse=False) if name.endswith("_scales")]
+        parts.append(struct.pack(">i", policy.settings["depth"]))
+        parts += [_layer(layer, int8) for layer in linear_layers(network) if layer not in guesser]
+    if critic:
         parts.append(struct.pack(">i", critic.settings["depth"]))
         parts += [_layer(layer, int8) for layer in linear_layers(restored(critic))[:-1]]  # all but the value
-    body = b"".join(parts + [_layer(layer, int8) for layer in guesser])
-    versions = FORMAT_VERSIONS[policy.model], policy.observation
-    return MAGIC + struct.pack(">iiiI", *versions, len(body), zlib.crc32(body)) + body
+    heads = trained & {*policy.heads}
+    kind = INT8 * int8 + NO_CRITIC * (not critic) + GUESSER * bool(guesser)
+    kind += NO_BELIEF * ("belief" not in heads) + OUTCOME * ("outcome" in heads)
+    start = struct.pack(">H", len(checkpoint.checksum)) + checkpoint.checksum.encode("ascii") + bytes([kind])
+    body = b"".join([start, *parts, *(_layer(layer, int8) for layer in guesser)])
+    return MAGIC + struct.pack(">iiiI", FORMAT_VERSIONS[policy.model], observation, len(body), zlib.crc32(body)) + body
 
 
 def _layer(layer: nn.Linear, int8: bool) -> bytes:

@@ -7,6 +7,7 @@ from training_support import TINY
 
 from shuangsheng.cli import main
 from shuangsheng.env.engine import jit
+from shuangsheng.export import executorch_file
 
 torch.set_num_threads(1)
 jit._NOTICE.said, jit.LOG_SECONDS = True, float("inf")  # else they land in whichever test happens to compile
@@ -14,6 +15,13 @@ os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # the workers share the cores, so a r
 if "PYTEST_XDIST_WORKER" not in os.environ:
     SHARED = tempfile.TemporaryDirectory()  # for what is made once for all workers; removed when Python exits
     os.environ["SHUANGSHENG_TESTS_SHARED"] = SHARED.name
+
+
+@pytest.fixture(autouse=True)
+def without_executorch(request, monkeypatch):
+    """It would add many seconds to each export."""
+    if request.path.name != "test_executorch.py":
+        monkeypatch.setattr(executorch_file, "is_installed", lambda: False)
 
 
 @pytest.fixture

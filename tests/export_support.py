@@ -9,6 +9,7 @@ import filelock
 import java_parity
 import pytest
 import torch
+from torch import nn
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import Checkpoint
@@ -18,11 +19,13 @@ from shuangsheng.agents.networks.model import Critic, Policy
 from shuangsheng.agents.networks.recall import RecallNetwork
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.env import Rules
+from shuangsheng.env.observation import GROUPS, encoding
 from shuangsheng.env.rules import drawn_rules
 from shuangsheng.errors import InputError
 from shuangsheng.export import export_policy
 from shuangsheng.export.bundle import WEIGHTS_FILE
 from shuangsheng.export.positions import sample_sights
+from shuangsheng.training.own.network import Packer
 
 
 def made_once(name, make):
@@ -81,6 +84,31 @@ def exported(int8=False):
     return made_once("int8" if int8 else "float", lambda out: export_policy(checkpoint_file(), out, int8=int8))
 
 
+class EveryGroup(nn.Module):
+    """A user's network. Each byte of each group counts, in an order of its own."""
+
+    observation = sorted(GROUPS)
+
+    def __init__(self, heads=True):
+        super().__init__()
+        self.heads, self.layers = heads, nn.Sequential(nn.Linear(encoding(self.observation).size, 2), nn.Linear(2, 281))
+
+    def forward(self, observation, action_mask):
+        logits, belief, outcome = self.layers(observation.float() / 64).split([55, 216, 10], dim=1)
+        return {"logits": logits, "belief": belief.unflatten(1, (4, 54)), "outcome": outcome} if self.heads else logits
+
+
+def own_checkpoint(heads, critic):
+    def save(path):
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(0)
+            own = Policy(EveryGroup(heads))
+        own.critic, trained = models()[1], ["belief", "outcome"] * heads + ["critic"] * critic
+        save_checkpoint(Checkpoint(*Packer(own)(own, b""), trained, (Rules(),)), path)
+
+    return made_once(f"own-{heads}-{critic}.safetensors", save)
+
+
 def need_jdk():
     try:
         jdk_tool("java")
@@ -105,3 +133,13 @@ def probe(questions):
 def java(paths, *words, given=""):
     command = [jdk_tool("java"), *LIGHT_JVM, "-Xmx16m", "-cp", os.pathsep.join(map(str, paths)), *map(str, words)]
     return subprocess.run(command, input=given, capture_output=True, encoding="utf-8")
+
+
+def run_main(folder, body):
+    """The output of some statements, compiled outside the library's package as an app's would be."""
+    source = f"import shuangsheng.*; class App {{ public static void main(String[] words) {{{body}}}}}"
+    (folder / "App.java").write_text(source, "utf-8")
+    compile_java([folder / "App.java"], folder, ["-cp", str(classes())])
+    done = java([folder, classes()], "App")
+    assert done.stderr == ""
+    return done.stdout.splitlines()

@@ -17,12 +17,15 @@ import numpy as np
 
 from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.checkpoints.tensors import restored
-from shuangsheng.agents.difficulty import LEVELS, remembered
+from shuangsheng.agents.difficulty import forgetting
+from shuangsheng.agents.manners import decent_actions, must_pass, obvious_cards
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.env.names import Slots
 from shuangsheng.env.rules import drawn_rules
+from shuangsheng.env.sights import bit_rows
+from shuangsheng.env.terms import PLAY
 from shuangsheng.env.views.writer import view_of
 from shuangsheng.export.bundle import JAVA
 from shuangsheng.export.golden import json_line
@@ -40,13 +43,23 @@ def probe(classes: Path, weights: Path, questions: Iterable[dict[str, Any]]) -> 
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def compare(classes: Path, weights: Path, agent: PolicyAgent, sights: np.ndarray, level: str = "hard") -> Counter[str]:
-    """In how many of the sights Java has Python's observation, mask and action."""
+def compare(
+    classes: Path, weights: Path, agent: PolicyAgent, sights: np.ndarray, forgets: bool = False
+) -> Counter[str]:
+    """In how many of the sights Java has Python's observation, mask, action and manners."""
     questions = (
-        {"probe": "decision", "level": level, "view": view_of(one), "picked": Slots(one["table"]).names(one["picked"])}
+        {
+            "probe": "decision",
+            "forgets": forgets,
+            "view": view_of(one),
+            "picked": Slots(one["table"]).names(one["picked"]),
+        }
         for one in sights
     )
-    observations, masks = agent.network.encoding.observe(remembered(sights, LEVELS[level]))
+    seen = forgetting(sights) if forgets else sights
+    observations, masks = agent.network.encoding.observe(seen)
+    begins = (sights["table"]["phase"] == PLAY) & (sights["picked"][:, 0] == 0)
+    passes, manners = must_pass(seen), np.stack([decent_actions(seen), obvious_cards(seen) & begins[:, None]], axis=1)
     actions = agent.network("logits", observations, masks).argmax(axis=1)
     same: Counter[str] = Counter()
     for row, answer in enumerate(probe(classes, weights, questions)):
@@ -55,6 +68,7 @@ def compare(classes: Path, weights: Path, agent: PolicyAgent, sights: np.ndarray
         same["observation"] += base64.b64decode(answer[0]) == observations[row].tobytes()
         same["mask"] += answer[1] == int(sights["allowed"][row])
         same["action"] += answer[2] == int(actions[row])
+        same["manners"] += answer[3] == passes[row] and bool((bit_rows(np.array(answer[4:])) == manners[row]).all())
     return same
 
 
@@ -75,7 +89,7 @@ def main() -> None:
             choices = np.random.default_rng(0).permutation(np.flatnonzero(sights["allowed"] & (sights["allowed"] - 1)))
             sights = sights[choices[: min(CHUNK, args.decisions - done)]]
             same += compare(classes, weights, agent, sights) + Counter(decisions=len(sights))
-    for part in ("observation", "mask", "action"):
+    for part in ("observation", "mask", "action", "manners"):
         print(f"the same {part}: {same[part]:,} of {same['decisions']:,} ({same[part] / same['decisions']:.3%})")
 
 

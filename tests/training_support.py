@@ -3,6 +3,7 @@
 import signal
 
 import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.training import train, trainer
@@ -59,3 +60,7 @@ def resumes_exactly(tiny, steps=8 * UPDATE, **settings):
         train(tiny, tiny.parent / "parted", steps=steps, **settings)
     assert same_state(whole.folder, train(out=tiny.parent / "parted", resume=True, **settings).folder)
     return whole
+
+
+def logged(run, tag):
+    return [event.value for event in EventAccumulator(str(run.folder / "tensorboard")).Reload().Scalars(tag)]

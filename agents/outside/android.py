@@ -12,15 +12,20 @@ import weakref
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
+from ...env.observation import encoding
 from ...env.rules import Rules
 from ...errors import InputError, quoted, unknown
-from ..difficulty import LEVELS
+from ..difficulty import LEVELS, skill_of
+from ..evaluators.base import Evaluator
 from .program import OutsideAgent
 
 WEIGHTS = "assets/shuangsheng.weights"  # inside an export's android/ folder
 LIGHT_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # starts sooner, and keeps to one core
 TOOL_SECONDS = 300
-DIFFICULTIES = (*LEVELS, "expert")
+NO_NETWORK = 4  # the format of weights that need an evaluator
+QUESTION = b'{"evaluate"'
 
 
 def jdk_tool(name: str) -> str:
@@ -64,8 +69,8 @@ class AndroidAgent(OutsideAgent):
     needs_moves = False
 
     def __init__(self, name: str, folder: Path, level: str = "hard") -> None:
-        if (level := level.strip().lower()) not in DIFFICULTIES:
-            raise unknown("difficulty", level, DIFFICULTIES)
+        if (skill := skill_of(level)) is None and level.strip().lower() != "expert":
+            raise unknown("difficulty", level, [*LEVELS, "expert", "skill:N"])
         library = folder / "android" if (folder / "android" / WEIGHTS).is_file() else folder
         sources = sorted(path for part in ("src", "test") for path in library.glob(f"{part}/shuangsheng/[!.]*.java"))
         if not sources or not (library / WEIGHTS).is_file():
@@ -75,15 +80,38 @@ class AndroidAgent(OutsideAgent):
         classes = self._build.path
         weights = Path(shutil.copyfile(library / WEIGHTS, classes / "weights"))  # a new export must not change a run
         compile_java(sources, classes)
-        flags = LIGHT_JVM[:1] if level == "expert" else LIGHT_JVM  # a search needs the better compiler
+        flags = LIGHT_JVM[:1] if skill is None else LIGHT_JVM  # a search needs the better compiler
         command = [jdk_tool("java"), *flags, "-cp", str(classes), "shuangsheng.ProtocolBot", str(weights)]
+        command.append("expert" if skill is None else str(skill))
+        self._network: Evaluator | None = None
+        if weights.read_bytes()[8:12] == NO_NETWORK.to_bytes(4):
+            self._network = graph_beside(library)
+            command.append("pipe")
         _run(command, f"{name} cannot start")
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in (*sources, weights)))
-        super().__init__(name, digest.hexdigest()[:12], [*command, level])
+        super().__init__(name, digest.hexdigest()[:12], command)
         self.trained_rules = _trained_rules(library.absolute().parent / "manifest.json")
 
     def _ask(self, line: bytes) -> bytes:
-        return super()._ask(b'{"seed":%d,' % self.rng.integers(2**63) + line.removeprefix(b"{"))
+        answer = super()._ask(b'{"seed":%d,' % self.rng.integers(2**63) + line.removeprefix(b"{"))
+        while self._network and answer.startswith(QUESTION):
+            answer = super()._ask(evaluated(self._network, answer))
+        return answer
+
+
+def graph_beside(library: Path) -> Evaluator:
+    from ..evaluators.onnx_graph import OnnxEvaluator  # ONNX Runtime is slow to import
+
+    if not (path := library.absolute().parent / "policy.onnx").is_file():
+        raise InputError(f"the network of {library} needs {path}, which is missing; give the export's own folder")
+    return OnnxEvaluator(path.read_bytes(), str(path), encoding(0))  # Java does the encoding
+
+
+def evaluated(network: Evaluator, question: bytes) -> bytes:
+    """The answer to a line from `PipeEvaluator.java`."""
+    observation, mask = (np.array([each], np.int8) for each in json.loads(question)["evaluate"])
+    outputs = network.run(network.heads, observation.view(np.uint8), mask)
+    return json.dumps({"outputs": [np.nan_to_num(each).ravel().tolist() for each in outputs]}).encode() + b"\n"
 
 
 def _trained_rules(manifest: Path) -> tuple[Rules, ...]:

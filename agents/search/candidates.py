@@ -9,18 +9,23 @@ import numpy as np
 
 from ...env.names import Move
 from ...env.sights import actions_towards, bit_rows, pick, take
+from ..manners import decent_actions
 
 BEAM = 32  # half-built moves that are followed at each length
 
 
 def likeliest_moves(
-    score: Callable[[np.ndarray], np.ndarray], sight: np.ndarray, least: float = 0.0, only: Move | None = None
+    score: Callable[[np.ndarray], np.ndarray],
+    sight: np.ndarray,
+    least: float = 0.0,
+    only: Move | None = None,
+    is_decent: bool = False,
 ) -> dict[Move, float]:
     """Legal moves for an array of one sight, likeliest first, each with its chance. `score` gives logits for sights.
 
     The chance is that of the policy making the whole move when it samples, summed over the orders of its cards.
     It is exact unless more than `BEAM` half-built moves of one length compete, as in burying, or a way to it has
-    less than `least`; then it is too low.
+    less than `least` or, with `is_decent`, bad manners; then it is too low.
     """
     finished: dict[Move, float] = defaultdict(float)
     beam, chances = take(sight, np.flatnonzero(sight["allowed"])), np.ones(1)
@@ -28,7 +33,7 @@ def likeliest_moves(
         scores = score(beam)
         weights = np.exp(scores - scores.max(axis=1, keepdims=True))
         reached = chances[:, None] * weights / weights.sum(axis=1, keepdims=True)
-        followed = np.isfinite(scores) & (reached >= least)
+        followed = np.isfinite(scores) & (reached >= least) & (decent_actions(beam) if is_decent else True)
         rows, actions = np.nonzero(followed & bit_rows(actions_towards(beam, np.array([only]))) if only else followed)
         longer = take(beam, rows)
         whole = pick(longer, actions).tolist()

@@ -1,4 +1,4 @@
-"""A policy that tries its likeliest moves in guessed worlds before it makes one."""
+"""A policy that tries its likeliest moves in guessed worlds before it makes one. `Search.java` is a port."""
 
 from __future__ import annotations
 
@@ -60,23 +60,27 @@ class Expert(MoveAgent):
     def moves(self, sights: np.ndarray) -> np.ndarray:
         moves = self.policy.moves(sights)
         for row in np.flatnonzero(sights["table"]["phase"] != BID).tolist():
-            chances = self._candidates(sights[row : row + 1], tuple(moves[row].tolist()))
-            if len(chances) > 1:
-                moves[row] = self._ranked(sights[row : row + 1], chances)[0]
+            sight = sights[row : row + 1]
+            if len(chances := self._candidates(sight, tuple(moves[row].tolist()))) > 1:
+                moves[row] = self._ranked(sight, chances, self._worlds(sight))[0]
         return moves
 
     def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
-        return self.policy.offered(sight, self.ranking(sight), count, self._worlds(sight))
+        worlds = self._worlds(sight)
+        return self.policy.offered(sight, self.ranking(sight, worlds), count, worlds)
 
-    def ranking(self, sight: np.ndarray) -> list[Move]:
+    def ranking(self, sight: np.ndarray, worlds: np.ndarray) -> list[Move]:
         """The moves that it tries. The first is the one that it makes."""
-        chances = self._candidates(sight, reflex := tuple(self.policy.moves(sight)[0].tolist()))
-        return self._ranked(sight, chances) if len(chances) > 1 and sight["table"]["phase"][0] != BID else [reflex]
+        reflex = tuple(self.policy.moves(sight)[0].tolist())
+        if sight["table"]["phase"][0] == BID:
+            return [reflex]
+        return self._ranked(sight, self._candidates(sight, reflex), worlds)
 
     def compared(self, sight: np.ndarray, made: Move) -> list[Candidate]:
         """Its own move and, if that is another, the one made, with the figures that its hints give them."""
-        chances = self.policy.chances_of(sight, [self.ranking(sight)[0], made])
-        return appraised(self.policy.network, sight, chances, self._worlds(sight))
+        worlds = self._worlds(sight)
+        chances = self.policy.chances_of(sight, [self.ranking(sight, worlds)[0], made])
+        return appraised(self.policy.network, sight, chances, worlds)
 
     def _worlds(self, sight: np.ndarray) -> np.ndarray:
         return guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), self.policy.network)
@@ -108,16 +112,16 @@ class Expert(MoveAgent):
     def _candidates(self, sight: np.ndarray, reflex: Move) -> dict[Move, float]:
         effort = effort_for(sight)
         least = effort.least_chance if sight["table"]["phase"][0] == PLAY else 0  # no one burial is likely
-        chances = likeliest_moves(self.policy.scores, sight, least / 4)
+        chances = likeliest_moves(self.policy.scores, sight, least / 4, is_decent=True)
         if reflex not in chances:
             chances |= likeliest_moves(self.policy.scores, sight, only=reflex)
         likely = [move for move, chance in chances.items() if chance > least]
         return {move: chances[move] for move in list(dict.fromkeys([reflex, *likely]))[: effort.candidates]}
 
-    def _ranked(self, sight: np.ndarray, chances: dict[Move, float]) -> list[Move]:
+    def _ranked(self, sight: np.ndarray, chances: dict[Move, float], worlds: np.ndarray) -> list[Move]:
         """Best first. A move that clearly trails is dropped."""
-        network, moves, worlds, effort = self.policy.network, list(chances), self._worlds(sight), effort_for(sight)
-        prior, trust = np.log(list(chances.values())), TRUST * self.worlds
+        network, moves, effort = self.policy.network, list(chances), effort_for(sight)
+        prior, trust = np.log(list(chances.values())), TRUST * len(worlds)
         worths, racing, used = np.zeros((len(moves), len(worlds))), np.arange(len(moves)), 0
         dropped: list[int] = []
         while used < len(worlds) and len(racing) > 1:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...env.deals import Deals
 from ...env.names import Move
-from ...env.sights import joined, take
+from ...env.sights import bit_rows, joined, take
 from ...env.terms import BID, DRAWN, PLAY, SLOTS
 from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
 from ..evaluators.base import MASKED, Evaluator
@@ -19,6 +19,7 @@ from .worth import WORTH, expected, final, may_hook
 
 HORIZONS = (2, 4)  # tricks after which a position is valued, this one included; the values are averaged
 ENDGAME_CARDS, ENDGAME_HORIZONS = 14, (*HORIZONS, 6)
+LAST_CARDS = 2  # in a hand; playing them costs about as much as a guess at the result
 # How a playout went for the team: whether it took this trick, its net points by the last horizon, and the last trick.
 COURSE = THIS_TRICK, NET_POINTS, LAST_TRICK = range(3)
 LEAST_BELIEF = 1e-3  # so that no possible world is ruled out
@@ -126,10 +127,13 @@ def is_endgame(sight: np.ndarray) -> bool:
 
 
 def play_on(network: Evaluator, deals: Deals, plays: np.ndarray) -> None:
-    """Until each deal has had this many plays, or is over."""
-    phase, made = deals.table["phase"], deals.table["plays"]
+    """Until each deal has had this many plays, or is over. Its `LAST_CARDS` are always played."""
+    phase, made, hands = deals.table["phase"], deals.table["plays"], deals.now["hand"]
     rows = np.arange(len(deals))
-    while len(rows := rows[(phase[rows] <= PLAY) & (made[rows] < plays[rows])]):
+    while True:
+        is_ending = (phase[rows] == PLAY) & (bit_rows(hands[rows]).sum(axis=(1, 2)) <= LAST_CARDS)
+        if not len(rows := rows[is_ending | ((phase[rows] <= PLAY) & (made[rows] < plays[rows]))]):
+            return
         observations, masks = network.encoding.observe(deals.sights(rows))
         logits = np.fmax(network("logits", observations, masks), MASKED)
         deals.act(rows, np.where(masks, logits, -np.inf).argmax(axis=1))

@@ -29,7 +29,7 @@ from paths import ROOT
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
-from shuangsheng.agents.difficulty import LEVELS, at_level
+from shuangsheng.agents.difficulty import LEVELS, at_skill
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.arena import duel
 from shuangsheng.env import Rules
@@ -61,30 +61,29 @@ def self_test(weights, golden):
     return java([classes()], "shuangsheng.SelfTest", weights, golden)
 
 
-@pytest.mark.parametrize(("level", "stride"), [("hard", 3), ("normal", 23), ("easy", 23)])
-def test_java_decides_as_python_does_under_every_option(level, stride):
+@pytest.mark.parametrize(("forgets", "stride"), [(False, 3), (True, 13)])
+def test_java_decides_as_python_does_under_every_option(forgets, stride):
     table = sights()["table"]
-    rare = (table["plays"] % 4 > 0) & (table["lead_tractors"] > 0) & (level == "hard")
+    rare = (table["plays"] % 4 > 0) & (table["lead_tractors"] > 0) & (not forgets)
     positions = sights()[rare | (np.arange(len(table)) % stride == 0)]
-    same = compare(classes(), exported() / WEIGHTS_FILE, policy(), positions, level)
-    assert same["observation"] == same["mask"] == len(positions)
+    same = compare(classes(), exported() / WEIGHTS_FILE, policy(), positions, forgets)
+    assert same["observation"] == same["mask"] == same["manners"] == len(positions)
     assert same["action"] >= 0.999 * len(positions)
 
 
 def test_the_levels_are_pythons():
     answers = probe([{"probe": "level", "view": VIEW, "level": level} for level in LEVELS])
-    assert answers == [list(level) for level in LEVELS.values()]
+    assert answers == list(LEVELS.values())
 
 
-@pytest.mark.parametrize("level", ["easy", "normal"])
-def test_seeds_draw_moves_as_often_as_python_does_and_alike_on_any_thread(level):
-    view = {**VIEW, "plays": [{"seat": 0, "cards": ["HK"]}]}
-    question = {"view": view, "level": level, "count": 3000}
+def test_seeds_draw_moves_as_often_as_python_does_and_alike_on_any_thread():
+    view = {**VIEW, "plays": [{"seat": 0, "cards": ["H6"]}]}
+    question = {"view": view, "level": "easy", "count": 3000}
     moves, on_threads = probe([{"probe": "seeds", **question}, {"probe": "threads", **question}])
     assert moves == on_threads
     sight = sight_of(view)
     names = Slots(sight[0]["table"]).names
-    expected = Counter(tuple(names(move)) for move in at_level(policy(), level).moves(sight.repeat(3000)))
+    expected = Counter(tuple(names(move)) for move in at_skill(policy(), LEVELS["easy"]).moves(sight.repeat(3000)))
     made = Counter(map(tuple, moves))
     assert len(made) > 1 and made.keys() == expected.keys()
     assert max(abs(made[move] - expected[move]) for move in made) < 150
@@ -159,7 +158,7 @@ def resealed(asset, body):
         (lambda asset: asset + b"\n", "checksum is wrong"),
         (lambda asset: asset[:999] + bytes([asset[999] ^ 1]) + asset[1000:], "checksum is wrong"),
         (lambda asset: b"PK" + asset, "not a file of shuangsheng weights"),
-        (lambda asset: asset[:11] + b"\x04" + asset[12:], "format version 4"),
+        (lambda asset: asset[:11] + b"\x05" + asset[12:], "format version 5"),
         (lambda asset: asset[:15] + b"\x09" + asset[16:], "observation version 9"),
         (lambda asset: resealed(asset, asset[24:46] + b"\x01" + asset[47:]), "for another network"),
     ],
@@ -198,7 +197,7 @@ def test_the_self_test_names_a_difference(tmp_path, field, change, cause):
     assert done.returncode == 1 and cause in done.stderr
 
 
-def test_release_1s_policy_still_exports_to_java(tmp_path):
+def test_the_suits_network_exports_to_java(tmp_path):
     assert export_policy("best-1", tmp_path, int8=True)["observation"] == 0
     assert self_test(tmp_path / WEIGHTS_FILE, tmp_path / GOLDEN_FILE).stdout.strip() == "All 200 golden vectors agree."
 
@@ -266,6 +265,8 @@ def test_the_examples_in_the_guide_compile_and_run(tmp_path):
         }""",
     ]
     for source in (*re.findall(r"```java\n(.*?)```", guide, re.DOTALL), *stand_ins):
+        if re.search("import (ai.onnxruntime|org.pytorch)", source):
+            continue  # those runtimes are for Android
         name = re.search(r"public (?:class|@interface) (\w+)", source)[1]
         (tmp_path / f"{name}.java").write_text(source, "utf-8")
     source_folders = re.findall(r"java\.srcDir 'shuangsheng/(.*)'", guide)
@@ -287,7 +288,7 @@ def test_the_android_agent_plays_as_its_policy():
 def test_the_android_agent_takes_a_level_and_a_seed_from_a_copied_folder(tmp_path):
     library = shutil.copytree(exported() / "android", tmp_path / "my app")
     positions, moves = fresh_sights(50), []
-    with load_agent(f"android:{library}@Easy") as agent:
+    with load_agent(f"android:{library}@Skill:20") as agent:
         for seed in (1, 1, 2):
             agent.seed(seed)
             moves.append(agent.moves(positions))

@@ -8,21 +8,23 @@ import zlib
 
 import numpy as np
 import pytest
-from export_support import classes, exported, fresh_sights, java, need_jdk, policy, probe, sights
+from export_support import classes, exported, fresh_sights, java, need_jdk, policy, probe, run_main, sights
 from java_referee import agreeing
 from paths import ROOT
 from positions import walk
 
 from shuangsheng.agents import check_move, legal_moves, load_agent
 from shuangsheng.agents.hints import hints_of
-from shuangsheng.agents.outside.android import compile_java
 from shuangsheng.agents.search.appraisal import Candidate
 from shuangsheng.agents.search.candidates import likeliest_moves
+from shuangsheng.agents.search.expert import Expert, effort_for
+from shuangsheng.agents.search.playouts import play_out
 from shuangsheng.agents.search.worth import worth_of_bands
 from shuangsheng.arena import read_records
 from shuangsheng.env import IllegalMove, encode
 from shuangsheng.env.moves import checked_move
 from shuangsheng.env.names import Slots
+from shuangsheng.env.sights import has_choice
 from shuangsheng.env.terms import BURY, CARD_NAMES, RANK_NAMES
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.views.writer import view_of
@@ -33,16 +35,6 @@ from shuangsheng.export.bundle import WEIGHTS_FILE
 @pytest.fixture(autouse=True)
 def jdk():
     need_jdk()
-
-
-def run_main(folder, body):
-    """The output of some statements, compiled outside the library's package as an app's would be."""
-    source = f"import shuangsheng.*; class App {{ public static void main(String[] words) {{{body}}}}}"
-    (folder / "App.java").write_text(source, "utf-8")
-    compile_java([folder / "App.java"], folder, ["-cp", str(classes())])
-    done = java([folder, classes()], "App")
-    assert done.stderr == ""
-    return done.stdout.splitlines()
 
 
 @pytest.mark.parametrize(("count", "whole"), [(300, False), (4, True)])
@@ -155,6 +147,31 @@ def test_the_critic_and_the_worth_of_a_score_in_a_match_are_pythons():
         assert np.array(answer) == pytest.approx(values, abs=2e-3 if values.ndim == 1 else 1e-5)
 
 
+def test_in_the_same_worlds_the_search_has_pythons_values_and_ranking():
+    table = sights()["table"]
+    fresh = sights()[(sights()["picked"][:, 0] == 0) & (table["phase"] > 0) & has_choice(sights())]
+    hooks = (fresh["table"]["worth"][:, 0] != fresh["table"]["worth"][:, 1]).any(axis=1) & (
+        fresh["table"]["plays"] > 80
+    )
+    buries = fresh["table"]["phase"] == BURY
+    positions, questions = [*fresh[::350, None], *fresh[buries][:2, None], *fresh[hooks][:2, None]], []
+    expert, guessed = Expert(policy()), [policy().guesses(sight, 36) for sight in positions]
+    for sight, worlds in zip(positions, guessed, strict=True):
+        names = Slots(sight[0]["table"]).names
+        hidden = [{"hands": list(map(names, each["hands"])), "kitty": names(each["kitty"])} for each in worlds]
+        questions.append({"probe": "search", "view": view_of(sight[0]), "worlds": hidden})
+    gaps, tried = [], set()
+    for sight, worlds, trials in zip(positions, guessed, probe(questions), strict=True):
+        moves = [Slots(sight[0]["table"]).pack(cards) for cards, _, _ in trials]
+        assert moves == expert.ranking(sight, worlds)
+        values = play_out(expert.policy.network, sight, moves, worlds, effort_for(sight).horizons)
+        for (_, _, found), expected in zip(trials, values, strict=True):
+            gaps += np.abs(np.reshape(found, (-1, 3)) - expected[: len(found)]).max(axis=1).tolist()
+            tried.add(len(found))
+    # Rounding can turn a playout at a tie.
+    assert hooks.any() and tried >= {12, 24, 32, 36} and np.mean(np.array(gaps) < 2e-3) > 0.995
+
+
 def test_expert_is_legal_repeatable_and_not_hard_and_keeps_a_deadline():
     views = [view_of(sight) for sight in fresh_sights(24)]
     asked = [
@@ -178,7 +195,7 @@ def test_hosts_of_fifteen_kinds_get_moves_that_they_accept_and_python_reads_thei
     views = [json.loads(line) for line in done.stdout.splitlines()]
     agents = [load_agent(name) for name in ("best", "heuristic", "best@expert:1")]
     answers = probe([{"probe": "decision", "view": view} for view in views])
-    for number, (view, (observation, _, _)) in enumerate(zip(views, answers, strict=True)):
+    for number, (view, (observation, *_)) in enumerate(zip(views, answers, strict=True)):
         assert base64.b64decode(observation) == encode(view, observation=2)["observation"].tobytes(), view
         agent = agents[number % 3]
         check_move(view, agent.choose(view) if number % 23 else agent.hints(view, 2)[0].cards)

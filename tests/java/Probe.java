@@ -37,13 +37,16 @@ public final class Probe {
         List<Object> answers = new ArrayList<>();
         switch ((String) json.get("probe")) {
             case "decision":
-                Sight sight = view.sight.asRememberedAt(level);
+                Sight sight = Boolean.TRUE.equals(json.get("forgets")) ? view.sight.forgetting() : view.sight;
                 Cards picked = sight.order.pack(JsonViews.cards(json, "picked"), "picked");
                 long allowed = Legal.actions(sight, picked);
                 Observation observation = bot.network.observe(sight, picked, allowed);
-                answers.add("\"" + Base64.getEncoder().encodeToString(observation.bytes) + "\"");
+                answers.add("\"" + Base64.getEncoder().encodeToString(observation.only(bot.network.groups)) + "\"");
                 answers.add(allowed);
-                answers.add(Network.best(bot.network.logits(observation, allowed, new Memo())));
+                answers.add(Network.best(bot.network.logits(observation, new Memo()), allowed));
+                answers.add(Manners.mustPass(sight, allowed));
+                answers.add(Manners.decentActions(sight, picked, allowed));
+                answers.add(picked.isEmpty() && view.ask() == View.Ask.PLAY ? Manners.obviousCards(sight, allowed) : 0);
                 return answers;
             case "legal":
                 Refusal refusal = view.whyIllegal(JsonViews.cards(json, "cards"));
@@ -65,7 +68,9 @@ public final class Probe {
                 }
                 return answers;
             case "critic":
-                return critic(bot, view.sight, json);
+                return Arrays.toString(bot.network.prospects(world(view.sight, json).deal()));
+            case "search":
+                return searched(bot, view.sight, JsonViews.list(json, "worlds"));
             case "worth":
                 return Arrays.deepToString(view.sight.table.worth());
             case "timed":
@@ -81,18 +86,27 @@ public final class Probe {
             case "threads":
                 return onThreads(bot, view, level, JsonViews.number(json, "count"));
             case "level":
-                return Arrays.asList(level.countsCards, level.readsPlayers, level.temperature, level.plausible);
+                return level.skill();
             default:
                 throw new AssertionError("unknown probe");
         }
     }
 
-    private static Object critic(Bot bot, Sight sight, Map<?, ?> json) {
+    private static World world(Sight sight, Map<?, ?> json) {
         Cards[] hands = JsonViews.list(json, "hands").stream()
                 .map(hand -> sight.order.pack(JsonViews.cards(hand, "a hand"), "a hand")).toArray(Cards[]::new);
         Cards kitty = sight.order.pack(JsonViews.cards(json, "kitty"), "the kitty");
-        Deal deal = new Deal(sight, hands, kitty, JsonViews.cards(json, "deck").toArray(new Card[0]));
-        return Arrays.toString(bot.network.heads().prospects(deal));
+        return new World(sight, hands, kitty, JsonViews.cards(json, "deck").toArray(new Card[0]));
+    }
+
+    /** Best first, each move with its chance, and its prospect in each world in which it was tried. */
+    private static Object searched(Bot bot, Sight sight, List<?> given) {
+        Search search = new Search(bot.network, sight, true, Deadline.NEVER);
+        List<World> worlds = given.stream().map(each -> world(sight, (Map<?, ?>) each)).collect(Collectors.toList());
+        return search.ranked(search.candidates(bot.network.finish(sight, Cards.NONE)), worlds).stream()
+                .map(trial -> List.of(ViewWriter.names(sight.order.list(trial.move)), trial.chance,
+                        Arrays.deepToString(trial.outcomes.toArray())))
+                .collect(Collectors.toList());
     }
 
     /** As "seeds", but with one bot and one view shared by four threads. */

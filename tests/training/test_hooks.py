@@ -8,9 +8,8 @@ import pytest
 import torch
 from paths import EXAMPLES
 from positions import views_of_a_deal
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from torch import nn
-from training_support import UPDATE, on_update, resumes_exactly
+from training_support import UPDATE, logged, on_update, resumes_exactly
 
 from shuangsheng.agents import check_move, load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
@@ -25,10 +24,6 @@ SMALL = {"tables": 64, "minibatch": 512, "eval_deals": 200, "threads": 1, "expor
 
 def example(name):
     return f"py:{EXAMPLES / name}"
-
-
-def logged(run, tag):
-    return [event.value for event in EventAccumulator(str(run.folder / "tensorboard")).Reload().Scalars(tag)]
 
 
 def searches(name):

@@ -81,7 +81,12 @@ def test_a_users_network_resumes_exactly_and_plays_and_exports_without_its_code(
     moved.unlink()
     status, out, _ = shuangsheng("export", whole, "--out", tmp_path / "export")
     assert status == 0 and "only for our own networks" in out
-    assert {path.name for path in (tmp_path / "export").iterdir()} == {"policy.onnx", "policy.pt", "manifest.json"}
+    assert {path.name for path in (tmp_path / "export").iterdir()} == {
+        "android",
+        "policy.onnx",
+        "policy.pt",
+        "manifest.json",
+    }
     assert json.loads((tmp_path / "export" / "manifest.json").read_text())["checks"]["policy.onnx"] > 0.99
     for graph in (tmp_path / "export" / "policy.onnx", whole / "best.onnx"):
         assert duel(whole, graph, deals=20).win_rate_ci == 0  # the very same moves

@@ -1,6 +1,6 @@
 package shuangsheng;
 
-import static shuangsheng.RecallNetwork.PLACES;
+import static shuangsheng.Network.PLACES;
 
 /** From the network's guess at each card to its belief. */
 final class Belief {

@@ -14,22 +14,27 @@ final class Candidates {
 
     private Candidates() {}
 
-    /** Moves and their chances, the likeliest first. Ways with less chance than {@code least} are not followed. */
-    static Map<Cards, Double> likeliest(Network network, Sight sight, double least, Deadline deadline) {
-        return within(sight.hand, network, sight, least, deadline);
+    /** Moves and their chances, the likeliest first. There are none if the deadline passes. */
+    static Map<Cards, Double> likeliest(Network network, Sight sight, Deadline deadline) {
+        return within(sight.hand, false, network, sight, 0, deadline);
+    }
+
+    /** The same, by the ways that keep to good {@link Manners} and have at least some chance. */
+    static Map<Cards, Double> decent(Network network, Sight sight, double least, Deadline deadline) {
+        return within(sight.hand, true, network, sight, least, deadline);
     }
 
     /** The chance of one move, which the beam may have lost. */
     static double chanceOf(Network network, Sight sight, Cards move, Map<Cards, Double> found) {
         Double chance = found.get(move);
         if (chance == null && !found.isEmpty()) {
-            chance = within(move, network, sight, 0, Deadline.NEVER).get(move);
+            chance = within(move, false, network, sight, 0, Deadline.NEVER).get(move);
         }
         return chance == null ? 0 : chance;
     }
 
     private static Map<Cards, Double> within(
-            Cards usable, Network network, Sight sight, double least, Deadline deadline) {
+            Cards usable, boolean isDecent, Network network, Sight sight, double least, Deadline deadline) {
         Map<Cards, Double> whole = new LinkedHashMap<>();
         Map<Cards, Double> begun = new LinkedHashMap<>();
         begun.put(Cards.NONE, 1.0);
@@ -42,8 +47,9 @@ final class Candidates {
                 }
                 long allowed = Legal.actions(sight, picked);
                 float[] logits = network.logits(sight, picked, allowed, memo);
-                double[] chances = Network.chances(logits, 1, Double.MAX_VALUE);
-                for (long left = allowed & (usable.minus(picked).one | Legal.MAY_END); left != 0; left &= left - 1) {
+                double[] chances = Network.chances(logits);
+                long open = isDecent ? Manners.decentActions(sight, picked, allowed) : allowed;
+                for (long left = open & (usable.minus(picked).one | Legal.MAY_END); left != 0; left &= left - 1) {
                     int action = Bits.lowest(left);
                     double chance = begun.get(picked) * chances[action];
                     if (logits[action] > Float.NEGATIVE_INFINITY && chance >= least) {

@@ -1,9 +1,9 @@
 package shuangsheng;
 
+import static shuangsheng.Network.PLACES;
 import static shuangsheng.Network.add;
 import static shuangsheng.Network.joined;
 import static shuangsheng.Network.relu;
-import static shuangsheng.RecallNetwork.PLACES;
 
 import java.io.IOException;
 
@@ -42,7 +42,7 @@ final class Guesser {
 
     /** What to add to a card's first logits. */
     float[] correction(float[] suitContext, int place, float[] bytes, float[] first, float points) {
-        double[] chances = Network.chances(first, 1, Double.MAX_VALUE);
+        double[] chances = Network.chances(first);
         float[] more = {(float) chances[0], (float) chances[1], (float) chances[2], (float) chances[3], points};
         float[] oneHot = new float[Order.SLOTS];
         oneHot[place] = 1;

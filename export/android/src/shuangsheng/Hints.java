@@ -14,9 +14,9 @@ final class Hints {
     private Hints() {}
 
     static List<Hint> startingWith(
-            Cards first, int count, int[] horizons, Network network, View view, Random random, Deadline deadline) {
+            Cards first, int count, Search search, Network network, View view, Random random, Deadline deadline) {
         Sight sight = view.sight;
-        Map<Cards, Double> chances = Candidates.likeliest(network, sight, 0, deadline);
+        Map<Cards, Double> chances = Candidates.likeliest(network, sight, deadline);
         List<Search.Trial> trials = new ArrayList<>();
         double chance = chances.isEmpty() ? Double.NaN : Candidates.chanceOf(network, sight, first, chances);
         trials.add(new Search.Trial(first, chance));
@@ -28,9 +28,9 @@ final class Hints {
         }
         // Our rules can say nothing of a move that only the host allows.
         boolean isOurs = Legal.isMove(sight, first);
-        Worlds worlds = new Worlds(sight, network.heads());
-        for (int world = 0; world < WORLDS && network.heads() != null && isOurs && !deadline.hasPassed(); world++) {
-            new Search(network.heads(), sight, deadline).tryAll(trials, worlds.draw(random), horizons);
+        Worlds worlds = new Worlds(sight, network);
+        for (World world : worlds.draw(search.isPossible() && isOurs ? WORLDS : 0, random, deadline)) {
+            search.tryAll(trials, world);
         }
         List<Appraisal> shown = inOrder(trials);
         shown = shown.subList(0, Math.min(count, shown.size()));

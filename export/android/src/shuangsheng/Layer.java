@@ -31,14 +31,17 @@ final class Layer {
     float[] apply(float[] inputs) {
         float[][] all = weights;
         int size = all.length;
-        float[] values = new float[size + GROUP];
-        float[][] rows = new float[size + GROUP][];
+        int[] used = new int[size];
         int count = 0;
         for (int input = 0; input < size; input++) {
-            if (inputs[input] != 0) {
-                values[count] = inputs[input];
-                rows[count++] = all[input];
-            }
+            used[count] = input; // with no branch, which would be guessed wrong half of the time
+            count += (Float.floatToRawIntBits(inputs[input]) & Integer.MAX_VALUE) + Integer.MAX_VALUE >>> 31;
+        }
+        float[] values = new float[count + GROUP];
+        float[][] rows = new float[count + GROUP][];
+        for (int index = 0; index < count; index++) {
+            values[index] = inputs[used[index]];
+            rows[index] = all[used[index]];
         }
         // A group that is over half full is worth filling up with values of 0.
         while (count % GROUP > GROUP / 2) {

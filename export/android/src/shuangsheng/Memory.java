@@ -47,20 +47,4 @@ final class Memory {
         }
         return copy;
     }
-
-    /** What is left of this memory in a player of some difficulty, who still sees the present trick. */
-    Memory keptAt(Difficulty difficulty, Cards[] trick) {
-        Memory kept = new Memory();
-        kept.played = difficulty.countsCards ? played : trick;
-        if (difficulty.readsPlayers) {
-            kept.known = known;
-            kept.isVoid = isVoid;
-            kept.hasNoPairs = hasNoPairs;
-            kept.leads = leads;
-            kept.discards = discards;
-            kept.tells = tells;
-            kept.plays = plays;
-        }
-        return kept;
-    }
 }

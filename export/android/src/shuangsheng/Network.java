@@ -2,57 +2,99 @@ package shuangsheng;
 
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Random;
+import java.util.List;
 
 /** A policy. It rates each allowed action with a <i>logit</i>: higher is better. */
 abstract class Network {
     /** A suit's first rows say whether it is a side suit, the trumps, and led. Each pools the suits that are. */
     static final int POOLS = 3;
+    /** The seat's own scores that an outcome has chances for. The two ends take in all beyond them. */
+    static final int[] SCORES = {-5, -4, -3, -2, -1, 1, 2, 3, 4, 5};
+    /** Of an unseen card: with turns 1 to 3, or in the kitty, which takes in the cards not yet drawn. */
+    static final int PLACES = 4;
 
     final int checksum;
+    /** What it reads, in order, and the first observation that has all of that. */
+    final List<Part.Group> groups;
     final int observationVersion;
+    /** Whether these heads were trained. */
+    final boolean hasBelief;
+    final boolean hasOutcome;
+    /** Null unless one was trained. A constructor sets it. */
+    Critic critic;
 
     Network(WeightsReader weights) {
         checksum = weights.checksum;
-        observationVersion = weights.observationVersion;
+        groups = weights.groups;
+        observationVersion = Part.versionWith(groups);
+        hasBelief = weights.hasBelief;
+        hasOutcome = weights.hasOutcome;
     }
 
-    static Network read(WeightsReader weights) throws IOException {
-        return weights.observationVersion == 0 ? new SuitsNetwork(weights) : new RecallNetwork(weights);
+    /** With an evaluator, only the critic comes from the weights. */
+    static Network read(WeightsReader weights, Evaluator evaluator) throws IOException {
+        if (weights.format != WeightsReader.NO_NETWORK) {
+            Network own = weights.format == 1 ? new SuitsNetwork(weights) : new RecallNetwork(weights);
+            return evaluator == null ? own : new AppNetwork(weights, own.critic, evaluator);
+        }
+        if (evaluator == null) {
+            throw new IOException("the app must run this policy's network; call Bot.load(weights, evaluator)");
+        }
+        Critic critic = weights.hasCritic ? new Critic(weights, weights.count()) : null;
+        weights.end();
+        return new AppNetwork(weights, critic, evaluator);
+    }
+
+    /** A logit for each action: minus infinity where it is not allowed, or the network rules it out. */
+    abstract float[] logits(Observation observation, Memo memo);
+
+    /** By slot, the chance of each place for one unseen copy of the card. */
+    double[][] beliefs(Observation observation) {
+        throw new UnsupportedOperationException("this network has no belief");
+    }
+
+    /** The chance of each of {@link #SCORES}. */
+    double[] outcome(Observation observation) {
+        throw new UnsupportedOperationException("this network has no outcome");
+    }
+
+    boolean hasProspects() {
+        return critic != null || hasOutcome;
+    }
+
+    boolean canSearch() {
+        return hasProspects();
+    }
+
+    /** The outcome for the seat to act, in a deal whose hands are guessed. With no critic, it judges from its sight. */
+    double[] prospects(Deal deal) {
+        return critic != null ? critic.prospects(deal) : outcome(observe(deal.sight()));
+    }
+
+    Observation observe(Sight sight) {
+        return observe(sight, Cards.NONE, Legal.actions(sight, Cards.NONE));
     }
 
     Observation observe(Sight sight, Cards picked, long allowed) {
-        return observationVersion == 0
-                ? new Observation(sight, picked, allowed, 0)
-                : observationVersion == 1
-                        ? new ObservationV1(sight, picked, allowed, 1)
-                        : new ObservationV2(sight, picked, allowed);
+        return Observation.of(sight, picked, allowed, observationVersion);
     }
 
     /** The logits for a half-built move. An action that is the only one allowed needs no thought. */
     float[] logits(Sight sight, Cards picked, long allowed, Memo memo) {
-        if (Bits.count(allowed) > 1) {
-            return logits(observe(sight, picked, allowed), allowed, memo);
+        long open = Manners.mustPass(sight, allowed) ? Legal.MAY_END : allowed;
+        if (Bits.count(open) > 1) {
+            return logits(observe(sight, picked, open), memo);
         }
         float[] logits = nothingAllowed();
-        logits[Bits.lowest(allowed)] = 0;
+        logits[Bits.lowest(open)] = 0;
         return logits;
     }
 
-    /** This network, if it has a trained belief and critic; else null. */
-    RecallNetwork heads() {
-        return null;
-    }
-
-    /** A logit for each action: minus infinity where it is not allowed, or the network rules it out. */
-    abstract float[] logits(Observation observation, long allowed, Memo memo);
-
-    /** Adds one card at a time to the picked ones, until the move is whole. */
-    Cards finish(Sight sight, Cards picked, Difficulty difficulty, Random random) {
+    /** Adds the best card to the picked ones, and so on until the move is whole. */
+    Cards finish(Sight sight, Cards picked) {
         Memo memo = new Memo();
         for (long allowed = Legal.actions(sight, picked); allowed != Legal.MAY_END; ) {
-            float[] logits = logits(sight, picked, allowed, memo);
-            int action = difficulty.temperature == 0 ? best(logits) : draw(logits, difficulty, random);
+            int action = best(logits(sight, picked, allowed, memo), allowed);
             if (action == Legal.DONE) {
                 break;
             }
@@ -62,58 +104,24 @@ abstract class Network {
         return picked;
     }
 
-    /** One of the plausible actions, the better ones more often. */
-    private static int draw(float[] logits, Difficulty difficulty, Random random) {
-        double spread = spread(logits);
-        double unit = spread > 0 ? spread : 1;
-        double[] chances = chances(logits, difficulty.temperature * unit, difficulty.plausible * unit);
-        double left = random.nextDouble();
-        int drawn = -1;
-        for (int action = 0; action < chances.length && left >= 0; action++) {
-            if (chances[action] > 0) {
-                drawn = action;
-                left -= chances[action];
-            }
-        }
-        return drawn;
-    }
-
-    /** The first of the actions with the highest logit. */
-    static int best(float[] logits) {
-        int best = 0;
-        for (int action = 1; action < logits.length; action++) {
-            if (logits[action] > logits[best]) {
-                best = action;
-            }
+    /** Among some actions, the first with the highest logit. */
+    static int best(float[] logits, long actions) {
+        int best = Bits.lowest(actions);
+        for (long left = actions; left != 0; left &= left - 1) {
+            best = logits[Bits.lowest(left)] > logits[best] ? Bits.lowest(left) : best;
         }
         return best;
     }
 
-    /** How far the worst allowed action's logit is below the best. */
-    static double spread(float[] logits) {
-        double top = logits[best(logits)];
-        double bottom = top;
-        for (float logit : logits) {
-            if (logit > Float.NEGATIVE_INFINITY) {
-                bottom = Math.min(bottom, logit);
-            }
-        }
-        return top - bottom;
-    }
-
-    /** Each action's chance at a temperature, among those whose logit is within {@code reach} of the best. */
-    static double[] chances(float[] logits, double temperature, double reach) {
-        double top = logits[best(logits)];
+    static double[] chances(float[] logits) {
+        double top = logits[best(logits, Bits.of(logits.length) - 1)];
         double[] chances = new double[logits.length];
         double total = 0;
-        for (int action = 0; action < logits.length; action++) {
-            if (top - logits[action] <= reach) {
-                chances[action] = StrictMath.exp((logits[action] - top) / temperature);
-                total += chances[action];
-            }
+        for (int index = 0; index < logits.length; index++) {
+            total += chances[index] = logits[index] > Float.NEGATIVE_INFINITY ? StrictMath.exp(logits[index] - top) : 0;
         }
-        for (int action = 0; action < logits.length; action++) {
-            chances[action] /= total;
+        for (int index = 0; index < logits.length; index++) {
+            chances[index] /= total;
         }
         return chances;
     }
@@ -149,9 +157,7 @@ abstract class Network {
     /** Changes and returns {@code values}, as {@link #add} does. */
     static float[] relu(float[] values) {
         for (int index = 0; index < values.length; index++) {
-            if (values[index] < 0) {
-                values[index] = 0;
-            }
+            values[index] = Math.max(values[index], 0f);
         }
         return values;
     }
@@ -163,12 +169,16 @@ abstract class Network {
         return values;
     }
 
-    /** Always finite, so that even absurd weights give a legal move. */
     static float dot(float[] first, float[] second) {
         float sum = 0;
         for (int index = 0; index < first.length; index++) {
             sum += first[index] * second[index];
         }
-        return Float.isNaN(sum) ? 0 : Math.max(-Float.MAX_VALUE, Math.min(Float.MAX_VALUE, sum));
+        return finite(sum);
+    }
+
+    /** So that even absurd weights give a legal move. */
+    static float finite(float value) {
+        return Float.isNaN(value) ? 0 : Math.max(-Float.MAX_VALUE, Math.min(Float.MAX_VALUE, value));
     }
 }

@@ -2,10 +2,14 @@ package shuangsheng;
 
 import static shuangsheng.Part.*;
 
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+
 /** Writes a sight and a half-built move as the bytes of observation 0, with which later ones begin. */
 strictfp class Observation {
     /** Unsigned, and laid out by {@link Part}. */
     final byte[] bytes;
+    final long allowed;
 
     final Sight sight;
     final Table table;
@@ -20,6 +24,7 @@ strictfp class Observation {
 
     Observation(Sight sight, Cards picked, long allowed, int version) {
         bytes = new byte[Part.size(version)];
+        this.allowed = allowed;
         this.sight = sight;
         this.picked = picked;
         table = sight.table;
@@ -39,6 +44,31 @@ strictfp class Observation {
             }
         }
         writeActions(allowed);
+    }
+
+    static Observation of(Sight sight, Cards picked, long allowed, int version) {
+        if (version == 0) {
+            return new Observation(sight, picked, allowed, 0);
+        }
+        return version == 1 ? new ObservationV1(sight, picked, allowed, 1) : new ObservationV2(sight, picked, allowed);
+    }
+
+    /** The bytes of some groups, end to end. */
+    final byte[] only(List<Group> groups) {
+        ByteArrayOutputStream chosen = new ByteArrayOutputStream(bytes.length);
+        for (Group group : groups) {
+            chosen.write(bytes, group.end - group.size, group.size);
+        }
+        return chosen.toByteArray();
+    }
+
+    /** One column of some rows, which are given by their starts. */
+    final float[] column(int[] rows, int column) {
+        float[] values = new float[rows.length];
+        for (int row = 0; row < rows.length; row++) {
+            values[row] = bytes[rows[row] + column] & 0xFF;
+        }
+        return values;
     }
 
     private void writeCards() {

@@ -4,7 +4,10 @@ import static shuangsheng.Part.*;
 
 import java.util.List;
 
-/** Observation 2: all of version 1, what each result is worth, the house rules, each card, and the order of play. */
+/**
+ * Observation 2: all of version 1, what each result is worth, the house rules, each card, and the order of play. The
+ * one group that no numbered observation has follows it.
+ */
 final strictfp class ObservationV2 extends ObservationV1 {
     /** A byte for a worth of 1. */
     private static final int WORTH_UNIT = 48;
@@ -64,6 +67,10 @@ final strictfp class ObservationV2 extends ObservationV1 {
             put(TOOK_KITTY, turn, get(TOOK_KITTY, turn) + 1);
             mark(BURIER, sight.turnOf(table.burier()));
             put(BURIER_ATTACKS, flag(table.attacks(table.burier())));
+        }
+        putCards(HANDED_ON, 0, sight.handedOn);
+        for (int turn = 0; turn < 4; turn++) {
+            putCards(SHOWN, turn, table.shown(sight.seatAt(turn)));
         }
         put(POINTS_HANDED_ON, order.points(sight.handedOn) / 5);
         if (table.phase != View.Ask.PLAY) {

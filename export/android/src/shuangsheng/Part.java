@@ -1,6 +1,8 @@
 package shuangsheng;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * The named parts of the observation, in order, each with its number of rows. The export's manifest.json says what
@@ -144,7 +146,7 @@ enum Part {
     PLAY_SEAT(Group.PLAYS, 1),
     PLAY_TRICK(Group.PLAYS, 1),
 
-    FAILED_THROWS(Group.FAILURES, 25),
+    FAILED_THROWS(Group.THROWS, 25),
 
     // Version 1 ends here.
     WORTH_STEPS(Group.WORTH, 13),
@@ -183,7 +185,11 @@ enum Part {
     ACTION_RANK(Group.NEIGHBOURS, 1),
     ACTION_GAP_ABOVE(Group.NEIGHBOURS, 1),
     ACTION_GAP_BELOW(Group.NEIGHBOURS, 1),
-    ACTION_OUTBID_BY(Group.NEIGHBOURS, 1);
+    ACTION_OUTBID_BY(Group.NEIGHBOURS, 1),
+
+    // Version 2 ends here.
+    HANDED_ON(Group.HOUSE_CARDS, 1),
+    SHOWN(Group.HOUSE_CARDS, 4);
 
     /** The latest. */
     static final int VERSION = 2;
@@ -196,6 +202,8 @@ enum Part {
         for (Part part : values()) {
             part.offset = size;
             size += part.rows * part.group.columns;
+            part.group.size += size - part.offset;
+            part.group.end = size;
         }
     }
 
@@ -203,10 +211,13 @@ enum Part {
     enum Group {
         CARDS(Order.SLOTS), TABLE(1), SETTINGS(1), SUITS(Order.SUITS), ACTIONS(Legal.ACTIONS),
         MORE_CARDS(Order.SLOTS), MORE_TABLE(1), MORE_SUITS(Order.SUITS), MORE_ACTIONS(Legal.ACTIONS),
-        START(1), BIDS(4), PLAYS(Table.DRAWN), FAILURES(14),
-        WORTH(1), HOUSE(1), TRICKS(1), LADDERS(Order.SUITS), NEIGHBOURS(Legal.ACTIONS);
+        START(1), BIDS(4), PLAYS(Table.DRAWN), THROWS(14),
+        WORTH(1), HOUSE(1), TRICKS(1), LADDERS(Order.SUITS), NEIGHBOURS(Legal.ACTIONS), HOUSE_CARDS(Order.SLOTS);
 
         final int columns;
+        /** In bytes. They are set once, above. */
+        int size;
+        int end;
 
         Group(int columns) {
             this.columns = columns;
@@ -221,10 +232,20 @@ enum Part {
         this.rows = rows;
     }
 
-    /** The bytes in an observation of a version. */
+    /** The bytes that the {@link Observation} of a version writes. */
     static int size(int version) {
-        Part last = version == 0 ? ACTION_BID_SURPLUS : version == 1 ? FAILED_THROWS : ACTION_OUTBID_BY;
-        return last.index(last.rows, 0);
+        return (version == 0 ? Group.ACTIONS : version == 1 ? Group.THROWS : Group.HOUSE_CARDS).end;
+    }
+
+    static List<Group> groupsOf(int version) {
+        Group last = version == 0 ? Group.ACTIONS : version == 1 ? Group.THROWS : Group.NEIGHBOURS;
+        return Arrays.asList(Group.values()).subList(0, last.ordinal() + 1);
+    }
+
+    /** The first version whose {@link Observation} writes all these groups. */
+    static int versionWith(List<Group> groups) {
+        int end = Collections.max(groups).end;
+        return end <= size(0) ? 0 : end <= size(1) ? 1 : VERSION;
     }
 
     /**

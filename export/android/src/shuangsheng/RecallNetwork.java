@@ -3,15 +3,10 @@ package shuangsheng;
 import java.io.IOException;
 
 /**
- * The model of observations 1 and 2, with three heads: the policy, where the unseen cards lie, and how the deal will end.
+ * The model of observations 1 and 2, with three heads: the policy, where the unseen cards lie, and the outcome.
  * Each suit is read again in the trunk's light, and from that come the beliefs and the ratings of its actions.
  */
 final class RecallNetwork extends Network {
-    /** The seat's own scores that an outcome has chances for. The two ends take in all beyond them. */
-    static final int[] SCORES = {-5, -4, -3, -2, -1, 1, 2, 3, 4, 5};
-    /** Of an unseen card: with turns 1 to 3, or in the kitty, which takes in the cards not yet drawn. */
-    static final int PLACES = 4;
-
     private static final int[] CLUE_ROWS =
             Part.rowsOf(1, Part.HAND, Part.HAND, Part.UNSEEN, Part.PLAYED, Part.PASSED_CHEAPER, Part.PASSED_WINNERS);
     private static final int[] KNOWN_ROWS = Part.rowsOf(1, Part.KNOWN, Part.KNOWN);
@@ -26,11 +21,6 @@ final class RecallNetwork extends Network {
             Part.SUIT_SHARE, Part.SUIT_PASSED_WINNERS, Part.LADDER_OWN, Part.SUIT_HANDED_ON);
     private final int[] actionRows = Part.rowsOf(observationVersion,
             Part.ACTION_SUIT, Part.ACTION_BID_SURPLUS, Part.ACTION_RANK, Part.ACTION_OUTBID_BY);
-    /** The critic reads the first, then what it is told of the hands, and then the second. */
-    private final int[] criticRows = Part.rowsOf(1, Part.PHASE, Part.LAST_BIDDER_DEALS,
-            Part.LEVEL_TRACTORS, Part.KITTY_MULTIPLIER, Part.THROW_PENALTY, Part.KITTY_FLIPPED);
-    private final int[] laterCriticRows = Part.rowsOf(observationVersion, Part.WORTH_STEPS, Part.STRONGER_UNSEEN);
-    private final boolean headsTrained;
     private final Encoder encoder;
     private final Layer fromTrunk;
     private final Layer fromSuit;
@@ -41,14 +31,11 @@ final class RecallNetwork extends Network {
     private final Layer belief;
     private final Layer clues;
     private final Layer outcome;
-    private final Encoder critic;
-    private final Layer criticOutcome;
     /** Null if the weights have none. */
     private final Guesser guesser;
 
     RecallNetwork(WeightsReader weights) throws IOException {
         super(weights);
-        headsTrained = weights.headsTrained;
         int depth = weights.count();
         encoder = new Encoder(weights, depth, tableRows.length, suitRows.length);
         fromTrunk = weights.layer(encoder.width, encoder.suitWidth);
@@ -62,10 +49,8 @@ final class RecallNetwork extends Network {
         clues = weights.layer(CLUE_ROWS.length, PLACES);
         outcome = weights.layer(encoder.width, SCORES.length);
         // Format 2 always holds a critic, as deep as the policy.
-        int criticInputs = criticRows.length + FaceUp.DEAL_INPUTS + laterCriticRows.length;
-        critic = weights.format > 2 && !headsTrained ? null : new Encoder(weights,
-                weights.format > 2 ? weights.count() : depth, criticInputs, FaceUp.suitInputs(observationVersion));
-        criticOutcome = critic == null ? null : weights.layer(critic.width, SCORES.length);
+        Critic stored = weights.format == 2 ? new Critic(weights, depth) : null;
+        critic = !weights.hasCritic ? null : stored != null ? stored : new Critic(weights, weights.count());
         guesser = !weights.hasGuesser ? null : new Guesser(weights, tableRows.length + encoder.width,
                 suitRows.length + encoder.suitWidth, CLUE_ROWS.length + KNOWN_ROWS.length);
         weights.end();
@@ -82,12 +67,12 @@ final class RecallNetwork extends Network {
             this.memo = memo;
             float[][] features = new float[Order.SUITS][];
             for (int suit = 0; suit < Order.SUITS; suit++) {
-                features[suit] = column(observation, suitRows, suit);
+                features[suit] = observation.column(suitRows, suit);
                 int key = Memo.ENCODED + suit;
                 float[] known = memo.get(key, features[suit]);
                 encoded[suit] = known == null ? memo.put(key, features[suit], encoder.suit(features[suit])) : known;
             }
-            trunk = encoder.trunk(column(observation, tableRows, 0), features, encoded);
+            trunk = encoder.trunk(observation.column(tableRows, 0), features, encoded);
             light = fromTrunk.apply(trunk);
         }
 
@@ -97,49 +82,31 @@ final class RecallNetwork extends Network {
     }
 
     @Override
-    float[] logits(Observation observation, long allowed, Memo memo) {
+    float[] logits(Observation observation, Memo memo) {
         Reading reading = new Reading(observation, memo);
         float[] wanted = query.apply(reading.trunk);
         float[][] contexts = new float[Order.SUITS][];
         float[] logits = nothingAllowed();
-        for (long left = allowed; left != 0; left &= left - 1) {
+        for (long left = observation.allowed; left != 0; left &= left - 1) {
             int action = Bits.lowest(left);
             int suit = observation.get(Part.ACTION_SUIT, action);
             if (observation.get(Part.ACTION_IS_RASH, action) == 0) {
                 if (contexts[suit] == null) {
                     contexts[suit] = context.apply(reading.suit(suit));
                 }
-                float[] own = memo.applied(fromAction, action, column(observation, actionRows, action));
+                float[] own = memo.applied(fromAction, action, observation.column(actionRows, action));
                 logits[action] = dot(relu(scorer.apply(relu(add(own, contexts[suit])))), wanted);
             }
         }
         return logits;
     }
 
-    /** The chance of each of {@link #SCORES}. */
+    @Override
     double[] outcome(Observation observation) {
-        return chances(outcome.apply(new Reading(observation, new Memo()).trunk), 1, Double.MAX_VALUE);
+        return chances(outcome.apply(new Reading(observation, new Memo()).trunk));
     }
 
     @Override
-    RecallNetwork heads() {
-        return headsTrained ? this : null;
-    }
-
-    /** The critic's chance of each of {@link #SCORES} for the seat to act, in a deal whose hands are guessed. */
-    double[] prospects(Deal deal) {
-        Sight sight = deal.sight();
-        FaceUp hands = new FaceUp(deal, observationVersion);
-        Observation seen = observe(sight, Cards.NONE, 0);
-        float[] table = joined(joined(column(seen, criticRows, 0), hands.whole), column(seen, laterCriticRows, 0));
-        float[][] encoded = new float[Order.SUITS][];
-        for (int suit = 0; suit < Order.SUITS; suit++) {
-            encoded[suit] = critic.suit(hands.suits[suit]);
-        }
-        return chances(criticOutcome.apply(critic.trunk(table, hands.suits, encoded)), 1, Double.MAX_VALUE);
-    }
-
-    /** By slot, the chance of each place for one unseen copy of the card; all 0 if there is none. */
     double[][] beliefs(Observation observation) {
         Reading reading = new Reading(observation, new Memo());
         float[][] learned = new float[Order.SUITS][];
@@ -147,35 +114,27 @@ final class RecallNetwork extends Network {
         for (int suit = 0; suit < Order.SUITS; suit++) {
             float[] read = reading.suit(suit);
             learned[suit] = belief.apply(read);
-            suits[suit] = joined(column(observation, suitRows, suit), read);
+            suits[suit] = joined(observation.column(suitRows, suit), read);
         }
-        float[] whole = joined(column(observation, tableRows, 0), reading.trunk);
+        float[] whole = joined(observation.column(tableRows, 0), reading.trunk);
         float[][] contexts = guesser == null ? null : guesser.contexts(whole, suits);
         double[][] guesses = new double[Order.SLOTS][];
         for (int slot = 0; slot < Order.SLOTS; slot++) {
             int suit = observation.order.suitOf(slot);
             int column = slot % Order.SUIT_LENGTH + (slot < Order.FIRST_LEVEL_SLOT ? 0 : Order.SUIT_LENGTH);
-            float[] seen = column(observation, CLUE_ROWS, slot);
+            float[] seen = observation.column(CLUE_ROWS, slot);
             float[] logits = clues.apply(seen);
             for (int place = 0; place < PLACES; place++) {
                 double share = observation.get(Part.SUIT_SHARE, place, suit) + LEAST_SHARE;
                 logits[place] += learned[suit][place * COLUMNS + column] + (float) StrictMath.log(share);
             }
             if (guesser != null && observation.get(Part.UNSEEN, slot) > 0) {
-                float[] bytes = joined(seen, column(observation, KNOWN_ROWS, slot));
+                float[] bytes = joined(seen, observation.column(KNOWN_ROWS, slot));
                 float points = observation.order.points(Cards.NONE.plus(slot)) / 10f;
                 logits = add(logits, guesser.correction(contexts[suit], slot, bytes, logits, points));
             }
-            guesses[slot] = chances(logits, 1, Double.MAX_VALUE);
+            guesses[slot] = chances(logits);
         }
         return Belief.from(guesses, observation);
-    }
-
-    private static float[] column(Observation observation, int[] rows, int column) {
-        float[] values = new float[rows.length];
-        for (int row = 0; row < rows.length; row++) {
-            values[row] = observation.bytes[rows[row] + column] & 0xFF;
-        }
-        return values;
     }
 }

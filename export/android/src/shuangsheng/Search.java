@@ -8,40 +8,62 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 
 /**
- * Tries some moves in guessed worlds. Every seat plays on by the policy, from its own sight, and the critic then values
- * the position. A move's merit is the logarithm of its chance, plus its mean worth times the trust in that.
+ * Tries some moves in guessed worlds, as Python's expert.py does. Every seat plays on by the policy, from its own
+ * sight, and the position is then valued. A move's merit is the logarithm of its chance, plus its mean worth times the
+ * trust in that.
  */
 final class Search {
     static final int WORLDS = 64;
-    /** Tricks after which a position is valued, this one included; the values are averaged. */
-    static final int[] HORIZONS = {1, 3};
-    static final int[] AT_ONCE = {0};
-
-    private static final int CANDIDATES = 5;
-    private static final double LEAST_CHANCE = 0.01;
-    /** With so few cards in hand, the best move is often one that the policy all but rules out. */
-    private static final int ENDGAME_CARDS = 14;
-    private static final int ENDGAME_CANDIDATES = 12;
-    private static final double LEAST_ENDGAME_CHANCE = 1e-7;
     /** Logits for a unit of mean worth, times the number of worlds. */
     static final double TRUST = 3;
-    private static final int FIRST_ROUND = 8;
     /** Standard errors by which a move must trail to be dropped after a round. */
-    private static final double DOUBT = 1.2;
+    private static final double DOUBT = 1.5;
+    private static final int ENDGAME_CARDS = 14;
+    /** So few in a hand are always played, which costs about as much as a guess at the result. */
+    private static final int LAST_CARDS = 2;
 
-    private final RecallNetwork network;
+    private enum Effort {
+        EARLY(6, 0.01, 12, 2, 4),
+        /** Most of the gain lies here, often in a move that the policy all but rules out and that pays late. */
+        ENDGAME(16, 1e-7, 32, 2, 4, 6);
+
+        final int candidates;
+        /** That the policy must give a play for it to be tried. */
+        final double leastChance;
+        /** Worlds; each later round doubles the number so far. */
+        final int firstRound;
+        /** Tricks after which a position is valued, this one included; the values are averaged. */
+        final int[] horizons;
+
+        Effort(int candidates, double leastChance, int firstRound, int... horizons) {
+            this.candidates = candidates;
+            this.leastChance = leastChance;
+            this.firstRound = firstRound;
+            this.horizons = horizons;
+        }
+    }
+
+    private final Network network;
     private final Sight sight;
     private final Deadline deadline;
-    private final boolean isEndgame;
+    private final Effort effort;
+    private final int[] horizons;
 
-    Search(RecallNetwork network, Sight sight, Deadline deadline) {
+    /** Unless it looks ahead, a position is valued right after the move. */
+    Search(Network network, Sight sight, boolean looksAhead, Deadline deadline) {
         this.network = network;
         this.sight = sight;
         this.deadline = deadline;
-        isEndgame = sight.table.phase == View.Ask.PLAY && sight.hand.size() <= ENDGAME_CARDS;
+        boolean isEndgame = sight.table.phase == View.Ask.PLAY && sight.hand.size() <= ENDGAME_CARDS;
+        effort = isEndgame ? Effort.ENDGAME : Effort.EARLY;
+        horizons = !network.hasProspects() ? new int[] {Table.HAND} : looksAhead ? effort.horizons : new int[] {0};
+    }
+
+    /** With nothing that values a position, deals are played to their end. Before the endgame, that is mere noise. */
+    boolean isPossible() {
+        return network.canSearch() && (network.hasProspects() || effort == Effort.ENDGAME);
     }
 
     /** A move, and its prospect in each world so far. */
@@ -67,33 +89,37 @@ final class Search {
         }
     }
 
-    /** The policy's own move and its likeliest others, best first. It stops early at the deadline. */
-    List<Trial> ranked(Cards reflex, int mostWorlds, Random random) {
-        int most = isEndgame ? ENDGAME_CANDIDATES : CANDIDATES;
-        double leastPlay = isEndgame ? LEAST_ENDGAME_CHANCE : LEAST_CHANCE;
-        double least = sight.table.phase == View.Ask.PLAY ? leastPlay : 0; // no one burial is likely
-        Map<Cards, Double> chances = Candidates.likeliest(network, sight, least / 4, deadline);
-        List<Trial> racing = new ArrayList<>();
-        racing.add(new Trial(reflex, Candidates.chanceOf(network, sight, reflex, chances)));
+    /** The policy's own move, and its likeliest others. */
+    List<Trial> candidates(Cards reflex) {
+        double least = sight.table.phase == View.Ask.PLAY ? effort.leastChance : 0; // no one burial is likely
+        Map<Cards, Double> chances = Candidates.decent(network, sight, least / 4, deadline);
+        List<Trial> trials = new ArrayList<>();
+        trials.add(new Trial(reflex, Candidates.chanceOf(network, sight, reflex, chances)));
         for (Cards move : chances.keySet()) {
-            if (racing.size() < most && chances.get(move) > least && !move.equals(reflex)) {
-                racing.add(new Trial(move, chances.get(move)));
+            if (trials.size() < effort.candidates && chances.get(move) > least && !move.equals(reflex)) {
+                trials.add(new Trial(move, chances.get(move)));
             }
         }
-        if (racing.size() == 1 || deadline.hasPassed()) {
-            return racing;
-        }
-        Worlds worlds = new Worlds(sight, network);
+        return trials;
+    }
+
+    /** Best first. A move that clearly trails is dropped. At the deadline, it goes by the worlds so far. */
+    List<Trial> ranked(List<Trial> trials, List<World> worlds) {
+        List<Trial> racing = new ArrayList<>(trials);
         List<Trial> dropped = new ArrayList<>();
         int used = 0;
-        while (used < mostWorlds && racing.size() > 1 && tryAll(racing, worlds.draw(random), HORIZONS)) {
-            if (++used % FIRST_ROUND == 0) {
-                sort(racing, Math.min(mostWorlds, 4 * used));
+        for (int end = effort.firstRound; used < worlds.size() && racing.size() > 1; ) {
+            if (!tryAll(racing, worlds.get(used))) {
+                break;
+            }
+            if (++used == end && used < worlds.size()) {
+                sort(racing, worlds.size());
                 for (int index = racing.size() - 1; index > 0; index--) {
-                    if (trails(racing.get(index), racing.get(0), Math.min(mostWorlds, 4 * used))) {
+                    if (trails(racing.get(index), racing.get(0), worlds.size())) {
                         dropped.add(0, racing.remove(index));
                     }
                 }
+                end *= 2;
             }
         }
         if (used > 0) {
@@ -104,10 +130,11 @@ final class Search {
     }
 
     /** Adds one world to each trial, or to none if the deadline passes. */
-    boolean tryAll(List<Trial> trials, Worlds.World world, int[] horizons) {
+    boolean tryAll(List<Trial> trials, World world) {
         double[][] outcomes = new double[trials.size()][3];
         for (int index = 0; index < outcomes.length; index++) {
-            Deal deal = world.after(trials.get(index).move);
+            Deal deal = world.deal();
+            deal.move(trials.get(index).move);
             for (int horizon : horizons) {
                 if (!playOn(deal, 4 * (sight.table.plays / 4 + horizon))) {
                     return false;
@@ -115,7 +142,7 @@ final class Search {
                 addValue(deal, outcomes[index], 1.0 / horizons.length);
             }
             // No outcome foresees a hook. Earlier in the deal, playing on to it would add too much noise.
-            if (isEndgame && !Arrays.equals(sight.table.worth()[0], sight.table.worth()[1])) {
+            if (effort == Effort.ENDGAME && !Arrays.equals(sight.table.worth()[0], sight.table.worth()[1])) {
                 if (!playOn(deal, Table.DRAWN)) {
                     return false;
                 }
@@ -131,13 +158,14 @@ final class Search {
 
     /** Until the deal has had so many plays, or is over. False if the deadline passes first. */
     private boolean playOn(Deal deal, int plays) {
-        while (!deal.isOver && deal.table.plays < plays) {
-            if (deadline.hasPassed()) {
-                return false;
+        while (!deadline.hasPassed()) {
+            boolean isEnding = deal.table.phase == View.Ask.PLAY && deal.hands[deal.seat].size() <= LAST_CARDS;
+            if (deal.isOver || deal.table.plays >= plays && !isEnding) {
+                return true;
             }
-            deal.move(network.finish(deal.sight(), Cards.NONE, Difficulty.HARD, null));
+            deal.move(network.finish(deal.sight(), Cards.NONE));
         }
-        return true;
+        return false;
     }
 
     private void addValue(Deal deal, double[] sum, double weight) {

@@ -24,8 +24,11 @@ final class Sight {
         handedOn = seat == table.burier() ? Cards.NONE : burial;
     }
 
-    Sight asRememberedAt(Difficulty difficulty) {
-        return new Sight(table, memory.keptAt(difficulty, table.trick), seat, hand, buried.or(handedOn));
+    /** The same, for one who knows nothing of earlier tricks. */
+    Sight forgetting() {
+        Memory left = new Memory();
+        left.played = table.trick;
+        return new Sight(table, left, seat, hand, buried.or(handedOn));
     }
 
     /** Neither held, buried nor played, as far as the seat knows. */

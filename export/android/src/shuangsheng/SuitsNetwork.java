@@ -39,14 +39,14 @@ final class SuitsNetwork extends Network {
     }
 
     @Override
-    float[] logits(Observation observation, long allowed, Memo unused) {
+    float[] logits(Observation observation, Memo unused) {
         float[][] suits = new float[Order.SUITS][];
         float[] trunk = trunk(observation, suits);
         float[] shared = fromTrunk.apply(trunk);
         float[] wanted = query.apply(trunk);
         float[][] contexts = new float[Order.SUITS][];
         float[] logits = nothingAllowed();
-        for (long left = allowed; left != 0; left &= left - 1) {
+        for (long left = observation.allowed; left != 0; left &= left - 1) {
             int action = Bits.lowest(left);
             int suit = observation.get(Part.ACTION_SUIT, action);
             if (contexts[suit] == null) {

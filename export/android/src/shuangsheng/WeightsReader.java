@@ -6,20 +6,27 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.zip.CRC32;
 
 /** Reads the weights asset, whose format is in PORTING.md. Nothing is used before the checksum is right. */
 final class WeightsReader {
     /** "SHSHWGTS". */
     private static final long MAGIC = 0x5348534857475453L;
-    private static final int FORMAT = 3;
+    /** The latest format, which leaves the network to an {@link Evaluator}. */
+    static final int NO_NETWORK = 4;
     private static final String CURE = "; copy the sources and the asset from one export";
 
     /** The CRC-32 of all that follows the header. */
     final int checksum;
     final int format;
     final int observationVersion;
-    final boolean headsTrained;
+    final List<Part.Group> groups;
+    /** The first three say what was trained. */
+    final boolean hasCritic;
+    final boolean hasBelief;
+    final boolean hasOutcome;
     final boolean hasGuesser;
 
     private final DataInputStream body;
@@ -30,7 +37,7 @@ final class WeightsReader {
         try {
             check(file.readLong() == MAGIC, "this is not a file of shuangsheng weights");
             format = file.readInt();
-            checkVersion("format", format, FORMAT);
+            checkVersion("format", format, NO_NETWORK);
             observationVersion = file.readInt();
             checkVersion("observation", observationVersion, Part.VERSION);
             checkSizes(format > 0 && (format == 1) == (observationVersion == 0));
@@ -43,8 +50,22 @@ final class WeightsReader {
         body.readUTF(); // names the checkpoint
         int kind = body.readByte();
         int8 = (kind & 1) != 0;
-        headsTrained = (kind & 2) == 0;
+        hasCritic = format > 1 && (kind & 2) == 0;
         hasGuesser = (kind & 4) != 0;
+        hasBelief = format > 2 ? (kind & 8) == 0 : hasCritic;
+        hasOutcome = (kind & 16) != 0;
+        groups = format == NO_NETWORK ? listedGroups() : Part.groupsOf(observationVersion);
+    }
+
+    private List<Part.Group> listedGroups() throws IOException {
+        List<Part.Group> listed = new ArrayList<>();
+        for (int left = count(); left > 0; left--) {
+            int group = body.readUnsignedByte();
+            checkSizes(group < Part.Group.values().length);
+            listed.add(Part.Group.values()[group]);
+        }
+        checkSizes(!listed.isEmpty());
+        return listed;
     }
 
     private byte[] checkedBody(DataInputStream file, int length) throws IOException {

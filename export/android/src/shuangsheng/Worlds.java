@@ -30,8 +30,8 @@ final class Worlds {
     private final float[][] weights;
     private final float[][] ways;
 
-    /** Without heads, every possible world is as likely as a shuffle makes it. */
-    Worlds(Sight sight, RecallNetwork heads) {
+    /** Without a belief, every possible world is as likely as a shuffle makes it. */
+    Worlds(Sight sight, Network network) {
         this.sight = sight;
         unseen = sight.unseen();
         slots = new int[Bits.count(unseen.one)];
@@ -59,41 +59,29 @@ final class Worlds {
         }
         weights = new float[slots.length][FIRST.length];
         ways = new float[slots.length + 1][];
-        double[][] beliefs = heads == null ? null : heads.beliefs(heads.observe(sight, Cards.NONE, 0));
-        weigh(beliefs, least(), most());
+        double[][] beliefs = network.hasBelief ? network.beliefs(network.observe(sight)) : null;
+        weigh(beliefs, network.hasBelief && network.groups.contains(Part.Group.CARDS), least(), most());
         for (int seat = 0; seat < 4; seat++) {
             keepWithin(Burials.reach(sight, seat), Burials.wandering(sight, seat));
         }
         if (!count(cells)) { // as when a host's rules are not ours
-            weigh(null, Table.noCards(), new Cards[] {Cards.ALL, Cards.ALL, Cards.ALL, Cards.ALL});
+            weigh(null, false, Table.noCards(), new Cards[] {Cards.ALL, Cards.ALL, Cards.ALL, Cards.ALL});
             count(cells);
         }
     }
 
-    /** One guess, from which any number of deals can go on. */
-    final class World {
-        private final Cards[] hands = new Cards[4];
-        private final Card[] deck = new Card[Table.DRAWN + Table.KITTY];
-        private Cards rest;
-
-        Deal after(Cards move) {
-            Deal deal = new Deal(sight, hands, rest, deck);
-            deal.move(move);
-            return deal;
+    /** So many, or fewer if the deadline passes. */
+    List<World> draw(int count, Random random, Deadline deadline) {
+        List<World> worlds = new ArrayList<>();
+        while (worlds.size() < count && !deadline.hasPassed()) {
+            worlds.add(draw(random));
         }
-
-        boolean stops(Cards thrown) {
-            return !sight.table.shapes.led(hands, sight.seat, thrown).equals(thrown);
-        }
+        return worlds;
     }
 
     World draw(Random random) {
         World world = drawOnce(random);
-        // That a burial holds only eight cards cannot be said card by card.
-        for (int tries = 0; tries < PATIENCE && sight.table.reburials > 0; tries++) {
-            if (Burials.trace(sight, world.hands, world.rest) != null) {
-                break;
-            }
+        for (int tries = 0; tries < PATIENCE && !world.fitsBurials(); tries++) {
             world = drawOnce(random);
         }
         return world;
@@ -114,20 +102,20 @@ final class Worlds {
             places[FIRST[chosen]] = places[FIRST[chosen]].plus(slots[card]);
             places[SECOND[chosen]] = places[SECOND[chosen]].plus(slots[card]);
         }
-        World world = new World();
+        Cards[] hands = new Cards[4];
         for (int turn = 0; turn < 4; turn++) {
-            world.hands[sight.seatAt(turn)] = turn == 0 ? sight.hand : places[turn - 1];
+            hands[sight.seatAt(turn)] = turn == 0 ? sight.hand : places[turn - 1];
         }
-        world.rest = places[3];
-        List<Card> undrawn = sight.table.isDrawing() ? sight.order.list(world.rest) : new ArrayList<Card>();
+        List<Card> undrawn = sight.table.isDrawing() ? sight.order.list(places[3]) : new ArrayList<Card>();
         // Not by Collections.shuffle, whose order differs between platforms.
         for (int left = undrawn.size(); left > 1; left--) {
             Collections.swap(undrawn, left - 1, random.nextInt(left));
         }
+        Card[] deck = new Card[Table.DRAWN + Table.KITTY];
         for (int index = 0; index < undrawn.size(); index++) {
-            world.deck[sight.table.dealt + index] = undrawn.get(index);
+            deck[sight.table.dealt + index] = undrawn.get(index);
         }
-        return world;
+        return new World(sight, hands, places[3], deck);
     }
 
     private int shift(int placing) {
@@ -174,7 +162,7 @@ final class Worlds {
         return most;
     }
 
-    private void weigh(double[][] beliefs, Cards[] least, Cards[] most) {
+    private void weigh(double[][] beliefs, boolean countsShown, Cards[] least, Cards[] most) {
         for (int card = 0; card < slots.length; card++) {
             int slot = slots[card];
             for (int placing = 0; placing < FIRST.length; placing++) {
@@ -186,7 +174,7 @@ final class Worlds {
                     double belief = beliefs == null ? 1 : beliefs[slot][place];
                     // A belief is the mean of two copies. Where one was shown, the draw needs the other's chance.
                     boolean shown = place < 3 && sight.memory.known[sight.seatAt(place + 1)].copies(slot) == 1;
-                    belief = twins && shown && beliefs != null ? 2 * belief - Belief.SHOWN_TRUST : belief;
+                    belief = twins && shown && countsShown ? 2 * belief - Belief.SHOWN_TRUST : belief;
                     belief = belief > LEAST_BELIEF ? belief : LEAST_BELIEF;
                     weight *= held == 0 ? 1 : held == 1 ? belief : belief * belief;
                     if (held < least[place].copies(slot) || held > Math.min(sizes[place], most[place].copies(slot))) {

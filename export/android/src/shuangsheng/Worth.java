@@ -111,7 +111,7 @@ final strictfp class Worth {
         int side = table.attacks(seat) ? -1 : 1;
         int now = Scoring.bandOf(table.points);
         for (int index = 0; index < outcome.length; index++) {
-            int score = Math.min(usualScore(0), side * RecallNetwork.SCORES[index]);
+            int score = Math.min(usualScore(0), side * Network.SCORES[index]);
             double[] sums = new double[3];
             for (int band = usualScore(now) == score ? now : 0; band < BANDS; band++) {
                 if (usualScore(band) == score) {
@@ -120,7 +120,7 @@ final strictfp class Worth {
                     sums[WORTH] += TYPICAL[band] * table.worth()[0][band];
                 }
             }
-            prospect[WIN] += RecallNetwork.SCORES[index] > 0 ? outcome[index] : 0;
+            prospect[WIN] += Network.SCORES[index] > 0 ? outcome[index] : 0;
             prospect[SCORE] += side * outcome[index] * sums[SCORE] / sums[0];
             prospect[WORTH] += side * outcome[index] * sums[WORTH] / sums[0];
         }

@@ -32,7 +32,6 @@ public final class SelfTest {
         try {
             Map<?, ?> header = Json.parseObject(Require.given(nextLine(lines), "the first line"));
             same("the golden vectors' format", FORMAT, JsonViews.number(header, "format"));
-            same("the observation's version", bot.network.observationVersion, JsonViews.number(header, "observation"));
             String checksum = String.format(Locale.US, "%08x", bot.network.checksum);
             same("the checksum of the weights, which must be from the same export,", header.get("weights"), checksum);
             for (String line = nextLine(lines); line != null; line = nextLine(lines)) {
@@ -48,11 +47,11 @@ public final class SelfTest {
         }
     }
 
-    /** Arguments: the weights, and the golden vectors. */
+    /** Arguments: the weights, the golden vectors, and "pipe" to use a {@link PipeEvaluator}. */
     public static void main(String[] files) throws IOException {
         try {
-            Require.that(files.length == 2, "give two files: the weights, and the golden vectors");
-            int count = run(Bot.load(new FileInputStream(files[0])), new FileInputStream(files[1]));
+            Require.that(files.length == 2 || files.length == 3, "give two files: the weights, and the golden vectors");
+            int count = run(PipeEvaluator.bot(files[0], files.length == 3), new FileInputStream(files[1]));
             System.out.println("All " + count + " golden vectors agree.");
         } catch (AssertionError | IOException | IllegalArgumentException failure) {
             System.err.println("error: " + failure.getMessage());
@@ -77,28 +76,32 @@ public final class SelfTest {
         for (int action = 0; action < Legal.ACTIONS; action++) {
             same(where + "the mask of action " + action, mask[action] != 0, Bits.has(allowed, action));
         }
-        Observation observation = bot.network.observe(sight, picked, allowed);
-        checkObservation(bytes(vector, "observation", observation.bytes.length), observation.bytes, where);
-        float[] logits = bot.network.logits(observation, allowed, new Memo());
+        Network network = bot.network;
+        Observation observation = network.observe(sight, picked, allowed);
+        checkObservation(bytes(vector, "observation", observation.only(network.groups).length), observation, network,
+                where);
+        float[] logits = network.logits(observation, new Memo());
         checkLogits(JsonViews.list(vector, "logits"), logits, allowed, where);
-        same(where + "the action", JsonViews.number(vector, "action"), Network.best(logits));
-        if (bot.network instanceof RecallNetwork) {
-            checkHeads((RecallNetwork) bot.network, observation, vector, where);
+        same(where + "the action", JsonViews.number(vector, "action"), Network.best(logits, allowed));
+        if (vector.containsKey("outcome")) {
+            checkChances(JsonViews.list(vector, "outcome"), network.outcome(observation), where + "the outcome");
         }
-        List<Card> move = picked.isEmpty()
-                ? bot.choose(view)
-                : sight.order.list(bot.network.finish(sight, picked, Difficulty.HARD, null));
+        if (vector.containsKey("belief")) {
+            checkBeliefs(JsonViews.list(vector, "belief"), network.beliefs(observation), where);
+        }
+        List<Card> move = picked.isEmpty() ? bot.choose(view) : sight.order.list(network.finish(sight, picked));
         same(where + "the move", JsonViews.cards(vector, "move"), move);
         same(where + "whether the move is legal", true, view.isLegal(move));
     }
 
-    private static void checkObservation(byte[] expected, byte[] found, String where) {
-        for (Part part : Part.values()) {
-            int start = part.index(0, 0);
-            for (int index = start; index < Math.min(found.length, part.index(part.rows, 0)); index++) {
-                if (expected[index] != found[index]) {
-                    String what = where + "byte " + (index - start) + " of " + part;
-                    same(what, expected[index] & 0xFF, found[index] & 0xFF);
+    private static void checkObservation(byte[] expected, Observation found, Network network, String where) {
+        int next = 0;
+        for (Part.Group group : network.groups) {
+            for (Part part : Part.values()) {
+                for (int index = 0; part.group == group && index < part.rows * group.columns; index++, next++) {
+                    if ((expected[next] & 0xFF) != found.get(part, index)) {
+                        same(where + "byte " + index + " of " + part, expected[next] & 0xFF, found.get(part, index));
+                    }
                 }
             }
         }
@@ -106,7 +109,7 @@ public final class SelfTest {
 
     private static void checkLogits(List<?> expected, float[] logits, long allowed, String where) {
         same(where + "the number of logits", expected.size(), Bits.count(allowed));
-        double scale = Math.max(1, Math.abs(logits[Network.best(logits)]));
+        double scale = Math.max(1, Math.abs(logits[Network.best(logits, allowed)]));
         for (Object value : expected) {
             int action = Bits.lowest(allowed);
             allowed &= allowed - 1;
@@ -117,10 +120,7 @@ public final class SelfTest {
         }
     }
 
-    private static void checkHeads(RecallNetwork network, Observation observation, Map<?, ?> vector, String where) {
-        checkChances(JsonViews.list(vector, "outcome"), network.outcome(observation), where + "the outcome");
-        List<?> expected = JsonViews.list(vector, "belief");
-        double[][] beliefs = network.beliefs(observation);
+    private static void checkBeliefs(List<?> expected, double[][] beliefs, String where) {
         same(where + "the number of beliefs", expected.size(), beliefs.length);
         for (int slot = 0; slot < beliefs.length; slot++) {
             List<?> places = Json.as(List.class, expected.get(slot), "a belief");

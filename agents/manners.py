@@ -1,0 +1,54 @@
+"""Moves that no person would make, however weak. `Manners.java` is a port."""
+
+from __future__ import annotations
+
+from functools import reduce
+
+import numpy as np
+
+from ..env.observation import Encoding, encoding
+from ..env.sights import is_drawing
+from ..env.terms import ACTIONS, BURY, DONE, KITTY, SLOTS
+
+READS = encoding(["table", "actions"])
+IS_HIGH = np.isin(np.arange(ACTIONS), range(SLOTS - 6, SLOTS))  # the level cards and the jokers
+LITTLE_JOKERS = 3  # as the strength of a bid
+
+
+def must_pass(sights: np.ndarray) -> np.ndarray:
+    """Where the only bid left would show both big jokers, and leave the trump and the bidding team as they are."""
+    table = sights["table"]
+    is_ours = (table["bid_strength"] == LITTLE_JOKERS) & ((table["bidder"] - sights["seat"]) % 2 == 0)
+    return is_drawing(table) & is_ours & (sights["allowed"] >> DONE > 0)
+
+
+def decent_actions(sights: np.ndarray) -> np.ndarray:
+    """`bool[n, 55]`. They bury no trump and split no pair, and follow with a high card only to win or if they must."""
+    return decent_among(*READS.observe(sights), READS)
+
+
+def decent_among(observations: np.ndarray, masks: np.ndarray, reads: Encoding) -> np.ndarray:
+    """The same from observations that have the groups of `READS`."""
+    parts, allowed = reads.parts(observations), masks > 0
+    ends_pair, is_last = parts["action_ends_pair"] > 0, parts["picked_size"][:, None] == KITTY - 1
+    is_spare = allowed & (parts["action_is_trump"] == 0) & ~(is_last & (parts["action_paired"] > 0))
+    buried = np.where(ends_pair.any(axis=1, keepdims=True), ends_pair, is_spare)
+    played = _narrowed(allowed, (parts["lead_size"][:, None] == 0) | (parts["action_takes_lead"] > 0) | ~IS_HIGH)
+    return np.where(parts["phase"][:, BURY, None], buried, played)
+
+
+def obvious_cards(sights: np.ndarray) -> np.ndarray:
+    """`bool[n, 55]`: the cards with which somebody who has no plan might begin a play."""
+    parts = {name: part > 0 for name, part in READS.parts(READS.observe(sights)[0]).items()}
+    wins, scores, is_lowest = parts["action_takes_lead"], parts["action_points"], ~parts["action_own_below"]
+    follows, partner_wins = parts["lead_size"][:, None], parts["winner"][:, 2:3]
+    wins_cheaply = wins & ~parts["action_cheaper_winners"]
+    helps = np.where(partner_wins, ~wins & (scores | is_lowest), wins_cheaply | (~wins & is_lowest))
+    opens = ~IS_HIGH & (is_lowest | parts["action_is_master"] | parts["action_paired"])
+    keeps_points = ~follows | wins | partner_wins | ~scores
+    return reduce(_narrowed, (keeps_points, np.where(follows, helps, opens)), decent_actions(sights))
+
+
+def _narrowed(actions: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Those that are wanted, in each row that has any."""
+    return np.where((actions & wanted).any(axis=1, keepdims=True), actions & wanted, actions)

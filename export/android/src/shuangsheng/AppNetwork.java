@@ -1,0 +1,77 @@
+package shuangsheng;
+
+/** Any network, run by the app's {@link Evaluator}. */
+final class AppNetwork extends Network {
+    private static final float RULED_OUT = -1e9f;
+
+    private final Evaluator evaluator;
+
+    AppNetwork(WeightsReader weights, Critic critic, Evaluator evaluator) {
+        super(weights);
+        this.critic = critic;
+        this.evaluator = evaluator;
+    }
+
+    @Override
+    boolean canSearch() {
+        return true;
+    }
+
+    @Override
+    float[] logits(Observation observation, Memo unused) {
+        float[] given = output(observation, Legal.ACTIONS, "logits");
+        long kept = 0;
+        for (int action = 0; action < Legal.ACTIONS; action++) {
+            kept |= given[action] == RULED_OUT ? 0 : Bits.of(action) & observation.allowed;
+        }
+        float[] logits = nothingAllowed();
+        for (long left = kept == 0 ? observation.allowed : kept; left != 0; left &= left - 1) {
+            logits[Bits.lowest(left)] = finite(given[Bits.lowest(left)]);
+        }
+        return logits;
+    }
+
+    @Override
+    double[][] beliefs(Observation observation) {
+        float[] given = output(observation, PLACES * Order.SLOTS, "belief");
+        double[][] beliefs = new double[Order.SLOTS][PLACES];
+        for (int index = 0; index < given.length; index++) {
+            beliefs[index % Order.SLOTS][index / Order.SLOTS] = finite(given[index]);
+        }
+        return beliefs;
+    }
+
+    @Override
+    double[] outcome(Observation observation) {
+        float[] given = output(observation, SCORES.length, "outcome");
+        double[] chances = new double[given.length];
+        for (int index = 0; index < given.length; index++) {
+            chances[index] = finite(given[index]);
+        }
+        return chances;
+    }
+
+    /** No two heads have the same size. */
+    private float[] output(Observation observation, int size, String head) {
+        byte[] mask = new byte[Legal.ACTIONS];
+        for (long left = observation.allowed; left != 0; left &= left - 1) {
+            mask[Bits.lowest(left)] = 1;
+        }
+        float[][] outputs;
+        try {
+            outputs = evaluator.evaluate(observation.only(groups), mask);
+        } catch (Exception failure) {
+            if (failure instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+            throw new IllegalStateException("the evaluator failed: " + failure, failure);
+        }
+        for (int index = 0; outputs != null && index < outputs.length; index++) {
+            if (outputs[index] != null && outputs[index].length == size) {
+                return outputs[index];
+            }
+        }
+        throw new IllegalStateException("the evaluator gave no " + head + " of " + size
+                + " floats; return every output of the graph that was exported with these weights");
+    }
+}
