@@ -85,6 +85,7 @@ class Config:
     critic_lambda: float = _setting(0.9, "as `gae_lambda`, for the critic's own targets", 0, 1)
     belief_weight: float = _setting(1.0, "weight of the belief head's loss", 0, 100)
     outcome_weight: float = _setting(0.25, "weight of the outcome head's loss", 0, 100)
+    manners_weight: float = _setting(0.0, "cost of wasting a high card, or burying a trump or half a pair", 0, 100)
     revive_every: int = _setting(
         0, "decisions between new starts for the `recall` network's dead units; 0 for none", 0, 2**62
     )

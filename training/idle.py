@@ -16,7 +16,7 @@ from .own.fingerprints import Fingerprint, is_users
 from .teachers import names_records
 
 FOR_ALGORITHMS = (
-    *("drawn_share", "critic_draws", "critic_lambda", "belief_weight", "outcome_weight"),
+    *("drawn_share", "critic_draws", "critic_lambda", "belief_weight", "outcome_weight", "manners_weight"),
     *("entropy", "final_entropy", "clip", "gae_lambda", "exploration", "win_bonus", "point_bonus", "point_shaping"),
 )
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from paths import ROOT
 from positions import views_of_a_deal
-from training_support import UPDATE, on_update
+from torch import nn
+from training_support import UPDATE, logged, on_update
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
@@ -155,3 +156,28 @@ def test_match_tables_go_from_standing_to_standing_and_are_rewarded_for_the_matc
             )
         deals.restart(rows, setups)
     assert rewards.of_outcomes(deals.table, rows % 4).shape == (40, len(SCORES))
+
+
+class Blind(nn.Linear):
+    observation = ["start"]
+
+    def __init__(self):
+        super().__init__(5, 55)
+
+    def forward(self, observation, action_mask):
+        return super().forward(observation.float())
+
+
+def test_manners_are_learned_by_a_network_that_reads_their_groups(tiny):
+    settings = {
+        "imitation_steps": 0,
+        "steps": 12_000,
+        "tables": 64,
+        "width": 16,
+        "card_width": 32,
+        "learning_rate": 0.01,
+    }
+    run = train(tiny, tiny.parent / "run", manners_weight=10, eval_every=10**6, **settings)
+    assert np.mean(logged(run, "loss/manners")[-3:]) < logged(run, "loss/manners")[0] / 4
+    with pytest.raises(InputError, match="needs a network that reads the groups"):
+        train(tiny, tiny.parent / "blind", manners_weight=1, network=Blind)

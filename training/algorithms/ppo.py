@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ...agents.manners import READS, decent_among
 from ...env.observation import ObservationLike
 from ...errors import InputError
 from ..rollout import Rollout
@@ -61,7 +62,14 @@ class PPO(Algorithm):
             # What the critic says with the real hands is, on average, what this seat can expect.
             "outcome_target": guesses[:-1, :, :-1],
             **self.policy_targets(rollout, returns - values[:-1], values),
+            **({"indecent": self.indecent_actions(rollout)} if self.config.manners_weight else {}),
         }
+
+    def indecent_actions(self, rollout: Rollout) -> np.ndarray:
+        if READS.groups.keys() - self.policy.encoding.groups:
+            raise InputError(f"manners_weight needs a network that reads the groups {READS.name}; leave it out")
+        seen, masks = (each[:-1].reshape(-1, each.shape[2]) for each in (rollout.observation, rollout.mask))
+        return ~decent_among(seen, masks, self.policy.encoding).reshape(*rollout.action.shape, -1)
 
     def gathered(self, data: Batch, rows: Tensor) -> Batch:
         batch = super().gathered({name: each for name, each in data.items() if name not in FOR_CRITIC}, rows)
@@ -73,6 +81,10 @@ class PPO(Algorithm):
         outputs = self.policy.outputs(batch["observation"], batch["mask"])
         batch["logits"] = outputs.of("logits")
         loss = self.policy_loss(batch["logits"], batch) + self.learned("critic", self.critic_loss(batch))
+        if "indecent" in batch:
+            chances = (batch["logits"].softmax(dim=1) * batch["indecent"]).sum(dim=1)
+            self.log("loss/manners", manners := (chances * weight).mean())
+            loss = loss + config.manners_weight * manners
         if "belief" in heads and config.belief_weight:
             rows = slice(1 + int(GUESSING_SHARE * len(weight)))
             belief = belief_loss(outputs.of("belief", rows), batch["places"][rows] * weight[rows, None])
