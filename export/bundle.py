@@ -185,7 +185,6 @@ def _manifest(
     return {
         **about,
         "model": network.model,
-        "android": True,
         "needs_evaluator": network.model == OWN,
         "package": __version__,
         "training": {name: checkpoint.info[name] for name in ("steps", "seconds") if name in checkpoint.info},

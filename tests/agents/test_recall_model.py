@@ -137,6 +137,12 @@ def test_the_belief_algorithm_changes_the_belief_alone_resumes_exactly_and_later
     assert load_agent(later.folder).network.guesser is None
 
 
+def test_the_belief_algorithm_keeps_the_rules_that_a_policy_was_trained_under(tiny):
+    first = train(tiny, tiny.parent / "first", steps=3 * UPDATE, rules=["chaodipi", {"score_step": 20}])
+    run = train(tiny, tiny.parent / "run", init=first, algorithm="belief", steps=UPDATE)
+    assert load_agent(run).trained_rules == load_agent(first).trained_rules
+
+
 def test_the_belief_algorithm_refuses_a_policy_with_no_belief(tiny):
     with pytest.raises(InputError, match="no trained belief to sharpen"):
         train(tiny, tiny.parent / "run", init="best-1", algorithm="belief")

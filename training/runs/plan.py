@@ -86,6 +86,8 @@ def _starting(file_settings: dict[str, Any], asked: Collection[str], flags: dict
         policy, critic = plan.init.policy, plan.init.critic
         if plan.config.algorithm == "belief" and "belief" not in plan.init.trained:
             raise InputError(f"{init} has no trained belief to sharpen; train it with ppo first")
+        if plan.config.algorithm == "belief" and "rules" not in (*flags, *asked):
+            plan.config = _with_rules_read(replace(plan.config, rules=tuple(map(Rules.stored, plan.init.rules))))
         given = [*flags, *(() if "init" in flags else asked)]
         if policy.model != OWN:
             taken = {"network": policy.model, "observation": 1, **policy.settings}
