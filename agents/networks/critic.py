@@ -27,7 +27,7 @@ class OutcomeCritic(nn.Module):
 
     def forward(self, state: Tensor) -> dict[str, Tensor]:
         suits = by_suit(joined_groups(state, self.reads.encoding, self.reads.suit.groups))
-        trunk = self.encoder(state.index_select(1, self.table_rows), suits)[0]
+        trunk = self.encoder(state.index_select(1, self.table_rows), suits)[0].float()
         return {"outcome": self.outcome(trunk), "value": self.value(trunk)}
 
     def evaluator(self) -> CompiledCritic:

@@ -15,8 +15,11 @@ from ...env.observation import Encoding
 from ...env.terms import SUITS
 from ..evaluators.products import product
 from ..evaluators.recall_inputs import POOLS
+from ..evaluators.tiles import FEATURES
 
 MOST_THREADS = 2  # with more, torch's own threads win
+HAS_AMX = FEATURES.get("amx-bf16", False)  # without it, bfloat16 may be three times slower than float32
+NARROWEST_FOR_AMX = 192  # units in the trunk
 
 
 def compiled_is_faster(matrix: Tensor) -> bool:
@@ -66,8 +69,8 @@ class Layer(nn.Linear):
         weight = self.weight if self.scales is None else self.weight * self.scales
         if self.training and values.dim() == 2 and compiled_is_faster(values):
             return _Compiled.apply(values, weight, self.bias, self.relu)
-        result = functional.linear(values, weight, self.bias)
-        return result.relu() if self.relu else result
+        result = functional.linear(values, weight.to(values.dtype), self.bias.to(values.dtype))
+        return result.relu_() if self.relu else result
 
 
 class Encoder(nn.Module):
@@ -88,12 +91,13 @@ class Encoder(nn.Module):
 
     def forward(self, table: Tensor, suits: Tensor) -> tuple[Tensor, Tensor]:
         """Bytes `[n, inputs]` and `[n, 5, inputs]` to the trunk's `[n, width]` and the suits' `[5n, suit_width]`."""
-        suits = suits.float()
+        on_amx = self.training and table.is_cpu and HAS_AMX and self.entry.out_features >= NARROWEST_FOR_AMX
+        suits = suits.to(torch.bfloat16 if on_amx else torch.float32)  # the layers follow their inputs
         encoded = self.suit(suits.flatten(0, 1))
         for layer in self.suit_layers:
             encoded = encoded + layer(encoded)
         pooled = suits[:, :, :POOLS].transpose(1, 2) @ encoded.unflatten(0, (-1, SUITS))
-        trunk = self.entry(torch.cat([table.float(), pooled.flatten(1)], dim=1))
+        trunk = self.entry(torch.cat([table.to(suits.dtype), pooled.flatten(1)], dim=1))
         for layer in self.layers:
             trunk = trunk + layer(trunk)
         return trunk, encoded

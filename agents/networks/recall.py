@@ -63,7 +63,7 @@ class RecallNetwork(nn.Module):
         return {
             "logits": lambda rows: logits(observation, action_mask, trunk, suits)[rows],
             "belief": lambda rows: self._belief(observation[rows], trunk[rows], suits[rows]),
-            "outcome": lambda rows: self.outcome(trunk[rows]),
+            "outcome": lambda rows: self.outcome(trunk[rows].float()),
         }
 
     def _suit_bytes(self, observation: Tensor) -> Tensor:
@@ -78,8 +78,8 @@ class RecallNetwork(nn.Module):
         return trunk, (self.from_suit(encoded).unflatten(0, (-1, SUITS)) + self.from_trunk(trunk)[:, None]).relu_()
 
     def _score(self, actions: Tensor, context: Tensor, query: Tensor) -> Tensor:
-        hidden = (self.from_action(actions.float()) + context).relu_()
-        return (self.scorer(hidden) * query).sum(dim=-1)
+        hidden = (self.from_action(actions.to(context.dtype)) + context).relu_()
+        return (self.scorer(hidden).float() * query).sum(dim=-1)
 
     def _all_logits(self, observation: Tensor, action_mask: Tensor, trunk: Tensor, suits: Tensor) -> Tensor:
         actions = self._action_bytes(observation).transpose(1, 2).float()
@@ -89,11 +89,14 @@ class RecallNetwork(nn.Module):
         return logits.masked_fill(action_mask.float() - observation[:, inputs.RASH].float() < 0.5, MASKED)
 
     def _allowed_logits(self, observation: Tensor, action_mask: Tensor, trunk: Tensor, suits: Tensor) -> Tensor:
-        rows, columns = (action_mask > observation[:, inputs.RASH]).nonzero(as_tuple=True)
+        allowed = (action_mask > observation[:, inputs.RASH]).nonzero()
+        # torch compiles a product of bfloat16 anew for each shape.
+        spare = -len(allowed) % 1024 if trunk.dtype == torch.bfloat16 else 0
+        rows, columns = nn.functional.pad(allowed, (0, 0, 0, spare)).T
         actions = self._action_bytes(observation)[rows, :, columns]
         context = self.context(suits.flatten(0, 1)).index_select(0, rows * SUITS + actions[:, 0])
         scores = self._score(actions, context, self.query(trunk).index_select(0, rows))
-        return scores.new_full(action_mask.shape, MASKED).index_put((rows, columns), scores)
+        return scores.new_full(action_mask.shape, MASKED).index_put(tuple(allowed.T), scores[: len(allowed)])
 
     def _belief(self, observation: Tensor, trunk: Tensor, suits: Tensor) -> Tensor:
         shares = observation[:, inputs.SHARE].unflatten(1, (PLACES, SUITS)).transpose(1, 2).float()

@@ -20,6 +20,7 @@ from shuangsheng.agents.evaluators.onnx_graph import OnnxEvaluator
 from shuangsheng.agents.evaluators.products import product
 from shuangsheng.agents.evaluators.torch_model import TorchEvaluator
 from shuangsheng.agents.naming import checkpoint_path
+from shuangsheng.agents.networks import layers
 from shuangsheng.agents.networks.layers import Layer
 from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.env.names import Slots
@@ -66,6 +67,20 @@ def test_the_compiled_layer_has_torchs_gradients(outputs):
         for mode in (True, False)
     )
     assert all(torch.allclose(*pair, atol=1e-4) for pair in zip(compiled, plain, strict=True))
+
+
+def test_with_amx_a_wide_network_learns_nearly_the_same_in_bfloat16_and_still_answers_in_float32(monkeypatch):
+    monkeypatch.setattr(layers, "NARROWEST_FOR_AMX", 4)
+    for model in map(copy.deepcopy, models()):
+        given, gradients = [torch.from_numpy(each) for each in model.inputs_in(trial_deals())], []
+        for has_amx in (False, True):
+            monkeypatch.setattr(layers, "HAS_AMX", has_amx)
+            heads = [each(slice(None)) if callable(each) else each for each in model.train().network(*given).values()]
+            assert {each.dtype for each in heads} == {torch.float32}
+            loss = sum(each.logsumexp(dim=1).mean() for each in heads)
+            found = torch.autograd.grad(loss, list(model.network.encoder.parameters()))
+            gradients.append(torch.cat([each.flatten() for each in found]))
+        assert 1e-4 < (gradients[1] - gradients[0]).norm() / gradients[0].norm() < 0.1
 
 
 def test_torch_the_compiled_kernels_and_onnx_give_the_same_heads():
