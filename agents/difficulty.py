@@ -56,6 +56,10 @@ class _SkillAgent(PolicyAgent):
         # The shares of plays that it begins with no memory, and with no plan either.
         self.forgetful, self.aimless = min(1, (100 - skill) / (100 - FORGETFUL)), 1 - skill / FORGETFUL
 
+    @property
+    def is_weakened(self) -> bool:
+        return self.forgetful > 0
+
     def actions(self, sights: np.ndarray) -> np.ndarray:
         begins = (sights["table"]["phase"] == PLAY) & (sights["picked"][:, 0] == 0) & has_choice(sights)
         luck, actions = np.where(begins, self.rng.random(len(sights)), 1), np.zeros(len(sights), np.int64)

@@ -37,6 +37,10 @@ class PolicyAgent(ActionAgent):
     def policy(self) -> Self:
         return self
 
+    @property
+    def is_weakened(self) -> bool:
+        return self.temperature > 0
+
     def scores(self, sights: np.ndarray) -> np.ndarray:
         scores = action_scores(self.network, sights)
         # A network knows only whole deals, so it is asked about several that a partial view could come from.

@@ -19,7 +19,7 @@ def searching(advisor: MoveAgent) -> Expert:
     """The advisor's policy with a search. Its seed is fixed, so that a position always gets the same advice."""
     if (policy := policy_of(advisor)) is None:
         raise InputError(f"the advisor {advisor.name} cannot search; name a policy, such as best")
-    if policy.temperature:
+    if policy.is_weakened:
         raise InputError(f"the advisor {advisor.name} always advises its best; leave out the @ part")
     return Expert(policy, advisor.worlds if isinstance(advisor, Expert) else WORLDS)
 
@@ -30,7 +30,7 @@ def advisor_of(agent: MoveAgent) -> MoveAgent:
         raise InputError(
             f"the advisor {agent.name} gives no chances; name a policy: best, a checkpoint or an .onnx file"
         )
-    return searching(agent) if policy.network.can_search or policy.temperature else policy
+    return searching(agent) if policy.network.can_search or policy.is_weakened else policy
 
 
 def judged(record: Record, advisor: Expert, player: str | None = None) -> list[Json]:

@@ -134,7 +134,7 @@ def test_an_interrupt_gives_the_deals_so_far(shuangsheng, record, monkeypatch):
         (["--deals", "9-12"], "has no deal 9"),
         (["--deals", "some"], "a range such as 3-7"),
         (["--advisor", "heuristic"], "cannot search"),
-        (["--advisor", "best@easy"], "leave out the @"),
+        *((["--advisor", f"best@{style}"], "leave out the @") for style in ("easy", "skill:99", "0.5")),
         (["--advisor", "best-1"], "has no trained critic"),
         (["--html", "nowhere/page.html"], "cannot write into nowhere"),
     ],
