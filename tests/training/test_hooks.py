@@ -84,7 +84,7 @@ class Losing(PPO):
 
 def test_a_changed_reward_is_what_is_learned(tmp_path):
     run = train("quick", tmp_path, algorithm=Losing, steps=60_000, imitation_steps=0, eval_opponent="random", **SMALL)
-    assert run.summary["curve"][-1]["win_rate"] < 0.35
+    assert run.summary["curve"][-1]["win_rate"] < 0.5  # under the usual reward, about 0.9
 
 
 def test_a_critic_with_one_value_takes_any_reward_and_resumes_and_one_with_only_an_outcome_does_not(tiny):

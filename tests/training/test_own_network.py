@@ -80,7 +80,7 @@ def test_a_users_network_resumes_exactly_and_plays_and_exports_without_its_code(
 
     moved.unlink()
     status, out, _ = shuangsheng("export", whole, "--out", tmp_path / "export")
-    assert status == 0 and "only for our own networks" in out
+    assert status == 0 and "for an app that runs one of those graphs" in out
     assert {path.name for path in (tmp_path / "export").iterdir()} == {
         "android",
         "policy.onnx",
