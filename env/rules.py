@@ -121,7 +121,7 @@ PRESETS["chaodipi"] = replace(PRESETS["common"], ranked_suits=True, rebury=True)
 def in_short(several: Iterable[object]) -> str:
     """Some rules, or their names, in a few words."""
     names = list(dict.fromkeys(map(str, several)))
-    return " and ".join(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} other sets of rules"])
+    return " and ".join(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} other sets of rules"])
 
 
 def _from_options(options: Mapping[str, Any]) -> Rules:
