@@ -63,7 +63,7 @@ def test_the_dealers_last_card_of_a_deal_knows_the_result(exported_file):
 
 def test_the_first_hint_starts_with_what_speaks_for_it_and_playouts_are_marked_as_estimates():
     agent, said = load_agent("best@expert:16"), []
-    for view in views_of_a_deal("app", 2, "heuristic")[-48::2]:
+    for view in (view for seed in (2, 3, 4) for view in views_of_a_deal("app", seed, "heuristic")[-48::2]):
         hints = agent.hints(view)
         assert hints[0].reasons[0].code not in DRAWBACKS
         said += [reason for hint in hints for reason in hint.reasons]

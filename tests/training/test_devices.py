@@ -32,6 +32,7 @@ def test_the_pretend_device_refuses_mixed_tensors_and_counts_waits(device):
     assert device.waits.total() == 3
 
 
+@pytest.mark.filterwarnings("ignore:.*to a meta parameter")  # the pretend device only calls itself that
 @pytest.mark.parametrize(
     "settings",
     [
