@@ -10,7 +10,7 @@ from ..errors import InputError, quoted, unknown
 
 BEST_FILE = "best.safetensors"
 SHIPPED = Path(__file__).parent.parent / "checkpoints" / BEST_FILE
-SHIPPED_NAMES = ("best", "best-1")
+SHIPPED_NAMES = ("best", "best-1", "best-2")
 RULE_BOTS = ("random", "heuristic")
 NAMES = (
     *(*RULE_BOTS, *SHIPPED_NAMES),

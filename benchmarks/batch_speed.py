@@ -17,7 +17,8 @@ def main() -> None:
         "raw groups": batch_play(args.deals, observation=["cards", "settings", "start", "bids", "plays"]),
         "observation 0": batch_play(args.deals),
         "observation 1": batch_play(args.deals, observation=1),
-        "observation 1, common": batch_play(args.deals, "common", 1),
+        "observation 2": batch_play(args.deals, observation=2),
+        "observation 2, common": batch_play(args.deals, "common", 2),
     }
     rates = race(ours | {"OpenSpiel": open_spiel_play(), "RLCard": rlcard_play()}, args.seconds)
     for name in ours:

@@ -11,6 +11,7 @@ import time
 FIRST_RESET = "from shuangsheng.env import shuangsheng_v0; env = shuangsheng_v0.env(); env.reset(); env.last()"
 VIEW = "dict(ask='bid', seat=0, level='2', first=0, dealer=None, dealt=1, hand=['S2'])"
 FIRST_MOVE = f"from shuangsheng.agents import load_agent; load_agent({{!r}}).choose({VIEW})"
+SEARCH = ("-m", "shuangsheng", "evaluate", "best@expert:8", "best", "--deals", "2")
 
 
 def seconds(*words: str, **variables: str) -> float:
@@ -22,7 +23,7 @@ def seconds(*words: str, **variables: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--no-compile", action="store_true", help="leave out the start with an empty cache")
+    parser.add_argument("--no-compile", action="store_true", help="leave out the starts with an empty cache")
     args = parser.parse_args()
     starts = {
         "shuangsheng --help": ("-m", "shuangsheng", "--help"),
@@ -34,10 +35,11 @@ def main() -> None:
         seconds(*words)  # fills the caches
         print(f"{name}: {statistics.median(seconds(*words) for _ in range(args.runs)):.2f} s")
     if not args.no_compile:
-        with tempfile.TemporaryDirectory() as empty:
-            print(
-                f"the first observation, compiling the game: {seconds('-c', FIRST_RESET, NUMBA_CACHE_DIR=empty):.0f} s"
-            )
+        for name, words in {"the first observation": ("-c", FIRST_RESET), " ".join(SEARCH[2:]): SEARCH}.items():
+            with tempfile.TemporaryDirectory() as empty:
+                before, wall = os.times(), seconds(*words, NUMBA_CACHE_DIR=empty)
+            cpu = sum(os.times()[2:4]) - sum(before[2:4])
+            print(f"{name}, from an empty cache: {wall:.0f} s, and {cpu:.1f} s of CPU time")
 
 
 if __name__ == "__main__":

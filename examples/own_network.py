@@ -26,7 +26,7 @@ class Group(nn.Module):
 
 
 class Scorer(nn.Module):
-    observation = 1  # as the shipped policy reads; a list of groups would do too
+    observation = 1  # a list of groups would do too
 
     def __init__(self, width: int = 32) -> None:
         super().__init__()

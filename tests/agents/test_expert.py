@@ -88,7 +88,7 @@ def test_an_outcome_in_steps_of_40_is_shared_among_the_scores_that_are_still_pos
 
 
 def test_at_the_jack_the_last_trick_is_worth_guarding():
-    policy, hooks = load_agent("best"), []
+    policy, hooks = load_agent("best-2"), []  # it cannot see the option, so it plays both alike
     for seed in range(12):
         setup = Setup.shuffled(np.random.default_rng(seed), {"level": "J", "attackers_level": "9", "dealer": 0})
         game = Game("app", setup)

@@ -128,8 +128,8 @@ def test_a_run_with_strangers_resumes_exactly(tiny):
     resumes_exactly(tiny, **settings)
 
 
-def test_release_1s_policy_is_shipped_unchanged_and_serves_as_a_start(tiny):
-    assert load_agent("best-1").version == "c184a22c01c8"
+def test_earlier_policies_are_shipped_unchanged_and_serve_as_a_start(tiny):
+    assert (load_agent("best-1").version, load_agent("best-2").version) == ("c184a22c01c8", "763e5f6b3a79")
     run = train("quick", tiny.parent / "run", init="best-1", steps=1, tables=4, eval_deals=4, export=False)
     first = load_checkpoint(run.folder / "checkpoints" / f"step-{0:012d}.safetensors")
     assert first.policy == load_checkpoint(checkpoint_path("best-1")).policy
