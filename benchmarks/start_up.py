@@ -11,13 +11,22 @@ import time
 FIRST_RESET = "from shuangsheng.env import shuangsheng_v0; env = shuangsheng_v0.env(); env.reset(); env.last()"
 VIEW = "dict(ask='bid', seat=0, level='2', first=0, dealer=None, dealt=1, hand=['S2'])"
 FIRST_MOVE = f"from shuangsheng.agents import load_agent; load_agent({{!r}}).choose({VIEW})"
-SEARCH = ("-m", "shuangsheng", "evaluate", "best@expert:8", "best", "--deals", "2")
+SEARCH = "evaluate best@expert:8 best --deals 2"
 
 
 def seconds(*words: str, **variables: str) -> float:
     started = time.perf_counter()
     subprocess.run([sys.executable, *words], check=True, capture_output=True, env={**os.environ, **variables})
     return time.perf_counter() - started
+
+
+def report_first_start(name: str, *words: str) -> None:
+    before = os.times()
+    with tempfile.TemporaryDirectory() as empty:
+        wall = seconds(*words, NUMBA_CACHE_DIR=empty)
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    print(f"{name}, from an empty cache: {wall:.0f} s, and {cpu:.1f} s of CPU time")
 
 
 def main() -> None:
@@ -35,11 +44,8 @@ def main() -> None:
         seconds(*words)  # fills the caches
         print(f"{name}: {statistics.median(seconds(*words) for _ in range(args.runs)):.2f} s")
     if not args.no_compile:
-        for name, words in {"the first observation": ("-c", FIRST_RESET), " ".join(SEARCH[2:]): SEARCH}.items():
-            with tempfile.TemporaryDirectory() as empty:
-                before, wall = os.times(), seconds(*words, NUMBA_CACHE_DIR=empty)
-            cpu = sum(os.times()[2:4]) - sum(before[2:4])
-            print(f"{name}, from an empty cache: {wall:.0f} s, and {cpu:.1f} s of CPU time")
+        report_first_start("the first observation", "-c", FIRST_RESET)
+        report_first_start(SEARCH, "-m", "shuangsheng", *SEARCH.split())
 
 
 if __name__ == "__main__":
