@@ -3,10 +3,13 @@
     python benchmarks/habits.py best@easy best@normal best@hard best@expert --deals 300
 
 A *high card* is a joker or a level card. An agent *wastes* one if it follows with it, does not take the lead, and
-could play a low card. The last two habits are those of the last player to a one-card trick. It *gives points* if it
-puts a scoring card on a lost trick though it could play an unpaired side card with no points that is not a master. It
-*overspends* if it wins with a trump though a lower unpaired one with as many points would win, and the two are not
-equal in effect. Either can be right, to empty a suit or to keep a card for later.
+could play a low card. That may save points or a pair, so the next row counts only one-card tricks where a low card was
+*spare*: unpaired, with no points.
+
+The last two habits are those of the last player to a one-card trick. It *gives points* if it puts a scoring card on a
+lost trick though it could play a spare side card that is not a master. It *overspends* if it wins with a trump though
+a lower unpaired one with as many points would win, and the two are not equal in effect. Either can be right, to empty
+a suit or to keep a card for later.
 """
 
 import argparse
@@ -52,13 +55,16 @@ def of_cards(sights: np.ndarray, actions: np.ndarray) -> Habits:
     loses = chosen("action_takes_lead")[:, 0] == 0
     could_waste = (parts["lead_size"] > 0) & (allowed & HIGH & ~wins).any(1) & (allowed & ~HIGH).any(1)
     loose = allowed & (parts["action_paired"] == 0)
-    harmless = loose & ~trump & (points == 0) & (parts["action_is_master"] == 0)
+    spare = loose & (points == 0)
+    had_spare = could_waste & (parts["lead_size"] == 1) & (spare & ~HIGH).any(1)
+    harmless = spare & ~trump & (parts["action_is_master"] == 0)
     lost = last & loses & harmless.any(1) & (allowed & (points > 0)).any(1)
     trumped = last & ~loses & (chosen("action_is_trump") == 1)[:, 0] & ((wins & trump).sum(1) > 1)
     lower = parts["action_unseen_above"] > chosen("action_unseen_above")
     cheaper = loose & wins & trump & lower & (points == chosen("action_points"))
     return {
         "wastes a high card": (could_waste, HIGH[actions] & loses),
+        "wastes one on a single, with a spare low card": (had_spare, HIGH[actions] & loses),
         "gives points": (lost, chosen("action_points")[:, 0] > 0),
         "overspends": (trumped, cheaper.any(1)),
     }
