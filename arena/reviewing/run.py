@@ -105,14 +105,16 @@ def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
     """Costs are for one seat in one deal, so that a player is not charged for holding several."""
     deals = [number for number in done if name in records[number].players]
     moves = [move for number in deals for move in done[number] if move["player"] == name]
+    charged = _charged(moves)
     # The plays of one deck share their luck, so the deck is the unit of each interval.
     decks: dict[tuple[str, ...], int] = {}
     unit = {number: decks.setdefault(records[number].setup.deck, len(decks)) for number in deals}
     seats = np.bincount(list(unit.values()), [records[number].players.count(name) for number in deals])
 
     def mean(figure: str, field: str, kinds: Sequence[str] = KINDS) -> Json:
-        costs = [move[field] * (move["kind"] in kinds) for move in moves]
-        cost, ci = cost_each(np.bincount([unit[move["deal"]] for move in moves], costs, len(decks)), seats, SLIP[field])
+        costs = [move[field] * (move["kind"] in kinds) for move in charged]
+        by_deck = np.bincount([unit[move["deal"]] for move in charged], costs, len(decks))
+        cost, ci = cost_each(by_deck, seats, SLIP[field])
         return {figure: round(cost, 4), f"{figure}_ci": round(ci, 4) if len(decks) > 1 else None}
 
     figures: Json = {"deals": len(deals), "moves": len(moves)}
@@ -120,8 +122,15 @@ def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
     figures |= mean("cost_per_deal", "cost") | mean("score_cost_per_deal", "score_cost")
     for kind in KINDS:
         figures |= mean(kind, "cost", [kind])
-    worst = sorted((move for move in moves if move["cost"]), key=lambda move: -move["cost"])[:WORST]
+    worst = sorted((move for move in charged if move["cost"]), key=lambda move: -move["cost"])[:WORST]
     return figures | {"worst": [move | {"view": _view_of(move, records[move["deal"]])} for move in worst]}
+
+
+def _charged(moves: list[Json]) -> list[Json]:
+    """A seat that holds back a bid is asked again at every card. That is one mistake: its dearest pass."""
+    passes = sorted((move for move in moves if not move["cards"]), key=lambda move: move["cost"])
+    dearest = {(move["deal"], move["seat"]): move for move in passes}
+    return [move for move in moves if move["cards"] or move is dearest[move["deal"], move["seat"]]]
 
 
 def _view_of(move: Json, record: Record) -> Json:

@@ -47,7 +47,7 @@ def test_every_question_is_judged_and_the_costs_add_up():
         check_move(view, move["best"])
         assert 0 <= move["cost"] <= (move["cards"] != move["best"]) and (move["trick"] > 0) == (move["ask"] == "play")
     for name, player in players.items():
-        own = [move["cost"] for move in moves if move["player"] == name]
+        own = [move["cost"] for move in run._charged(moves) if move["player"] == name]
         assert player["cost_per_deal"] == pytest.approx(sum(own) / 6, abs=1e-3)
         assert player["cost_per_deal"] == pytest.approx(sum(player[kind] for kind in run.KINDS), abs=1e-3)
         assert [move["cost"] for move in player["worst"]] == [cost for cost in sorted(own)[::-1][:10] if cost]
@@ -69,6 +69,18 @@ def test_players_are_compared_seat_for_seat_and_a_deck_is_one_sample(monkeypatch
     assert players["one"]["cost_per_deal_ci"] > 0.05
     twice = review("\n".join(lines[:1] * 2).encode())["players"]["one"]
     assert (twice["deals"], twice["cost_per_deal_ci"]) == (2, None)
+
+
+def test_a_bid_that_is_held_back_is_charged_once(monkeypatch):
+    def waits(record, **_):
+        move = {"turn": 0, "kind": "bidding", "score_cost": 0, "cards": [], "best": ["S2"], "player": "random"}
+        passes = [move | {"seat": seat, "cost": cost} for seat in (1, 3) for cost in (0.1, 0.3, 0.2)]
+        return [*passes, move | {"seat": 1, "cards": ["H2"], "cost": 0.04}]
+
+    monkeypatch.setattr(run, "judged", waits)
+    player = review(recorded(), deals=1)["players"]["random"]
+    assert (player["moves"], player["bidding"]) == (7, 0.32)
+    assert [move["cost"] for move in player["worst"]] == [0.3, 0.3, 0.04]
 
 
 def test_the_hidden_cards_change_no_verdict():
