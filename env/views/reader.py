@@ -80,8 +80,6 @@ class _ViewReader:
         self._take_seat(seat, phase)
         self._check_cards(seat)
         begin_moves(self.sights)
-        if self.sight["allowed"] == 1 << DONE and view.get("legal") is None:
-            raise InputError(f"seat {seat} is asked to bid, but has no legal bid")
         return self.sights
 
     def _check_as_move(self, seat: int, cards: Sequence[str], what: str) -> None:

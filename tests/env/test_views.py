@@ -8,6 +8,7 @@ from itertools import islice
 import pytest
 from positions import drawing, holding, same, walk
 
+from shuangsheng.agents import load_agent
 from shuangsheng.env import encode
 from shuangsheng.errors import InputError
 
@@ -64,12 +65,16 @@ def bid(seat, cards, dealt):
         (bidding, {"bids": [bid(0, "S7", 9)]}, "from 1 to 6"),
         (bidding, {"bids": [bid(0, "", 1)]}, "a pass is not listed"),
         (bidding, {"bids": [bid(0, "H7", 1)], "trump": "H"}, "three copies of H7"),
-        (bidding, {"hand": ["H7", "C3"]}, "has no legal bid"),
     ],
 )
 def test_an_impossible_view_names_the_cause(start, changes, cause):
     with pytest.raises(InputError, match=cause):
         encode({**start(), **changes})
+
+
+@pytest.mark.parametrize("name", ["random", "heuristic", "best@easy", "best", "best@expert:2"])
+def test_a_seat_with_no_legal_bid_passes(name):
+    assert load_agent(name).choose(bidding() | {"hand": ["H7", "C3"]}) == []
 
 
 def test_a_hand_cannot_hold_what_the_seat_owed_to_an_earlier_trick():

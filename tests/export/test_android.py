@@ -136,8 +136,7 @@ def test_java_refuses_the_very_views_that_python_refuses():
         try:
             sight = sight_of(view)
         except InputError as error:
-            # An app need not know who can bid: in Java, a seat with no legal bid passes.
-            assert answer == [[]] if "has no legal bid" in str(error) else "error" in answer, (view, error)
+            assert "error" in answer, (view, error)
         else:
             assert "error" not in answer, view
             checked_move(sight, answer[0])
