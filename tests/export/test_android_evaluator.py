@@ -94,6 +94,27 @@ def test_hints_have_figures_and_with_no_value_only_in_the_endgame(tmp_path, kind
     assert said == [f"true {early}", "true true"]
 
 
+def test_an_interrupt_in_an_evaluator_that_waits_still_gives_a_move(tmp_path):
+    weights = json.dumps(str(export_of("heads") / WEIGHTS_FILE))
+    assert run_main(
+        tmp_path,
+        f"""try {{
+            Bot bot = Bot.load(new java.io.FileInputStream({weights}), (observation, mask) -> {{
+                Thread.sleep(1);
+                return new float[][] {{new float[55], new float[216], new float[10]}};
+            }});
+            Match match = Match.start(Rules.APP, 1);
+            while (match.phase() != Match.Phase.PLAY) {{
+                match.move(match.seatToAct(), bot.choose(match.view()));
+            }}
+            Thread.currentThread().interrupt();
+            System.out.println(match.view().isLegal(bot.search(match.view(), 0, 2000)) + " " + Thread.interrupted());
+        }} catch (java.io.IOException failure) {{
+            throw new AssertionError(failure);
+        }}""",
+    ) == ["true true"]
+
+
 def test_a_missing_or_faulty_evaluator_is_named(tmp_path):
     weights = export_of("heads") / WEIGHTS_FILE
     assert "call Bot.load(weights, evaluator)" in java([classes()], "shuangsheng.ProtocolBot", weights).stderr

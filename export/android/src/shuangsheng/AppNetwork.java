@@ -57,15 +57,7 @@ final class AppNetwork extends Network {
         for (long left = observation.allowed; left != 0; left &= left - 1) {
             mask[Bits.lowest(left)] = 1;
         }
-        float[][] outputs;
-        try {
-            outputs = evaluator.evaluate(observation.only(groups), mask);
-        } catch (Exception failure) {
-            if (failure instanceof InterruptedException) {
-                Thread.currentThread().interrupt();
-            }
-            throw new IllegalStateException("the evaluator failed: " + failure, failure);
-        }
+        float[][] outputs = evaluated(observation.only(groups), mask);
         for (int index = 0; outputs != null && index < outputs.length; index++) {
             if (outputs[index] != null && outputs[index].length == size) {
                 return outputs[index];
@@ -73,5 +65,25 @@ final class AppNetwork extends Network {
         }
         throw new IllegalStateException("the evaluator gave no " + head + " of " + size
                 + " floats; return every output of the graph that was exported with these weights");
+    }
+
+    /** An evaluator that waits, as for a lock, throws on an interrupt. Asked again, it lets the bot end with a move. */
+    private float[][] evaluated(byte[] observation, byte[] mask) {
+        boolean wasInterrupted = false;
+        try {
+            try {
+                return evaluator.evaluate(observation, mask);
+            } catch (InterruptedException interrupt) {
+                wasInterrupted = true;
+                Thread.interrupted();
+                return evaluator.evaluate(observation, mask);
+            }
+        } catch (Exception failure) {
+            throw new IllegalStateException("the evaluator failed: " + failure, failure);
+        } finally {
+            if (wasInterrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 }

@@ -8,7 +8,8 @@ public interface Evaluator {
      * @param observation the graph's input of that name, as unsigned bytes
      * @param mask its input action_mask
      * @return each of the graph's outputs, flat: the logits, and then the belief and the outcome if it has them
-     * @throws Exception which reaches the bot's caller as the cause of an {@link IllegalStateException}
+     * @throws Exception which reaches the bot's caller as the cause of an {@link IllegalStateException}. After an
+     *     {@link InterruptedException} the call is made once more
      */
     float[][] evaluate(byte[] observation, byte[] mask) throws Exception;
 }
