@@ -101,7 +101,7 @@ public final class Bot {
 
     private List<Hint> hints(View view, int count, Difficulty difficulty, long seed, Deadline deadline) {
         Require.that(count >= 0, "the count of hints must not be negative, and is %d", count);
-        List<Card> first = choose(view, difficulty, seed, Search.WORLDS, deadline);
+        List<Card> first = choose(view, difficulty, seed, Search.WORLDS, deadline.half());
         boolean looksAhead = difficulty == Difficulty.EXPERT && view.sight.table.phase != View.Ask.BID;
         Search search = new Search(network, view.sight, looksAhead, deadline);
         Random random = new Random(mixed(seed, view.sight));

@@ -13,6 +13,11 @@ final class Deadline {
         this.millis = millis;
     }
 
+    /** For a first step, which must leave time for the second. */
+    Deadline half() {
+        return new Deadline(millis / 2);
+    }
+
     boolean hasPassed() {
         return this != NEVER
                 && (Thread.currentThread().isInterrupted() || (System.nanoTime() - start) / 1000000 >= millis);

@@ -56,6 +56,7 @@ public final class Hint {
 
     @Override
     public String toString() {
-        return (cards.isEmpty() ? "pass" : cards.toString()) + " " + Math.round(100 * chance) + "%";
+        String move = cards.isEmpty() ? "pass" : cards.toString();
+        return Double.isNaN(chance) ? move : move + " " + Math.round(100 * chance) + "%";
     }
 }
