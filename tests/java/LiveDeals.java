@@ -20,6 +20,7 @@ public final class LiveDeals {
             for (int deal = 1; deal <= 3 && match.winner() < 0; deal++) {
                 match = played(dealt(match));
                 System.out.println(match.record());
+                check(match.view(0).whyIllegal(new ArrayList<Card>()) == Refusal.OVER, "a view after the deal");
                 DealResult last = match.results().get(deal - 1);
                 check(match.results().size() == deal && last.score(1) == match.score(1), "results");
                 check(last.points() == match.points() && last.dealNumber() == deal, "the last result");
@@ -88,6 +89,9 @@ public final class LiveDeals {
                 return finishedAtOnce(match);
             }
             move(match, view.seat(), view.openBids().isEmpty() ? bot.choose(view) : view.openBids().get(0));
+            if (match.rules().rebury() && view.ask() == View.Ask.BURY) {
+                check(match.phase() == Match.Phase.BID && match.seatToAct() == (view.seat() + 1) % 4, "all are asked");
+            }
         }
         return match;
     }
@@ -128,6 +132,7 @@ public final class LiveDeals {
         hints.addAll(bot.hintsFor(view, 3, Difficulty.EXPERT, 0, 0));
         for (Hint hint : hints) {
             check(hints.size() == 2 && hint.cards().equals(move) && Double.isNaN(hint.winChance()), "hints in no time");
+            check(!hint.toString().contains("%"), "no percentage for NaN");
         }
     }
 }

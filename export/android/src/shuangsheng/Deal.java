@@ -18,13 +18,16 @@ final class Deal {
     /** Cards are drawn when the app says so, and any seat may bid, until the app closes the bidding. */
     boolean isOpen;
 
+    /** After a burial. A person who had to wait only for seats that can bid would learn who holds a pair. */
+    private boolean asksEverySeat;
+
     private final boolean bidsChooseDealer;
     /** To bid, once all cards are drawn. */
     private int chancesLeft = 4;
 
     /** A new deal: open, or drawn up to its first decision. The table has no dealer in a match's first deal. */
     Deal(Table table, Card[] deck, boolean isOpen) {
-        this.isOpen = isOpen;
+        this.isOpen = asksEverySeat = isOpen;
         this.table = table;
         this.deck = deck;
         hands = Table.noCards();
@@ -124,7 +127,7 @@ final class Deal {
                 seat = (seat + 1) % 4;
                 chancesLeft--;
             }
-            if (Legal.actions(sight(), Cards.NONE) != Legal.MAY_END) {
+            if (asksEverySeat || Legal.actions(sight(), Cards.NONE) != Legal.MAY_END) {
                 return;
             }
         }

@@ -103,8 +103,8 @@ public final class Match {
     }
 
     /**
-     * -1 once the deal is over, and while the bidding {@link #isOpen}. A seat is asked to bid only when it can, so do
-     * not show whose turn that is.
+     * -1 once the deal is over, and while the bidding {@link #isOpen}. Unless the match is live, a seat is asked to bid
+     * only when it can, so do not show whose turn that is.
      */
     public int seatToAct() {
         return deal.isOver || deal.isOpen ? Table.NOBODY : deal.seat;
@@ -135,7 +135,7 @@ public final class Match {
 
     /** All that the seat to act knows. */
     public View view() {
-        Require.that(!deal.isOver, "the deal is over, so nobody is to act; call nextDeal()");
+        Require.that(!deal.isOver, "the deal is over, so nobody is to act; look at phase() first");
         Require.that(!deal.isOpen, "any seat may bid now; call view(seat)");
         return known(deal.seat).build();
     }
@@ -147,7 +147,8 @@ public final class Match {
         }
         Table table = deal.table.copy();
         Sight sight = new Sight(table, table.memory, seat, deal.hands[seat], deal.burials[seat]);
-        return new View(known(seat), sight, deal.isOpen);
+        Refusal refusal = deal.isOver ? Refusal.OVER : Refusal.OUT_OF_TURN;
+        return new View(known(seat), sight, deal.isOpen ? null : refusal);
     }
 
     private View.Builder known(int seat) {
@@ -192,8 +193,9 @@ public final class Match {
 
     /** Goes back to before a seat's last move in this deal. False, and nothing changes, if it has made none. */
     public boolean takeBack(int seat) {
+        Require.between(0, 3, seat, "the seat");
         int last = moves.size() - 1;
-        while (last >= 0 && moves.get(last).seat != Require.between(0, 3, seat, "the seat")) {
+        while (last >= 0 && moves.get(last).seat != seat) {
             last--;
         }
         if (last < 0) {
@@ -223,7 +225,7 @@ public final class Match {
         }
     }
 
-    /** Whether the team that is to lead takes every trick that is left, however anybody plays. */
+    /** True only if the team that is to lead takes every trick that is left, however anybody plays. */
     public boolean canFinish() {
         return Claim.holds(deal);
     }
@@ -397,7 +399,8 @@ public final class Match {
 
     /** A seat's score, which is above 0 if its team won the deal; 0 until the deal is over. */
     public int score(int seat) {
-        return deal.isOver ? deal.table.score(Require.between(0, 3, seat, "the seat")) : 0;
+        Require.between(0, 3, seat, "the seat");
+        return deal.isOver ? deal.table.score(seat) : 0;
     }
 
     /** The team that went past the last level: 0 for seats 0 and 2, 1 for seats 1 and 3, and -1 until one has. */

@@ -14,17 +14,18 @@ public final class View {
     final Sight sight;
     final Host host;
     private final Builder given;
-    private final boolean mayMove;
+    /** Of every move; null if the seat may make one. */
+    private final Refusal refusal;
 
     private View(Builder builder) {
-        this(builder.copy(), builder.lenient ? LenientReader.read(builder) : ViewReader.read(builder), true);
+        this(builder.copy(), builder.lenient ? LenientReader.read(builder) : ViewReader.read(builder), null);
     }
 
     /** A referee's, which needs no check. Neither argument may change afterwards. */
-    View(Builder builder, Sight sight, boolean mayMove) {
+    View(Builder builder, Sight sight, Refusal refusal) {
         given = builder;
         this.sight = sight;
-        this.mayMove = mayMove;
+        this.refusal = refusal;
         host = new Host(sight, given);
     }
 
@@ -43,8 +44,8 @@ public final class View {
 
     /** Null if the move is legal. */
     public Refusal whyIllegal(Collection<Card> move) {
-        if (!mayMove) {
-            return Refusal.OUT_OF_TURN;
+        if (refusal != null) {
+            return refusal;
         }
         Cards cards = sight.order.packOrNull(move);
         Refusal ours = Refusal.of(sight, cards);
@@ -54,7 +55,7 @@ public final class View {
     /** The cards that can join the picked ones on the way to a legal move, each once. There is no dead end. */
     public List<Card> pickable(Collection<Card> picked) {
         Cards cards = sight.order.packOrNull(picked);
-        return sorted(new Cards(cards == null || !mayMove ? 0 : host.next(cards), 0));
+        return sorted(new Cards(cards == null || !mayMove() ? 0 : host.next(cards), 0));
     }
 
     /** Every bid that the seat may make now. A pass is not listed. */
@@ -66,7 +67,7 @@ public final class View {
         }
         List<List<Card>> bids = new ArrayList<>();
         for (Cards bid : tried) {
-            if (mayMove && ask() == Ask.BID && !bid.isEmpty() && host.accepts(bid)) {
+            if (mayMove() && ask() == Ask.BID && !bid.isEmpty() && host.accepts(bid)) {
                 bids.add(sight.order.list(bid));
             }
         }
@@ -75,7 +76,7 @@ public final class View {
 
     /** False for the view of a seat that waits, which a bot refuses. */
     public boolean mayMove() {
-        return mayMove;
+        return refusal == null;
     }
 
     public Ask ask() {
