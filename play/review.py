@@ -9,7 +9,7 @@ from functools import cached_property
 from ..agents.base import MoveAgent
 from ..agents.search.expert import Expert
 from ..arena.records import count_records
-from ..arena.reviewing.judge import judged
+from ..arena.reviewing.judge import chargeable, judged
 from ..env.match import Match
 from ..errors import InputError
 from .choices import hints, move_of
@@ -44,10 +44,9 @@ class Review:
         ]
 
     def summary(self, missed_bids: bool) -> Json:
-        # A seat that could have bid was asked again and again, so only its dearest pass is shown.
-        passes = sorted((each["cost"] or 0, turn) for turn, each in enumerate(self._verdicts) if turn not in self.moves)
-        missed = {self._turns[turn][0].seat: turn for cost, turn in passes if cost and missed_bids}
-        shown = sorted([*self.moves, *missed.values()])
+        costly = chargeable([each for each in self._verdicts if each["cost"]])
+        missed = [each["turn"] for each in costly if missed_bids and not each["cards"]]
+        shown = sorted([*self.moves, *missed])
         finished, setup = self._record.finished(), self._record.setup
         levels = [setup.level, setup.attackers_level]
         return {

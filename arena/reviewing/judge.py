@@ -47,6 +47,13 @@ def judged(record: Record, advisor: Expert, player: str | None = None) -> list[J
     ]
 
 
+def chargeable(moves: list[Json]) -> list[Json]:
+    """Of one deal. A seat that holds back a bid is asked again at every card. That is one mistake: its dearest pass."""
+    passes = sorted((move for move in moves if not move["cards"]), key=lambda move: move["cost"])
+    dearest = {move["seat"]: move for move in passes}
+    return [move for move in moves if move["cards"] or move is dearest[move["seat"]]]
+
+
 def _judged(game: Game, cards: list[str], advisor: Expert) -> Json:
     sight, plays = game.sight(), int(game.table["plays"])
     hints = hints_of(sight, advisor.compared(sight, game.slots.pack(cards)), advisor.guesses)

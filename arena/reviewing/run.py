@@ -17,7 +17,7 @@ from ...signals import interruptible
 from ..intervals import cost_each
 from ..records import Record, Source, read_records
 from ..workers import MAX_WORKERS, from_workers
-from .judge import Json, judged, searching
+from .judge import Json, chargeable, judged, searching
 
 VERSION = 2
 KINDS = ("bidding", "burying", "leading", "following")
@@ -105,7 +105,7 @@ def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
     """Costs are for one seat in one deal, so that a player is not charged for holding several."""
     deals = [number for number in done if name in records[number].players]
     moves = [move for number in deals for move in done[number] if move["player"] == name]
-    charged = _charged(moves)
+    charged = [move for number in deals for move in chargeable(done[number]) if move["player"] == name]
     # The plays of one deck share their luck, so the deck is the unit of each interval.
     decks: dict[tuple[str, ...], int] = {}
     unit = {number: decks.setdefault(records[number].setup.deck, len(decks)) for number in deals}
@@ -124,13 +124,6 @@ def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
         figures |= mean(kind, "cost", [kind])
     worst = sorted((move for move in charged if move["cost"]), key=lambda move: -move["cost"])[:WORST]
     return figures | {"worst": [move | {"view": _view_of(move, records[move["deal"]])} for move in worst]}
-
-
-def _charged(moves: list[Json]) -> list[Json]:
-    """A seat that holds back a bid is asked again at every card. That is one mistake: its dearest pass."""
-    passes = sorted((move for move in moves if not move["cards"]), key=lambda move: move["cost"])
-    dearest = {(move["deal"], move["seat"]): move for move in passes}
-    return [move for move in moves if move["cards"] or move is dearest[move["deal"], move["seat"]]]
 
 
 def _view_of(move: Json, record: Record) -> Json:

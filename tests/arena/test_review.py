@@ -10,7 +10,7 @@ import pytest
 from shuangsheng.agents import check_move, load_agent
 from shuangsheng.arena import read_records, record_line, review
 from shuangsheng.arena.reviewing import run
-from shuangsheng.arena.reviewing.judge import _judged, searching
+from shuangsheng.arena.reviewing.judge import _judged, chargeable, searching
 from shuangsheng.env import Setup, sample_hands
 from shuangsheng.env.game import Game
 
@@ -46,8 +46,9 @@ def test_every_question_is_judged_and_the_costs_add_up():
     for move, (view, _) in zip(moves, asked, strict=True):
         check_move(view, move["best"])
         assert 0 <= move["cost"] <= (move["cards"] != move["best"]) and (move["trick"] > 0) == (move["ask"] == "play")
+    charged = [each for deal in (1, 2, 3) for each in chargeable([move for move in moves if move["deal"] == deal])]
     for name, player in players.items():
-        own = [move["cost"] for move in run._charged(moves) if move["player"] == name]
+        own = [move["cost"] for move in charged if move["player"] == name]
         assert player["cost_per_deal"] == pytest.approx(sum(own) / 6, abs=1e-3)
         assert player["cost_per_deal"] == pytest.approx(sum(player[kind] for kind in run.KINDS), abs=1e-3)
         assert [move["cost"] for move in player["worst"]] == [cost for cost in sorted(own)[::-1][:10] if cost]
