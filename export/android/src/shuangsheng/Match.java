@@ -147,8 +147,15 @@ public final class Match {
         }
         Table table = deal.table.copy();
         Sight sight = new Sight(table, table.memory, seat, deal.hands[seat], deal.burials[seat]);
-        Refusal refusal = deal.isOver ? Refusal.OVER : Refusal.OUT_OF_TURN;
-        return new View(known(seat), sight, deal.isOpen ? null : refusal);
+        return new View(known(seat), sight, whyNoMove(seat));
+    }
+
+    /** Null if the seat may move now. */
+    private Refusal whyNoMove(int seat) {
+        if (deal.isOver) {
+            return Refusal.OVER;
+        }
+        return deal.isOpen || seat == deal.seat ? null : Refusal.OUT_OF_TURN;
     }
 
     private View.Builder known(int seat) {
@@ -180,8 +187,8 @@ public final class Match {
         if (deal.isOpen) {
             deal.seat = Require.between(0, 3, seat, "the seat");
         }
-        Refusal refusal =
-                deal.isOver ? Refusal.OVER : seat != deal.seat ? Refusal.OUT_OF_TURN : Refusal.of(deal.sight(), move);
+        Refusal refusal = whyNoMove(seat);
+        refusal = refusal == null ? Refusal.of(deal.sight(), move) : refusal;
         if (refusal != null) {
             throw new IllegalMoveException(refusal);
         }
