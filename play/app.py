@@ -12,20 +12,19 @@ from typing import Any
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from ..agents.asking import Position
 from ..agents.base import MoveAgent
 from ..env.moves import IllegalMove
 from ..env.names import card_indices, whole_number
 from ..env.rules import OPTIONS, PRESETS, TOPICS, Rules
 from ..env.terms import CARD_NAMES
 from ..errors import InputError, say
-from . import guards
-from .choices import hints, options, shown_hints
+from . import analysis, guards
+from .choices import hints, options
 from .lineup import Lineup
 from .listing import LONGEST_LABEL, LONGEST_NAME, Source, check_record, deals_of, matches, stamp_of
 from .review import Review
 from .saves import Save
-from .scenes import Json, Sorter, labels
+from .scenes import Json, labels
 from .session import BotFailure, Bots, Session
 from .shelf import BadRecord
 
@@ -115,17 +114,7 @@ class Api:
         return {"hints": hints(self.advisor, self.session.turn())}
 
     def analyse(self, body: Json) -> Json:
-        """A refusal names each field in braces, for the page to put its own words there."""
-        texts = {name: body.get(name, "") for name in (*Position._fields, "rules")}
-        if not all(isinstance(text, str) for text in texts.values()) or texts["rules"] not in PRESETS:
-            raise InputError("a position's fields must be text, and its rules a preset")
-        rules = PRESETS[texts.pop("rules")]
-        try:
-            view = Position(**texts).view(rules, "{{{}}}".format)
-            found = self.advisor.hints(view)
-        except InputError as error:
-            return {"refusal": {"message": str(error)}}
-        return {"hints": shown_hints(found, Sorter(view["level"], view.get("trump")))}
+        return analysis.analyse(self.advisor, body)
 
     def records(self) -> Json:
         return {"records": matches(self.shelf), "folder": str(self.shelf.folder), "megabytes": MAX_RECORD_MB}
