@@ -15,21 +15,31 @@ from positions import walk
 
 from shuangsheng.agents import check_move, legal_moves, load_agent
 from shuangsheng.agents.hints import hints_of
+from shuangsheng.agents.outside.android import compile_java
 from shuangsheng.agents.search.appraisal import Candidate
 from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.agents.search.expert import Expert, effort_for
 from shuangsheng.agents.search.playouts import play_out
 from shuangsheng.agents.search.worth import worth_of_bands
 from shuangsheng.arena import read_records
-from shuangsheng.env import IllegalMove, encode
+from shuangsheng.env import IllegalMove, Rules, encode
 from shuangsheng.env.moves import checked_move
 from shuangsheng.env.names import Slots
 from shuangsheng.env.sights import has_choice
-from shuangsheng.env.terms import BURY, CARD_NAMES, RANK_NAMES
+from shuangsheng.env.terms import BID, BURY, CARD_NAMES, RANK_NAMES
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.views.writer import view_of
 from shuangsheng.export import words
 from shuangsheng.export.bundle import WEIGHTS_FILE
+
+# A match's first deal. Seat 3 drew first and bid at once, and seat 2 can counter with H2 H2.
+COUNTER_BID = {
+    **{"ask": "bid", "seat": 2, "level": "2", "attackers_level": "2", "first": 3, "dealer": 3, "dealt": 68},
+    "trump": "S",
+    "rules": Rules(throws=True, open_bidding=True, first_dealer="last", kitty_multiplier="cards").to_dict(),
+    "hand": ["H4", "H7", "H10", "C6", "C6", "C10", "CK", "D3", "D10", "DK", "S4", "SK", "SA", "H2", "H2", "S2", "LJ"],
+    "bids": [{"seat": 3, "cards": ["S2"], "dealt": 1}],
+}
 
 
 @pytest.fixture(autouse=True)
@@ -67,6 +77,48 @@ def test_a_stored_match_opens_and_a_damaged_one_is_refused(tmp_path):
         *["this is not a saved match"] * 2,
         *("SPADES KING 10 false", "HEARTS FIVE 5 true", "DIAMONDS SEVEN 0 true", "JOKERS null 0 true"),
     ]
+
+
+def test_a_stored_match_goes_on_with_the_decks_that_its_own_release_would_deal(tmp_path):
+    texts = [(ROOT / "tests" / "samples" / f"java-match-v{n}.txt").read_text() for n in (1, 2, 3)]
+    decks = run_main(
+        tmp_path,
+        f"""for (String text : new String[] {{{json.dumps(texts)[1:-1]}}}) {{
+            Match match = Match.restore(Match.restore(text).save());
+            while (match.seatToAct() >= 0) {{
+                java.util.List<Card> picked = new java.util.ArrayList<>();
+                for (View view = match.view(); !view.isLegal(picked); ) {{
+                    picked.add(view.pickable(picked).get(0));
+                }}
+                match.move(match.seatToAct(), picked);
+            }}
+            match.nextDeal();
+            System.out.println(match.save().split(";")[9]);
+        }}""",
+    )
+    assert [zlib.crc32(deck.encode()) for deck in decks] == [3958035484, 3869054998, 2436318623]
+
+
+def test_nearby_seeds_share_no_deck_and_a_seed_always_deals_the_same(tmp_path):
+    decks = run_main(
+        tmp_path,
+        """for (long seed : new long[] {-2, -1, 0, 1, 2, 3, 2024, 2025, 2026, 2027, 1L << 48, Long.MIN_VALUE, 2026}) {
+            Match match = Match.start(Rules.APP, seed);
+            for (int deal = 1; deal <= 4; deal++) {
+                System.out.println(match.save().split(";")[9]);
+                while (match.seatToAct() >= 0) {
+                    java.util.List<Card> picked = new java.util.ArrayList<>();
+                    for (View view = match.view(); !view.isLegal(picked); ) {
+                        picked.add(view.pickable(picked).get(0));
+                    }
+                    match.move(match.seatToAct(), picked);
+                }
+                match = Match.restore(match.save());
+                match.nextDeal();
+            }
+        }""",
+    )
+    assert len(set(decks)) == 48 and decks[48:] == decks[32:36]
 
 
 def test_live_deals_keep_their_promises_and_python_replays_their_records():
@@ -136,6 +188,73 @@ def test_hints_start_with_the_move_and_have_pythons_chances_and_reasons():
     assert sum(len(hints) == 3 for hints in answers) > len(answers) / 3
 
 
+def world_fields(sight, worlds):
+    names = Slots(sight[0]["table"]).names
+    return [
+        {
+            "hands": list(map(names, each["hands"])),
+            "kitty": names(each["kitty"]),
+            "deck": [CARD_NAMES[card] for card in each["deck"]],
+        }
+        for each in worlds
+    ]
+
+
+def test_in_the_same_worlds_every_bid_and_pass_has_pythons_values():
+    bidding = sights()[(sights()["table"]["phase"] == BID) & (sights()["picked"][:, 0] == 0) & has_choice(sights())]
+    table = bidding["table"]
+    kinds = [table["bids"] == 0, table["bids"] > 0, table["dealt"] == 100, table["is_buried"] > 0]
+    views = [view_of(sight) for kind in kinds for sight in bidding[kind][:: max(1, kind.sum() // 25)]]
+    views += [
+        COUNTER_BID | {"rules": COUNTER_BID["rules"] | {"first_dealer": dealing}} | change
+        for dealing in ("first", "last")
+        for change in ({}, {"attackers_level": None}, {"attackers_level": "5"}, {"lenient": True, "dealer": None})
+    ]
+    questions, expected = [], []
+    for view in views:
+        sight, moves = sight_of(view), list(legal_moves(view))
+        worlds = policy().guesses(sight, 6)
+        questions.append({"probe": "estimates", "view": view, "moves": moves, "worlds": world_fields(sight, worlds)})
+        expected.append(play_out(policy().network, sight, list(map(Slots(sight[0]["table"]).pack, moves)), worlds))
+    assert all(kind.any() for kind in kinds)
+    for view, answer, values in zip(views, probe(questions), expected, strict=True):
+        assert np.array(answer) == pytest.approx(values, abs=2e-3), view
+
+
+def test_a_match_knows_whether_a_counter_bid_takes_the_deal_where_a_view_cannot_tell(tmp_path):
+    (tmp_path / "Counter.java").write_text(
+        """package shuangsheng;
+        import java.util.*;
+        class Counter {
+            public static void main(String[] words) throws Exception {
+                Bot bot = Bot.load(new java.io.FileInputStream(words[0]));
+                for (Rank level : List.of(Rank.TWO, Rank.SEVEN)) {
+                    for (boolean isFirstDeal : List.of(true, false)) {
+                        List<Card> deck = new ArrayList<>(List.of(Card.values()));
+                        deck.addAll(List.of(Card.values()));
+                        Collections.swap(deck, 0, level.ordinal());
+                        Collections.swap(deck, 1, Card.BJ.ordinal());
+                        Collections.swap(deck, 5, deck.size() - 1);
+                        Match match = Match.startWith(Rules.COMMON, 0, level, level, 0, isFirstDeal, deck);
+                        match.move(0, deck.subList(0, 1));
+                        while (match.seatToAct() != 1) {
+                            match.move(match.seatToAct(), List.of());
+                        }
+                        Sight sight = match.view().sight;
+                        Deal guessed = new Worlds(sight, bot.network).draw(new Random(0)).deal();
+                        guessed.move(sight.order.pack(Card.list("BJ BJ"), "the bid"));
+                        match.move(1, Card.list("BJ BJ"));
+                        System.out.println(guessed.table.dealer + " " + match.dealer());
+                    }
+                }
+            }
+        }"""
+    )
+    compile_java([tmp_path / "Counter.java"], tmp_path, ["-cp", str(classes())])
+    done = java([tmp_path, classes()], "shuangsheng.Counter", exported() / WEIGHTS_FILE)
+    assert (done.stdout.splitlines(), done.stderr) == (["1 1", "0 0", "1 1", "0 0"], "")
+
+
 def test_the_critic_and_the_worth_of_a_score_in_a_match_are_pythons():
     questions, expected, rng = [], [], random.Random(0)
     for game in (env.game for seed in range(6) for env in walk(seed) if not env.game.picked and rng.random() < 0.3):
@@ -157,9 +276,7 @@ def test_in_the_same_worlds_the_search_has_pythons_values_and_ranking():
     positions, questions = [*fresh[::350, None], *fresh[buries][:2, None], *fresh[hooks][:2, None]], []
     expert, guessed = Expert(policy()), [policy().guesses(sight, 36) for sight in positions]
     for sight, worlds in zip(positions, guessed, strict=True):
-        names = Slots(sight[0]["table"]).names
-        hidden = [{"hands": list(map(names, each["hands"])), "kitty": names(each["kitty"])} for each in worlds]
-        questions.append({"probe": "search", "view": view_of(sight[0]), "worlds": hidden})
+        questions.append({"probe": "search", "view": view_of(sight[0]), "worlds": world_fields(sight, worlds)})
     gaps, tried = [], set()
     for sight, worlds, trials in zip(positions, guessed, probe(questions), strict=True):
         moves = [Slots(sight[0]["table"]).pack(cards) for cards, _, _ in trials]

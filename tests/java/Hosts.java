@@ -38,7 +38,7 @@ public final class Hosts {
         this.bot = bot;
         this.prints = prints;
         kind = Kind.values()[number % Kind.values().length];
-        random = new Random(Bits.stirred(number, 1));
+        random = new Random(Seeds.keyOf(number));
         rules = random.nextBoolean() ? Rules.APP : Rules.COMMON;
         level = Rank.values()[random.nextInt(13)];
         dealer = random.nextInt(4);

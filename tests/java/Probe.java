@@ -71,6 +71,8 @@ public final class Probe {
                 return Arrays.toString(bot.network.prospects(world(view.sight, json).deal()));
             case "search":
                 return searched(bot, view.sight, JsonViews.list(json, "worlds"));
+            case "estimates":
+                return estimated(bot, view.sight, JsonViews.list(json, "moves"), JsonViews.list(json, "worlds"));
             case "worth":
                 return Arrays.deepToString(view.sight.table.worth());
             case "timed":
@@ -107,6 +109,16 @@ public final class Probe {
                 .map(trial -> List.of(ViewWriter.names(sight.order.list(trial.move)), trial.chance,
                         Arrays.deepToString(trial.outcomes.toArray())))
                 .collect(Collectors.toList());
+    }
+
+    /** For each move, the value estimate that a hint takes from each world. */
+    private static Object estimated(Bot bot, Sight sight, List<?> moves, List<?> worlds) {
+        List<Search.Trial> trials = moves.stream()
+                .map(move -> new Search.Trial(sight.order.pack(JsonViews.cards(move, "a move"), "a move"), 1))
+                .collect(Collectors.toList());
+        Search search = new Search(bot.network, sight, false, Deadline.NEVER);
+        worlds.forEach(each -> search.tryAll(trials, world(sight, (Map<?, ?>) each)));
+        return trials.stream().map(trial -> Arrays.deepToString(trial.outcomes.toArray())).collect(Collectors.toList());
     }
 
     /** As "seeds", but with one bot and one view shared by four threads. */

@@ -25,15 +25,6 @@ final class Bits {
         return Long.numberOfTrailingZeros(bits);
     }
 
-    /** A seed that depends on every bit of some numbers. */
-    static long stirred(long seed, long... parts) {
-        for (long part : parts) {
-            seed = (seed ^ part) * 0x9E3779B97F4A7C15L;
-            seed ^= seed >>> 31;
-        }
-        return seed;
-    }
-
     /** -1 if there is none. */
     static int highest(long bits) {
         return 63 - Long.numberOfLeadingZeros(bits);

@@ -140,6 +140,6 @@ public final class Bot {
 
     /** Stirs the position into the seed, so that neither a fixed seed nor a counter repeats its draws. */
     private static long mixed(long seed, Sight sight) {
-        return Bits.stirred(seed, sight.hand.one, sight.hand.two, sight.table.plays, sight.table.dealt);
+        return Seeds.derive(Seeds.keyOf(seed), sight.hand.one, sight.hand.two, sight.table.plays, sight.table.dealt);
     }
 }

@@ -31,7 +31,7 @@ final class Deal {
         this.table = table;
         this.deck = deck;
         hands = Table.noCards();
-        bidsChooseDealer = table.dealer == Table.NOBODY;
+        bidsChooseDealer = table.bidsChooseDealer();
         seat = (table.first + 3) % 4;
         drawUntilAsked();
     }
@@ -43,14 +43,27 @@ final class Deal {
         this.deck = deck;
         seat = sight.seat;
         buried = table.isDrawing() ? Cards.NONE : rest;
-        bidsChooseDealer = table.dealer != table.first;
-        chancesLeft = table.isBuried ? (table.burier() - seat - 1) & 3 : chancesLeft;
+        bidsChooseDealer = table.bidsChooseDealer();
+        table.dealer = table.dealer == Table.NOBODY ? table.bidder : table.dealer; // a lenient view may name none
+        chancesLeft = chancesLeftAfter(sight);
         Cards[] passed = table.reburials > 0 ? Burials.trace(sight, hands, rest) : null;
         for (int burial = 0; passed != null && burial < table.reburials; burial++) {
             burials[table.burialSeat(burial)] = passed[burial];
         }
         burials[seat] = sight.handedOn;
         burials[table.burier()] = buried;
+    }
+
+    /** The seat that drew the last card is taken to be at its first chance to bid, since a sight does not tell. */
+    private static int chancesLeftAfter(Sight sight) {
+        Table table = sight.table;
+        if (table.isBuried) {
+            return (table.burier() - sight.seat - 1) & 3;
+        }
+        if (table.bids > 0 && table.madeBids[table.bids - 1].dealt == Table.DRAWN) {
+            return (table.bidder - sight.seat) & 3;
+        }
+        return table.dealt == Table.DRAWN ? 4 - ((sight.seat - table.first + 1) & 3) : 4;
     }
 
     /** What the seat to act knows. It holds only until the next move. */
@@ -142,8 +155,7 @@ final class Deal {
             table.noteFlip(deck[Table.DRAWN]);
             sortHands(before);
         }
-        seat = table.dealer == Table.NOBODY ? table.bidder : table.dealer;
-        table.dealer = seat;
+        seat = table.dealer;
         for (int index = Table.DRAWN; index < deck.length; index++) {
             draw(seat, index);
         }

@@ -16,7 +16,8 @@ public final class Match {
     public enum Phase { BID, BURY, PLAY, DEAL_OVER, MATCH_OVER }
 
     final Rules rules;
-    final long seed;
+    /** Decides every shuffle; see {@link Seeds}. */
+    final long key;
     int dealNumber;
     /** By team, before the present deal. */
     Rank[] levels;
@@ -26,7 +27,6 @@ public final class Match {
     /** Of the deals before it. */
     final List<DealResult> results = new ArrayList<>();
     Deal deal;
-    boolean isFirstDeal;
 
     /** With {@link Table#NOBODY} as its seat, it closes the bidding. */
     static final class Move {
@@ -44,9 +44,9 @@ public final class Match {
         }
     }
 
-    Match(Rules rules, long seed, int dealNumber, Rank[] levels, boolean isLive) {
+    Match(Rules rules, long key, int dealNumber, Rank[] levels, boolean isLive) {
         this.rules = Require.given(rules, "the rules");
-        this.seed = seed;
+        this.key = key;
         this.dealNumber = dealNumber;
         this.levels = levels;
         this.isLive = isLive;
@@ -63,8 +63,8 @@ public final class Match {
     }
 
     private static Match atTwo(Rules rules, long seed, boolean isLive) {
-        Match match = new Match(rules, seed, 1, new Rank[] {Rank.TWO, Rank.TWO}, isLive);
-        match.begin(match.shuffled(), new Random(Bits.stirred(seed, 0)).nextInt(4), true);
+        Match match = new Match(rules, Seeds.keyOf(seed), 1, new Rank[] {Rank.TWO, Rank.TWO}, isLive);
+        match.begin(match.shuffled(), new Random(Seeds.derive(match.key, 0)).nextInt(4), true);
         return match;
     }
 
@@ -76,7 +76,7 @@ public final class Match {
             Rules rules, long seed, Rank team0, Rank team1, int first, boolean firstDeal, List<Card> deck) {
         Rank[] levels = {Require.given(team0, "team 0's level"), Require.given(team1, "team 1's level")};
         Require.that(!firstDeal || team0 == team1, "a first deal has both teams at one level");
-        Match match = new Match(rules, seed, 1, levels, false);
+        Match match = new Match(rules, Seeds.keyOf(seed), 1, levels, false);
         match.begin(checked(deck), Require.between(0, 3, first, "the first seat"), firstDeal);
         return match;
     }
@@ -164,6 +164,7 @@ public final class Match {
                 .rules(rules).level(table.level).attackersLevel(table.attackersLevel).first(table.first)
                 .dealt(table.dealt).flipped(table.flipped)
                 .hand(table.order.list(deal.hands[seat])).buried(table.order.list(deal.burials[seat]));
+        view.isFirstDeal = table.isFirstDeal;
         view.burier = table.lastBurier();
         view.dealer = table.dealer == Table.NOBODY ? null : Integer.valueOf(table.dealer);
         for (int index = 0; index < table.bids; index++) {
@@ -209,7 +210,7 @@ public final class Match {
             return false;
         }
         List<Move> made = new ArrayList<>(moves);
-        begin(deal.deck, deal.table.first, isFirstDeal);
+        begin(deal.deck, deal.table.first, deal.table.isFirstDeal);
         for (Move move : made.subList(0, last)) {
             redo(move.seat, move.dealt, move.cards);
         }
@@ -427,14 +428,14 @@ public final class Match {
     void begin(Card[] deck, int first, boolean firstDeal) {
         Table table = new Table(rules, levels[first % 2], levels[1 - first % 2], first);
         table.dealer = firstDeal ? Table.NOBODY : first;
-        isFirstDeal = firstDeal;
+        table.isFirstDeal = firstDeal;
         moves.clear();
         deal = new Deal(table, deck, isLive);
     }
 
     /** Not by Collections.shuffle, whose order differs between platforms. */
     private Card[] shuffled() {
-        Random random = new Random(Bits.stirred(seed, dealNumber, 0));
+        Random random = new Random(Seeds.derive(key, dealNumber, 0));
         Card[] deck = new Card[Table.DRAWN + Table.KITTY];
         for (int index = 0; index < deck.length; index++) {
             int other = random.nextInt(index + 1);

@@ -35,7 +35,7 @@ final class RecordWriter {
                 "players", names(Arrays.asList("seat 0", "seat 1", "seat 2", "seat 3")),
                 "rules", ViewWriter.rules(table.rules), "level", text(table.level.symbol()),
                 "attackers_level", text(table.attackersLevel.symbol()), "first", table.first,
-                "first_deal", match.isFirstDeal, "deck", names(Arrays.asList(match.deal.deck)), "bids", bids,
+                "first_deal", table.isFirstDeal, "deck", names(Arrays.asList(match.deal.deck)), "bids", bids,
                 "buried", buried, "earlier_burials", burials.isEmpty() ? null : burials, "plays", plays,
                 "points", table.points, "dealer", table.dealer, "trump", text(table.trump().symbol()));
     }

@@ -39,8 +39,8 @@ final class SavedMatch {
             results.add(each.dealNumber() + ":" + each.level() + ":" + each.dealer() + ":" + each.points());
         }
         Object[] fields = {
-            NAME, VERSION, words(options), match.seed, match.dealNumber, match.levels[0], match.levels[1],
-            match.deal.table.first, match.isFirstDeal, words(Arrays.asList(match.deal.deck)),
+            NAME, VERSION, words(options), match.key, match.dealNumber, match.levels[0], match.levels[1],
+            match.deal.table.first, match.deal.table.isFirstDeal, words(Arrays.asList(match.deal.deck)),
             words(results), match.isLive ? String.valueOf(match.dealt()) : "",
         };
         StringBuilder text = new StringBuilder();

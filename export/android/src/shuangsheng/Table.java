@@ -23,6 +23,8 @@ final class Table implements Cloneable {
     Shapes shapes;
     View.Ask phase = View.Ask.BID;
     int dealer = NOBODY;
+    /** Whether this is a match's first deal. Null if the view did not come from a {@link Match}, and so cannot say. */
+    Boolean isFirstDeal;
     int dealt;
     int plays;
     /** The attackers'. Failed throws may take them below 0. */
@@ -107,6 +109,19 @@ final class Table implements Cloneable {
 
     boolean attacks(int seat) {
         return dealer != NOBODY && (seat + dealer) % 2 == 1;
+    }
+
+    /**
+     * Whether the bids choose the dealer, as they do in a match's first deal. If no referee has said, a dealer who both
+     * drew first and bid is taken for a first deal's when both teams are at 2. Python's deals.py assumes the same.
+     */
+    boolean bidsChooseDealer() {
+        if (isFirstDeal != null) {
+            return isFirstDeal;
+        }
+        boolean atStart = level == Rank.TWO && (attackersLevel == null || attackersLevel == Rank.TWO);
+        return dealer != first || bids > 0 && atStart
+                && dealer == (rules.firstDealer == Rules.FirstDealer.LAST ? bidder : madeBids[0].seat);
     }
 
     /** Whether the kitty still lies in the deck. */

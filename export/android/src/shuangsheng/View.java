@@ -129,6 +129,8 @@ public final class View {
         Rank attackersLevel;
         Integer first;
         Integer dealer;
+        /** Only a {@link Match} sets it. */
+        Boolean isFirstDeal;
         Integer burier;
         Trump trump;
         Integer dealt;

@@ -19,6 +19,7 @@ final class ViewReader {
                 Require.given(view.level, "the level"),
                 view.attackersLevel,
                 Require.between(0, 3, view.first, "the first seat"));
+        table.isFirstDeal = view.isFirstDeal;
     }
 
     static Sight read(View.Builder view) {
