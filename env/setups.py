@@ -12,7 +12,9 @@ import numpy as np
 
 from ..errors import InputError
 from .engine.cards import CARD_NAMES, RANK_NAMES
-from .engine.state import DEAL, NO_TRUMP, NONE
+from .engine.scoring import defenders_score
+from .engine.state import DEAL, HAND, KITTY, NO_TRUMP, NONE
+from .engine.table import kitty_multiplier, throw_penalty
 from .names import CARD_INDEX, card_indices, whole_number
 from .rules import Rules, rank_name, write_rules
 
@@ -113,6 +115,18 @@ def blank_deal(rules: Rules) -> np.ndarray:
     deals["chances_left"] = 4
     deals.flags.writeable = False
     return deals
+
+
+def score_limit(rules: Rules) -> int:
+    """A bound on every seat's score under the rules, above and below. It is 18 under `app`.
+
+    The attackers take all 200 points, with eight tens in the kitty at the largest multiplier. In every trick a
+    defender fails to throw its whole hand.
+    """
+    table = blank_deal(rules)["now"]["table"].copy().view(np.recarray)[0]
+    table.lead_size, table.lead_longest = HAND, HAND - 1
+    penalties = sum(throw_penalty(table, cards) for cards in range(1, HAND) if rules.throws)
+    return -defenders_score(200 + 10 * KITTY * (int(kitty_multiplier(table)) - 1) + penalties, rules.score_step)
 
 
 def setup_of(deal: np.void) -> Setup:

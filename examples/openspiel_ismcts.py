@@ -19,10 +19,10 @@ GAME = pyspiel.load_game("python_shuangsheng")
 
 class Ismcts(Agent):
     def choose(self, view: dict) -> list[str]:
-        luck = np.random.RandomState(self.rng.integers(2**32))
-        bot = ismcts.ISMCTSBot(GAME, mcts.RandomRolloutEvaluator(1, luck), 2.0, 30, random_state=luck)
+        rng = np.random.RandomState(self.rng.integers(2**32))
+        bot = ismcts.ISMCTSBot(GAME, mcts.RandomRolloutEvaluator(1, rng), 2.0, 30, random_state=rng)
         # Its default sampler would do, but follows no seed.
-        bot.set_resampler(lambda state, seat: state.resample_from_infostate(seat, luck.random_sample))
+        bot.set_resampler(lambda state, seat: state.resample_from_infostate(seat, rng.random_sample))
         state, cards = GAME.state_at(view, sample_hands(view, 1, 0)[0]), []
         while True:  # a move is made card by card
             action = bot.step(state)
