@@ -98,8 +98,41 @@ def test_a_seed_gives_the_same_decks_however_they_are_played():
     assert decks[0] == decks[1]
 
 
-def test_an_illegal_action_gives_way_to_a_random_legal_one():
-    env, terminated = make(), False
+@pytest.mark.parametrize(
+    ("settings", "lowest"),
+    [
+        ({}, -18),  # 120 points in tricks, and 8 × 80 in the kitty
+        ({"episode": "match"}, -1),
+        ({"rules": "common"}, -98),  # 48 × 80 in the kitty
+        ({"rules": Rules(kitty_multiplier="flat", score_step=20)}, -11),
+        ({"rules": Rules(kitty_multiplier="flat", throws=True, throw_penalty="flat")}, -12),
+    ],
+)
+def test_an_illegal_action_ends_the_episode_with_the_lowest_reward(settings, lowest):
+    env = make(**settings)
+    env.reset(seed=0)
+    _, reward, terminated, truncated, info = env.step(np.argmin(env.action_masks()))
+    assert (reward, terminated, truncated) == (lowest, True, False) and env.lowest_reward == lowest
+    assert info["illegal_action"].startswith("player_0 cannot")
+    assert not info["action_mask"].any() and not env.action_masks().any()
+    for ended in (env, copy.deepcopy(env), pickle.loads(pickle.dumps(env))):
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            ended.step(0)
+    env.reset()
+    assert play_out(env)[0] >= lowest
+
+
+def test_a_learner_that_ignores_the_mask_gets_nowhere():
+    envs = gymnasium.make_vec("shuangsheng:Shuangsheng-v0", 3, partner="random", opponents="random")
+    envs.reset(seed=0)
+    envs.action_space.seed(0)
+    steps = [envs.step(envs.action_space.sample()) for _ in range(20)]
+    rewards = [reward for _, rewards, ended, _, _ in steps for reward in rewards[ended]]
+    assert len(rewards) > 20 and set(rewards) == {-18}
+
+
+def test_an_illegal_action_can_give_way_to_a_random_legal_one():
+    env, terminated = make(on_illegal="random"), False
     env.reset(seed=0)
     while not terminated:
         _, reward, terminated, _, info = env.step(np.argmin(env.action_masks()))
