@@ -17,6 +17,14 @@ class InputError(ValueError):
         return printable(super().__str__())
 
 
+class Refusal(InputError):
+    """What is wrong with a player's question, in English and in Chinese. `field` names the part that is at fault."""
+
+    def __init__(self, en: str, zh: str, field: str = "") -> None:
+        super().__init__(en)
+        self.en, self.zh, self.field = en, zh, field
+
+
 class NewerFormat(InputError):
     """A file from a later release. It is not damaged, so nothing may take its place."""
 

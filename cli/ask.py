@@ -3,16 +3,17 @@
 import argparse
 import json
 import locale
+import re
 from dataclasses import asdict
-from typing import Any
 
-from ..errors import say
+from ..errors import InputError, Refusal, say
 
 FIELDS = {
-    "hand": "your cards, as in '♥A4 ♦T6 ♠3 大王'. 33 of them ask what to bury",
-    "level": "the rank of the level cards",
+    "hand": "required: your cards, as in '♥A4 ♦T6 ♠3 大王'. 33 of them ask what to bury",
+    "level": "required: the rank of the level cards",
     "trump": "a suit, or NT. Without it, the question is whether to bid",
     "role": "dealer, defender or attacker",
+    "dealer": "me, partner, next or previous (default: what the position tells, or else the average over the seats)",
     "points": "the attackers' points so far (default: 0)",
     "trick": "the plays before yours, in order, as in 'CJ / CA / C4' (default: you lead)",
     "gone": "cards that you remember from earlier tricks",
@@ -21,16 +22,16 @@ FIELDS = {
     "bid": "the standing bid, as in 'previous: ♥9'",
     "attackers_level": "in a match, the other level",
 }
-WORDS = {
-    "en": ("pass", "wins {win:.0%}, score {score:+.1f}", "about equal", "liked {chance:.0%}"),
-    "zh": ("不亮", "胜率 {win:.0%}，得分 {score:+.1f}", "差不多", "倾向 {chance:.0%}"),
-}
+WORDS = (
+    ("pass", "wins {win_chance:.0%}, score {score:+.1f}", "about equal", "liked {chance:.0%}"),
+    ("不亮", "胜率 {win_chance:.0%}，得分 {score:+.1f}", "差不多", "倾向 {chance:.0%}"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     for name, meaning in FIELDS.items():
-        add(_flag(name), default="", required=name in ("hand", "level"), metavar="TEXT", help=meaning)
+        add(_flag(name), default="", metavar="TEXT", help=meaning)
     add("--rules", default="app", help="app, common, chaodipi or a TOML file (default: app)")
     add(
         "--advisor",
@@ -38,7 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="AGENT",
         help="the policy that is asked; it searches if it can (default: best)",
     )
-    add("--language", choices=WORDS, help="of the answer (default: Chinese if the question or the system is)")
+    add(
+        "--language",
+        choices=("en", "zh"),
+        help="of the answer or refusal (default: Chinese if the question or the system is)",
+    )
     add("--json", action="store_true", help="print one JSON object")
 
 
@@ -48,32 +53,30 @@ def _flag(name: str) -> str:
 
 def run(args: argparse.Namespace) -> None:
     from ..agents import load_agent
-    from ..agents.asking import Position
+    from ..agents.answering import card_text, described, hints_for
+    from ..agents.asking import Question
     from ..arena.reviewing.judge import advisor_of
     from ..env.rules import Rules
 
-    position = Position(**{name: getattr(args, name) for name in FIELDS})
-    view = position.view(Rules.load(args.rules), _flag)
+    typed = {name: getattr(args, name) for name in FIELDS}
+    is_chinese = re.search("[一-鿿]", "".join(typed.values())) or re.match("zh|Chinese", locale.getlocale()[0] or "")
+    language = int(args.language == "zh" if args.language else bool(is_chinese))
+    try:
+        question = Question(typed, Rules.load(args.rules))
+    except Refusal as refusal:
+        raise InputError(f"{_flag(refusal.field)}: {refusal.zh if language else refusal.en}") from None
+    position = described(question, language)
     with load_agent(args.advisor) as agent:
-        hints = advisor_of(agent).hints(view)
+        hints = hints_for(question, advisor_of(agent))
     if args.json:
-        print(json.dumps({"version": 1, "hints": [asdict(hint) for hint in hints], "view": view}))
+        answer = {"version": 1, "hints": [asdict(hint) for hint in hints], "position": position}
+        print(json.dumps(answer | {"view": question.views[0], "views": question.views}))
         return
-    is_chinese = any("一" <= each <= "鿿" for each in "".join(position)) or (
-        locale.getlocale()[0] or ""
-    ).lower().startswith(("zh", "chinese"))
-    language = args.language or ("zh" if is_chinese else "en")
-    for number, hint in enumerate(hints, 1):
-        say(f"{number}. {_headline(hint, language)}")
-        for reason in hint.reasons:
-            say(f"   {getattr(reason, language)}")
-
-
-def _headline(hint: Any, language: str) -> str:
-    from ..agents.reason_words import card_words
-
+    for line in (*position, ""):
+        say(line)
     passing, figures, equal, liked = WORDS[language]
-    cards = " ".join(card_words(card)[language == "zh"] for card in hint.cards[::-1]) or passing
-    if hint.win_chance is None:
-        return f"{cards}  {liked.format(chance=hint.chance)}"
-    return f"{cards}  {equal if hint.about_equal else figures.format(win=hint.win_chance, score=hint.score)}"
+    for number, hint in enumerate(hints, 1):
+        verdict = liked if hint.win_chance is None else equal if hint.about_equal else figures
+        say(f"{number}. {card_text(hint.cards[::-1], language) or passing}  {verdict.format(**vars(hint))}")
+        for reason in hint.reasons:
+            say(f"   {reason.zh if language else reason.en}")

@@ -4,101 +4,118 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from itertools import groupby
 
-from ..errors import InputError, quoted
+from ..errors import Refusal, quoted
+from ..toml_file import plain_word
 from .engine.options import RANK_NAMES
-from .names import MAX_CARDS
 
 MOST_CHARACTERS = 2000
+# Each piece of a word becomes one letter, so that a regular expression can say how the pieces combine.
 SPELLINGS = {
-    "S": "♠ ♤ SPADES SPADE 黑桃 黑",
-    "H": "♥ ♡ ❤ HEARTS HEART 红桃 红心 紅桃 紅心 红 紅",
-    "C": "♣ ♧ CLUBS CLUB 梅花 草花 梅 草",
-    "D": "♦ ♢ DIAMONDS DIAMOND 方块 方片 方砖 方塊 方",
-    "BJ": "BIGJOKER REDJOKER 大王 大鬼 大猫",
-    "LJ": "LITTLEJOKER SMALLJOKER BLACKJOKER 小王 小鬼 小猫",
-    **dict.fromkeys(RANK_NAMES, ""),
-    **{"10": "T TEN", "J": "JACK 勾 钩", "Q": "QUEEN 圈", "K": "KING 凯", "A": "ACE 尖"},
+    "S": "S ♠ ♤ SPADES SPADE 黑桃 黑",
+    "H": "H ♥ ♡ ❤ HEARTS HEART 红桃 红心 紅桃 紅心 红 紅",
+    "C": "C ♣ ♧ CLUBS CLUB 梅花 草花 梅 草",
+    "D": "D ♦ ♢ DIAMONDS DIAMOND 方块 方片 方砖 方塊 方",
+    "2": "2 TWO 二",
+    "3": "3 THREE 三",
+    "4": "4 FOUR 四",
+    "5": "5 FIVE 五",
+    "6": "6 SIX 六",
+    "7": "7 SEVEN 七",
+    "8": "8 EIGHT 八",
+    "9": "9 NINE 九",
+    "T": "10 T TEN 十",
+    "J": "J JACK 勾 钩",
+    "Q": "Q QUEEN 圈",
+    "K": "K KING 凯",
+    "A": "A ACE 尖",
+    "B": "BJ BIGJOKER REDJOKER 大王 大鬼 大猫",
+    "L": "LJ LITTLEJOKER SMALLJOKER BLACKJOKER 小王 小鬼 小猫",
+    "W": "大小王 大小鬼 大小猫",  # one of each joker
+    "P": "一对 一對 对 對 两张 兩張 两个 兩個",  # a pair
 }
-NAMES = {spelling: name for name, others in SPELLINGS.items() for spelling in (name, *others.split())}
-PIECE = re.compile("|".join(sorted(NAMES, key=len, reverse=True)))
-SUITS, JOKERS = ("S", "H", "C", "D"), ("LJ", "BJ")
+LETTERS = {spelling: letter for letter, spellings in SPELLINGS.items() for spelling in spellings.split()}
+PIECE = re.compile("|".join(sorted(LETTERS, key=len, reverse=True)))
+SUITS = ("S", "H", "C", "D")
 NO_TRUMP = ("NT", "NOTRUMP", "NONE", "无主", "無主", "无", "無", "无将")
 TRUMPS = ("T", "TRUMP", "TRUMPS", "主", "主牌")
 
 
 def plain(text: str) -> str:
+    """The text in upper case, without full-width signs or the selectors that make a suit's sign an emoji."""
     if len(text) > MOST_CHARACTERS:
-        raise InputError(f"{quoted(text)} is longer than the limit of {MOST_CHARACTERS:,} characters")
-    # Only full-width signs are narrowed: a superscript is no rank. The selectors make a suit's sign an emoji.
-    narrow = (unicodedata.normalize("NFKC", each) if "\uff01" <= each <= "\uff5e" else each for each in text)
-    return re.sub("[\ufe0e\ufe0f\ufeff\u200b]", "", "".join(narrow)).upper().strip()
+        raise Refusal(
+            f"{quoted(text)} is longer than the limit of {MOST_CHARACTERS:,} characters",
+            f"太长了，最多 {MOST_CHARACTERS} 个字符",
+        )
+    return re.sub("[\ufe0e\ufe0f]", "", plain_word(text)).upper()
 
 
 def typed_cards(text: str) -> list[str]:
-    """Each word is suits with their ranks after them, or ranks with their suits after them. Bare ranks go on a run."""
-    joined = re.sub(r"\s+OF\s+|[\s-]+(?=JOKER)", "", plain(text))
-    cards: list[str] = []
-    suit = waiting = bare = ""  # of the run that is open; a word whose suit has no rank yet; one with no suit
-    for word in filter(None, re.split(r"[\s,.;:|/+\-_'\"()\[\]、。·]+", joined)):
-        pieces = PIECE.findall(word)
-        if "".join(pieces) != word:
-            cure = (
-                "write 大王 or BJ, or 小王 or LJ"
-                if re.search("王|鬼|JOKER", word)
-                else "write as in ♠AK5, 黑桃3, S10 or 3S"
-            )
-            raise InputError(f"cannot tell which cards {quoted(word)} means; {cure}")
-        for is_joker, group in groupby((NAMES[each] for each in pieces), JOKERS.__contains__):
-            names = list(group)
-            has_suit = any(name in SUITS for name in names)
-            if is_joker:
-                cards, suit = cards + names, ""
-            elif has_suit and names[0] not in SUITS:
-                if names[-1] not in SUITS or bare:
-                    raise InputError(f"{quoted(bare or word)} could be of either suit beside it; give each run its own")
-                cards, suit = cards + _runs(names[::-1], "", word)[0][::-1], ""
-            else:
-                found, suit = _runs(names, suit, word)
-                cards += found
-                if has_suit and found and names[-1] in SUITS:
-                    raise InputError(f"{quoted(word)} could be of either suit beside it; give each run its own")
-            if waiting and (has_suit or is_joker):
-                raise InputError(f"{quoted(waiting)} is a suit with no rank after it")
-            waiting, bare = word * (names[-1] == suit), word * (not has_suit and not is_joker)
-    if waiting or len(cards) > MAX_CARDS:
-        raise InputError(
-            f"{quoted(waiting)} is a suit with no rank after it" if waiting else "that is more than two decks"
-        )
-    return cards
+    return [card for word in typed_words(text) for card in word]
 
 
-def _runs(names: list[str], suit: str, word: str) -> tuple[list[str], str]:
-    cards = []
-    for index, name in enumerate(names):
-        if name in SUITS and not (index and names[index - 1] in SUITS):
-            suit = name
-        elif name in SUITS or not suit:
-            raise InputError(f"cannot tell the suit of {quoted(word)}; write as in ♠AK5, 黑桃3, S10 or 3S")
+def typed_words(text: str) -> list[list[str]]:
+    """The cards of each word.
+
+    A word is suits with their ranks after them (♠AK♥5), or ranks with their suits after them (AK♠). Ranks that stand
+    alone go on with the suit before them (♠ A K).
+    """
+    # Unicode's own cards are named as in "PLAYING CARD ACE OF HEARTS".
+    text = re.sub("[🂡-🃟]", lambda card: unicodedata.name(card[0], card[0]).replace("PLAYING CARD", ""), plain(text))
+    text = re.sub(r"\s+OF\s+|[\s-]+(?=JOKER)", "", text)
+    words, suit, is_bare = [], "", False
+    typed = re.findall(r"[^\s,.;:|/+\-_'\"()\[\]·]+", text)
+    while typed:
+        word = typed.pop(0)
+        letters = _letters(word)
+        if letters in SUITS and typed and not re.search("[SHCDBL]", _letters(typed[0])):
+            letters += _letters(typed.pop(0))
+        if is_bare and re.match("[2-9TJQKA]+[SHCD]", letters):
+            letters = ""  # the ranks before this word could be of either suit
+        if is_bare := bool(re.fullmatch("[2-9TJQKA]+", letters)):
+            letters = suit + letters
+        if re.fullmatch("([SHCD][2-9TJQKA]+|[BL])+", letters):
+            suit = "".join(re.findall("([SHCD])[2-9TJQKA]+$", letters))
+        elif re.fullmatch("([2-9TJQKA]+[SHCD]|[BL])+", letters):
+            letters, suit = re.sub("([2-9TJQKA]+)(.)", r"\2\1", letters), ""
         else:
-            cards.append(suit + name)
-    return cards, suit
+            raise Refusal(
+                f"cannot tell which cards {quoted(word)} means; give each run of ranks one suit, as in ♠AK5, S10"
+                " or 3S, and write the jokers as BJ and LJ",
+                f"看不出 {quoted(word)} 是哪些牌；请写明花色和点数，如 ♠AK5、黑桃十、一对红桃9、大王",
+            )
+        runs = re.findall("([SHCDBL])([2-9TJQKA]*)", letters)
+        words.append([start + rank.replace("T", "10") for start, ranks in runs for rank in ranks or "J"])  # BJ and LJ
+    return words
+
+
+def _letters(word: str) -> str:
+    """A word in the letters of `SPELLINGS`, with its pairs written out. It is "?" if some piece is unknown."""
+    pieces = PIECE.findall(word)
+    letters = "".join(LETTERS[piece] for piece in pieces) if "".join(pieces) == word else "?"
+    # "A pair" stands before its card or at the word's end. Between two cards it could belong to either.
+    return re.sub("(?<![2-9TJQKABL])P([SHCD]?.)|(.)P$", r"\1\1\2\2", letters).replace("W", "BL")
 
 
 def typed_rank(text: str) -> str:
-    if (name := NAMES.get(plain(text).removeprefix("打"))) not in RANK_NAMES:
-        raise InputError(f"{quoted(text)} is no rank; write 2 to 10, J, Q, K or A")
-    return str(name)
-
-
-def typed_suit(text: str, fifth: str) -> str:
-    """`fifth` is NT for the deal's trump, or T for a suit to follow."""
-    word = re.sub(r"[\s_-]", "", plain(text))
-    name = fifth if word in (NO_TRUMP if fifth == "NT" else TRUMPS) else NAMES.get(word)
-    if name not in (*SUITS, fifth):
-        raise InputError(
-            f"{quoted(text)} is no suit; write as in ♠, S, spades or 黑桃,"
-            f" or {'NT or 无主' if fifth == 'NT' else 'T or 主'}"
+    if (name := _letters(plain(text).removeprefix("打")).replace("T", "10")) not in RANK_NAMES:
+        raise Refusal(
+            f"{quoted(text)} is no rank; write 2 to 10, J, Q, K or A",
+            f"{quoted(text)} 不是点数；请写 2 到 10、J、Q、K 或 A",
         )
-    return str(name)
+    return name
+
+
+def typed_suit(text: str, fifth: str = "NT") -> str:
+    """A suit's letter, or `fifth`. That is NT for the deal's trump, or T for a suit to follow."""
+    word = re.sub(r"[\s_-]", "", plain(text))
+    others = NO_TRUMP if fifth == "NT" else TRUMPS
+    if word in others:
+        return fifth
+    if LETTERS.get(word) not in SUITS:
+        raise Refusal(
+            f"{quoted(text)} is no suit; write as in ♠, S or spades, or {fifth}",
+            f"{quoted(text)} 不是花色；请写黑桃、红桃、梅花、方块或{others[3]}",
+        )
+    return LETTERS[word]

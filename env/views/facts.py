@@ -90,6 +90,10 @@ class Facts:
     def may_be_trumped(self) -> bool:
         return self._lead_risks()[1]
 
+    def is_topped_by(self, cards: list[str]) -> bool:
+        """Whether the cards hold something higher than a part of a lead, in its suit."""
+        return judge_lead(self._sight, *self._move, *self._slots.pack(cards))[0]
+
     def _lead_risks(self) -> tuple[bool, bool]:
         return judge_lead(self._sight, *self._move, *limits_of(self._sight)["unseen"][0].tolist())
 

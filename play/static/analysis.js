@@ -4,7 +4,7 @@ import { post } from "./api.js";
 import { chanceText, chip, chips, reasonsOf } from "./cards.js";
 import { byId, element } from "./dom.js";
 import { refreshGame } from "./game.js";
-import { failureText, words } from "./language.js";
+import { failureText, inLanguage, words } from "./language.js";
 
 const RANKS = ["A", "K", "Q", "J", "10", "9", "8", "7", "6", "5", "4", "3", "2"];
 const SIGNS = { S: "♠", H: "♥", C: "♣", D: "♦" };
@@ -19,6 +19,7 @@ export function openAnalysis(given) {
     level: [...RANKS].reverse().map((rank) => [rank, rank]),
     trump: [["", words.stillBidding], ...[..."SHCD", "NT"].map((suit) => [suit, words.suits[suit]])],
     role: Object.entries(words.roles),
+    dealer: Object.entries(words.dealers),
   };
   const field = ([name, label]) => {
     const value = values.get(name) ?? "";
@@ -65,11 +66,11 @@ async function analyse() {
   };
   say(words.preparingHint);
   try {
-    const { hints, refusal } = await post("analyse", Object.fromEntries(position));
-    const named = (whole, name) => (Object.hasOwn(words.position, name) ? `“${words.position[name]}”` : whole);
-    if (refusal) return say(element("p", "refusal", words.cannotAnalyse, refusal.message.replace(/\{(\w+)\}/g, named)));
+    const { hints, refusal, position: understood } = await post("analyse", Object.fromEntries(position));
+    if (refusal) return say(element("p", "refusal", words.cannotAnalyse(words.position[refusal.field]), inLanguage(refusal)));
     const link = Object.assign(element("a", "", words.linkHere), { href: `#${new URLSearchParams(position)}` });
-    say(...hints.map((hint) => element("p", "", chips(hint.cards), chanceText(hint), reasonsOf(hint))), link);
+    const advice = hints.map((hint) => element("p", "", chips(hint.cards), chanceText(hint), reasonsOf(hint)));
+    say(element("p", "understood", inLanguage(understood).join("\n")), ...advice, link);
   } catch (failure) {
     say(element("p", "refusal", failureText(failure)));
   }

@@ -186,11 +186,13 @@ export default {
   linkHere: "Link to this position",
   stillBidding: "Not yet: should I bid?",
   roles: { "": "Not known yet", dealer: "Dealer", defender: "Dealer’s partner", attacker: "Attacker" },
+  dealers: { "": "Not known", me: "Me", partner: "Partner", next: "Next seat", previous: "Previous seat" },
   position: {
     rules: "Rules",
     level: "Level",
     trump: "Trump",
     role: "My role",
+    dealer: "Dealer",
     points: "Attackers’ points",
     hand: "My hand",
     trick: "This trick",
@@ -200,5 +202,5 @@ export default {
     bid: "Standing bid",
   },
   examples: { hand: "33 cards ask what to bury", trick: "♣J / ♣A / ♣4", voids: "partner: ♣ / next: T", bid: "previous: ♥9" },
-  cannotAnalyse: "",
+  cannotAnalyse: (field) => `“${field}”: `,
 };

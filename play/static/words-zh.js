@@ -189,11 +189,13 @@ export default {
   linkHere: "这个局面的链接",
   stillBidding: "未定：要不要亮主？",
   roles: { "": "还不知道", dealer: "庄家", defender: "庄家对家", attacker: "闲家" },
+  dealers: { "": "不知道", me: "我", partner: "对家", next: "下家", previous: "上家" },
   position: {
     rules: "规则",
     level: "级牌",
     trump: "主牌",
     role: "我的身份",
+    dealer: "庄家",
     points: "闲家得分",
     hand: "我的手牌",
     trick: "这一轮",
@@ -203,5 +205,5 @@ export default {
     bid: "已亮的主",
   },
   examples: { hand: "33 张则问扣哪些", trick: "♣J / ♣A / ♣4", voids: "对家：♣ / 下家：主", bid: "上家：♥9" },
-  cannotAnalyse: "无法分析，请检查：",
+  cannotAnalyse: (field) => `“${field}”：`,
 };
