@@ -25,6 +25,7 @@ from .weights import linear_layers, quantized
 OPSET = 18
 IR_VERSION = 8  # old runtimes refuse a newer one, whatever the graph holds
 LARGEST_FOLDED = 16  # values; folding more would turn int8 weights back into floats
+NO_TORCHSCRIPT = f'torch {torch.__version__} has no TorchScript, so there is no policy.pt; install "torch<2.16" for it'
 VERSIONS = {"torch": str(torch.__version__), "onnx": onnx.__version__, "opset": OPSET, "ir_version": IR_VERSION}
 
 
@@ -120,6 +121,9 @@ def _store_as_int8(graph: onnx.GraphProto, network: Model) -> None:
 
 def torchscript_bytes(network: Model) -> bytes:
     """Calling it gives the logits alone, and its method `all_heads` every output. Empty if torch cannot trace it."""
+    if not hasattr(getattr(torch, "jit", None), "trace_module"):
+        warnings.warn(NO_TORCHSCRIPT, stacklevel=1)
+        return b""
     stripped = io.BytesIO()
     methods = dict.fromkeys(["forward", "all_heads"][: len(network.heads)], network.example())
     try:

@@ -115,7 +115,7 @@ class Config:
     processes: int = _setting(
         0, "each plays its own tables; 0 for one a core, unless threads or a GPU is given", 0, 1024
     )
-    threads: int = _setting(0, "CPU threads in each process; 0 shares out all cores", 0, 1024)
+    threads: int = _setting(0, "CPU threads in each process; 0 for one, or for all cores beside a GPU", 0, 1024)
     device: str = _setting("cpu", "cpu, cuda, cuda:N or mps")
 
     def __post_init__(self) -> None:

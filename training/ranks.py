@@ -20,7 +20,8 @@ Value = TypeVar("Value")
 class Ranks:
     """Rank 0, the chief, alone touches the run folder, so the machines need no shared disk."""
 
-    def __init__(self, rank: int = 0, size: int = 1, meeting: str = "env://", here: int = 0) -> None:
+    def __init__(self, rank: int = 0, size: int = 1, meeting: str = "", here: int = 0) -> None:
+        """The processes find each other through the file `meeting`, or else through `torchrun`'s variables."""
         self.rank, self.size, self._meeting, self.is_chief = rank, size, meeting, rank == 0
         self.here = here or size  # processes on this machine
         self._gpus: Any = None
@@ -36,7 +37,8 @@ class Ranks:
             # Any optimiser imports this module, whose default arguments keep the group that exists by then. A kept
             # group's threads outlive `destroy_process_group`, and now and then abort the process as Python exits.
             import_module("torch.distributed.nn")
-            dist.init_process_group("gloo", self._meeting, rank=self.rank, world_size=self.size)
+            store = dist.FileStore(self._meeting, self.size) if self._meeting else None
+            dist.init_process_group("gloo", store=store, rank=self.rank, world_size=self.size)
         return self
 
     def __exit__(self, *_: object) -> None:

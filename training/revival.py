@@ -30,7 +30,7 @@ def reviving(policy: Policy, average: Policy, ranks: Ranks, seed: int) -> Iterat
     counts: dict[tuple[str, ...], Tensor] = {}
 
     def note(feeders: tuple[str, ...], _: nn.Module, inputs: tuple[Tensor], output: Tensor) -> None:
-        units = output if len(feeders) == 1 else inputs[0]
+        units = (output if len(feeders) == 1 else inputs[0]).flatten(0, -2)
         counts[feeders][:-1] += (units > 0).sum(dim=0)
         counts[feeders][-1] += len(units)
 

@@ -17,6 +17,14 @@ from .base import SHAPES, Evaluator
 
 CHUNK, DEVICE_CHUNK = 2048, 16384  # positions at a time, which bounds the memory
 
+# On MPS, a queued copy may read a tensor that has been freed by then (pytorch/pytorch#139550).
+QUEUES_COPIES = {"cuda"}
+
+
+def to_device(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """Copies a tensor from the CPU, without waiting for the device where that is safe."""
+    return tensor.to(device, non_blocking=device.type in QUEUES_COPIES)
+
 
 def safe_after_fork() -> AbstractContextManager[None]:
     return one_torch_thread() if multiprocessing.parent_process() else nullcontext()
@@ -35,7 +43,7 @@ class TorchEvaluator(Evaluator):
             if self.model.training:
                 stack.callback(self.model.eval().train)
             answers = [
-                self.model.answers(heads, *(each.to(device, non_blocking=True) for each in some))
+                self.model.answers(heads, *(to_device(each, device) for each in some))
                 for some in zip(*(each.split(chunk) for each in tensors), strict=True)
             ]
             # All heads come back in one piece, so that the device is waited for once.

@@ -249,6 +249,16 @@ def test_a_failure_of_torchscript_costs_only_its_own_file(out, tmp_path, export_
     assert contents(out).keys() - contents(tmp_path / "out").keys() == {"policy.pt"}
 
 
+def test_a_torch_with_no_torchscript_is_named_as_the_reason(out, tmp_path, export_again, monkeypatch):
+    monkeypatch.delattr("torch.jit.trace_module")
+    status, _, err = export_again(tmp_path / "out")
+    assert (status, err.count("\n")) == (
+        0,
+        1,
+    ) and 'no TorchScript, so there is no policy.pt; install "torch<2.16"' in err
+    assert contents(out).keys() - contents(tmp_path / "out").keys() == {"policy.pt"}
+
+
 def test_a_stored_export_that_names_its_groups_still_plays():
     stored = SAMPLE.with_name("export-groups-v2")
     assert load_agent(stored / "policy.onnx").network.encoding.name == ["start", "bids"]

@@ -1,18 +1,23 @@
 """Training off the CPU, and on several cores."""
 
+import json
 import os
+import tempfile
 from dataclasses import replace
+from unittest.mock import Mock
 
+import psutil
 import pytest
 import torch
 from pretend_device import DEVICE, PretendDevice
 from training_support import UPDATE, on_update, same_state, saved_steps
 
 from shuangsheng.agents.checkpoints.file import load_checkpoint
+from shuangsheng.agents.evaluators import torch_model
 from shuangsheng.errors import InputError
-from shuangsheng.training import threads, train, trainer
-from shuangsheng.training.config import Config
-from shuangsheng.training.runs import helpers
+from shuangsheng.training import devices, threads, train, trainer
+from shuangsheng.training.config import PRESETS, Config
+from shuangsheng.training.runs import helpers, loop
 
 ALONE = {"past_share": 0, "eval_deals": 4, "rules": ["chaodipi"], "checkpoint_seconds": 1000}
 
@@ -20,6 +25,7 @@ ALONE = {"past_share": 0, "eval_deals": 4, "rules": ["chaodipi"], "checkpoint_se
 @pytest.fixture
 def device(monkeypatch):
     monkeypatch.setattr(trainer, "device_named", lambda _: DEVICE)
+    monkeypatch.setattr(torch_model, "QUEUES_COPIES", {DEVICE.type})
     with PretendDevice() as pretend:
         yield pretend
 
@@ -37,7 +43,7 @@ def test_the_pretend_device_refuses_mixed_tensors_and_counts_waits(device):
     "settings",
     [
         {"observation": 2, "match_share": 0.5},
-        {"network": "suits"},
+        {"network": "suits", "rules": "common"},
         {"algorithm": "distil", "teacher": "best", "imitation_steps": 0},
     ],
 )
@@ -47,11 +53,83 @@ def test_an_update_waits_for_the_device_once_for_each_step_and_a_handful_of_time
     counts = []
     for number in (3, 4):
         on_update(monkeypatch, number, lambda _: counts.append((device.waits.total(), device.operations)))
-    run = train(tiny, tiny.parent / "run", steps=4 * UPDATE, **ALONE, **settings)
+    run = train(tiny, tiny.parent / "run", steps=4 * UPDATE, **ALONE | settings)
     waits, operations = (after - before for before, after in zip(*counts, strict=True))
     assert 16 < waits <= 16 + 5 and operations > 1000, device.waits
     assert "critic" in load_checkpoint(run.folder / "best.safetensors").trained
     assert saved_steps(train(out=run.folder, resume=True, steps=5 * UPDATE).folder) == 5 * UPDATE
+
+
+@pytest.mark.filterwarnings("ignore:.*to a meta parameter", "ignore:.*still imitating", "ignore:.*starting point")
+@pytest.mark.parametrize("name", [path.stem for path in sorted(PRESETS.glob("*.toml"))])
+def test_every_shipped_config_trains_on_a_device(name, device, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "measure", lambda *_: dict.fromkeys(["win_rate", "win_rate_ci", "score", "score_ci"], 0))
+    small = {"tables": 4, "steps": 16, "export": False, "device": "cpu", "threads": 1}
+    small |= {} if name == "dmc" else {"rollout": 2}
+    small |= {"distil": {"teacher": "best"}, "grow": {"revive_every": 1}, "longer": {"revive_every": 1}}.get(name, {})
+    assert train(name, tmp_path, **small).summary["steps"] >= 16 and device.operations > 500
+
+
+def test_only_cuda_gets_copies_that_nobody_waits_for():
+    class Spy:
+        def to(self, _, non_blocking):
+            return non_blocking
+
+    assert [torch_model.to_device(Spy(), torch.device(kind)) for kind in ("cuda", "mps")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("built", "count", "words"),
+    [(False, 0, "built without CUDA"), (True, 0, "does not find"), (True, 1, "cannot start")],
+)
+def test_a_gpu_that_cannot_be_used_gets_its_cause(monkeypatch, built, count, words):
+    monkeypatch.setattr(torch.backends.cuda, "is_built", lambda: built)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: count)
+    monkeypatch.setattr(torch, "ones", Mock(side_effect=RuntimeError("CUDA error: no kernel image is available")))
+    with pytest.raises(InputError, match=f"{words}.*--device cpu"):
+        devices.device_named("cuda")
+
+
+@pytest.mark.parametrize(
+    ("settings", "variable", "expected"),
+    [
+        ({}, "", 1),
+        ({}, "3", 3),
+        ({}, "64", 4),
+        ({"threads": 2}, "1", 2),
+        ({"device": "cuda"}, "", 4),
+        ({"device": "cuda"}, "1", 1),
+    ],
+)
+def test_a_process_takes_one_thread_unless_it_is_told_otherwise(monkeypatch, settings, variable, expected):
+    monkeypatch.setattr(devices, "physical_cores", lambda: 8)
+    monkeypatch.setenv("OMP_NUM_THREADS", variable)
+    assert devices.thread_count(Config(**settings), processes=2) == expected
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a run has one process there")
+def test_a_default_run_on_two_cores_stores_its_processes_resumes_with_them_and_is_compared_by_them(
+    shuangsheng, tiny, tmp_path, monkeypatch
+):
+    (odd := tmp_path / "临时 文件").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(odd))
+    monkeypatch.setattr(helpers, "FEWEST_UPDATES", 1)
+    monkeypatch.setattr(helpers, "physical_cores", lambda: 2)
+    settings = {"threads": 0, "steps": 8 * UPDATE}
+    whole = train(tiny, tmp_path / "whole", **settings)
+    state = load_checkpoint(whole.folder / "last.safetensors")
+    assert state.info["progress"]["updates"] == 4 and "\nprocesses = 2 " in (whole.folder / "config.toml").read_text()
+    assert (state.extras["tables.deals.deck"].array[0] != state.extras["tables.deals.deck"].array[1]).any()
+    with pytest.warns(UserWarning, match="paused"):
+        parted = train(tiny, tmp_path / "parted", minutes=1e-6, **settings)
+
+    monkeypatch.setattr(helpers, "physical_cores", lambda: 1)
+    assert same_state(whole.folder, train(out=parted, resume=True, minutes=0).folder)
+    alone = train(tiny, tmp_path / "alone", seed=1, **settings)
+    groups = json.loads(shuangsheng("compare", whole.folder, alone.folder, "--json")[1])["groups"]
+    assert [group["name"] for group in groups] == ["processes=2", "processes=1"]
+    with pytest.warns(UserWarning, match="had 2 processes, and goes on with 1"):
+        train(out=whole, resume=True, processes=1, steps=9 * UPDATE)
 
 
 def test_threads_step_the_tables_as_one_does(tiny, monkeypatch):
@@ -63,12 +141,12 @@ def test_threads_step_the_tables_as_one_does(tiny, monkeypatch):
 
 def test_a_run_takes_a_process_for_each_core_where_that_can_help(monkeypatch):
     monkeypatch.setattr(helpers, "physical_cores", lambda: 4)
-    monkeypatch.setattr(helpers, "usable_bytes", lambda: 1e11)
+    monkeypatch.setattr(helpers, "PROCESS_BYTES", 1)
     changes = [{}, {"threads": 1}, {"device": "cuda"}, {"steps": 100_000}, {"steps": 1_000_000}, {"processes": 7}]
     found = [helpers.processes_for(replace(Config(), **each), False) for each in changes]
     assert found == ([1] * 5 if os.name == "nt" else [4, 1, 1, 1, 2]) + [7]
     assert helpers.processes_for(Config(), True) == 1
-    monkeypatch.setattr(helpers, "usable_bytes", lambda: 3e9)
+    monkeypatch.setattr(helpers, "PROCESS_BYTES", psutil.virtual_memory().total / 2.5)
     assert helpers.processes_for(Config(), False) <= 2
 
 

@@ -85,6 +85,17 @@ def test_runs_that_differ_only_in_their_seed_are_one_group(shuangsheng, tiny, mo
     assert "not a run folder" in shuangsheng("compare", "nothing")[2]
 
 
+def test_curves_over_decisions_compare_runs_at_the_same_step_however_long_they_took(shuangsheng, tiny):
+    runs = [train(tiny, tiny.parent / str(seed), seed=seed, steps=UPDATE) for seed in range(2)]
+    for run, seconds, rate in zip(runs, (10, 40), (0.483, 0.470), strict=True):
+        curve = [{"steps": 0, "seconds": 0, "win_rate": 0.1}, {"steps": 1000, "seconds": seconds, "win_rate": rate}]
+        (run.folder / "summary.json").write_text(json.dumps(run.summary | {"curve": curve}))
+    (group,) = json.loads(shuangsheng("compare", *(run.folder for run in runs), "--json")[1])["groups"]
+    expected = {"steps": 1000, "seconds": 25, "win_rate": 0.4765, "win_rate_ci": 12.706 * 0.0065}
+    assert group["curve"][-1] == pytest.approx(expected, rel=1e-3)
+    assert (group["curve_by_time"][-1]["seconds"], group["curve_by_time"][-1]["steps"]) == (10, 625)
+
+
 def groups(shuangsheng, *runs):
     status, out, err = shuangsheng("compare", *map(os.fspath, runs), "--json")
     assert (status, err) == (0, "")

@@ -41,7 +41,7 @@ def test_a_config_as_people_save_it_reads_like_a_clean_one(tmp_path, encoding):
         ('rules = "comon"', 'did you mean "common"'),
         ('imitate = "heurstic"', 'did you mean "heuristic"'),
         ('device = "tpu"', "give cpu, cuda"),
-        ('device = "cuda:99"', "does not find"),
+        ('device = "cuda:99"', "device is 'cuda:99'"),
         ("minutes = 0", "minutes and steps are both 0"),
         ("past_share = 0.6\nopponent_share = 0.6", "more than 1"),
         ("tables = 60000\nrollout = 1000", "over the limit"),

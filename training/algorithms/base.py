@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from ...agents.evaluators.base import MASKED
+from ...agents.evaluators.torch_model import to_device
 from ...agents.networks.model import Policy
 from ...env.observation import ObservationLike
 from ...errors import InputError
@@ -103,7 +104,7 @@ class Algorithm(nn.Module):
         device, tensors = next(self.policy.parameters()).device, {}
         for name, array in arrays.items():
             tensor = torch.from_numpy(np.ascontiguousarray(array)).flatten(0, 1)
-            tensors[name] = (tensor.float() if tensor.dtype == torch.float64 else tensor).to(device, non_blocking=True)
+            tensors[name] = to_device(tensor.float() if tensor.dtype == torch.float64 else tensor, device)
         return tensors
 
     def batches(self, rollout: Rollout) -> Iterator[Batch]:
@@ -117,7 +118,7 @@ class Algorithm(nn.Module):
         steps = max(self.ranks.gather(math.ceil(rollout.decisions / self.config.minibatch)))
         for _ in range(self.config.epochs):
             for rows in np.array_split(self.rng.permutation(own), steps):
-                chosen = torch.from_numpy(rows).to(data["mask"].device, non_blocking=True)
+                chosen = to_device(torch.from_numpy(rows), data["mask"].device)
                 yield self.gathered(data, chosen) if len(rows) else {}
 
     def gathered(self, data: Batch, rows: Tensor) -> Batch:

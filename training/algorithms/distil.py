@@ -11,6 +11,7 @@ from torch import Tensor
 from ...agents.evaluators.base import MASKED, SHAPES
 from ...agents.evaluators.belief import belief_from
 from ...agents.evaluators.compiled import softmax
+from ...agents.evaluators.torch_model import to_device
 from ...agents.networks.model import Policy
 from ...env.observation import ObservationLike
 from ...errors import InputError
@@ -72,7 +73,7 @@ class Distil(Algorithm):
             loss = self.loss(batch) if batch else None
             if loss is not None and data:
                 rows = torch.from_numpy(self.rng.integers(len(data["mask"]), size=1 + len(batch["mask"]) // 4))
-                some = self.gathered(data, rows.to(data["mask"].device, non_blocking=True))
+                some = self.gathered(data, to_device(rows, data["mask"].device))
                 loss = loss + self._surprise("search", self.logits(some), some["wanted"])
             self.descend(loss)
 

@@ -17,6 +17,7 @@ from ...errors import InputError, NewerFormat
 from ..config import SHAPE_FIELDS, Config, layered
 from .folder import RunFolder
 from .method import Method
+from .plan import processes_of
 
 VERSION = 1
 OUR_NETWORKS = ("recall", "suits")
@@ -69,6 +70,8 @@ def _read(folder: RunFolder) -> Result:
         if not (method := Method(**summary["method"]) if "method" in summary else _inferred(folder, summary)):
             raise unfinished
         settings = dict(method.settings)
+        if not settings["processes"] and is_whole(folder.last):  # earlier releases did not store the number
+            settings["processes"] = processes_of(load_checkpoint(folder.last))
         if settings["network"] not in OUR_NETWORKS:  # it has no such sizes
             settings = {f"critic_{name}" if name in SHAPE_FIELDS else name: each for name, each in settings.items()}
         run = Result(folder.path, settings.pop("seed"), replace(method, settings=settings), summary)
@@ -127,7 +130,8 @@ def _group(runs: Sequence[Result], methods: Sequence[Method]) -> Json:
         "seconds": float(np.mean([each["seconds"] for each in summaries])),
         "results": results,
         "curve_against": runs[0].method.settings["eval_opponent"],
-        "curve": _mean_curve([each["curve"] for each in summaries]),
+        "curve": _mean_curve([each["curve"] for each in summaries], "steps"),
+        "curve_by_time": _mean_curve([each["curve"] for each in summaries], "seconds"),
     }
 
 
@@ -146,17 +150,17 @@ def _over_seeds(name: str, results: Sequence[Json]) -> Json:
     return {name: float(np.mean(values)), f"{name}_ci": results[0].get(f"{name}_ci", 0.0) if margin == 0 else margin}
 
 
-def _mean_curve(curves: Sequence[Sequence[Json]]) -> list[Json]:
-    """Runs are measured at different moments, so each is read off at the same times, as far as the shortest goes."""
-    columns = [
-        {name: [point[name] for point in curve] for name in ("seconds", "steps", "win_rate")} for curve in curves
+def _mean_curve(curves: Sequence[Sequence[Json]], axis: str) -> list[Json]:
+    """Reads all runs at the same `steps`, or at the same `seconds`, as far as the shortest run goes."""
+
+    def readings(name: str, at: float) -> list[float]:
+        return [np.interp(at, [point[axis] for point in curve], [point[name] for point in curve]) for curve in curves]
+
+    return [
+        {name: float(np.mean(readings(name, at))) for name in ("seconds", "steps")}
+        | _over_seeds("win_rate", [{"win_rate": each} for each in readings("win_rate", at)])
+        for at in np.linspace(0, min(curve[-1][axis] for curve in curves), CURVE_POINTS)
     ]
-    points = []
-    for seconds in np.linspace(0, min(each["seconds"][-1] for each in columns), CURVE_POINTS):
-        steps, rates = ([np.interp(seconds, c["seconds"], c[name]) for c in columns] for name in ("steps", "win_rate"))
-        rate = _over_seeds("win_rate", [{"win_rate": each} for each in rates])
-        points.append({"seconds": float(seconds), "steps": float(np.mean(steps)), **rate})
-    return points
 
 
 def is_our_plot(path: Path) -> bool:

@@ -15,12 +15,11 @@ import psutil
 from ...errors import InputError
 from ..config import Config
 from ..devices import physical_cores
-from ..memory import BESIDE_AN_OBSERVATION, usable_bytes
 from ..ranks import Ranks
 
 MOST_PROCESSES = 16  # each has its own tables, so more would make the batches needlessly large
 FEWEST_UPDATES = 24  # that a budget in steps must be left with
-PROCESS_BYTES, OBSERVATION_BYTES = 1e9, 8000  # generous, since the exact check comes later and refuses
+PROCESS_BYTES = 2e9  # of the machine's memory
 INTERFACE = "GLOO_SOCKET_IFNAME"
 READY = b"ready\n"
 
@@ -31,9 +30,8 @@ def processes_for(config: Config, has_objects: bool) -> int:
         raise InputError("processes is above 1, but a class or an agent is given as an object; name it as py:FILE:NAME")
     if config.processes or config.threads or config.device != "cpu" or has_objects or os.name == "nt":
         return config.processes or 1
-    decisions = config.tables * config.rollout
-    fitting = usable_bytes() / (PROCESS_BYTES + 2 * decisions * (OBSERVATION_BYTES + BESIDE_AN_OBSERVATION))
-    worthwhile = config.steps / (FEWEST_UPDATES * decisions) or MOST_PROCESSES
+    fitting = psutil.virtual_memory().total / PROCESS_BYTES
+    worthwhile = config.steps / (FEWEST_UPDATES * config.tables * config.rollout) or MOST_PROCESSES
     return max(1, int(min(physical_cores(), MOST_PROCESSES, fitting, worthwhile)))
 
 
@@ -51,14 +49,7 @@ def with_helpers(count: int) -> Iterator[Ranks]:
                 stack.callback(os.environ.pop, INTERFACE)
         errors, helpers = stack.enter_context((folder / "errors").open("ab")), []
         for rank in range(1, count):
-            command = [
-                sys.executable,
-                "-m",
-                f"{__package__}.helper",
-                str(rank),
-                str(count),
-                (folder / "meeting").as_uri(),
-            ]
+            command = [sys.executable, "-m", f"{__package__}.helper", str(rank), str(count), str(folder / "meeting")]
             paths = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONSAFEPATH": "1"}
             helper = subprocess.Popen(
                 command,
@@ -73,7 +64,7 @@ def with_helpers(count: int) -> Iterator[Ranks]:
         try:
             if not all(helper.stdout and helper.stdout.readline() == READY for helper in helpers):
                 raise RuntimeError
-            with Ranks(0, count, (folder / "meeting").as_uri()) as ranks:
+            with Ranks(0, count, str(folder / "meeting")) as ranks:
                 yield ranks
         except RuntimeError:
             for helper in helpers:

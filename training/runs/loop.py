@@ -27,7 +27,7 @@ from ...export.bundle import about_policy
 from ...export.graphs import with_metadata
 from ...files import write_whole
 from ..config import CODE_FIELDS, Config
-from ..devices import physical_cores
+from ..devices import thread_count
 from ..memory import within_memory
 from ..ranks import Ranks
 from ..trainer import Trainer
@@ -75,8 +75,14 @@ def finished_run(
 
 
 def trained(plan: Plan, ranks: Ranks, folder: RunFolder, resume: bool, stack: ExitStack) -> Trainer:
-    torch.set_num_threads(plan.config.threads or max(1, physical_cores() // ranks.here))
-    trainer = Trainer(replace(plan, folder=folder.path), ranks, stack)
+    if plan.saved and plan.saved.processes != ranks.size and ranks.is_chief:
+        change = f"the run had {plan.saved.processes} processes, and goes on with {ranks.size}"
+        warnings.warn(f"{change}, which changes the size of its batches", stacklevel=1)
+    # Both numbers change the weights, so the run's config keeps them.
+    config = replace(plan.config, processes=ranks.size, threads=thread_count(plan.config, ranks.here))
+    plan = replace(plan, config=config, folder=folder.path)
+    torch.set_num_threads(config.threads)
+    trainer = Trainer(plan, ranks, stack)
     if plan.resumed:
         state.resume(trainer, plan.resumed)
         _go_on(trainer, plan, folder)

@@ -126,6 +126,7 @@ def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str,
         raise NewerFormat(f"the training state in {folder.last}")
     fixed = {name: DEFAULTS[name] for name in FIXED_FOR_A_RUN} | state.info["fixed"]
     saved, before = layered(fixed, folder.settings()), state.info["file_settings"]
+    saved = replace(saved, processes=processes_of(state))
     changes = {**_edits(before, file_settings), **flags}
     if saved.minutes and saved.steps:  # a paused run keeps its schedule
         changes = {"minutes": saved.minutes, "steps": saved.steps, **changes}
@@ -140,6 +141,11 @@ def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str,
     return Plan(
         config, file_settings or before, state, in_file=new & {*file_settings}, flags=new & {*flags}, saved=saved
     )
+
+
+def processes_of(state: Checkpoint) -> int:
+    """How many processes a saved run had: it holds the half-played deals of each."""
+    return state.extras["tables.deals.deck"].shape[0]
 
 
 def _edits(before: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:

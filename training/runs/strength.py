@@ -49,8 +49,9 @@ def curves_picture(groups: Sequence[dict[str, Any]], over: str, mark: dict[str, 
     for axes, name, unit, label in ((by_time, "seconds", 60, "minutes"), (by_steps, "steps", 1e6, "million decisions")):
         lines = []
         for group in groups:
+            curve = group.get("curve_by_time", group["curve"]) if axes is by_time else group["curve"]
             x, rates, margins = (
-                np.array([point[key] or 0 for point in group["curve"]]) for key in (name, "win_rate", "win_rate_ci")
+                np.array([point[key] or 0 for point in curve]) for key in (name, "win_rate", "win_rate_ci")
             )
             lines += axes.plot(x / unit, 100 * rates)
             low, high = (100 * np.clip(rates + side * margins, 0, 1) for side in (-1, 1))
