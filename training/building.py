@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from torch import nn
 
-from ..agents.checkpoints.blobs import Blobs, under, without
+from ..agents.checkpoints.blobs import Blobs, without
 from ..agents.checkpoints.file import ONNX, TORCHSCRIPT, Stored
-from ..agents.checkpoints.tensors import as_tensors
+from ..agents.checkpoints.tensors import as_tensors, restored
 from ..agents.networks.model import Critic, Model, Policy
 from ..agents.networks.named import CRITICS, NETWORKS, name_of
 from ..errors import InputError
@@ -72,7 +72,7 @@ def _start(model: Model, stored: Stored, setting: str) -> None:
     if name_of(type(network)) == stored.model in GROWING and is_larger(
         network.settings, {"observation": 1} | stored.settings
     ):
-        grow(network, as_tensors(under("network.", stored.weights)))
+        grow(network, restored(stored).network)
     else:
         load(model, stored.weights, setting)
 

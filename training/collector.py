@@ -9,6 +9,7 @@ import numpy as np
 
 from ..agents.base import MoveAgent
 from ..agents.evaluators.base import MASKED, considered
+from ..agents.policy import PolicyAgent
 from ..env.deals import Deals
 from ..env.observation import state_encoding
 from ..env.rules import Rules
@@ -24,7 +25,7 @@ from .standings import next_setups
 from .teachers import Teacher
 from .threads import Threads
 
-NOBODY, LEARNER, PAST, STRANGER, FIXED = range(-1, 4)  # further opponents follow the last
+NOBODY, LEARNER, GREEDY, PAST, STRANGER, FIXED = range(-1, 5)  # further opponents follow the last
 
 
 def tables_by_share(config: Config) -> dict[str, int]:
@@ -32,7 +33,7 @@ def tables_by_share(config: Config) -> dict[str, int]:
     return dict(zip(SHARES, np.diff(ends, prepend=0).tolist(), strict=True))
 
 
-def seating(config: Config) -> np.ndarray:
+def seating(config: Config, greedy_share: float) -> np.ndarray:
     """Who sits where, `[table, seat]`. The seat that deals is random, so fixed seats are fair."""
     seats = np.full((config.tables, 4), LEARNER)
     against, beside, past, strange = np.cumsum(list(tables_by_share(config).values()))
@@ -40,6 +41,7 @@ def seating(config: Config) -> np.ndarray:
     seats[against:beside, 2:] = FIXED
     seats[beside:past, 1::2] = PAST
     seats[past:strange, 2:] = STRANGER
+    seats[config.tables - int(greedy_share * (config.tables - strange)) :] = GREEDY
     return seats
 
 
@@ -58,7 +60,7 @@ class Collector:
         sizes = {name: each.size for name, each in self._states.items()}
         self._rollout = Rollout.empty(self._length, config.tables, self._encoding.size, sizes)
         self._rows = np.arange(config.tables, dtype=np.int64)
-        self._seats = seating(config)
+        self._seats = seating(config, algorithm.greedy_share)
         self.opponents = self._drawn_opponents(config.tables, rng)  # by table, for the present deal
         self._act_takes = inspect.signature(algorithm.act).parameters
         self._note_position(0, None)  # compiles now, before the run's clock starts
@@ -67,6 +69,7 @@ class Collector:
         """With a teacher, all seats make its moves, and the policy only orders their cards."""
         deals, time, decisions = self.deals, 0, 0
         self._network = self.algorithm.policy.evaluator()
+        others = {**others, GREEDY: PolicyAgent("greedy", "", self._network)}
         if teacher:
             teacher.begin(deals, rng)
         while (players := self._note_position(time, teacher)).max() > NOBODY and time < self._length:
@@ -94,6 +97,7 @@ class Collector:
         self._threads.share(observe, len(deals))
         rollout.team[time] = 1 - 2 * (deals.now["seat"] % 2)
         rollout.learner[time] = (players == LEARNER) & (teacher.is_model(deals) if teacher else True)
+        rollout.greedy[time] = players == GREEDY
         rollout.worth[time] = self._rewards.of_outcomes(deals.table, deals.now["seat"])
         rollout.fresh_move[time] = deals.now["picked"][:, 0] == 0
         return players

@@ -41,7 +41,9 @@ class Config:
     init: str = _setting(
         "", "start from this checkpoint, run folder or `best`, with its sizes or, if they are given, larger ones"
     )
-    imitate: str = _setting("heuristic", "the agent, or the .jsonl file of recorded deals, to imitate at first")
+    imitate: str = _setting(
+        "heuristic", "the agent, `opponent`, or the .jsonl file of recorded deals, to imitate at first"
+    )
     imitate_player: str = _setting("", "of recorded deals, learn only from the seats with this name")
     imitation_steps: int = _setting(
         500_000, "decisions of imitation; `init` makes it 0 unless it is given too", 0, 2**62
@@ -107,7 +109,9 @@ class Config:
     point_shaping: float = _setting(1.0, "reward at once for 40 points, taken back at the end; not in PPO", 0, 100)
     averaging: float = _setting(0.9, "the saved policy keeps this share of itself at each update", 0, 0.9999)
 
-    eval_opponent: str = _setting("heuristic", "the agent that progress is measured against")
+    eval_opponent: str = _setting(
+        "heuristic", "the agent that progress is measured against, or `opponent`, `teacher` or `start`"
+    )
     eval_every: int = _setting(2_000_000, "decisions between measurements", 1, 2**62)
     eval_deals: int = _setting(2000, "deals in one measurement; the closing ones have twice as many", 4, 10**7)
     checkpoint_seconds: float = _setting(60.0, "time between saves of the state that `--resume` reads", 0, 1e6)

@@ -8,9 +8,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from ..agents.evaluators.recall_inputs import POOLS
 from ..agents.networks.layers import Layer
 
 GROWING = ("recall", "outcome")
@@ -22,19 +21,18 @@ def is_larger(settings: Mapping[str, int], before: Mapping[str, int]) -> bool:
 
 
 @torch.no_grad()
-def grow(network: nn.Module, weights: Mapping[str, Tensor]) -> None:
-    """A guesser is left behind."""
+def grow(network: nn.Module, smaller: nn.Module) -> None:
+    """Copies each layer of the smaller network into a corner of the same layer of `network`."""
+    before = dict(smaller.named_modules())
+    if "guesser" in before:
+        network.use_guesser(True)  # type: ignore[operator]
     for name, layer in network.named_modules():
         if not isinstance(layer, Layer):
             continue
-        if (old := weights.get(f"{name}.weight")) is None:
+        if not isinstance(old := before.get(name), Layer):
             layer.weight *= NEW_LAYER_GAIN
             continue
-        columns = torch.arange(old.shape[1])
-        if name == "encoder.entry":  # it reads the table, and then each pool of the suits
-            before, now = len(weights["encoder.suit.bias"]), len(network.get_parameter("encoder.suit.bias"))
-            pools = layer.in_features - now * torch.arange(POOLS, 0, -1)[:, None] + torch.arange(before)
-            columns[-POOLS * before :] = pools.flatten()
-        layer.weight[: None if name == "query" else len(old)] = 0  # a query's new outputs meet the scorer's
-        layer.weight[: len(old), columns] = old
-        layer.bias[: len(old)] = weights[f"{name}.bias"]
+        layer.weight[: None if name == "query" else old.out_features] = 0  # a query's new outputs meet the scorer's
+        for block, values in zip(layer.weight.split(layer.blocks, 1), old.weight.split(old.blocks, 1), strict=True):
+            block[: len(values), : values.shape[1]] = values
+        layer.bias[: old.out_features] = old.bias

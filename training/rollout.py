@@ -10,7 +10,7 @@ import numpy as np
 from ..agents.evaluators.base import SCORES
 from ..env.terms import ACTIONS
 
-POSITIONS = ("observation", "mask", "team", "learner", "fresh_move", "worth")
+POSITIONS = ("observation", "mask", "team", "learner", "greedy", "fresh_move", "worth")
 DECISIONS = ("action", "log_probability", "wanted", "reward", "score", "outcome", "foreseen", "done", "opponent")
 
 
@@ -22,6 +22,7 @@ class Rollout:
     mask: np.ndarray
     team: np.ndarray  # +1 where seat 0 or 2 is to act, else -1
     learner: np.ndarray  # the learner is to act
+    greedy: np.ndarray  # see `Algorithm.greedy_share`
     fresh_move: np.ndarray  # no card is picked yet
     worth: np.ndarray  # to the team to act, the reward for each outcome
     states: dict[str, np.ndarray]  # see `Algorithm.state_groups`
@@ -46,6 +47,7 @@ class Rollout:
             mask=np.zeros((*positions, ACTIONS), np.int8),
             team=np.zeros(positions, np.float32),
             learner=np.zeros(positions, np.bool_),
+            greedy=np.zeros(positions, np.bool_),
             fresh_move=np.zeros(positions, np.bool_),
             worth=np.zeros((*positions, len(SCORES)), np.float32),
             states={name: np.zeros((*positions, each), np.uint8) for name, each in state_sizes.items()},

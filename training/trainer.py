@@ -6,16 +6,19 @@ import copy
 import time
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 import torch
 
 from ..agents.base import MoveAgent
+from ..agents.checkpoints.playing import agent_from
 from ..agents.loading import agent_of, seated
 from ..agents.naming import RULE_BOTS
 from ..agents.networks.model import Policy
 from ..agents.policy import PolicyAgent
 from ..env.rules import Rules
+from ..errors import InputError
 from .algorithms.base import SET_BY_TRAINER
 from .algorithms.distil import Distil
 from .building import Builder, saved_policy
@@ -23,6 +26,7 @@ from .collector import FIXED, PAST, STRANGER, Collector
 from .config import Config
 from .devices import computing_on, device_named
 from .idle import idle_settings, refuse_idle
+from .learnable import refuse_unlearnable
 from .memory import check_memory
 from .optimizers import optimizer_named
 from .own.attributes import Attributes, unpack
@@ -36,6 +40,7 @@ from .runs.plan import Plan
 from .teachers import AgentTeacher, RecordTeacher, Teacher, names_records
 from .threads import Threads
 from .tutor import Tutor
+from .warm_start import START
 
 
 @dataclass
@@ -56,7 +61,7 @@ class Trainer:
     def __init__(self, plan: Plan, ranks: Ranks, stack: ExitStack) -> None:
         self.config = config = plan.config
         self.ranks, self.progress = ranks, Progress()
-        self.rules = tuple(Rules.load(each) for each in config.rules)
+        self.rules = tuple(Rules.load(each) for each in config.rules[: config.tables])  # the rest get no table
         device, builder = device_named(config.device), Builder(plan)
         stack.enter_context(computing_on(device))
         ranks.connect(device)
@@ -70,6 +75,8 @@ class Trainer:
         check_memory(config, algorithm, ranks.here)
         steps_done = plan.resumed.info["steps"] if plan.resumed else 0
         refuse_idle(idle_settings(config, algorithm, steps_done), plan.in_file, plan.flags)
+        if not plan.resumed or {"rules", "match_share"} & {*plan.in_file, *plan.flags}:
+            refuse_unlearnable(config, self.saved.encoding.groups)
         self.idle = {name for each in idle_settings(config, algorithm) for name in each.settings}
         self.stored = Packer(self.saved)
         weights = [weight for weight in algorithm.to(device).parameters() if weight.requires_grad]
@@ -82,7 +89,11 @@ class Trainer:
         shares = config.opponent_share or config.partner_share
         self.fixed = [seated(each, stack) for each in plan.given("opponent") if shares]
         self.strangers = [seated(name, stack) for name in config.strangers if config.stranger_share]
-        self.rival = agent_of(plan.given("eval_opponent"), stack)
+        self.start = plan.start and agent_from(plan.start, START, Path(config.init))
+        if config.eval_opponent == START and not self.start:
+            raise InputError(f'eval_opponent is "{START}", but the run starts from no policy; add --init')
+        given = self.start if config.eval_opponent == START else plan.given("eval_opponent")
+        self.rival = agent_of(given, stack)
         # It may have to compile the game, so a wrong name is refused first.
         self.collector = Collector(
             algorithm, self.rules, rollouts, stack.enter_context(Threads(torch.get_num_threads()))

@@ -10,13 +10,16 @@ from ..evaluators.base import Evaluator
 from ..evaluators.compiled import CompiledCritic, CompiledRecall
 from ..policy import PolicyAgent
 from .blobs import under
-from .file import ONNX, Stored, load_checkpoint, refusing_others
+from .file import ONNX, Checkpoint, Stored, load_checkpoint, refusing_others
 
 COMPILED: dict[str, Callable[..., Evaluator]] = {"recall": CompiledRecall, "outcome": CompiledCritic}
 
 
 def checkpoint_agent(name: str, path: Path) -> PolicyAgent:
-    checkpoint = load_checkpoint(path)
+    return agent_from(load_checkpoint(path), name, path)
+
+
+def agent_from(checkpoint: Checkpoint, name: str, path: Path) -> PolicyAgent:
     with refusing_others(path):
         network = _evaluator(checkpoint.policy, encoding)
         network.heads = [head for head in network.heads if head in ("logits", *checkpoint.trained)]

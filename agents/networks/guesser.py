@@ -26,8 +26,8 @@ class Guesser(nn.Module):
         super().__init__()
         reads = inputs.policy_inputs(observation)
         trunk_width, width, card_width = width, width // 2, card_width // 2
-        self.suit = Layer(np.r_[reads.suit.scales, np.ones(suit_width)], width, 1.4, relu=True)
-        self.table = Layer(np.r_[reads.table.scales, np.ones(trunk_width)], width, 0.5)
+        self.suit = Layer(reads.suit.scales, width, 1.4, relu=True, units=[suit_width])
+        self.table = Layer(reads.table.scales, width, 0.5, units=[trunk_width])
         self.mixed = Layer(width, width, 1.4, relu=True)
         self.context = Layer(width, card_width, 1.0)
         self.slot = Layer(SLOTS, card_width, 2.0)  # reads a one-hot vector

@@ -57,13 +57,17 @@ class Layer(nn.Linear):
 
     scales: Tensor | None
 
-    def __init__(self, inputs: int | np.ndarray, outputs: int, gain: float, relu: bool = False) -> None:
-        """`inputs` is their number, or their scales."""
-        super().__init__(inputs if isinstance(inputs, int) else len(inputs), outputs)
+    def __init__(
+        self, inputs: int | np.ndarray, outputs: int, gain: float, relu: bool = False, units: Sequence[int] = ()
+    ) -> None:
+        """`inputs` is their number, or their scales. After them it reads the `units` of some other layers."""
+        self.blocks = [inputs if isinstance(inputs, int) else len(inputs), *units]  # each can grow by itself
+        super().__init__(sum(self.blocks), outputs)
         nn.init.normal_(self.weight, std=gain * self.in_features**-0.5)
         nn.init.zeros_(self.bias)
         self.relu = relu
-        self.register_buffer("scales", None if isinstance(inputs, int) else torch.tensor(inputs).float(), False)
+        scales = None if isinstance(inputs, int) else torch.tensor(np.r_[inputs, np.ones(sum(units))]).float()
+        self.register_buffer("scales", scales, persistent=False)
 
     def forward(self, values: Tensor) -> Tensor:
         weight = self.weight if self.scales is None else self.weight * self.scales
@@ -83,10 +87,7 @@ class Encoder(nn.Module):
         super().__init__()
         self.suit = Layer(suit, suit_width, 1.4, relu=True)
         self.suit_layers = nn.ModuleList(Layer(suit_width, suit_width, 0.7, relu=True) for _ in range(suit_depth))
-        pooled = POOLS * suit_width
-        self.entry = Layer(
-            table + pooled if isinstance(table, int) else np.r_[table, np.ones(pooled)], width, 1.0, True
-        )
+        self.entry = Layer(table, width, 1.0, relu=True, units=[suit_width] * POOLS)
         self.layers = nn.ModuleList(Layer(width, width, 0.7, relu=True) for _ in range(depth))
 
     def forward(self, table: Tensor, suits: Tensor) -> tuple[Tensor, Tensor]:

@@ -135,7 +135,7 @@ def test_earlier_policies_are_shipped_unchanged_and_serve_as_a_start(tiny):
     assert first.policy == load_checkpoint(checkpoint_path("best-1")).policy
 
 
-def test_the_belief_algorithm_changes_the_belief_alone_resumes_exactly_and_later_ppo_drops_its_guesser(tiny, seen):
+def test_the_belief_algorithm_changes_the_belief_alone_resumes_exactly_and_later_training_keeps_its_guesser(tiny, seen):
     first = train(tiny, tiny.parent / "first", network="recall")
     settings = {
         "init": str(first.folder),
@@ -148,8 +148,9 @@ def test_the_belief_algorithm_changes_the_belief_alone_resumes_exactly_and_later
     before, after = (load_agent(run.folder).network for run in (first, whole))
     assert np.array_equal(before("logits", *seen), after("logits", *seen))
     assert np.abs(before("belief", *seen) - after("belief", *seen)).max() > 0.005
-    later = train(tiny, tiny.parent / "later", init=str(whole.folder), steps=1)
-    assert load_agent(later.folder).network.guesser is None
+    grown = train(tiny, tiny.parent / "grown", init=str(whole.folder), steps=1, width=12, suit_width=6, card_width=8)
+    for path in (grown.folder / "checkpoints").iterdir():
+        np.testing.assert_allclose(load_agent(path).network("belief", *seen), after("belief", *seen), atol=1e-3)
 
 
 def test_the_belief_algorithm_keeps_the_rules_that_a_policy_was_trained_under(tiny):

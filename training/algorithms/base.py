@@ -37,6 +37,7 @@ class Algorithm(nn.Module):
     needs_state = False  # `batch["state"]` is the environment's `state()`, hidden cards included
     shapes_points = True  # the rollout's reward has `config.point_shaping`
     keeps_play = False  # it changes none of the policy's moves, so the heads and the critic stay as good as they are
+    greedy_share = 0.0  # of the self-play tables: the policy plays its likeliest cards there, and is not the learner
 
     # Set by the trainer.
     optimizer: torch.optim.Optimizer
@@ -50,8 +51,6 @@ class Algorithm(nn.Module):
         self.opponent_weights = np.array(config.opponent_weights or [1.0] * len(config.opponent))
         self._logged: dict[str, list[Tensor | float]] = defaultdict(list)
         self._learned: set[str] = set()
-        if not self.keeps_play:
-            policy.use_guesser(False)  # it fits one policy's habits
 
     def saved_agent(self) -> nn.Module:
         """Which of its modules is measured and saved: the policy, a copy of it, or another network."""

@@ -9,8 +9,10 @@ import torch
 from torch import Tensor
 
 from ...agents.manners import READS, decent_among
+from ...agents.networks.model import Policy
 from ...env.observation import ObservationLike
 from ...errors import InputError
+from ..config import Config
 from ..rollout import Rollout
 from .base import Algorithm, Batch
 from .belief import belief_loss
@@ -18,6 +20,7 @@ from .returns import lambda_returns
 
 SURE_FLOOR, ADVANTAGE_FLOOR = 0.02, 0.1  # give every decision some chance to be drawn
 GUESSING_SHARE = 0.5  # of a batch, for the belief: neighbouring positions hide the same cards
+GREEDY_SHARE = 0.4
 FOR_CRITIC = ("critic_state", "critic_target")
 
 
@@ -26,6 +29,12 @@ class PPO(Algorithm):
 
     shapes_points = False  # its critic is shown the points, which does the same
     imitating = False
+
+    def __init__(self, policy: Policy, config: Config) -> None:
+        super().__init__(policy, config)
+        # A guesser is fitted to what the likeliest cards give away, and sampled cards would teach it to ignore that.
+        if config.belief_weight and getattr(policy.network, "guesser", None):
+            self.greedy_share = GREEDY_SHARE
 
     @property
     def entropy_weight(self) -> float:
@@ -54,7 +63,7 @@ class PPO(Algorithm):
         worth = np.dstack([rollout.worth * foresees, np.ones_like(rollout.team)])
         values = np.einsum("tns,tns->tn", guesses, worth)
         returns = np.einsum("tns,tns->tn", lambda_returns(rollout, guesses, rest, self.config.gae_lambda), worth[:-1])
-        own = np.flatnonzero(rollout.learner[:-1])
+        own, greedy = np.flatnonzero(rollout.learner[:-1]), np.flatnonzero(rollout.greedy[:-1])
         return {
             "critic_target": lambda_returns(rollout, guesses, rest, self.config.critic_lambda),
             # The critic's decisions are drawn evenly.
@@ -62,6 +71,7 @@ class PPO(Algorithm):
             # What the critic says with the real hands is, on average, what this seat can expect.
             "outcome_target": guesses[:-1, :, :-1],
             **self.policy_targets(rollout, returns - values[:-1], values),
+            **({"greedy_row": self.rng.choice(greedy, rollout.action.shape)} if len(greedy) else {}),
             **({"indecent": self.indecent_actions(rollout)} if self.config.manners_weight else {}),
         }
 
@@ -73,6 +83,9 @@ class PPO(Algorithm):
 
     def gathered(self, data: Batch, rows: Tensor) -> Batch:
         batch = super().gathered({name: each for name, each in data.items() if name not in FOR_CRITIC}, rows)
+        if "greedy_row" in batch:
+            rows = batch["greedy_row"][: 1 + len(rows) // 4]
+            batch |= {f"greedy_{name}": data[name].index_select(0, rows) for name in ("observation", "mask", "places")}
         return batch | super().gathered({name: data[name] for name in FOR_CRITIC}, batch["critic_row"].flatten())
 
     def loss(self, batch: Batch) -> Tensor:
@@ -86,8 +99,12 @@ class PPO(Algorithm):
             self.log("loss/manners", manners := (chances * weight).mean())
             loss = loss + config.manners_weight * manners
         if "belief" in heads and config.belief_weight:
-            rows = slice(1 + int(GUESSING_SHARE * len(weight)))
-            belief = belief_loss(outputs.of("belief", rows), batch["places"][rows] * weight[rows, None])
+            if "greedy_row" in batch:
+                logits = self.policy.outputs(batch["greedy_observation"], batch["greedy_mask"]).of("belief")
+                belief = belief_loss(logits, batch["greedy_places"])
+            else:
+                rows = slice(1 + int(GUESSING_SHARE * len(weight)))
+                belief = belief_loss(outputs.of("belief", rows), batch["places"][rows] * weight[rows, None])
             self.log("loss/belief", belief)
             loss = loss + config.belief_weight * self.learned("belief", belief)
         if "outcome" in heads and config.outcome_weight:

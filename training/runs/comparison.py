@@ -129,7 +129,7 @@ def _group(runs: Sequence[Result], methods: Sequence[Method]) -> Json:
         "steps": float(np.mean([each["steps"] for each in summaries])),
         "seconds": float(np.mean([each["seconds"] for each in summaries])),
         "results": results,
-        "curve_against": runs[0].method.settings["eval_opponent"],
+        "curve_against": summaries[0].get("curve_against", runs[0].method.settings["eval_opponent"]),
         "curve": _mean_curve([each["curve"] for each in summaries], "steps"),
         "curve_by_time": _mean_curve([each["curve"] for each in summaries], "seconds"),
     }

@@ -25,6 +25,7 @@ class RunFolder:
         self.config = path / "config.toml"
         self.last = path / "last.safetensors"
         self.best = path / BEST_FILE
+        self.start = path / "start.safetensors"  # only of a warm start
         self.best_onnx = self.best.with_suffix(".onnx")  # only of a user's network
         self.summary = path / "summary.json"
         self.curve = path / "curve.png"
@@ -55,7 +56,7 @@ class RunFolder:
             raise InputError(f"{lacking}; go on in a new folder, with --init {shell_word(self.path)} and another --out")
         if self.config.exists() and not self.last.exists() and not written_by_a_run(self.config):
             raise InputError(f"{self.config} is not a run's, and a run there would overwrite it; choose another --out")
-        if self.config.exists() and (self.last.exists() or self._holds_only(self.config)):
+        if self.config.exists() and (self.last.exists() or self._holds_only(self.config, self.start)):
             if not resume:
                 raise InputError(f"{self.path} already holds a run; add --resume to go on, or choose another --out")
         elif not self._holds_only():

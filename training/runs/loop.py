@@ -31,6 +31,7 @@ from ..devices import thread_count
 from ..memory import within_memory
 from ..ranks import Ranks
 from ..trainer import Trainer
+from ..warm_start import START
 from . import state
 from .folder import RunFolder
 from .helpers import processes_for, with_helpers
@@ -71,7 +72,7 @@ def finished_run(
                 trainer = trained(plan, ranks, folder, resume, stack)
         if ranks.is_chief:
             _warn_if_unfinished(plan.config, trainer.progress.steps)
-        yield plan, _summarise(trainer, folder, trainer.rival) if ranks.is_chief else None
+        yield plan, _summarise(trainer, folder) if ranks.is_chief else None
 
 
 def trained(plan: Plan, ranks: Ranks, folder: RunFolder, resume: bool, stack: ExitStack) -> Trainer:
@@ -92,6 +93,8 @@ def trained(plan: Plan, ranks: Ranks, folder: RunFolder, resume: bool, stack: Ex
     if not trainer.is_done:
         ranks.from_chief(folder.set_summary_aside)
     ranks.from_chief(lambda: write_whole(folder.config, plan.config.to_toml(trainer.idle)))
+    if init := plan.init:
+        ranks.from_chief(lambda: save_checkpoint(replace(init, extras={}), folder.start))
     with closing(_Loop(plan, trainer, folder, trainer.rival)) as loop:
         loop.run()
     return trainer
@@ -222,15 +225,20 @@ def _warn_if_unfinished(config: Config, steps: int) -> None:
         warnings.warn("the run ended while still imitating; lower --imitation-steps to reach self-play", stacklevel=1)
 
 
-def _summarise(trainer: Trainer, folder: RunFolder, opponent: Agent) -> dict[str, Any]:
+def _summarise(trainer: Trainer, folder: RunFolder) -> dict[str, Any]:
     """Measure the best checkpoint on deals that played no part in choosing it."""
     best, progress = load_checkpoint(folder.best), trainer.progress
     agent = checkpoint_agent("best", folder.best)
+    rivals = [load_agent("random"), load_agent("heuristic"), *trainer.fixed, trainer.start, trainer.rival]
     results = {
         rival.name: {"version": rival.version}
         | measure(agent, rival, trainer.rules, 2 * trainer.config.eval_deals, CLOSING_SEED, Ranks())
-        for rival in {each.name: each for each in (load_agent("random"), load_agent("heuristic"), opponent)}.values()
+        for rival in {each.name: each for each in rivals if each}.values()
     }
+    gain = results.get(START)
+    if gain and not trainer.algorithm.keeps_play and gain["win_rate"] - gain["win_rate_ci"] <= 0.5:
+        found = in_words(gain, "it") if best.info["steps"] else "that is still the best policy"
+        warnings.warn(f"the run never clearly beat its starting point ({found}); train for longer", stacklevel=1)
     summary = {
         "version": SUMMARY_VERSION,
         "steps": progress.steps,
@@ -240,8 +248,8 @@ def _summarise(trainer: Trainer, folder: RunFolder, opponent: Agent) -> dict[str
         "method": asdict(trainer.method),
         "results": results,
         "curve": progress.curve,
+        "curve_against": trainer.rival.name,
     }
-    run = {"name": folder.path.name, "curve": progress.curve, "curve_against": opponent.name}
-    write_whole(folder.curve, curves_picture([run], "deals"))
+    write_whole(folder.curve, curves_picture([summary | {"name": folder.path.name}], "deals"))
     write_whole(folder.summary, json.dumps(summary, indent=1) + "\n")
     return summary

@@ -37,7 +37,8 @@ class Method:
     def after(self, before: Method, fraction_done: float) -> Method:
         """This method, where it goes on from what another has trained so far."""
         versions = {name: each for name, each in before.versions.items() if name in self.settings} | self.versions
-        pauses = ("minutes",) if self.settings["steps"] and before.settings["steps"] else ()
+        pauses: tuple[str, ...] = ("minutes",) if self.settings["steps"] and before.settings["steps"] else ()
+        pauses += tuple(name for name in ("processes", "threads") if not before.settings.get(name))  # not stored then
         changed = {
             name: f"{value} {before.versions[name]}" if name in before.versions else value
             for name, value in before.settings.items()

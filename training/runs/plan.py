@@ -15,8 +15,11 @@ from ...agents.networks.named import CRITICS, NETWORKS
 from ...env.rules import PRESETS, Rules
 from ...errors import InputError, NewerFormat, quoted, shell_word
 from ..config import CODE_FIELDS, DEFAULTS, SHAPE_FIELDS, Config, layered, located, read_settings
+from ..config import PRESETS as CONFIGS
 from ..growing import GROWING
+from ..learnable import USUAL_MATCH_SHARE, needed_groups, needs_matches
 from ..teachers import names_records
+from ..warm_start import GENTLE_STEPS, inherited
 from .folder import RunFolder, written_by_a_run
 from .method import short_name
 
@@ -33,6 +36,7 @@ class Plan:
     file_settings: dict[str, Any]  # what the config file said, so that a resumed run can tell what was edited
     resumed: Checkpoint | None = None
     init: Checkpoint | None = None
+    start: Checkpoint | None = None  # `init` as it was when the run began
     objects: dict[str, Any] = field(default_factory=dict)  # by setting
     # The settings that were asked for, and so must do something.
     in_file: Collection[str] = ()
@@ -43,6 +47,12 @@ class Plan:
     def given(self, setting: str) -> Any:
         """One of `MAY_BE_OBJECTS`: the object, or else the name; for `opponent`, several."""
         names = getattr(self.config, setting)
+        if names == "opponent" and setting in ("imitate", "eval_opponent"):
+            if len(self.config.opponent) > 1:
+                raise InputError(f"{setting} follows the opponent, but there are several; name one agent for it")
+            return self.given("opponent")[0]
+        if names == "teacher" and setting == "eval_opponent":
+            return parse_name(self.config.teacher).source  # without a search, which would take hours
         for name in names if isinstance(names, tuple) else [names]:
             if name.startswith(OBJECT) and setting not in self.objects:
                 cure = f"give it again, as train(..., {setting}=...) or --{setting.replace('_', '-')} py:FILE:NAME"
@@ -64,31 +74,38 @@ def make_plan(folder: RunFolder, config_file: Path | None, flags: dict[str, Any]
     if folder.last.exists():
         return _resuming(folder, file_settings, flags)
     if folder.config.exists():  # killed before its first save
-        return replace(_starting(folder.settings(), (), flags), file_settings=file_settings)
+        return replace(_starting(folder.settings(), (), flags, False), file_settings=file_settings)
     if not config_file:
         raise InputError(f"{folder.path} holds no run to resume; check --out, or name a config to start one")
     asked: Collection[str] = file_settings
     if written_by_a_run(config_file, idle_marked=False):  # it lists every setting, whether asked for or not
         asked = [name for name in NAMING if file_settings.get(name) not in (None, DEFAULTS[name])]
-    return _starting(file_settings, asked, flags)
+    return _starting(file_settings, asked, flags, config_file.parent == CONFIGS)
 
 
-def _starting(file_settings: dict[str, Any], asked: Collection[str], flags: dict[str, Any]) -> Plan:
-    config = _with_rules_read(layered(file_settings, flags))
+def _starting(file_settings: dict[str, Any], asked: Collection[str], flags: dict[str, Any], shipped: bool) -> Plan:
+    layers, init, chosen = [file_settings, flags], layered(file_settings, flags).init, {*asked, *flags}
+    if checkpoint := _init_checkpoint(init) if init else None:
+        # A shipped config with no `init` of its own has steps for a network that knows nothing.
+        layers.insert(shipped and "init" not in file_settings, GENTLE_STEPS)
+        layers.insert(0, inherited(checkpoint, _objective(checkpoint, checkpoint_path(init)), chosen))
+    config = _with_rules_read(layered(*layers))
     if config.network in NETWORKS:  # its arguments have settings of their own
         sizes = {name: size for name, size in config.network_args.items() if name in SHAPE_FIELDS}
         config, flags = replace(config, **sizes, network_args=without(SHAPE_FIELDS, config.network_args)), flags | sizes
-    plan = Plan(config, file_settings, in_file=asked, flags=set(flags))
-    if init := plan.config.init:
-        if parse_name(init).kind != "checkpoint" or names_records(init):
-            raise InputError(f"init is {quoted(init)}, which is no checkpoint; to learn from it, use --imitate")
-        plan.init = load_checkpoint(checkpoint_path(init))
+    given = [*flags, *(() if "init" in flags else asked)]
+    if "observation" in flags and config.observation == 1 and "match_share" not in flags:
+        config = replace(config, match_share=0)  # a flag overrides whatever in the file cannot go with it
+    if needs_matches(config) and "match_share" not in chosen:
+        config = replace(config, match_share=config.match_share or USUAL_MATCH_SHARE)
+    if needed_groups(config) and "observation" not in given:
+        config = replace(config, observation=2)
+    plan = Plan(config, file_settings, init=checkpoint, start=checkpoint, in_file=asked, flags=set(flags))
+    if plan.init:
         policy, critic = plan.init.policy, plan.init.critic
         if plan.config.algorithm == "belief" and "belief" not in plan.init.trained:
             raise InputError(f"{init} has no trained belief to sharpen; train it with ppo first")
-        if plan.config.algorithm == "belief" and "rules" not in (*flags, *asked):
-            plan.config = _with_rules_read(replace(plan.config, rules=tuple(map(Rules.stored, plan.init.rules))))
-        given = [*flags, *(() if "init" in flags else asked)]
+        given += ["observation"] * (policy.model in GROWING and config.observation > policy.observation)
         if policy.model != OWN:
             taken = {"network": policy.model, "observation": 1, **policy.settings}
             if policy.model in GROWING and plan.config.algorithm != "belief":
@@ -105,6 +122,18 @@ def _starting(file_settings: dict[str, Any], asked: Collection[str], flags: dict
             sizes = {name: size for name, size in sizes.items() if size != getattr(plan.config, name)}
             plan.config = replace(plan.config, critic_args=sizes)
     return plan
+
+
+def _init_checkpoint(name: str) -> Checkpoint:
+    if parse_name(name).kind != "checkpoint" or names_records(name):
+        raise InputError(f"init is {quoted(name)}, which is no checkpoint; to learn from it, use --imitate")
+    return load_checkpoint(checkpoint_path(name))
+
+
+def _objective(checkpoint: Checkpoint, path: Path) -> dict[str, Any]:
+    """An earlier release kept the objective only in the config of the checkpoint's run."""
+    runs = [run for folder in path.resolve().parents[:2] if written_by_a_run((run := RunFolder(folder)).config)]
+    return checkpoint.info.get("objective") or (runs[0].settings() if runs else {})
 
 
 def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str, Any]) -> Plan:
@@ -138,8 +167,15 @@ def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str,
         if (budget := getattr(config, name)) != getattr(saved, name) and 0 < budget <= spent:
             raise InputError(f"{name} is {budget:g}, and the run has used {spent:g}; give a larger total")
     new = {name for name in changes if getattr(config, name) != getattr(saved, name)}
+    start = load_checkpoint(folder.start) if folder.start.exists() else None
     return Plan(
-        config, file_settings or before, state, in_file=new & {*file_settings}, flags=new & {*flags}, saved=saved
+        config,
+        file_settings or before,
+        state,
+        start=start,
+        in_file=new & {*file_settings},
+        flags=new & {*flags},
+        saved=saved,
     )
 
 

@@ -17,6 +17,7 @@ from ..building import load
 from ..own.attributes import unpack
 from ..own.classes import blamed
 from ..trainer import Progress, Trainer
+from ..warm_start import objective_of
 from .plan import STATE_VERSION
 
 # The algorithm's own tensors lie beside these, under their names in it.
@@ -27,6 +28,7 @@ ATTRIBUTES = "attributes."  # then "policy", a member of the pool, or a rank for
 def snapshot(trainer: Trainer, **info: Any) -> Checkpoint:
     """The policy to play with, and the algorithm's other networks for a warm start."""
     info |= {"steps": trainer.progress.steps, "seconds": round(trainer.progress.seconds, 2)}
+    info["objective"] = objective_of(trainer.config)
     others = as_blobs(without(POLICY, trainer.algorithm.state_dict()))
     if attributes := trainer.policys_attributes.packed():
         others[f"{ATTRIBUTES}policy"] = Blob.of(attributes)
