@@ -12,21 +12,21 @@ import java.util.List;
 final class RecordWriter {
     private RecordWriter() {}
 
-    static String line(Match match) {
-        Table table = match.deal.table;
+    static String line(RefereedDeal present) {
+        Table table = present.table;
         List<String> bids = new ArrayList<>();
         int dealt = 0;
-        for (Play bid : match.bids()) {
+        for (Play bid : present.bids()) {
             dealt = ownChance(table, table.madeBids[bids.size()], dealt);
             Object takesKitty = bids.size() >= table.bids - table.reburials ? "true" : null;
             bids.add(object("seat", bid.seat(), "cards", names(bid.cards()), "dealt", dealt, "rebury", takesKitty));
         }
         List<String> plays = new ArrayList<>();
-        for (Play play : match.plays()) {
+        for (Play play : present.plays()) {
             plays.add(ViewWriter.play(play.seat(), play.cards(), play.shown()));
         }
         List<String> burials = new ArrayList<>();
-        for (List<Card> burial : match.burials()) {
+        for (List<Card> burial : present.burials()) {
             burials.add(names(burial));
         }
         String buried = burials.remove(burials.size() - 1);
@@ -35,7 +35,7 @@ final class RecordWriter {
                 "players", names(Arrays.asList("seat 0", "seat 1", "seat 2", "seat 3")),
                 "rules", ViewWriter.rules(table.rules), "level", text(table.level.symbol()),
                 "attackers_level", text(table.attackersLevel.symbol()), "first", table.first,
-                "first_deal", table.isFirstDeal, "deck", names(Arrays.asList(match.deal.deck)), "bids", bids,
+                "first_deal", table.isFirstDeal, "deck", names(Arrays.asList(present.deal.deck)), "bids", bids,
                 "buried", buried, "earlier_burials", burials.isEmpty() ? null : burials, "plays", plays,
                 "points", table.points, "dealer", table.dealer, "trump", text(table.trump().symbol()));
     }

@@ -29,25 +29,27 @@ final class SavedMatch {
     static String write(Match match) {
         List<String> options = new ArrayList<>();
         Map<String, Object> usual = Rules.APP.options();
-        for (Map.Entry<String, Object> option : match.rules.options().entrySet()) {
+        for (Map.Entry<String, Object> option : match.rules().options().entrySet()) {
             if (!option.getValue().equals(usual.get(option.getKey()))) {
                 options.add(option.getKey() + "=" + option.getValue().toString().replace(" ", ""));
             }
         }
         List<String> results = new ArrayList<>();
-        for (DealResult each : match.results) {
+        for (DealResult each : match.standing.results) {
             results.add(each.dealNumber() + ":" + each.level() + ":" + each.dealer() + ":" + each.points());
         }
+        RefereedDeal present = match.present;
+        Rank[] levels = match.standing.levels;
         Object[] fields = {
-            NAME, VERSION, words(options), match.key, match.dealNumber, match.levels[0], match.levels[1],
-            match.deal.table.first, match.deal.table.isFirstDeal, words(Arrays.asList(match.deal.deck)),
-            words(results), match.isLive ? String.valueOf(match.dealt()) : "",
+            NAME, VERSION, words(options), match.key, match.dealNumber(), levels[0], levels[1],
+            present.table.first, present.table.isFirstDeal, words(Arrays.asList(present.deal.deck)),
+            words(results), present.isLive ? String.valueOf(match.dealt()) : "",
         };
         StringBuilder text = new StringBuilder();
         for (Object field : fields) {
             text.append(field).append(';');
         }
-        for (Match.Move move : match.moves) {
+        for (RefereedDeal.Move move : present.moves) {
             text.append(move.ask == null ? move.seat + ":" + move.dealt + ":" : "");
             text.append(words(move.cards)).append(';');
         }
@@ -73,24 +75,26 @@ final class SavedMatch {
         try {
             Rank[] levels = {Rank.valueOf(fields[5]), Rank.valueOf(fields[6])};
             boolean isLive = !fields[11].isEmpty();
-            Match match = new Match(rules, Long.parseLong(fields[3]), Integer.parseInt(fields[4]), levels, isLive);
+            List<DealResult> results = new ArrayList<>();
             for (String result : fields[RESULTS].isEmpty() ? new String[0] : fields[RESULTS].split(" ")) {
                 String[] parts = result.split(":");
                 Require.that(parts.length == 4, DAMAGED);
-                match.results.add(new DealResult(rules, Integer.parseInt(parts[0]), Rank.valueOf(parts[1]),
+                results.add(new DealResult(rules, Integer.parseInt(parts[0]), Rank.valueOf(parts[1]),
                         Integer.parseInt(parts[2]), Integer.parseInt(parts[3])));
             }
             int first = Require.between(0, 3, Integer.parseInt(fields[7]), "the first seat");
-            match.begin(Match.checked(Card.list(fields[9])), first, Boolean.parseBoolean(fields[8]));
+            Standing standing = new Standing(rules, Integer.parseInt(fields[4]), levels, results);
+            Match match = new Match(Long.parseLong(fields[3]), standing, first, Boolean.parseBoolean(fields[8]),
+                    Decks.checked(Card.list(fields[9])), isLive);
             for (int index = FIRST_MOVE; index < fields.length - 1; index++) {
                 String[] parts = fields[index].split(":", -1);
                 if (parts.length == 3) {
-                    match.redo(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), Card.list(parts[2]));
+                    match.present.replay(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), Card.list(parts[2]));
                 } else {
                     match.move(match.seatToAct(), Card.list(fields[index]));
                 }
             }
-            match.drawTo(isLive ? Integer.parseInt(fields[11]) : 0);
+            match.present.drawTo(isLive ? Integer.parseInt(fields[11]) : 0);
             return match;
         } catch (IllegalArgumentException cause) {
             throw new IllegalArgumentException(DAMAGED, cause);
