@@ -40,7 +40,7 @@ from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.views.writer import view_of
 from shuangsheng.errors import InputError
 from shuangsheng.export import export_policy
-from shuangsheng.export.bundle import GOLDEN_FILE, WEIGHTS_FILE
+from shuangsheng.export.bundle import GOLDEN_FILE, JAVA, WEIGHTS_FILE
 from shuangsheng.export.weights import weights_asset
 
 HAND = "S3 S3 S9 SK H2 H4 H5 H9 HJ HA C2 C4 C6 C8 C10 CQ D3 D4 D8 D9 DJ DK D7 LJ BJ"
@@ -242,6 +242,15 @@ def test_the_library_is_java_7_and_uses_only_api_16(tmp_path):
     assert {name for name in used if ":" in name} - set(allowed) == set()
     owners = {line.split(".")[0] for line in allowed}
     assert {name for name in used if ":" not in name and not name.startswith("[")} - owners == set()
+
+
+def test_every_public_class_and_method_has_javadoc_with_its_arguments_and_result(tmp_path):
+    options = ["-Xdoclint:all/protected", "-Xmaxwarns", "1000", "-J-Duser.language=en", "-d", tmp_path]
+    done = subprocess.run([jdk_tool("javac"), *options, *JAVA.rglob("*.java")], capture_output=True, text=True)
+    lacking = re.findall(r"(\w+\.java:\d+): warning: no (?:comment|@\w+).*\n(.*)", done.stderr)
+    assert done.returncode == 0 and lacking, done.stderr
+    # The constants of cards, ranks and suits explain themselves.
+    assert [place for place, line in lacking if not re.fullmatch(r'[A-Z\d_ ,;()"]+', line)] == []
 
 
 def test_the_examples_in_the_guide_compile_and_run(tmp_path):

@@ -44,10 +44,10 @@ public final class Hosts {
         dealer = random.nextInt(4);
     }
 
-    public static void main(String[] words) throws Exception {
-        Bot bot = Bot.load(new FileInputStream(words[0]));
-        for (int number = 0; number < Integer.parseInt(words[1]); number++) {
-            Hosts host = new Hosts(bot, number, number < Integer.parseInt(words[2]));
+    public static void main(String[] args) throws Exception {
+        Bot bot = Bot.load(new FileInputStream(args[0]));
+        for (int number = 0; number < Integer.parseInt(args[1]); number++) {
+            Hosts host = new Hosts(bot, number, number < Integer.parseInt(args[2]));
             host.bid();
             host.play();
         }

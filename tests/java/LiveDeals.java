@@ -12,10 +12,10 @@ public final class LiveDeals {
     private static Bot bot;
     private static int finished;
 
-    public static void main(String[] words) throws IOException {
-        bot = Bot.load(new FileInputStream(words[0]));
+    public static void main(String[] args) throws IOException {
+        bot = Bot.load(new FileInputStream(args[0]));
         Rules byLead = Rules.CHAODIPI.toBuilder().kittyMultiplier(Rules.KittyMultiplier.LEAD).build();
-        for (int seed = 0; seed < Integer.parseInt(words[1]); seed++) {
+        for (int seed = 0; seed < Integer.parseInt(args[1]); seed++) {
             Match match = Match.live(new Rules[] {Rules.APP, Rules.COMMON, byLead}[seed % 3], seed);
             for (int deal = 1; deal <= 3 && match.winner() < 0; deal++) {
                 match = played(dealt(match));

@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 
 /** Shows the library's insides to Python. Each line has a "view" and a "probe", and gets a line of JSON. */
 public final class Probe {
-    public static void main(String[] words) throws Exception {
-        Bot bot = Bot.load(new FileInputStream(words[0]));
+    public static void main(String[] args) throws Exception {
+        Bot bot = Bot.load(new FileInputStream(args[0]));
         BufferedReader lines = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
             try {
@@ -32,7 +32,7 @@ public final class Probe {
         }
         Map<?, ?> fields = (Map<?, ?>) json.get("view");
         View view = JsonViews.read(fields);
-        Difficulty level =
+        Difficulty difficulty =
                 json.containsKey("level") ? JsonViews.named(Difficulty.values(), json, "level") : Difficulty.HARD;
         List<Object> answers = new ArrayList<>();
         switch ((String) json.get("probe")) {
@@ -58,10 +58,10 @@ public final class Probe {
                 answers.add(view.openBids().stream().map(ViewWriter::names).collect(Collectors.toList()));
                 return answers;
             case "hints":
-                for (Hint hint : bot.hints(view, JsonViews.number(json, "count"), level, 0)) {
+                for (Hint hint : bot.hints(view, JsonViews.number(json, "count"), difficulty, 0)) {
                     Object reasons = hint.reasons().stream()
                             .map(each -> List.of(each.code(), each.english(), each.chinese()))
-                            .map(words -> words.stream().map(Json::quote).collect(Collectors.toList()))
+                            .map(texts -> texts.stream().map(Json::quote).collect(Collectors.toList()))
                             .collect(Collectors.toList());
                     answers.add(List.of(ViewWriter.names(hint.cards()), hint.chance(), hint.winChance(), reasons,
                             hint.score()));
@@ -82,13 +82,13 @@ public final class Probe {
                 return answers;
             case "seeds":
                 for (int seed = 0; seed < JsonViews.number(json, "count"); seed++) {
-                    answers.add(ViewWriter.names(bot.choose(view, level, seed)));
+                    answers.add(ViewWriter.names(bot.choose(view, difficulty, seed)));
                 }
                 return answers;
             case "threads":
-                return onThreads(bot, view, level, JsonViews.number(json, "count"));
+                return onThreads(bot, view, difficulty, JsonViews.number(json, "count"));
             case "level":
-                return level.skill();
+                return difficulty.skill();
             default:
                 throw new AssertionError("unknown probe");
         }
@@ -122,11 +122,11 @@ public final class Probe {
     }
 
     /** As "seeds", but with one bot and one view shared by four threads. */
-    private static Object onThreads(Bot bot, View view, Difficulty level, int count) {
+    private static Object onThreads(Bot bot, View view, Difficulty difficulty, int count) {
         ForkJoinPool pool = new ForkJoinPool(4);
         try {
             return pool.submit(() -> IntStream.range(0, count).parallel()
-                    .mapToObj(seed -> ViewWriter.names(bot.choose(view, level, seed)))
+                    .mapToObj(seed -> ViewWriter.names(bot.choose(view, difficulty, seed)))
                     .collect(Collectors.toList())).join();
         } finally {
             pool.shutdown();

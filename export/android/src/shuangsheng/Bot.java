@@ -8,7 +8,10 @@ import java.util.Random;
 
 /**
  * A player for any seat of any deal. Load it once, and call it from any thread: it keeps nothing between calls.
- * Interrupting that thread ends a search or hints with what has been found, and leaves it interrupted.
+ * Interrupting that thread ends a search or hints with what has been found, and leaves the thread interrupted.
+ *
+ * <p>Every call for a move or for hints throws {@link IllegalArgumentException} if the view's seat may not move, and
+ * {@link NoMoveException} if the view's {@link MoveCheck} accepts nothing that the bot can find.
  *
  * <pre>
  * Bot bot = Bot.load(context.getAssets().open("shuangsheng.weights"));
@@ -27,15 +30,24 @@ public final class Bot {
     }
 
     /**
-     * Reads the weights, and closes the stream.
+     * Loads a bot whose network the library runs by itself.
      *
-     * @throws IOException if they are cut off, damaged, made for another version of this library, or need an evaluator
+     * @param weights the export's {@code shuangsheng.weights}. The stream is read to its end, and closed
+     * @return the bot
+     * @throws IOException if the weights are cut off, damaged, made for a later library, or need an {@link Evaluator}
      */
     public static Bot load(InputStream weights) throws IOException {
         return read(weights, null);
     }
 
-    /** The same, for any export. The app runs the network that was exported with the weights. */
+    /**
+     * Loads a bot from any export, whose network the app runs.
+     *
+     * @param weights the export's {@code shuangsheng.weights}. The stream is read to its end, and closed
+     * @param evaluator runs the graph that was exported with these weights
+     * @return the bot
+     * @throws IOException if the weights are cut off, damaged, or made for a later library
+     */
     public static Bot load(InputStream weights, Evaluator evaluator) throws IOException {
         return read(weights, Require.given(evaluator, "the evaluator"));
     }
@@ -49,52 +61,109 @@ public final class Bot {
         }
     }
 
-    /** Whether these weights can guess hands and value a deal. If not, EXPERT plays as HARD does. */
+    /** @return whether these weights can guess hands and value a deal. If not, EXPERT plays as HARD does */
     public boolean canSearch() {
         return network.canSearch();
     }
 
-    /** The move at {@link Difficulty#HARD}: a bid, no cards for a pass, the eight cards to bury, or a play. */
+    /**
+     * Chooses a move at {@link Difficulty#HARD}.
+     *
+     * @param view the position of a seat that may move
+     * @return a bid, no cards for a pass, the eight cards to bury, or a play
+     */
     public List<Card> choose(View view) {
         return choose(view, Difficulty.HARD, 0);
     }
 
     /**
-     * A legal move at a difficulty. The same view and seed give the same move; one seed can serve a whole match.
+     * Chooses a move at a difficulty.
      *
-     * @throws NoMoveException if the view has a {@link MoveCheck} that accepts nothing that the bot can find
+     * @param view the position of a seat that may move
+     * @param difficulty how well to play
+     * @param seed for the random choices. The same view and seed give the same result, and one seed can serve a whole
+     *     match
+     * @return a whole move, as {@link #choose(View)} gives
      */
     public List<Card> choose(View view, Difficulty difficulty, long seed) {
         return choose(view, difficulty, seed, Search.WORLDS, Deadline.INTERRUPT);
     }
 
-    /** The same on a dial from 0, a little under EASY, to 100, which is HARD. Each step adds about as much. */
+    /**
+     * Chooses a move at any strength up to HARD. Each step of skill adds about the same strength.
+     *
+     * @param view the position of a seat that may move
+     * @param skill from 0, a little under EASY, to 100, which is HARD
+     * @param seed for the random choices. The same view and seed give the same result, and one seed can serve a whole
+     *     match
+     * @return a whole move, as {@link #choose(View)} gives
+     */
     public List<Card> chooseAt(View view, int skill, long seed) {
         return choose(view, Require.between(0, Skill.FULL, skill, "the skill"), seed, 0, Deadline.INTERRUPT);
     }
 
-    /** EXPERT's move after a fixed amount of work: at most so many guesses at the hidden hands. It is repeatable. */
+    /**
+     * Chooses EXPERT's move with a fixed amount of work.
+     *
+     * @param view the position of a seat that may move
+     * @param seed for the random choices. The same view and seed give the same result, and one seed can serve a whole
+     *     match
+     * @param worlds the most guesses at the hidden hands to try, from 1 to 2,000. EXPERT takes 64
+     * @return a whole move, as {@link #choose(View)} gives
+     */
     public List<Card> search(View view, long seed, int worlds) {
         Require.between(1, MOST_WORLDS, worlds, "worlds");
         return choose(view, Difficulty.EXPERT, seed, worlds, Deadline.INTERRUPT);
     }
 
-    /** EXPERT's move after about so many milliseconds, or sooner if it is clear. With too few, it is HARD's. */
+    /**
+     * Chooses EXPERT's move within a time. It stops sooner if one move is clearly best, or after 128 guesses at the
+     * hidden hands.
+     *
+     * @param view the position of a seat that may move
+     * @param seed for the guesses at the hidden hands
+     * @param millis about how long to think. With too little time, the move is HARD's
+     * @return a whole move, as {@link #choose(View)} gives
+     */
     public List<Card> searchFor(View view, long seed, long millis) {
         return choose(view, Difficulty.EXPERT, seed, AMPLE_WORLDS, new Deadline(millis));
     }
 
-    /** Up to {@code count} legal moves, best first. The first is the one that {@link #choose(View)} makes. */
+    /**
+     * Gives the best few moves, with figures and reasons.
+     *
+     * @param view the position of a seat that may move
+     * @param count the most hints to give
+     * @return the move of {@link #choose(View)}, and then other legal moves, best first
+     */
     public List<Hint> hints(View view, int count) {
         return hints(view, count, Difficulty.HARD, 0);
     }
 
-    /** The same, starting with the move that this difficulty and seed give. */
+    /**
+     * Gives hints that start with the move of a difficulty.
+     *
+     * @param view the position of a seat that may move
+     * @param count the most hints to give
+     * @param difficulty whose move comes first
+     * @param seed for the random choices. The same view and seed give the same result, and one seed can serve a whole
+     *     match
+     * @return the move of {@link #choose(View, Difficulty, long)}, and then other legal moves, best first
+     */
     public List<Hint> hints(View view, int count, Difficulty difficulty, long seed) {
         return hints(view, count, difficulty, seed, Deadline.INTERRUPT);
     }
 
-    /** The same after about so many milliseconds. With too few, there is one hint, whose figures are NaN. */
+    /**
+     * Gives hints within a time.
+     *
+     * @param view the position of a seat that may move
+     * @param count the most hints to give
+     * @param difficulty whose move comes first
+     * @param seed for the random choices
+     * @param millis about how long to think. With too little time there is one hint, whose figures are NaN
+     * @return the difficulty's move, and then other legal moves, best first
+     */
     public List<Hint> hintsFor(View view, int count, Difficulty difficulty, long seed, long millis) {
         return hints(view, count, difficulty, seed, new Deadline(millis));
     }

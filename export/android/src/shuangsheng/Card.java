@@ -21,8 +21,10 @@ public enum Card {
     static final int RANKS = 13;
 
     /**
-     * The card with a name such as "S10", in any letter case.
+     * Reads one card.
      *
+     * @param name a suit and then a rank, such as "S10", or "LJ" or "BJ", in any letter case
+     * @return the card
      * @throws IllegalArgumentException if there is no such card
      */
     public static Card of(String name) {
@@ -34,7 +36,13 @@ public enum Card {
         }
     }
 
-    /** The cards in a text such as "S3 S3 BJ". */
+    /**
+     * Reads several cards.
+     *
+     * @param names names with white space between them, such as "S3 S3 BJ"
+     * @return a new list of the cards, in that order
+     * @throws IllegalArgumentException if a name is not a card's
+     */
     public static List<Card> list(String names) {
         List<Card> cards = new ArrayList<>();
         for (String name : names.split("\\s+")) {
@@ -45,7 +53,14 @@ public enum Card {
         return cards;
     }
 
-    /** A hand as a screen shows it: the trumps and then each side suit, from high to low. A null trump is no-trump. */
+    /**
+     * Sorts a hand as a screen shows it.
+     *
+     * @param cards the cards, which are left as they are
+     * @param level the rank of the deal's level cards
+     * @param trump the deal's trump. Null counts as no-trump
+     * @return a new list: the trumps and then each side suit, from high to low
+     */
     public static List<Card> sorted(Collection<Card> cards, Rank level, Trump trump) {
         final Order order = new Order(Require.given(level, "the level"), trump == null ? Trump.NO_TRUMP : trump);
         List<Card> sorted = Require.copyOf(cards, "the cards");
@@ -58,17 +73,17 @@ public enum Card {
         return sorted;
     }
 
-    /** The printed suit, whatever the trump. */
+    /** @return the printed suit, whatever the trump */
     public Suit suit() {
         return Suit.values()[ordinal() / RANKS];
     }
 
-    /** Null for a joker. */
+    /** @return the rank; null for a joker */
     public Rank rank() {
         return suit() == Suit.JOKERS ? null : Rank.values()[ordinal() % RANKS];
     }
 
-    /** 5 for a five, 10 for a ten or a king, and else 0. */
+    /** @return 5 for a five, 10 for a ten or a king, and 0 for any other card */
     public int points() {
         int rank = ordinal() % RANKS;
         if (rank == Rank.FIVE.ordinal()) {
@@ -77,7 +92,13 @@ public enum Card {
         return rank == Rank.TEN.ordinal() || rank == Rank.KING.ordinal() ? 10 : 0;
     }
 
-    /** Jokers and level cards are trumps under any trump, and under none. */
+    /**
+     * Whether the card is a trump. Jokers and level cards always are, even in no-trump.
+     *
+     * @param level the rank of the deal's level cards
+     * @param trump the deal's trump, or null before any bid
+     * @return true for a trump
+     */
     public boolean isTrump(Rank level, Trump trump) {
         return suit() == Suit.JOKERS || rank() == level || trumpNamed() == trump;
     }

@@ -16,24 +16,32 @@ public final class DealResult {
         defendersScore = Scoring.defendersScore(points, rules.scoreStep);
     }
 
+    /** @return the deal's number in the match, from 1 */
     public int dealNumber() {
         return dealNumber;
     }
 
+    /** @return the rank of the deal's level cards */
     public Rank level() {
         return level;
     }
 
+    /** @return the dealer's seat */
     public int dealer() {
         return dealer;
     }
 
-    /** The attackers', with the kitty's. */
+    /** @return the attackers' points, with those from the kitty */
     public int points() {
         return points;
     }
 
-    /** Above 0 if the seat's team won. */
+    /**
+     * A seat's score in the deal.
+     *
+     * @param seat 0 to 3
+     * @return above 0 if the seat's team won, and below 0 if it lost
+     */
     public int score(int seat) {
         return (Require.between(0, 3, seat, "the seat") + dealer) % 2 == 0 ? defendersScore : -defendersScore;
     }

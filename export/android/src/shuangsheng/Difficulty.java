@@ -17,7 +17,7 @@ public enum Difficulty {
         this.skill = skill;
     }
 
-    /** Its place on the dial of {@link Bot#chooseAt}, which ends at HARD. */
+    /** @return the skill at which {@link Bot#chooseAt} plays so. The dial ends at HARD, so EXPERT has 100 too */
     public int skill() {
         return skill;
     }

@@ -5,8 +5,8 @@ public interface Evaluator {
     /**
      * Runs the network for one position. It is called on the thread that asked the bot.
      *
-     * @param observation the graph's input of that name, as unsigned bytes
-     * @param mask its input action_mask
+     * @param observation the graph's input {@code observation}, as unsigned bytes
+     * @param mask the graph's input {@code action_mask}
      * @return each of the graph's outputs, flat: the logits, and then the belief and the outcome if it has them
      * @throws Exception which reaches the bot's caller as the cause of an {@link IllegalStateException}. After an
      *     {@link InterruptedException} the call is made once more

@@ -21,35 +21,37 @@ public final class Hint {
         aboutEqual = appraisal.isLevel;
     }
 
-    /** The whole move. No cards pass a bid. */
+    /** @return the whole move; no cards for a pass */
     public List<Card> cards() {
         return cards;
     }
 
     /**
-     * The chance, from 0 to 1, that the policy makes this move, in any order of its cards. It is not a chance of
-     * winning. For a move of many cards, such as burying, it is an estimate from below.
+     * How much the policy likes the move. This is not a chance of winning.
+     *
+     * @return the chance, from 0 to 1, that the policy picks these cards in any order. For a move of many cards, such
+     *     as a burial, it may be too low. NaN if there was no time to work it out
      */
     public double chance() {
         return chance;
     }
 
-    /** The chance, from 0 to 1, that the team wins the deal after this move. NaN if the bot cannot tell. */
+    /** @return the chance, from 0 to 1, that the team wins the deal after this move; NaN if the bot cannot tell */
     public double winChance() {
         return winChance;
     }
 
-    /** The score that the team can then expect. NaN if the bot cannot tell. */
+    /** @return the score that the team can expect after this move; NaN if the bot cannot tell */
     public double score() {
         return score;
     }
 
-    /** Whether it cannot be told from the first hint, whose figures it then has. */
+    /** @return whether the bot cannot tell this move from the first hint's. It then has the first hint's figures */
     public boolean isAboutEqual() {
         return aboutEqual;
     }
 
-    /** The weightiest first. */
+    /** @return what speaks for and against the move, the weightiest first */
     public List<Reason> reasons() {
         return reasons;
     }

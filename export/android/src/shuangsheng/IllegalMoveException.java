@@ -11,6 +11,7 @@ public final class IllegalMoveException extends IllegalArgumentException {
         this.reason = reason;
     }
 
+    /** @return why the move was refused */
     public Refusal reason() {
         return reason;
     }

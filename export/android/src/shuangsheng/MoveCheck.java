@@ -4,6 +4,11 @@ import java.util.List;
 
 /** An app's own test of a whole move. It is called on the thread that asks the bot, and must change nothing. */
 public interface MoveCheck {
-    /** The cards are all in the hand. None are a pass. */
+    /**
+     * Judges one move that the bot offers.
+     *
+     * @param move cards that are all in the hand; none for a pass
+     * @return whether the app allows the move
+     */
     boolean accepts(List<Card> move);
 }

@@ -15,16 +15,17 @@ public final class Play {
         this.shown = Collections.unmodifiableList(shown);
     }
 
+    /** @return the seat that bid or played */
     public int seat() {
         return seat;
     }
 
-    /** What went on the table. */
+    /** @return the cards that were bid, or that went into the trick */
     public List<Card> cards() {
         return cards;
     }
 
-    /** What the seat tried: more than {@link #cards} after a failed throw. */
+    /** @return all the cards that the seat tried, which after a failed throw are more than {@link #cards} */
     public List<Card> shown() {
         return shown;
     }

@@ -11,14 +11,16 @@ public enum Rank {
         this.symbol = symbol;
     }
 
-    /** "2" to "10", "J", "Q", "K" or "A". */
+    /** @return "2" to "10", "J", "Q", "K" or "A" */
     public String symbol() {
         return symbol;
     }
 
     /**
-     * The rank written "2" to "10", "J", "Q", "K" or "A".
+     * Reads a rank.
      *
+     * @param symbol "2" to "10", "J", "Q", "K" or "A", in any letter case
+     * @return the rank
      * @throws IllegalArgumentException if there is no such rank
      */
     public static Rank of(String symbol) {

@@ -32,24 +32,27 @@ public final class Reason {
         return new StringBuilder().append(number).append(' ').append(noun).append(number == 1 ? "" : "s");
     }
 
-    /** A name such as "feeds_partner", which stays the same in later releases. */
+    /** @return a name such as "feeds_partner", which stays the same in later releases */
     public String code() {
         return code;
     }
 
+    /** @return the reason as a sentence in English */
     public String english() {
         return words[0];
     }
 
+    /** @return the reason as a sentence in Chinese */
     public String chinese() {
         return words[1];
     }
 
+    /** @return whether the reason rests on guesses at the hidden hands, and so may be wrong */
     public boolean isEstimate() {
         return Words.ESTIMATES.contains(code);
     }
 
-    /** For "throw_may_fail", the estimated chance that it does; else NaN. */
+    /** @return for "throw_may_fail", the estimated chance that the throw fails; else NaN */
     public double chance() {
         return chance;
     }

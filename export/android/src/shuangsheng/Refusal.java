@@ -4,23 +4,48 @@ import java.util.Locale;
 
 /** Why a move is illegal. */
 public enum Refusal {
-    OVER, OUT_OF_TURN, NOT_HELD,
-    BID_OPENING, BID_OWN, BID_STRONGER,
+    /** The deal is over. */
+    OVER,
+    /** Another seat is to act. */
+    OUT_OF_TURN,
+    /** The seat does not hold the cards. */
+    NOT_HELD,
+    /** These cards cannot open the bidding. */
+    BID_OPENING,
+    /** The seat would counter its own bid. */
+    BID_OWN,
+    /** The cards do not beat the standing bid. */
+    BID_STRONGER,
+    /** A burial must have eight cards. */
     BURY_COUNT,
-    LEAD_EMPTY, LEAD_ONE_SUIT, LEAD_SHAPE,
-    FOLLOW_COUNT, FOLLOW_SUIT, FOLLOW_PAIRS, FOLLOW_TRACTOR,
+    /** A lead must have a card. */
+    LEAD_EMPTY,
+    /** A lead must be of one suit. */
+    LEAD_ONE_SUIT,
+    /** Without throws, a lead must be a single card, a pair or a tractor. */
+    LEAD_SHAPE,
+    /** A follow must have as many cards as the lead. */
+    FOLLOW_COUNT,
+    /** The seat kept back cards of the suit that was led. */
+    FOLLOW_SUIT,
+    /** The seat kept back a pair that it must play. */
+    FOLLOW_PAIRS,
+    /** The seat kept back a tractor that it must play. */
+    FOLLOW_TRACTOR,
     /** The view's own list of moves, or its {@link MoveCheck}, refuses it. */
     HOST;
 
-    /** A name such as "follow_suit", which stays the same in later releases. */
+    /** @return a name such as "follow_suit", which stays the same in later releases */
     public String code() {
         return name().toLowerCase(Locale.US);
     }
 
+    /** @return a sentence for the player, in English */
     public String english() {
         return Words.of(code(), 0);
     }
 
+    /** @return a sentence for the player, in Chinese */
     public String chinese() {
         return Words.of(code(), 1);
     }

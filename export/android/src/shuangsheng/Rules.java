@@ -14,7 +14,12 @@ import java.util.Set;
 /** The options that tables differ on. Immutable: start from {@link #APP}, {@link #COMMON} or {@link #CHAODIPI}. */
 public final class Rules {
     /** Which bidder deals a match's first deal. */
-    public enum FirstDealer { FIRST, LAST }
+    public enum FirstDealer {
+        /** The seat that bid first. */
+        FIRST,
+        /** The seat whose bid stands at the end. */
+        LAST
+    }
 
     /** What the buried points are multiplied by, from the longest part of the last lead. */
     public enum KittyMultiplier {
@@ -30,11 +35,17 @@ public final class Rules {
         LEAD
     }
 
-    /** The trump if nobody bids: the suit of the kitty's first card, or none. */
-    public enum NoBid { FLIP, NO_TRUMP }
+    /** What decides the trump if nobody bids. */
+    public enum NoBid {
+        /** The kitty's first card is shown, and names the trump. */
+        FLIP,
+        /** The deal is played with no trump suit. */
+        NO_TRUMP
+    }
 
     /** What a failed throw costs the thrower's team. */
     public enum ThrowPenalty {
+        /** Nothing. */
         NONE,
         /** 10 points. */
         FLAT,
@@ -92,71 +103,87 @@ public final class Rules {
         lastLevel = builder.lastLevel;
     }
 
+    /** @return whether a lead may be a throw: several single cards, pairs or tractors of one suit */
     public boolean throwsAllowed() {
         return throwsAllowed;
     }
 
+    /** @return whether a pair may open the bidding, and a bidder may reinforce its single card to a pair */
     public boolean openBidding() {
         return openBidding;
     }
 
+    /** @return which bidder deals a match's first deal */
     public FirstDealer firstDealer() {
         return firstDealer;
     }
 
+    /** @return whether pairs of level cards may be part of a trump tractor */
     public boolean levelTractors() {
         return levelTractors;
     }
 
+    /** @return whether a follower must play a tractor that is shorter than the led one */
     public boolean forceShortTractor() {
         return forceShortTractor;
     }
 
+    /** @return what the buried points are multiplied by, if the attackers take the last trick */
     public KittyMultiplier kittyMultiplier() {
         return kittyMultiplier;
     }
 
+    /** @return the levels that a team cannot skip */
     public Set<Rank> mustPlay() {
         return Collections.unmodifiableSet(mustPlay);
     }
 
+    /** @return what a failed throw costs the thrower's team */
     public ThrowPenalty throwPenalty() {
         return throwPenalty;
     }
 
+    /** @return whether the seat whose bid stands may make any stronger bid */
     public boolean selfCounter() {
         return selfCounter;
     }
 
+    /** @return whether pairs of level cards outbid each other: spades over hearts over clubs over diamonds */
     public boolean rankedSuits() {
         return rankedSuits;
     }
 
+    /** @return what decides the trump if nobody bids */
     public NoBid noBid() {
         return noBid;
     }
 
+    /** @return whether a stronger bid may take the buried kitty, and bury again */
     public boolean rebury() {
         return rebury;
     }
 
+    /** @return the points between one score and the next: 40 or 20 */
     public int scoreStep() {
         return scoreStep;
     }
 
+    /** @return whether attackers who win gain one level more */
     public boolean takeoverGain() {
         return takeoverGain;
     }
 
+    /** @return whether, at level J, attackers who take the last trick with a jack send the defenders back to 2 */
     public boolean jackHook() {
         return jackHook;
     }
 
+    /** @return the level that a team must go past to win the match */
     public Rank lastLevel() {
         return lastLevel;
     }
 
-    /** A builder that starts from these rules. */
+    /** @return a builder that starts from these rules */
     public Builder toBuilder() {
         return new Builder()
                 .throwsAllowed(throwsAllowed)
@@ -214,7 +241,7 @@ public final class Rules {
         return options().toString();
     }
 
-    /** Changes some options. */
+    /** Changes some options. It comes from {@link Rules#toBuilder}, and an option that is not set keeps its value. */
     public static final class Builder {
         private static final Integer[] STEPS = {Scoring.USUAL_STEP, Scoring.BAND};
 
@@ -239,41 +266,78 @@ public final class Rules {
             mustPlay(Arrays.asList(Rank.FIVE, Rank.TEN, Rank.KING, Rank.ACE));
         }
 
-        /** May a lead hold several parts? */
+        /**
+         * Sets an option that is false in {@link Rules#APP}.
+         *
+         * @param value whether a lead may be a throw: several single cards, pairs or tractors of one suit
+         * @return this builder
+         */
         public Builder throwsAllowed(boolean value) {
             throwsAllowed = value;
             return this;
         }
 
-        /** May any bid open, and a bidder reinforce its single card to a pair? */
+        /**
+         * Sets an option that is false in {@link Rules#APP}.
+         *
+         * @param value whether a pair may open the bidding, and a bidder may reinforce its single card to a pair
+         * @return this builder
+         */
         public Builder openBidding(boolean value) {
             openBidding = value;
             return this;
         }
 
+        /**
+         * Sets an option that is FIRST in {@link Rules#APP}.
+         *
+         * @param value which bidder deals a match's first deal
+         * @return this builder
+         */
         public Builder firstDealer(FirstDealer value) {
             firstDealer = Require.given(value, "firstDealer");
             return this;
         }
 
-        /** May pairs of level cards be part of a trump tractor? */
+        /**
+         * Sets an option that is true in {@link Rules#APP}.
+         *
+         * @param value whether pairs of level cards may be part of a trump tractor
+         * @return this builder
+         */
         public Builder levelTractors(boolean value) {
             levelTractors = value;
             return this;
         }
 
-        /** Must a tractor that is shorter than the led one be played? */
+        /**
+         * Sets an option that is true in {@link Rules#APP}.
+         *
+         * @param value whether a follower must play a tractor that is shorter than the led one
+         * @return this builder
+         */
         public Builder forceShortTractor(boolean value) {
             forceShortTractor = value;
             return this;
         }
 
+        /**
+         * Sets an option that is SHAPE in {@link Rules#APP}.
+         *
+         * @param value what the buried points are multiplied by, if the attackers take the last trick
+         * @return this builder
+         */
         public Builder kittyMultiplier(KittyMultiplier value) {
             kittyMultiplier = Require.given(value, "kittyMultiplier");
             return this;
         }
 
-        /** The levels that a team cannot skip. */
+        /**
+         * Sets an option that is 5, 10, K and A in {@link Rules#APP}.
+         *
+         * @param levels the levels that a team cannot skip
+         * @return this builder
+         */
         public Builder mustPlay(Collection<Rank> levels) {
             Set<Rank> copy = EnumSet.noneOf(Rank.class);
             copy.addAll(Require.copyOf(levels, "mustPlay"));
@@ -281,54 +345,101 @@ public final class Rules {
             return this;
         }
 
+        /**
+         * Sets an option that is NONE in {@link Rules#APP}.
+         *
+         * @param value what a failed throw costs the thrower's team
+         * @return this builder
+         */
         public Builder throwPenalty(ThrowPenalty value) {
             throwPenalty = Require.given(value, "throwPenalty");
             return this;
         }
 
-        /** May the seat whose bid stands make any stronger bid? */
+        /**
+         * Sets an option that is false in {@link Rules#APP}.
+         *
+         * @param value whether the seat whose bid stands may make any stronger bid
+         * @return this builder
+         */
         public Builder selfCounter(boolean value) {
             selfCounter = value;
             return this;
         }
 
-        /** Do pairs of level cards outbid each other: spades over hearts over clubs over diamonds? */
+        /**
+         * Sets an option that is false in {@link Rules#APP}.
+         *
+         * @param value whether pairs of level cards outbid each other: spades over hearts over clubs over diamonds
+         * @return this builder
+         */
         public Builder rankedSuits(boolean value) {
             rankedSuits = value;
             return this;
         }
 
+        /**
+         * Sets an option that is FLIP in {@link Rules#APP}.
+         *
+         * @param value what decides the trump if nobody bids
+         * @return this builder
+         */
         public Builder noBid(NoBid value) {
             noBid = Require.given(value, "noBid");
             return this;
         }
 
-        /** May a stronger bid take the buried kitty, and bury again? */
+        /**
+         * Sets an option that is false in {@link Rules#APP}.
+         *
+         * @param value whether a stronger bid may take the buried kitty, and bury again
+         * @return this builder
+         */
         public Builder rebury(boolean value) {
             rebury = value;
             return this;
         }
 
-        /** The points between one score and the next: 40 or 20. */
+        /**
+         * Sets an option that is 40 in {@link Rules#APP}.
+         *
+         * @param value the points between one score and the next: 40 or 20
+         * @return this builder
+         */
         public Builder scoreStep(int value) {
             Require.that(Arrays.asList(STEPS).contains(value), "scoreStep is %d; give 40 or 20", value);
             scoreStep = value;
             return this;
         }
 
-        /** Do attackers who win gain one level more? */
+        /**
+         * Sets an option that is false in {@link Rules#APP}.
+         *
+         * @param value whether attackers who win gain one level more
+         * @return this builder
+         */
         public Builder takeoverGain(boolean value) {
             takeoverGain = value;
             return this;
         }
 
-        /** At J, do attackers who win the last trick with a jack send the defenders back to 2? */
+        /**
+         * Sets an option that is false in {@link Rules#APP}.
+         *
+         * @param value whether, at level J, attackers who take the last trick with a jack send the defenders back to 2
+         * @return this builder
+         */
         public Builder jackHook(boolean value) {
             jackHook = value;
             return this;
         }
 
-        /** The team that goes past it wins the match. */
+        /**
+         * Sets an option that is ACE in {@link Rules#APP}.
+         *
+         * @param value the level that a team must go past to win the match
+         * @return this builder
+         */
         public Builder lastLevel(Rank value) {
             lastLevel = Require.given(value, "lastLevel");
             return this;
@@ -383,6 +494,7 @@ public final class Rules {
             return ranks;
         }
 
+        /** @return the rules, which later changes to this builder leave as they are */
         public Rules build() {
             return new Rules(this);
         }

@@ -13,16 +13,17 @@ public final class Trick {
         this.winner = winner;
     }
 
-    /** All four, the lead first. */
+    /** @return the four plays, the lead first */
     public List<Play> plays() {
         return plays;
     }
 
+    /** @return the seat that took the trick */
     public int winner() {
         return winner;
     }
 
-    /** Those on its cards, whoever took them. */
+    /** @return the points on the trick's cards, whichever team took them */
     public int points() {
         int points = 0;
         for (Play play : plays) {

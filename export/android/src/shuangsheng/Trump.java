@@ -4,7 +4,7 @@ package shuangsheng;
 public enum Trump {
     SPADES, HEARTS, CLUBS, DIAMONDS, NO_TRUMP;
 
-    /** S, H, C, D or NT. */
+    /** @return "S", "H", "C", "D" or "NT" */
     public String symbol() {
         return this == NO_TRUMP ? "NT" : name().substring(0, 1);
     }

@@ -9,7 +9,14 @@ import java.util.Set;
 /** All that one seat knows when it is asked for a move. Immutable, and checked when it is built. */
 public final class View {
     /** What the seat is asked for. */
-    public enum Ask { BID, BURY, PLAY }
+    public enum Ask {
+        /** A bid, or a pass. */
+        BID,
+        /** Eight cards to bury. */
+        BURY,
+        /** A lead or a follow. */
+        PLAY
+    }
 
     final Sight sight;
     final Host host;
@@ -29,20 +36,33 @@ public final class View {
         host = new Host(sight, given);
     }
 
-    /** Starts the view of a seat. Seats 0, 1, 2 and 3 act in that order, and 0 and 2 are one team. */
+    /**
+     * Starts the view of a seat.
+     *
+     * @param ask what the seat is asked for
+     * @param seat 0 to 3. The seats act in that order, and 0 and 2 are one team
+     * @return a builder with {@link Rules#APP}, and no history yet
+     */
     public static Builder builder(Ask ask, int seat) {
         return new Builder(ask, seat);
     }
 
     /**
-     * Whether the seat may make this whole move. No cards pass a bid. A throw is legal even if it would fail: that
-     * depends on the other hands.
+     * Whether the seat may make a move. A throw is legal even if it would fail, since that depends on the other hands.
+     *
+     * @param move a whole move; no cards for a pass
+     * @return true if it is legal
      */
     public boolean isLegal(Collection<Card> move) {
         return whyIllegal(move) == null;
     }
 
-    /** Null if the move is legal. */
+    /**
+     * Why the seat may not make a move.
+     *
+     * @param move a whole move; no cards for a pass
+     * @return the reason; null if the move is legal
+     */
     public Refusal whyIllegal(Collection<Card> move) {
         if (refusal != null) {
             return refusal;
@@ -52,13 +72,18 @@ public final class View {
         return ours != Refusal.NOT_HELD && host.accepts(cards) ? null : ours == null ? Refusal.HOST : ours;
     }
 
-    /** The cards that can join the picked ones on the way to a legal move, each once. There is no dead end. */
+    /**
+     * The cards that a screen should let the player pick next. Each leads on to a legal move.
+     *
+     * @param picked the cards picked so far
+     * @return each card once, sorted as {@link #hand} is
+     */
     public List<Card> pickable(Collection<Card> picked) {
         Cards cards = sight.order.packOrNull(picked);
         return sorted(new Cards(cards == null || !mayMove() ? 0 : host.next(cards), 0));
     }
 
-    /** Every bid that the seat may make now. A pass is not listed. */
+    /** @return every bid that the seat may make now. A pass is not listed */
     public List<List<Card>> openBids() {
         Set<Cards> tried = new LinkedHashSet<>(host.listed());
         for (long left = sight.hand.one; left != 0; left &= left - 1) {
@@ -74,25 +99,27 @@ public final class View {
         return bids;
     }
 
-    /** False for the view of a seat that waits, which a bot refuses. */
+    /** @return false for the view of a seat that waits, which a bot refuses */
     public boolean mayMove() {
         return refusal == null;
     }
 
+    /** @return what the seat is asked for */
     public Ask ask() {
         return given.ask;
     }
 
+    /** @return the seat whose view this is */
     public int seat() {
         return given.seat;
     }
 
-    /** Sorted for the present trump, as {@link Card#sorted} has it. */
+    /** @return the seat's cards, sorted for the present trump as by {@link Card#sorted} */
     public List<Card> hand() {
         return sorted(sight.hand);
     }
 
-    /** The view as one line of the bot protocol, which Python reads too. A {@link MoveCheck} is left out. */
+    /** @return the view as one line of the bot protocol, which Python reads too. A {@link MoveCheck} is left out */
     public String toJson() {
         return ViewWriter.json(given, sight.table);
     }
@@ -150,115 +177,217 @@ public final class View {
             this.seat = Require.between(0, 3, seat, "the seat");
         }
 
-        /** The default is {@link Rules#APP}. */
+        /**
+         * Sets the table's options.
+         *
+         * @param value the rules; {@link Rules#APP} by default
+         * @return this builder
+         */
         public Builder rules(Rules value) {
             rules = Require.given(value, "rules");
             return this;
         }
 
-        /** The rank of this deal's level cards. */
+        /**
+         * Sets the level, which every view needs.
+         *
+         * @param value the rank of this deal's level cards
+         * @return this builder
+         */
         public Builder level(Rank value) {
             level = value;
             return this;
         }
 
-        /** In a match, the other team's level. */
+        /**
+         * Says that the deal is part of a match. Without this, a bot plays for this deal's score alone.
+         *
+         * @param value the level of the team that does not deal
+         * @return this builder
+         */
         public Builder attackersLevel(Rank value) {
             attackersLevel = value;
             return this;
         }
 
-        /** The seat that drew the first card. */
+        /**
+         * Sets who drew first. Only a lenient view may leave it out.
+         *
+         * @param value the seat that drew the first card
+         * @return this builder
+         */
         public Builder first(int value) {
             first = value;
             return this;
         }
 
-        /** Leave it out only while a match's first deal has no bid. */
+        /**
+         * Sets the dealer. Leave it out only while a match's first deal has no bid.
+         *
+         * @param value the dealer's seat
+         * @return this builder
+         */
         public Builder dealer(int value) {
             dealer = value;
             return this;
         }
 
-        /** Optional, since the bids and the flipped card decide it. If given, it is checked against them. */
+        /**
+         * Sets the trump. A lenient view believes it. Any other needs none, and checks it against the bids.
+         *
+         * @param value the deal's trump
+         * @return this builder
+         */
         public Builder trump(Trump value) {
             trump = value;
             return this;
         }
 
-        /** The cards drawn so far by all seats, 1 to 100. It is needed only for a bid. */
+        /**
+         * Sets how far the dealing has come. Only a bid needs it.
+         *
+         * @param value how many cards all seats have drawn so far, 1 to 100
+         * @return this builder
+         */
         public Builder dealt(int value) {
             dealt = value;
             return this;
         }
 
-        /** The seat's cards now: 33 when it is asked to bury. */
+        /**
+         * Sets the hand, which every view needs.
+         *
+         * @param cards the seat's cards now: 33 when it is asked to bury
+         * @return this builder
+         */
         public Builder hand(Collection<Card> cards) {
             hand = Require.copyOf(cards, "the hand");
             return this;
         }
 
-        /** The kitty card that was shown because nobody bid. */
+        /**
+         * Says that nobody bid, and that a kitty card named the trump.
+         *
+         * @param card the card that was shown
+         * @return this builder
+         */
         public Builder flipped(Card card) {
             flipped = card;
             return this;
         }
 
-        /** Under rebury, the seat that buried last. It is needed for a bid after a burial. */
+        /**
+         * Under {@link Rules#rebury}, sets who buried last. A bid after a burial needs it.
+         *
+         * @param value the seat
+         * @return this builder
+         */
         public Builder burier(int value) {
             burier = value;
             return this;
         }
 
-        /** The eight cards that this seat buried last, even if another seat has taken them since. */
+        /**
+         * Sets what this seat buried, once it has.
+         *
+         * @param cards the eight cards that it buried last, even if another seat has taken them since
+         * @return this builder
+         */
         public Builder buried(Collection<Card> cards) {
             buried = Require.copyOf(cards, "the buried cards");
             return this;
         }
 
-        /** Adds the next bid, made when {@code dealt} cards had been drawn. Passes are not listed. */
+        /**
+         * Adds the next bid. Passes are not listed.
+         *
+         * @param seat the bidder
+         * @param cards the cards that it showed
+         * @param dealt how many cards all seats had drawn by then
+         * @return this builder
+         */
         public Builder addBid(int seat, Collection<Card> cards, int dealt) {
             bids.add(new Event(seat, cards, cards, dealt));
             return this;
         }
 
-        /** Adds the next bid, if the app does not know when it was made. */
+        /**
+         * Adds the next bid, if the app does not know when it was made.
+         *
+         * @param seat the bidder
+         * @param cards the cards that it showed
+         * @return this builder
+         */
         public Builder addBid(int seat, Collection<Card> cards) {
             bids.add(new Event(seat, cards, cards, null));
             return this;
         }
 
-        /** Under rebury, adds the next bid that took the buried kitty. */
+        /**
+         * Under {@link Rules#rebury}, adds the next bid that took the buried kitty.
+         *
+         * @param seat the bidder
+         * @param cards the pair that it showed
+         * @return this builder
+         */
         public Builder addReburyBid(int seat, Collection<Card> cards) {
             addBid(seat, cards, Table.DRAWN);
             bids.get(bids.size() - 1).takesKitty = true;
             return this;
         }
 
-        /** Adds the next play. List every play of the deal, oldest first. */
+        /**
+         * Adds the next play. List every play of the deal, oldest first.
+         *
+         * @param seat the seat that played
+         * @param cards the cards that it played
+         * @return this builder
+         */
         public Builder addPlay(int seat, Collection<Card> cards) {
             return addFailedThrow(seat, cards, cards);
         }
 
-        /** In place of a play, a throw that failed: {@code led} is what stayed, and {@code shown} all of it. */
+        /**
+         * Adds a throw that failed, in place of a play.
+         *
+         * @param seat the seat that threw
+         * @param led the part that it had to lead
+         * @param shown all the cards that it tried, that part included
+         * @return this builder
+         */
         public Builder addFailedThrow(int seat, Collection<Card> led, Collection<Card> shown) {
             plays.add(new Event(seat, led, shown, Table.DRAWN));
             return this;
         }
 
-        /** Believe the history, and do not judge it: for an app whose rules may differ from the library's. */
+        /**
+         * Makes the view believe its history, for an app whose rules may differ from the library's.
+         *
+         * @param value true to take any bid, lead and follow as legal; false by default
+         * @return this builder
+         */
         public Builder lenient(boolean value) {
             lenient = value;
             return this;
         }
 
-        /** In a lenient view, the attackers' points so far as the app counts them. */
+        /**
+         * In a lenient view, replaces the library's count of the points.
+         *
+         * @param value the attackers' points so far, as the app counts them
+         * @return this builder
+         */
         public Builder points(int value) {
             points = value;
             return this;
         }
 
-        /** Whole moves that the app accepts. The bot makes one of these, even one that the library's rules forbid. */
+        /**
+         * Lists the moves that the app accepts. The bot makes one of them, even one that the library's rules forbid.
+         *
+         * @param moves whole moves, with an empty one for a pass
+         * @return this builder
+         */
         public Builder legal(Collection<? extends Collection<Card>> moves) {
             legal = new ArrayList<>();
             for (Collection<Card> move : Require.copyOf(moves, "the legal moves")) {
@@ -267,19 +396,34 @@ public final class View {
             return this;
         }
 
-        /** Those moves are only a sample, and any that the library's rules allow will do too. */
+        /**
+         * Says that the {@link #legal} moves are only a sample.
+         *
+         * @param value true if any move that the library's rules allow will do too; false by default
+         * @return this builder
+         */
         public Builder moreLegal(boolean value) {
             moreLegal = value;
             return this;
         }
 
-        /** The app's own test of a move, in place of the library's. The bot offers its moves to it, best first. */
+        /**
+         * Replaces the library's test of a move with the app's own.
+         *
+         * @param value the test, to which the bot offers its moves, best first
+         * @return this builder
+         */
         public Builder moveCheck(MoveCheck value) {
             check = value;
             return this;
         }
 
-        /** @throws IllegalArgumentException with the cause, if no deal could give this view */
+        /**
+         * Replays the history, and checks it.
+         *
+         * @return the view, which later changes to this builder leave as it is
+         * @throws IllegalArgumentException with the cause, if no deal could give this view
+         */
         public View build() {
             return new View(this);
         }

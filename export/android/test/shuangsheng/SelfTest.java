@@ -21,9 +21,13 @@ public final class SelfTest {
     private SelfTest() {}
 
     /**
-     * Runs every golden vector, closes the stream, and returns how many there were.
+     * Checks a bot against every golden vector.
      *
+     * @param bot loaded from the same export as the vectors
+     * @param golden the export's {@code shuangsheng-golden.jsonl}. The stream is closed
+     * @return the number of vectors
      * @throws AssertionError at the first difference
+     * @throws IOException if the stream cannot be read
      */
     public static int run(Bot bot, InputStream golden) throws IOException {
         Require.given(golden, "the stream of golden vectors");
@@ -47,11 +51,15 @@ public final class SelfTest {
         }
     }
 
-    /** Arguments: the weights, the golden vectors, and "pipe" to use a {@link PipeEvaluator}. */
-    public static void main(String[] files) throws IOException {
+    /**
+     * Runs the self-test from the command line, and exits with 1 at a difference.
+     *
+     * @param args the weights' file, the golden vectors' file, and optionally "pipe" to use a {@link PipeEvaluator}
+     */
+    public static void main(String[] args) {
         try {
-            Require.that(files.length == 2 || files.length == 3, "give two files: the weights, and the golden vectors");
-            int count = run(PipeEvaluator.bot(files[0], files.length == 3), new FileInputStream(files[1]));
+            Require.that(args.length == 2 || args.length == 3, "give two files: the weights, and the golden vectors");
+            int count = run(PipeEvaluator.bot(args[0], args.length == 3), new FileInputStream(args[1]));
             System.out.println("All " + count + " golden vectors agree.");
         } catch (AssertionError | IOException | IllegalArgumentException failure) {
             System.err.println("error: " + failure.getMessage());

@@ -15,7 +15,7 @@ import shuangsheng.Play;
 import shuangsheng.Rules;
 import shuangsheng.View;
 
-/** A whole match in the console: you are seat 0, and your partner is seat 2. Arguments: the weights, and a seed. */
+/** A whole match in the console: you are seat 0, and your partner is seat 2. */
 public final class ConsoleGame {
     private static final int YOU = 0;
 
@@ -31,10 +31,11 @@ public final class ConsoleGame {
         match = Match.live(Rules.APP, seed);
     }
 
-    public static void main(String[] words) {
+    /** @param args the weights' file, by default assets/shuangsheng.weights, and a seed, by default the time */
+    public static void main(String[] args) {
         try {
-            Bot bot = Bot.load(new FileInputStream(words.length > 0 ? words[0] : "assets/shuangsheng.weights"));
-            new ConsoleGame(bot, words.length > 1 ? Long.parseLong(words[1]) : System.nanoTime()).play();
+            Bot bot = Bot.load(new FileInputStream(args.length > 0 ? args[0] : "assets/shuangsheng.weights"));
+            new ConsoleGame(bot, args.length > 1 ? Long.parseLong(args[1]) : System.nanoTime()).play();
         } catch (IOException | NumberFormatException failure) {
             System.err.println("error: " + failure.getMessage() + "; give the weights' file, and a number as the seed");
             System.exit(1);
