@@ -30,7 +30,7 @@ from shuangsheng.env.terms import BID, BURY, CARD_NAMES, RANK_NAMES
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.views.writer import view_of
 from shuangsheng.export import words
-from shuangsheng.export.bundle import WEIGHTS_FILE
+from shuangsheng.export.bundle import JAVA, WEIGHTS_FILE
 
 # A match's first deal. Seat 3 drew first and bid at once, and seat 2 can counter with H2 H2.
 COUNTER_BID = {
@@ -241,7 +241,7 @@ def test_a_match_knows_whether_a_counter_bid_takes_the_deal_where_a_view_cannot_
                             match.move(match.seatToAct(), List.of());
                         }
                         Sight sight = match.view().sight;
-                        Deal guessed = new Worlds(sight, bot.network).draw(new Random(0)).deal();
+                        Deal guessed = new WorldSampler(sight, bot.network).draw(new Random(0)).deal();
                         guessed.move(sight.order.pack(Card.list("BJ BJ"), "the bid"));
                         match.move(1, Card.list("BJ BJ"));
                         System.out.println(guessed.table.dealer + " " + match.dealer());
@@ -335,3 +335,13 @@ def test_the_folder_has_the_licence_the_trained_rules_and_a_guide_of_public_clas
         path.stem for path in library.rglob("*.java") if not re.search("^public ", path.read_text(), re.MULTILINE)
     ]
     assert "Order" in hidden and [name for name in hidden if re.search(rf"`{name}\b|\b{name}\.\w", guide)] == []
+
+
+def test_the_porting_guide_puts_each_class_in_one_group_and_only_the_public_group_is_public():
+    rows = [line.split("|") for line in (JAVA / "PORTING.md").read_text().split("## ")[1].splitlines()]
+    groups = {row[1].strip(): re.findall(r"`(\w+)`", row[3]) for row in rows if len(row) > 1}
+    sources = {path.stem: path.read_text() for path in (JAVA / "src").rglob("*.java")}
+    assert sorted(name for names in groups.values() for name in names) == sorted(sources)
+    assert set(groups["public"]) == {
+        name for name, text in sources.items() if re.search("^public ", text, re.MULTILINE)
+    }

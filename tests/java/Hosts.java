@@ -124,9 +124,9 @@ public final class Hosts {
             return sample.get(random.nextInt(sample.size()));
         }
         View view = (listed ? view(ask, seat).legal(sample) : view(ask, seat).moveCheck(check)).build();
-        int luck = random.nextInt(400);
-        List<Card> move = luck == 0 ? bot.search(view, 0, 2) : luck == 1 ? bot.hints(view, 2).get(0).cards()
-                : bot.choose(view, Difficulty.values()[luck % 3], luck);
+        int roll = random.nextInt(400);
+        List<Card> move = roll == 0 ? bot.search(view, 0, 2) : roll == 1 ? bot.hints(view, 2).get(0).cards()
+                : bot.choose(view, Difficulty.values()[roll % 3], roll);
         if (!check.accepts(move) || listed && !view.isLegal(move)) {
             throw new AssertionError(kind + " refuses " + move + " in " + view.toJson());
         }

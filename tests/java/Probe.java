@@ -43,7 +43,7 @@ public final class Probe {
                 Observation observation = bot.network.observe(sight, picked, allowed);
                 answers.add("\"" + Base64.getEncoder().encodeToString(observation.only(bot.network.groups)) + "\"");
                 answers.add(allowed);
-                answers.add(Network.best(bot.network.logits(observation, new Memo()), allowed));
+                answers.add(Network.argmax(bot.network.logits(observation, new ActivationCache()), allowed));
                 answers.add(Manners.mustPass(sight, allowed));
                 answers.add(Manners.decentActions(sight, picked, allowed));
                 answers.add(picked.isEmpty() && view.ask() == View.Ask.PLAY ? Manners.obviousCards(sight, allowed) : 0);
@@ -68,7 +68,7 @@ public final class Probe {
                 }
                 return answers;
             case "critic":
-                return Arrays.toString(bot.network.prospects(world(view.sight, json).deal()));
+                return Arrays.toString(bot.network.predictOutcome(world(view.sight, json).deal()));
             case "search":
                 return searched(bot, view.sight, JsonViews.list(json, "worlds"));
             case "estimates":
@@ -101,24 +101,25 @@ public final class Probe {
         return new World(sight, hands, kitty, JsonViews.cards(json, "deck").toArray(new Card[0]));
     }
 
-    /** Best first, each move with its chance, and its prospect in each world in which it was tried. */
+    /** Best first, each move with its chance, and its value estimate in each world in which it was tried. */
     private static Object searched(Bot bot, Sight sight, List<?> given) {
         Search search = new Search(bot.network, sight, true, Deadline.NEVER);
         List<World> worlds = given.stream().map(each -> world(sight, (Map<?, ?>) each)).collect(Collectors.toList());
-        return search.ranked(search.candidates(bot.network.finish(sight, Cards.NONE)), worlds).stream()
-                .map(trial -> List.of(ViewWriter.names(sight.order.list(trial.move)), trial.chance,
-                        Arrays.deepToString(trial.outcomes.toArray())))
+        return search.ranked(search.candidates(bot.network.greedyMove(sight, Cards.NONE)), worlds).stream()
+                .map(candidate -> List.of(ViewWriter.names(sight.order.list(candidate.move)), candidate.chance,
+                        Arrays.deepToString(candidate.valueEstimates.toArray())))
                 .collect(Collectors.toList());
     }
 
     /** For each move, the value estimate that a hint takes from each world. */
     private static Object estimated(Bot bot, Sight sight, List<?> moves, List<?> worlds) {
-        List<Search.Trial> trials = moves.stream()
-                .map(move -> new Search.Trial(sight.order.pack(JsonViews.cards(move, "a move"), "a move"), 1))
+        List<Search.Candidate> candidates = moves.stream()
+                .map(move -> new Search.Candidate(sight.order.pack(JsonViews.cards(move, "a move"), "a move"), 1))
                 .collect(Collectors.toList());
         Search search = new Search(bot.network, sight, false, Deadline.NEVER);
-        worlds.forEach(each -> search.tryAll(trials, world(sight, (Map<?, ?>) each)));
-        return trials.stream().map(trial -> Arrays.deepToString(trial.outcomes.toArray())).collect(Collectors.toList());
+        worlds.forEach(each -> search.evaluateAll(candidates, world(sight, (Map<?, ?>) each)));
+        return candidates.stream().map(each -> Arrays.deepToString(each.valueEstimates.toArray()))
+                .collect(Collectors.toList());
     }
 
     /** As "seeds", but with one bot and one view shared by four threads. */

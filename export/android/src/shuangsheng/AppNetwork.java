@@ -18,13 +18,13 @@ final class AppNetwork extends Network {
     }
 
     @Override
-    float[] logits(Observation observation, Memo unused) {
+    float[] logits(Observation observation, ActivationCache unused) {
         float[] given = output(observation, Legal.ACTIONS, "logits");
         long kept = 0;
         for (int action = 0; action < Legal.ACTIONS; action++) {
             kept |= given[action] == RULED_OUT ? 0 : Bits.of(action) & observation.allowed;
         }
-        float[] logits = nothingAllowed();
+        float[] logits = maskedLogits();
         for (long left = kept == 0 ? observation.allowed : kept; left != 0; left &= left - 1) {
             logits[Bits.lowest(left)] = finite(given[Bits.lowest(left)]);
         }
@@ -51,7 +51,7 @@ final class AppNetwork extends Network {
         return chances;
     }
 
-    /** No two heads have the same size. */
+    /** Runs the evaluator, and picks one head from its outputs by size. No two heads have the same size. */
     private float[] output(Observation observation, int size, String head) {
         byte[] mask = new byte[Legal.ACTIONS];
         for (long left = observation.allowed; left != 0; left &= left - 1) {
@@ -67,7 +67,10 @@ final class AppNetwork extends Network {
                 + " floats; return every output of the graph that was exported with these weights");
     }
 
-    /** An evaluator that waits, as for a lock, throws on an interrupt. Asked again, it lets the bot end with a move. */
+    /**
+     * Calls the evaluator. One that waits, as for a lock, throws when the thread is interrupted. It is then called once
+     * more, so that the bot can still end with a move.
+     */
     private float[][] evaluated(byte[] observation, byte[] mask) {
         boolean wasInterrupted = false;
         try {

@@ -5,57 +5,60 @@ import static shuangsheng.Worth.WIN;
 import static shuangsheng.Worth.WORTH;
 
 /**
- * The one estimate by which hints are ranked and shown, as in Python's appraisal.py: a move's mean prospect, moved by
- * what the policy thinks of the move.
+ * The figures by which a hint is ranked and shown, as in Python's appraisal.py. They are the move's mean value estimate
+ * over the worlds, shifted by how much likelier or less likely the policy finds it than the first hint's move.
  */
 final class Appraisal implements Comparable<Appraisal> {
-    private static final double LEAST_CHANCE = 1e-7;
-    /** How a prospect moves when a narrow loss becomes a narrow win. */
+    private static final double MIN_CHANCE = 1e-7;
+    /** How the win chance, the score and the worth change per unit of worth, from a narrow loss to a narrow win. */
     private static final double[] PER_WORTH = {1 / 2.6, 2 / 2.6, 1};
-    /** Moves differ if by so many standard errors, and by this much worth. */
-    private static final double SURE = 2;
-    private static final double SLIGHT = 0.013;
+    /** Two moves are tied if their worths are within this many standard errors, or within {@link #TIE_WORTH}. */
+    private static final double TIE_ERRORS = 2;
+    private static final double TIE_WORTH = 0.013;
 
-    final Search.Trial trial;
-    /** Null if the move was not tried. */
-    final double[] prospect;
-    /** It cannot be told from the first, and has the first's prospect. */
-    final boolean isLevel;
+    final Search.Candidate candidate;
+    /** See {@link Worth}. Null if the move was tried in no world. */
+    final double[] valueEstimate;
+    /** Whether the move cannot be told from the first hint's. It then has the first's value estimate. */
+    final boolean isTied;
 
-    Appraisal(Search.Trial trial, Search.Trial first) {
-        this.trial = trial;
-        int worlds = trial.outcomes.size();
-        if (worlds == 0 || first.outcomes.isEmpty()) {
-            prospect = null;
-            isLevel = false;
+    Appraisal(Search.Candidate candidate, Search.Candidate first) {
+        this.candidate = candidate;
+        int worlds = candidate.valueEstimates.size();
+        if (worlds == 0 || first.valueEstimates.isEmpty()) {
+            valueEstimate = null;
+            isTied = false;
             return;
         }
-        double[] own = trial.meanOutcome();
-        double[] firsts = first.meanOutcome();
+        double[] mean = candidate.meanValueEstimate();
+        double[] firstMean = first.meanValueEstimate();
         double squares = 0;
         for (int world = 0; world < worlds; world++) {
-            double gap = trial.outcomes.get(world)[WORTH] - first.outcomes.get(world)[WORTH];
-            squares += StrictMath.pow(gap - own[WORTH] + firsts[WORTH], 2);
+            double gap = candidate.valueEstimates.get(world)[WORTH] - first.valueEstimates.get(world)[WORTH];
+            squares += StrictMath.pow(gap - mean[WORTH] + firstMean[WORTH], 2);
         }
-        double logits = StrictMath.log(Math.max(trial.chance, LEAST_CHANCE) / Math.max(first.chance, LEAST_CHANCE));
-        for (int index = 0; index < own.length; index++) {
-            own[index] += logits / (Search.TRUST * worlds) * PER_WORTH[index];
+        double logOdds = StrictMath.log(Math.max(candidate.chance, MIN_CHANCE) / Math.max(first.chance, MIN_CHANCE));
+        for (int index = 0; index < mean.length; index++) {
+            mean[index] += logOdds / (Search.LOGITS_PER_WORTH * worlds) * PER_WORTH[index];
         }
-        double doubt = Math.max(SURE * Math.sqrt(squares) / worlds, SLIGHT);
-        isLevel = trial != first && Math.abs(own[WORTH] - firsts[WORTH]) <= doubt;
-        prospect = isLevel ? firsts : own;
-        prospect[WIN] = Math.max(0, Math.min(1, prospect[WIN]));
+        double margin = Math.max(TIE_ERRORS * Math.sqrt(squares) / worlds, TIE_WORTH);
+        isTied = candidate != first && Math.abs(mean[WORTH] - firstMean[WORTH]) <= margin;
+        valueEstimate = isTied ? firstMean : mean;
+        valueEstimate[WIN] = Math.max(0, Math.min(1, valueEstimate[WIN]));
     }
 
-    /** Such a move is left out: a policy with no search has missed it, or it does worse only for the match. */
+    /**
+     * Whether the move's figures beat the first hint's, so that showing it second would confuse. That happens when a
+     * policy with no search misses a move, or when a move is better for this deal but worse for the match.
+     */
     boolean seemsBetterThan(Appraisal first) {
-        return prospect != null && (prospect[WORTH] > first.prospect[WORTH]
-                || prospect[WIN] > first.prospect[WIN] && prospect[SCORE] > first.prospect[SCORE]);
+        return valueEstimate != null && (valueEstimate[WORTH] > first.valueEstimate[WORTH]
+                || valueEstimate[WIN] > first.valueEstimate[WIN] && valueEstimate[SCORE] > first.valueEstimate[SCORE]);
     }
 
-    /** The better comes first. */
+    /** Sorts the higher worth first. */
     @Override
     public int compareTo(Appraisal other) {
-        return prospect == null ? 0 : Double.compare(other.prospect[WORTH], prospect[WORTH]);
+        return valueEstimate == null ? 0 : Double.compare(other.valueEstimate[WORTH], valueEstimate[WORTH]);
     }
 }

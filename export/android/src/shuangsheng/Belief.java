@@ -2,18 +2,21 @@ package shuangsheng;
 
 import static shuangsheng.Network.PLACES;
 
-/** From the network's guess at each card to its belief. */
+/** Turns the network's guess at each card into its <i>belief</i>: the chance of each place for each unseen card. */
 final class Belief {
-    /** A dealer may have buried a card that it showed. */
+    /** The chance that a seat still holds a card that it showed. It is under 1, since a dealer may have buried it. */
     static final double SHOWN_TRUST = 0.99;
     private static final int KITTY = PLACES - 1;
     private static final int ROUNDS = 4;
-    /** In a place, so that a history that does not add up rules nothing out. */
-    private static final double LEAST_CARDS = 0.02;
+    /** The fewest cards that a place is taken to hold, so that a history that does not add up rules nothing out. */
+    private static final double MIN_ROOM = 0.02;
 
     private Belief() {}
 
-    /** By slot, the chance of each place for one unseen copy, from the guesses for one not shown, which it changes. */
+    /**
+     * By slot, the chance of each place for one unseen copy of the card. {@code guesses} has those chances for a copy
+     * that nobody has shown, and is overwritten.
+     */
     static double[][] from(double[][] guesses, Observation observation) {
         double[][] beliefs = new double[Order.SLOTS][PLACES];
         double[] unshown = new double[Order.SLOTS];
@@ -41,7 +44,7 @@ final class Belief {
         return beliefs;
     }
 
-    /** Cards are guessed one by one, so scale their chances towards what each place really holds (Sinkhorn). */
+    /** One Sinkhorn step: scales the cards' chances so that each place's total comes nearer to its number of cards. */
     private static void balance(double[][] guesses, double[] unshown, double[] room) {
         double[] held = new double[PLACES];
         for (int slot = 0; slot < Order.SLOTS; slot++) {
@@ -52,7 +55,7 @@ final class Belief {
         for (double[] guess : guesses) {
             double total = 0;
             for (int place = 0; place < PLACES; place++) {
-                guess[place] *= Math.max(LEAST_CARDS, room[place]) / Math.max(LEAST_CARDS, held[place]);
+                guess[place] *= Math.max(MIN_ROOM, room[place]) / Math.max(MIN_ROOM, held[place]);
                 total += guess[place];
             }
             for (int place = 0; place < PLACES; place++) {

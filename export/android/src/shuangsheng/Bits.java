@@ -25,7 +25,7 @@ final class Bits {
         return Long.numberOfTrailingZeros(bits);
     }
 
-    /** -1 if there is none. */
+    /** The index of the highest bit; -1 if there is none. */
     static int highest(long bits) {
         return 63 - Long.numberOfLeadingZeros(bits);
     }

@@ -19,9 +19,9 @@ import java.util.Random;
  * </pre>
  */
 public final class Bot {
-    private static final int MOST_WORLDS = 2000;
-    /** More gain nothing that can be measured. */
-    private static final int AMPLE_WORLDS = 128;
+    private static final int MAX_WORLDS = 2000;
+    /** A search with a deadline stops here. More worlds brought no measurable gain. */
+    private static final int MAX_TIMED_WORLDS = 128;
 
     final Network network;
 
@@ -112,7 +112,7 @@ public final class Bot {
      * @return a whole move, as {@link #choose(View)} gives
      */
     public List<Card> search(View view, long seed, int worlds) {
-        Require.between(1, MOST_WORLDS, worlds, "worlds");
+        Require.between(1, MAX_WORLDS, worlds, "worlds");
         return choose(view, Difficulty.EXPERT, seed, worlds, Deadline.INTERRUPT);
     }
 
@@ -126,7 +126,7 @@ public final class Bot {
      * @return a whole move, as {@link #choose(View)} gives
      */
     public List<Card> searchFor(View view, long seed, long millis) {
-        return choose(view, Difficulty.EXPERT, seed, AMPLE_WORLDS, new Deadline(millis));
+        return choose(view, Difficulty.EXPERT, seed, MAX_TIMED_WORLDS, new Deadline(millis));
     }
 
     /**
@@ -171,9 +171,9 @@ public final class Bot {
     private List<Hint> hints(View view, int count, Difficulty difficulty, long seed, Deadline deadline) {
         Require.that(count >= 0, "the count of hints must not be negative, and is %d", count);
         List<Card> first = choose(view, difficulty, seed, Search.WORLDS, deadline.half());
-        boolean looksAhead = difficulty == Difficulty.EXPERT && view.sight.table.phase != View.Ask.BID;
-        Search search = new Search(network, view.sight, looksAhead, deadline);
-        Random random = new Random(mixed(seed, view.sight));
+        boolean playsOut = difficulty == Difficulty.EXPERT && view.sight.table.phase != View.Ask.BID;
+        Search search = new Search(network, view.sight, playsOut, deadline);
+        Random random = new Random(seedFor(seed, view.sight));
         return Hints.startingWith(view.sight.order.pack(first, "the move"), count, search, network, view, random,
                 deadline);
     }
@@ -186,18 +186,18 @@ public final class Bot {
     private List<Card> choose(View view, int skill, long seed, int worlds, Deadline deadline) {
         Require.that(Require.given(view, "the view").mayMove(), "it is not the turn of seat %d", view.seat());
         Sight sight = view.sight;
-        Random random = new Random(mixed(seed, sight));
+        Random random = new Random(seedFor(seed, sight));
         List<Cards> wanted = new ArrayList<>();
         wanted.add(Skill.move(network, sight, skill, random));
         Search search = new Search(network, sight, true, deadline);
-        // Searching bids gains nothing that can be measured.
+        // Bids are left to the policy: searching them brought no measurable gain.
         if (worlds > 0 && search.isPossible() && sight.table.phase != View.Ask.BID) {
-            List<Search.Trial> trials = search.candidates(wanted.remove(0));
-            if (trials.size() > 1 && !deadline.hasPassed()) {
-                trials = search.ranked(trials, new Worlds(sight, network).draw(worlds, random, deadline));
+            List<Search.Candidate> candidates = search.candidates(wanted.remove(0));
+            if (candidates.size() > 1 && !deadline.hasPassed()) {
+                candidates = search.ranked(candidates, new WorldSampler(sight, network).draw(worlds, random, deadline));
             }
-            for (Search.Trial trial : trials) {
-                wanted.add(trial.move);
+            for (Search.Candidate candidate : candidates) {
+                wanted.add(candidate.move);
             }
         }
         Cards move = view.host.firstAccepted(wanted);
@@ -207,8 +207,8 @@ public final class Bot {
         return sight.order.list(move == null ? view.host.nearestTo(wanted.get(0)) : move);
     }
 
-    /** Stirs the position into the seed, so that neither a fixed seed nor a counter repeats its draws. */
-    private static long mixed(long seed, Sight sight) {
+    /** Combines the seed with the position, so that one seed gives other random numbers at each move. */
+    private static long seedFor(long seed, Sight sight) {
         return Seeds.derive(Seeds.keyOf(seed), sight.hand.one, sight.hand.two, sight.table.plays, sight.table.dealt);
     }
 }

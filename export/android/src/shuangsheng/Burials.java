@@ -4,12 +4,12 @@ import java.util.Arrays;
 
 /** Where shown and buried cards can have gone, as the kitty passed from one burier to the next. */
 final class Burials {
-    /** In a set of places, beside a bit for each seat. */
+    /** The kitty's bit in a set of places. Bits 0 to 3 are the seats. */
     static final int KITTY = 4;
 
     private Burials() {}
 
-    /** A bit for each place in which a seat's {@link #wandering} cards can lie. */
+    /** The places in which a seat's {@link #wandering} cards can lie: the kitty, and the seats that took it since. */
     static int reach(Sight sight, int seat) {
         Table table = sight.table;
         int reach = 0;
@@ -21,7 +21,10 @@ final class Burials {
         return reach == 0 ? 0 : reach | 1 << KITTY;
     }
 
-    /** The unseen cards that a seat showed before it buried, or is known to have buried. */
+    /**
+     * Unseen cards that may have travelled with the kitty: those that another seat showed before it buried, or those
+     * that this sight's seat buried and lost to a later bid.
+     */
     static Cards wandering(Sight sight, int seat) {
         int reach = reach(sight, seat);
         Cards cards = reach == 0 ? Cards.NONE : seat == sight.seat ? sight.handedOn : sight.table.shown(seat);
@@ -35,34 +38,34 @@ final class Burials {
     }
 
     /**
-     * For each burial that was taken, eight cards that it could have held, given these hands and this kitty. Null if
-     * all that was shown or handed on cannot have ended so.
+     * Works back from guessed hands and a guessed kitty. For each burial that a bid took, it gives eight cards that the
+     * burial could have held. Null if the cards that were shown or handed on cannot have ended in these places.
      */
     static Cards[] trace(Sight sight, Cards[] hands, Cards kitty) {
         Table table = sight.table;
         Cards[] passed = new Cards[table.reburials];
         Arrays.fill(passed, Cards.NONE);
-        long followed = sight.handedOn.one;
+        long tracked = sight.handedOn.one;
         for (int seat = 0; seat < 4; seat++) {
-            followed |= table.shown(seat).one;
+            tracked |= table.shown(seat).one;
         }
-        for (; followed != 0; followed &= followed - 1) {
-            int slot = Bits.lowest(followed);
-            int[] least = null;
-            int[] way = new int[table.reburials + 1];
-            for (way[table.reburials] = kitty.copies(slot); way != null; way = next(way)) {
-                if (fits(sight, slot, way, hands)) {
-                    least = least == null ? way.clone() : least;
+        for (; tracked != 0; tracked &= tracked - 1) {
+            int slot = Bits.lowest(tracked);
+            int[] fewest = null;
+            int[] copies = new int[table.reburials + 1];
+            for (copies[table.reburials] = kitty.copies(slot); copies != null; copies = nextCopies(copies)) {
+                if (fits(sight, slot, copies, hands)) {
+                    fewest = fewest == null ? copies.clone() : fewest;
                     for (int burial = 0; burial < passed.length; burial++) {
-                        least[burial] = Math.min(least[burial], way[burial]);
+                        fewest[burial] = Math.min(fewest[burial], copies[burial]);
                     }
                 }
             }
             for (int burial = 0; burial < passed.length; burial++) {
-                for (int copy = 0; least != null && copy < least[burial]; copy++) {
+                for (int copy = 0; fewest != null && copy < fewest[burial]; copy++) {
                     passed[burial] = passed[burial].plus(slot);
                 }
-                if (least == null || passed[burial].size() > Table.KITTY) {
+                if (fewest == null || passed[burial].size() > Table.KITTY) {
                     return null;
                 }
             }
@@ -74,31 +77,32 @@ final class Burials {
         return passed;
     }
 
-    /** Counts through a card's copies in each burial before the last; null after all. */
-    private static int[] next(int[] way) {
-        for (int burial = 0; burial < way.length - 1; burial++) {
-            if ((way[burial] = (way[burial] + 1) % 3) > 0) {
-                return way;
+    /** Steps to the next way to put 0, 1 or 2 copies of a card in each burial but the last. Null after the last way. */
+    private static int[] nextCopies(int[] copies) {
+        for (int burial = 0; burial < copies.length - 1; burial++) {
+            if ((copies[burial] = (copies[burial] + 1) % 3) > 0) {
+                return copies;
             }
         }
         return null;
     }
 
-    /** Whether a card can have ended as it did, with so many copies in each burial. */
-    private static boolean fits(Sight sight, int slot, int[] way, Cards[] hands) {
+    /** Whether a card can have ended in these hands, if each burial held so many copies of it. */
+    private static boolean fits(Sight sight, int slot, int[] copies, Cards[] hands) {
         Table table = sight.table;
         int own = sight.handedOn.isEmpty() ? -1 : table.lastBurial(sight.seat);
-        boolean fits = own < 0 || way[own] == sight.handedOn.copies(slot);
+        boolean fits = own < 0 || copies[own] == sight.handedOn.copies(slot);
         for (int seat = 0; seat < 4 && fits; seat++) {
             int held = hands[seat].copies(slot) + table.memory.played[seat].copies(slot);
             for (int burial = table.reburials; burial >= 0; burial--) {
-                held += table.burialSeat(burial) == seat ? way[burial] - (burial > 0 ? way[burial - 1] : 0) : 0;
+                held += table.burialSeat(burial) == seat ? copies[burial] - (burial > 0 ? copies[burial - 1] : 0) : 0;
                 fits &= held >= table.shownBefore(burial, seat).copies(slot);
             }
         }
         return fits;
     }
 
+    /** Makes a burial up to eight cards, from the last kitty and then from the last burier's hand. */
     private static Cards filled(Cards cards, Cards kitty, Cards lastHand) {
         while (cards.size() < Table.KITTY) {
             cards = cards.plus(Bits.lowest((cards.holds(kitty) ? lastHand : kitty).minus(cards).one));

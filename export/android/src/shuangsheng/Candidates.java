@@ -19,12 +19,15 @@ final class Candidates {
         return within(sight.hand, false, network, sight, 0, deadline);
     }
 
-    /** The same, by the ways that keep to good {@link Manners} and have at least some chance. */
+    /**
+     * Like {@link #likeliest}, but only by picks that {@link Manners} allows, and with a chance of {@code least} or
+     * more.
+     */
     static Map<Cards, Double> decent(Network network, Sight sight, double least, Deadline deadline) {
         return within(sight.hand, true, network, sight, least, deadline);
     }
 
-    /** The chance of one move, which the beam may have lost. */
+    /** The chance of one move. If the beam dropped it from {@code found}, its own cards are searched again. */
     static double chanceOf(Network network, Sight sight, Cards move, Map<Cards, Double> found) {
         Double chance = found.get(move);
         if (chance == null && !found.isEmpty()) {
@@ -33,12 +36,13 @@ final class Candidates {
         return chance == null ? 0 : chance;
     }
 
+    /** The beam search, over the moves that can be made of the {@code usable} cards. */
     private static Map<Cards, Double> within(
             Cards usable, boolean isDecent, Network network, Sight sight, double least, Deadline deadline) {
         Map<Cards, Double> whole = new LinkedHashMap<>();
         Map<Cards, Double> begun = new LinkedHashMap<>();
         begun.put(Cards.NONE, 1.0);
-        Memo memo = new Memo();
+        ActivationCache cache = new ActivationCache();
         while (!begun.isEmpty()) {
             Map<Cards, Double> longer = new LinkedHashMap<>();
             for (Cards picked : top(begun, BEAM)) {
@@ -46,8 +50,8 @@ final class Candidates {
                     return new LinkedHashMap<>();
                 }
                 long allowed = Legal.actions(sight, picked);
-                float[] logits = network.logits(sight, picked, allowed, memo);
-                double[] chances = Network.chances(logits);
+                float[] logits = network.logits(sight, picked, allowed, cache);
+                double[] chances = Network.softmax(logits);
                 long open = isDecent ? Manners.decentActions(sight, picked, allowed) : allowed;
                 for (long left = open & (usable.minus(picked).one | Legal.MAY_END); left != 0; left &= left - 1) {
                     int action = Bits.lowest(left);

@@ -65,7 +65,7 @@ final class Cards {
         return new Cards(one | others.one, two | others.two);
     }
 
-    /** An order in which the lower cards come first. */
+    /** Orders sets of cards by their highest slots, so that ties between moves break alike everywhere. */
     int compare(Cards other) {
         return Long.signum(one != other.one ? one - other.one : two - other.two);
     }

@@ -1,6 +1,6 @@
 package shuangsheng;
 
-/** Plays out a deal whose result no choice can change. */
+/** Finds out whether the rest of a deal is a foregone conclusion, and plays it, for {@link Match#finish}. */
 final class Claim {
     private Claim() {}
 
@@ -12,17 +12,17 @@ final class Claim {
         }
         boolean attacks = table.attacks(deal.seat);
         if (attacks && table.rules.jackHook && table.level == Rank.JACK) {
-            return false; // the last trick's cards still matter
+            return false; // which cards take the last trick still decides the hook
         }
         Cards own = deal.hands[deal.seat];
         Cards partners = deal.hands[(deal.seat + 2) % 4];
         Cards rivals = deal.hands[(deal.seat + 1) % 4].plus(deal.hands[(deal.seat + 3) % 4]);
-        // Attackers multiply the kitty by their last lead, which can be planned only if the leader keeps the lead.
+        // The attackers' last lead sets the kitty's multiplier, and can be planned only if one seat keeps the lead.
         return isAbove(table.order, own, rivals)
                 && (isAbove(table.order, own, partners) || !attacks && isAbove(table.order, partners, rivals));
     }
 
-    /** Whether no card of the others can beat or trump any of these. */
+    /** Whether none of the {@code others} can beat or trump any of the {@code cards}. */
     private static boolean isAbove(Order order, Cards cards, Cards others) {
         for (long left = cards.one; left != 0; left &= left - 1) {
             int suit = order.suitOf(Bits.lowest(left));

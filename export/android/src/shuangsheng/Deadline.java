@@ -1,8 +1,9 @@
 package shuangsheng;
 
-/** A time by which to stop thinking. Any but {@link #NEVER} also passes when the thread is interrupted. */
+/** A time by which to stop thinking. Every deadline but {@link #NEVER} also passes when the thread is interrupted. */
 final class Deadline {
     static final Deadline NEVER = new Deadline(Long.MAX_VALUE);
+    /** Passes only when the thread is interrupted. */
     static final Deadline INTERRUPT = new Deadline(Long.MAX_VALUE);
 
     private final long start = System.nanoTime();
@@ -13,7 +14,7 @@ final class Deadline {
         this.millis = millis;
     }
 
-    /** For a first step, which must leave time for the second. */
+    /** A deadline of half the length, for a first step that must leave time for a second. */
     Deadline half() {
         return new Deadline(millis / 2);
     }

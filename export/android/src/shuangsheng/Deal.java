@@ -4,28 +4,30 @@ package shuangsheng;
 final class Deal {
     final Table table;
     final Cards[] hands;
-    /** In drawing order, the kitty last. Only those not yet drawn are read. */
+    /** In drawing order, the kitty last. A guessed deck has only the cards that are not yet drawn. */
     final Card[] deck;
     Cards buried = Cards.NONE;
-    /** By seat, what it buried last. */
+    /** By seat, the cards that it buried last. */
     final Cards[] burials = Table.noCards();
-    /** To act. */
+    /** The seat to act. */
     int seat;
     boolean isOver;
     /** The kitty's share of the attackers' points, after multiplying. */
     int kittyPoints;
 
-    /** Cards are drawn when the app says so, and any seat may bid, until the app closes the bidding. */
+    /** Whether a live deal's bidding is open: the app draws each card, and any seat may bid. */
     boolean isOpen;
 
-    /** After a burial. A person who had to wait only for seats that can bid would learn who holds a pair. */
+    /**
+     * Whether a seat with no bid is asked too, after a burial. In a live deal, skipping it would show who holds a pair.
+     */
     private boolean asksEverySeat;
 
     private final boolean bidsChooseDealer;
-    /** To bid, once all cards are drawn. */
-    private int chancesLeft = 4;
+    /** How many more seats get a turn to bid, once all cards are drawn. */
+    private int bidTurnsLeft = 4;
 
-    /** A new deal: open, or drawn up to its first decision. The table has no dealer in a match's first deal. */
+    /** A new deal. Unless it is open, it is drawn up to its first decision. */
     Deal(Table table, Card[] deck, boolean isOpen) {
         this.isOpen = asksEverySeat = isOpen;
         this.table = table;
@@ -36,7 +38,7 @@ final class Deal {
         drawUntilAsked();
     }
 
-    /** Goes on from a sight, with guessed hands. What is in no hand is buried, or lies in the deck. */
+    /** A deal that goes on from a sight, with guessed hands. {@code rest} is the kitty, with any undrawn cards. */
     Deal(Sight sight, Cards[] hands, Cards rest, Card[] deck) {
         table = sight.table.copy();
         this.hands = hands.clone();
@@ -45,7 +47,7 @@ final class Deal {
         buried = table.isDrawing() ? Cards.NONE : rest;
         bidsChooseDealer = table.bidsChooseDealer();
         table.dealer = table.dealer == Table.NOBODY ? table.bidder : table.dealer; // a lenient view may name none
-        chancesLeft = chancesLeftAfter(sight);
+        bidTurnsLeft = bidTurnsLeftAfter(sight);
         Cards[] passed = table.reburials > 0 ? Burials.trace(sight, hands, rest) : null;
         for (int burial = 0; passed != null && burial < table.reburials; burial++) {
             burials[table.burialSeat(burial)] = passed[burial];
@@ -54,8 +56,11 @@ final class Deal {
         burials[table.burier()] = buried;
     }
 
-    /** The seat that drew the last card is taken to be at its first chance to bid, since a sight does not tell. */
-    private static int chancesLeftAfter(Sight sight) {
+    /**
+     * The turns to bid that follow this one. The seat that drew the last card has two turns, and a sight cannot tell
+     * them apart, so it is taken to be at its first.
+     */
+    private static int bidTurnsLeftAfter(Sight sight) {
         Table table = sight.table;
         if (table.isBuried) {
             return (table.burier() - sight.seat - 1) & 3;
@@ -66,7 +71,7 @@ final class Deal {
         return table.dealt == Table.DRAWN ? 4 - ((sight.seat - table.first + 1) & 3) : 4;
     }
 
-    /** What the seat to act knows. It holds only until the next move. */
+    /** What the seat to act knows. It shares the table, so it is valid only until the next move. */
     Sight sight() {
         return new Sight(table, table.memory, seat, hands[seat], burials[seat]);
     }
@@ -83,7 +88,7 @@ final class Deal {
             table.leader = table.dealer;
             table.isBuried = table.rules.rebury;
             table.phase = table.isBuried ? View.Ask.BID : View.Ask.PLAY;
-            chancesLeft = 3;
+            bidTurnsLeft = 3;
         } else {
             play(move);
         }
@@ -99,7 +104,7 @@ final class Deal {
 
     void close() {
         isOpen = false;
-        chancesLeft = 0;
+        bidTurnsLeft = 0;
         drawUntilAsked();
     }
 
@@ -125,7 +130,7 @@ final class Deal {
         Order before = table.order;
         table.noteBid(seat, before.cardAt(Bits.lowest(move.one)), move.size());
         sortHands(before);
-        chancesLeft = 4;
+        bidTurnsLeft = 4;
     }
 
     /** Draws and goes round until a seat can bid. If none can, the dealer is next, to bury or to lead. */
@@ -133,12 +138,12 @@ final class Deal {
         if (isOpen) {
             return;
         }
-        while (table.dealt < Table.DRAWN || chancesLeft > 0) {
+        while (table.dealt < Table.DRAWN || bidTurnsLeft > 0) {
             if (table.dealt < Table.DRAWN) {
                 drawNext();
             } else {
                 seat = (seat + 1) % 4;
-                chancesLeft--;
+                bidTurnsLeft--;
             }
             if (asksEverySeat || Legal.actions(sight(), Cards.NONE) != Legal.MAY_END) {
                 return;

@@ -5,7 +5,7 @@ import static shuangsheng.Network.relu;
 
 import java.io.IOException;
 
-/** Reads each suit, and then the table and the pooled suits into one vector, the trunk. */
+/** The body of a network. It encodes each suit, and then the table and the pooled suits into one vector, the trunk. */
 final class Encoder {
     final int suitWidth;
     final int width;
@@ -25,14 +25,14 @@ final class Encoder {
     }
 
     float[] suit(float[] features) {
-        return deepened(relu(suit.apply(features)), suitLayers);
+        return applyResiduals(relu(suit.apply(features)), suitLayers);
     }
 
-    float[] trunk(float[] table, float[][] features, float[][] encoded) {
-        return deepened(relu(entry.apply(Network.pooled(table, features, encoded))), layers);
+    float[] trunk(float[] tableFeatures, float[][] features, float[][] encoded) {
+        return applyResiduals(relu(entry.apply(Network.pooled(tableFeatures, features, encoded))), layers);
     }
 
-    private static float[] deepened(float[] values, Layer[] residuals) {
+    private static float[] applyResiduals(float[] values, Layer[] residuals) {
         for (Layer residual : residuals) {
             values = add(relu(residual.apply(values)), values);
         }

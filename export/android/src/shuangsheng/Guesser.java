@@ -2,51 +2,51 @@ package shuangsheng;
 
 import static shuangsheng.Network.PLACES;
 import static shuangsheng.Network.add;
-import static shuangsheng.Network.joined;
+import static shuangsheng.Network.concat;
 import static shuangsheng.Network.relu;
 
 import java.io.IOException;
 
-/** A second look at the belief, card by card. */
+/** A small network that corrects the belief's logits, card by card. */
 final class Guesser {
-    private final Layer suit;
-    private final Layer table;
+    private final Layer fromSuit;
+    private final Layer fromTable;
     private final Layer mixed;
     private final Layer context;
-    private final Layer slot;
-    private final Layer card;
-    private final Layer deeper;
-    private final Layer places;
+    private final Layer slotEmbedding;
+    private final Layer fromCard;
+    private final Layer hiddenLayer;
+    private final Layer output;
 
     Guesser(WeightsReader weights, int tableInputs, int suitInputs, int cardInputs) throws IOException {
-        suit = weights.scaledLayer(suitInputs);
-        table = weights.scaledLayer(tableInputs);
-        WeightsReader.checkSizes(table.outputs() == suit.outputs());
-        mixed = weights.layer(suit.outputs());
+        fromSuit = weights.scaledLayer(suitInputs);
+        fromTable = weights.scaledLayer(tableInputs);
+        WeightsReader.checkSizes(fromTable.outputs() == fromSuit.outputs());
+        mixed = weights.layer(fromSuit.outputs());
         context = weights.layer(mixed.outputs());
-        slot = weights.layer(Order.SLOTS, context.outputs());
-        card = weights.layer(cardInputs + PLACES + 1, context.outputs());
-        deeper = weights.layer(context.outputs());
-        places = weights.layer(deeper.outputs(), PLACES);
+        slotEmbedding = weights.layer(Order.SLOTS, context.outputs());
+        fromCard = weights.layer(cardInputs + PLACES + 1, context.outputs());
+        hiddenLayer = weights.layer(context.outputs());
+        output = weights.layer(hiddenLayer.outputs(), PLACES);
     }
 
-    /** What the cards of each suit share. The table and the suits are their bytes, and then their reading. */
-    float[][] contexts(float[] whole, float[][] suits) {
-        float[] shared = table.apply(whole);
+    /** For each suit, a vector that all its cards share. Each input is the raw features followed by their encoding. */
+    float[][] contexts(float[] tableFeatures, float[][] suits) {
+        float[] shared = fromTable.apply(tableFeatures);
         float[][] contexts = new float[suits.length][];
         for (int index = 0; index < suits.length; index++) {
-            contexts[index] = context.apply(relu(mixed.apply(add(relu(suit.apply(suits[index])), shared))));
+            contexts[index] = context.apply(relu(mixed.apply(add(relu(fromSuit.apply(suits[index])), shared))));
         }
         return contexts;
     }
 
-    /** What to add to a card's first logits. */
-    float[] correction(float[] suitContext, int place, float[] bytes, float[] first, float points) {
-        double[] chances = Network.chances(first);
+    /** What to add to the logits of one card's four places. */
+    float[] correction(float[] suitContext, int slot, float[] bytes, float[] firstLogits, float points) {
+        double[] chances = Network.softmax(firstLogits);
         float[] more = {(float) chances[0], (float) chances[1], (float) chances[2], (float) chances[3], points};
         float[] oneHot = new float[Order.SLOTS];
-        oneHot[place] = 1;
-        float[] hidden = add(add(card.apply(joined(bytes, more)), suitContext), slot.apply(oneHot));
-        return places.apply(relu(deeper.apply(relu(hidden))));
+        oneHot[slot] = 1;
+        float[] hidden = add(add(fromCard.apply(concat(bytes, more)), suitContext), slotEmbedding.apply(oneHot));
+        return output.apply(relu(hiddenLayer.apply(relu(hidden))));
     }
 }

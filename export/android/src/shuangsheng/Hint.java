@@ -15,10 +15,10 @@ public final class Hint {
     Hint(List<Card> cards, Appraisal appraisal, List<Reason> reasons) {
         this.cards = Collections.unmodifiableList(cards);
         this.reasons = Collections.unmodifiableList(reasons);
-        chance = appraisal.trial.chance;
-        winChance = appraisal.prospect == null ? Double.NaN : appraisal.prospect[Worth.WIN];
-        score = appraisal.prospect == null ? Double.NaN : appraisal.prospect[Worth.SCORE];
-        aboutEqual = appraisal.isLevel;
+        chance = appraisal.candidate.chance;
+        winChance = appraisal.valueEstimate == null ? Double.NaN : appraisal.valueEstimate[Worth.WIN];
+        score = appraisal.valueEstimate == null ? Double.NaN : appraisal.valueEstimate[Worth.SCORE];
+        aboutEqual = appraisal.isTied;
     }
 
     /** @return the whole move; no cards for a pass */

@@ -6,10 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
-/** Puts the policy's likeliest moves together with what the critic expects of them, and with their reasons. */
+/** Builds hints: the policy's likeliest moves, each with its value estimate and its reasons. */
 final class Hints {
     private static final int WORLDS = 32;
-    private static final double CLEAR_CHANCE = 0.005;
+    /** If the first hint wins less often than another by this much, a reason says what it gains in return. */
+    private static final double NOTABLE_WIN_CHANCE = 0.005;
 
     private Hints() {}
 
@@ -17,42 +18,43 @@ final class Hints {
             Cards first, int count, Search search, Network network, View view, Random random, Deadline deadline) {
         Sight sight = view.sight;
         Map<Cards, Double> chances = Candidates.likeliest(network, sight, deadline);
-        List<Search.Trial> trials = new ArrayList<>();
+        List<Search.Candidate> candidates = new ArrayList<>();
         double chance = chances.isEmpty() ? Double.NaN : Candidates.chanceOf(network, sight, first, chances);
-        trials.add(new Search.Trial(first, chance));
+        candidates.add(new Search.Candidate(first, chance));
         for (Cards move : chances.keySet()) {
-            // One more than were asked for, since one may be left out.
-            if (count > 1 && trials.size() <= count && !move.equals(first) && view.host.accepts(move)) {
-                trials.add(new Search.Trial(move, chances.get(move)));
+            // Take one more move than was asked for, since inOrder may leave one out.
+            if (count > 1 && candidates.size() <= count && !move.equals(first) && view.host.accepts(move)) {
+                candidates.add(new Search.Candidate(move, chances.get(move)));
             }
         }
-        // Our rules can say nothing of a move that only the host allows.
-        boolean isOurs = Legal.isMove(sight, first);
-        Worlds worlds = new Worlds(sight, network);
-        for (World world : worlds.draw(search.isPossible() && isOurs ? WORLDS : 0, random, deadline)) {
-            search.tryAll(trials, world);
+        // The library cannot value or explain a move that only the app's rules allow.
+        boolean isLegal = Legal.isMove(sight, first);
+        WorldSampler sampler = new WorldSampler(sight, network);
+        for (World world : sampler.draw(search.isPossible() && isLegal ? WORLDS : 0, random, deadline)) {
+            search.evaluateAll(candidates, world);
         }
-        List<Appraisal> shown = inOrder(trials);
+        List<Appraisal> shown = inOrder(candidates);
         shown = shown.subList(0, Math.min(count, shown.size()));
         List<Hint> hints = new ArrayList<>();
         for (Appraisal each : shown) {
-            Cards move = each.trial.move;
+            Cards move = each.candidate.move;
             List<Reason> reasons = new ArrayList<>();
             if (!hints.isEmpty()) {
-                reasons.addAll(isOurs ? Comparisons.against(sight, move, first) : Collections.<Reason>emptyList());
-                reasons.addAll(Reasons.of(sight, move, worlds, random));
-            } else if (isOurs) {
-                reasons = forFirst(sight, shown, Reasons.of(sight, move, worlds, random));
+                reasons.addAll(isLegal ? Comparisons.against(sight, move, first) : Collections.<Reason>emptyList());
+                reasons.addAll(Reasons.of(sight, move, sampler, random));
+            } else if (isLegal) {
+                reasons = reasonsForFirst(sight, shown, Reasons.of(sight, move, sampler, random));
             }
             hints.add(new Hint(sight.order.list(move), each, reasons));
         }
         return hints;
     }
 
-    private static List<Appraisal> inOrder(List<Search.Trial> trials) {
+    /** The first move, and then the others by worth, without those that seem better than the first. */
+    private static List<Appraisal> inOrder(List<Search.Candidate> candidates) {
         List<Appraisal> shown = new ArrayList<>();
-        for (Search.Trial trial : trials) {
-            Appraisal appraisal = new Appraisal(trial, trials.get(0));
+        for (Search.Candidate candidate : candidates) {
+            Appraisal appraisal = new Appraisal(candidate, candidates.get(0));
             if (shown.isEmpty() || !appraisal.seemsBetterThan(shown.get(0))) {
                 shown.add(appraisal);
             }
@@ -61,30 +63,31 @@ final class Hints {
         return shown;
     }
 
-    /** What speaks for the first move comes before what speaks against it. */
-    private static List<Reason> forFirst(Sight sight, List<Appraisal> shown, List<Reason> own) {
-        double[] prospect = shown.get(0).prospect;
+    /** The first hint's reasons: comparisons with the other hints, then its merits, and then its drawbacks. */
+    private static List<Reason> reasonsForFirst(Sight sight, List<Appraisal> shown, List<Reason> ofMove) {
+        double[] first = shown.get(0).valueEstimate;
         List<Cards> others = new ArrayList<>();
-        String givesUp = null;
+        String tradeOff = null;
         for (Appraisal other : shown.subList(1, shown.size())) {
-            others.add(other.trial.move);
-            if (givesUp == null && prospect != null && other.prospect[Worth.WIN] > prospect[Worth.WIN] + CLEAR_CHANCE) {
-                boolean isAlone = sight.table.attackersLevel == null;
-                givesUp = isAlone && prospect[Worth.SCORE] > other.prospect[Worth.SCORE] ? "for_levels" : "for_match";
+            others.add(other.candidate.move);
+            double[] rival = other.valueEstimate;
+            if (tradeOff == null && first != null && rival[Worth.WIN] > first[Worth.WIN] + NOTABLE_WIN_CHANCE) {
+                boolean isSingleDeal = sight.table.attackersLevel == null;
+                tradeOff = isSingleDeal && first[Worth.SCORE] > rival[Worth.SCORE] ? "for_levels" : "for_match";
             }
         }
-        List<Reason> said = Comparisons.inFavour(sight, shown.get(0).trial.move, others);
-        if (givesUp != null) {
-            said.add(new Reason(givesUp, Double.NaN));
+        List<Reason> reasons = Comparisons.inFavour(sight, shown.get(0).candidate.move, others);
+        if (tradeOff != null) {
+            reasons.add(new Reason(tradeOff, Double.NaN));
         }
         List<Reason> drawbacks = new ArrayList<>();
-        for (Reason reason : own) {
-            (Words.DRAWBACKS.contains(reason.code()) ? drawbacks : said).add(reason);
+        for (Reason reason : ofMove) {
+            (Words.DRAWBACKS.contains(reason.code()) ? drawbacks : reasons).add(reason);
         }
-        if (said.isEmpty() && prospect != null) {
-            said.add(new Reason("nothing_better", Double.NaN));
+        if (reasons.isEmpty() && first != null) {
+            reasons.add(new Reason("nothing_better", Double.NaN));
         }
-        said.addAll(drawbacks);
-        return said;
+        reasons.addAll(drawbacks);
+        return reasons;
     }
 }

@@ -6,33 +6,33 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The moves that an app accepts: by our rules, by a list of its own, or by its own check. */
+/** The moves that the app accepts: those of the library's rules, of its own list, or of its own check. */
 final class Host {
     private final Sight sight;
     private final Set<Cards> listed = new LinkedHashSet<>();
-    /** Whether no move beyond those listed will do. */
-    private final boolean isWhole;
+    /** Whether only the listed moves are accepted. */
+    private final boolean isListComplete;
     private final MoveCheck check;
 
     Host(Sight sight, View.Builder view) {
         this.sight = sight;
         check = view.check;
-        isWhole = view.legal != null && !view.moreLegal;
+        isListComplete = view.legal != null && !view.moreLegal;
         for (List<Card> cards : view.legal == null ? new ArrayList<List<Card>>() : view.legal) {
             Cards move = sight.order.pack(cards, "a legal move");
             Require.that(sight.hand.holds(move), "the legal moves have %s, which the hand does not hold", cards);
             listed.add(move);
         }
-        Require.that(!isWhole || !listed.isEmpty(), "the list of legal moves is empty; a pass is an empty move");
+        Require.that(!isListComplete || !listed.isEmpty(), "the list of legal moves is empty; a pass is an empty move");
     }
 
-    /** For cards that the hand holds. */
+    /** Whether the app accepts a move, whose cards must all be in the hand. */
     boolean accepts(Cards move) {
-        boolean possible = listed.contains(move) || !isWhole && (check != null || Legal.isMove(sight, move));
+        boolean possible = listed.contains(move) || !isListComplete && (check != null || Legal.isMove(sight, move));
         return possible && (check == null || check.accepts(sight.order.list(move)));
     }
 
-    /** Null if there is none. */
+    /** The first of these moves that the app accepts; null if there is none. */
     Cards firstAccepted(Collection<Cards> moves) {
         for (Cards move : moves) {
             if (accepts(move)) {
@@ -42,14 +42,17 @@ final class Host {
         return null;
     }
 
-    /** The accepted move with the fewest cards changed; of those, the one with the fewest points and lowest cards. */
+    /**
+     * The listed move that differs least from the wanted one; at a tie, the one with fewer points and lower cards. If
+     * no listed move will do, it asks {@link FallbackMoves}.
+     */
     Cards nearestTo(Cards wanted) {
         Cards best = null;
         for (Cards move : listed) {
             int order = best == null ? -1 : cost(move, wanted) - cost(best, wanted);
             best = (order < 0 || order == 0 && move.compare(best) < 0) && accepts(move) ? move : best;
         }
-        best = best == null && !isWhole ? new HandSearch(sight, this).near(wanted) : best;
+        best = best == null && !isListComplete ? new FallbackMoves(sight, this).near(wanted) : best;
         if (best == null) {
             throw new NoMoveException("the app's check refused every move that the bot tried with the hand "
                     + sight.order.list(sight.hand) + "; give the view a list of legal moves");
@@ -61,13 +64,16 @@ final class Host {
         return 1000 * (move.minus(wanted).size() + wanted.minus(move).size()) + sight.order.points(move);
     }
 
-    /** The slots that can join the picked cards on the way to an accepted move. A check is not asked. */
+    /** The slots that can join the picked cards on the way to an accepted move. A {@link MoveCheck} is not asked. */
     long next(Cards picked) {
         long next = 0;
         for (Cards move : listed) {
             next |= move.holds(picked) ? move.minus(picked).one : 0;
         }
-        return isWhole || !Legal.isBegun(sight, picked) ? next : next | Legal.actions(sight, picked) & ~Legal.MAY_END;
+        if (!isListComplete && Legal.isBegun(sight, picked)) {
+            next |= Legal.actions(sight, picked) & ~Legal.MAY_END;
+        }
+        return next;
     }
 
     Collection<Cards> listed() {

@@ -2,10 +2,10 @@ package shuangsheng;
 
 /** A linear layer of the network. */
 final class Layer {
-    /** Without a JIT compiler, as on old phones, this many inputs at a time halve the work of the loop. */
+    /** How many inputs one pass of the inner loop adds. Without a JIT compiler, as on old phones, 8 halve the time. */
     private static final int GROUP = 8;
 
-    /** By input and then output, so that an input of 0, as most are, costs nothing. */
+    /** Indexed by input and then output, so that the row of an input that is 0, as most are, can be skipped. */
     private final float[][] weights;
     private final float[] biases;
 
@@ -18,7 +18,7 @@ final class Layer {
         return biases.length;
     }
 
-    /** Multiplies each input by a factor from now on, at no cost. */
+    /** Folds a factor for each input into the weights, and returns this layer. */
     Layer scaledBy(float[] scales) {
         for (int input = 0; input < scales.length; input++) {
             for (int output = 0; output < biases.length; output++) {
@@ -34,7 +34,8 @@ final class Layer {
         int[] used = new int[size];
         int count = 0;
         for (int input = 0; input < size; input++) {
-            used[count] = input; // with no branch, which would be guessed wrong half of the time
+            // Counts the input if it is not 0. A branch would be slower: the processor cannot predict it.
+            used[count] = input;
             count += (Float.floatToRawIntBits(inputs[input]) & Integer.MAX_VALUE) + Integer.MAX_VALUE >>> 31;
         }
         float[] values = new float[count + GROUP];
@@ -43,7 +44,7 @@ final class Layer {
             values[index] = inputs[used[index]];
             rows[index] = all[used[index]];
         }
-        // A group that is over half full is worth filling up with values of 0.
+        // Pad a last group that is over half full. The added values are 0, so any row of the right length will do.
         while (count % GROUP > GROUP / 2) {
             rows[count++] = biases;
         }

@@ -7,9 +7,10 @@ package shuangsheng;
 final class Legal {
     static final int DONE = 54;
     static final int ACTIONS = 55;
+    /** The set of actions that holds only {@link #DONE}. */
     static final long MAY_END = 1L << DONE;
 
-    /** The pairs that beat a standing bid, by its strength less one. */
+    /** The slots whose pair beats a standing bid, indexed by that bid's strength minus 1. */
     private static final long[] STRONGER = {Order.LEVEL_CARDS | Order.JOKERS, Order.JOKERS, 1L << Order.BIG_JOKER, 0};
 
     private Legal() {}
@@ -82,14 +83,14 @@ final class Legal {
         if (!Bits.has(hand.two, slot)) {
             return MAY_END;
         }
-        long stretch = table.shapes.stretchAround(hand.two & order.slots(suit), slot);
+        long run = table.shapes.runAround(hand.two & order.slots(suit), slot);
         // A tractor has one pair a step, so a picked level card shuts out its equals.
         if ((picked.one & Order.LEVEL_CARDS) != 0) {
             int shared = order.bottomStep(picked.one & Order.LEVEL_CARDS);
-            stretch &= picked.one | ~order.onSteps(suit, shared, shared);
+            run &= picked.one | ~order.onSteps(suit, shared, shared);
         }
         int steps = order.topStep(picked.one) - order.stepOf(slot) + 1;
-        return (left & stretch) | (picked.size() == 1 || picked.pairCount() == steps ? MAY_END : 0);
+        return (left & run) | (picked.size() == 1 || picked.pairCount() == steps ? MAY_END : 0);
     }
 
     private static long following(Table table, Cards hand, Cards picked) {
@@ -103,18 +104,21 @@ final class Legal {
         }
         int pairsOwed = Math.min(table.leadPairs, held.pairCount());
         if (table.leadTractors.length == 0 || table.shapes.tractorTops(held.two, 2) == 0) {
-            return filling(held, picked, table.leadSize, 0, pairsOwed);
+            return completions(held, picked, table.leadSize, 0, pairsOwed);
         }
         long allowed = 0;
-        Fit fit = new Fit(table.shapes, held.two, table.leadTractors, table.rules.forceShortTractor);
+        TractorFit fit = new TractorFit(table.shapes, held.two, table.leadTractors, table.rules.forceShortTractor);
         for (long tractors : fit.layouts) {
-            allowed |= filling(held, picked, table.leadSize, tractors, pairsOwed);
+            allowed |= completions(held, picked, table.leadSize, tractors, pairsOwed);
         }
         return allowed;
     }
 
-    /** The cards that can join a play of {@code length} held cards, with these tractors and so many pairs in all. */
-    private static long filling(Cards held, Cards picked, int length, long tractors, int pairsOwed) {
+    /**
+     * The cards that can be picked next, if the finished play must have {@code length} of the held cards, must hold
+     * these tractors, and must have {@code pairsOwed} pairs in all.
+     */
+    private static long completions(Cards held, Cards picked, int length, long tractors, int pairsOwed) {
         Cards missing = Cards.pairs(tractors).minus(picked);
         long otherPairs = held.two & ~tractors;
         long begun = otherPairs & picked.one & ~picked.two;

@@ -3,19 +3,24 @@ package shuangsheng;
 import java.util.Collections;
 import java.util.List;
 
-/** Replays a view's history and believes it, whatever our rules say. Python's lenient.py does the same. */
+/**
+ * Replays a lenient view's history, and believes it even where it breaks the library's rules. Python's lenient.py does
+ * the same.
+ */
 final class LenientReader {
-    private static final int MOST_POINTS = 1000000;
+    private static final int MAX_POINTS = 1000000;
 
     private final View.Builder view;
     private final Table table;
     /** Every card whose place is certain. */
     private Cards seen = Cards.NONE;
-    /** By seat: single cards that it played while it was taken to have no pair. */
+    /**
+     * By seat, single cards played in a suit in which it seemed to have no pair. A twin played later disproves that.
+     */
     private final long[] unpaired = new long[4];
     private int trickPoints;
-    /** The last card to name a trump. */
-    private Card naming;
+    /** The last card that was bid or flipped. */
+    private Card trumpCard;
 
     private LenientReader(View.Builder view) {
         this.view = view;
@@ -24,7 +29,7 @@ final class LenientReader {
         int held = Require.given(view.hand, "the hand").size();
         int first = dealer == Table.NOBODY ? view.seat : dealer;
         first = view.first == null ? first : Require.between(0, 3, view.first, "the first seat");
-        // What the view leaves out follows from the size of the hand.
+        // If the view leaves out dealt or first, the size of the hand gives it.
         int dealt = Table.DRAWN;
         if (bidding && view.dealt == null) {
             dealt = Math.min(dealt, Math.max(0, 4 * held - 3 + (view.seat - first + 4) % 4));
@@ -51,7 +56,7 @@ final class LenientReader {
             reader.takeTurn(view.seat, "seat " + view.seat + " is asked");
         }
         if (view.points != null) {
-            reader.table.points = Require.between(-MOST_POINTS, MOST_POINTS, view.points, "points");
+            reader.table.points = Require.between(-MAX_POINTS, MAX_POINTS, view.points, "points");
         }
         return reader.takeSeat();
     }
@@ -61,7 +66,7 @@ final class LenientReader {
             readBid(bid, false);
         }
         if (view.flipped != null && !table.isDrawing()) {
-            table.flipped = naming = view.flipped;
+            table.flipped = trumpCard = view.flipped;
             show(table.dealer, Collections.singletonList(view.flipped));
         }
         for (View.Event bid : view.bids.subList(view.earlyBids(), view.bids.size())) {
@@ -71,7 +76,7 @@ final class LenientReader {
             int burier = view.ask == View.Ask.BURY ? view.seat : Require.between(0, 3, view.burier, "the burier");
             table.burierTurn = (burier - table.dealer) & 3;
         }
-        Trump named = naming != null ? naming.trumpNamed() : table.isDrawing() ? Trump.NO_TRUMP : null;
+        Trump named = trumpCard != null ? trumpCard.trumpNamed() : table.isDrawing() ? Trump.NO_TRUMP : null;
         table.setTrump(Require.given(view.trump == null ? named : view.trump, "the trump"));
     }
 
@@ -86,11 +91,11 @@ final class LenientReader {
         if (takesKitty) {
             table.passKitty(bid.seat);
         }
-        naming = Collections.min(bid.cards);
+        trumpCard = Collections.min(bid.cards);
         show(bid.seat, bid.cards);
-        // Any bid is entered as the nearest of ours: a joker, or its suit's level card.
-        int levelCard = naming.suit().ordinal() * Card.RANKS + table.level.ordinal();
-        Card card = naming.suit() == Suit.JOKERS ? naming : Card.values()[levelCard];
+        // Any bid is logged as the nearest that the library knows: a joker, or the level card of its suit.
+        int levelCard = trumpCard.suit().ordinal() * Card.RANKS + table.level.ordinal();
+        Card card = trumpCard.suit() == Suit.JOKERS ? trumpCard : Card.values()[levelCard];
         int when = takesKitty ? Table.DRAWN : Math.min(stated, table.dealt);
         table.logBid(new Table.Bid(bid.seat, card, Math.min(2, bid.cards.size()), when));
     }
@@ -102,7 +107,7 @@ final class LenientReader {
     private void replay(View.Event play, String what) {
         int seat = Require.between(0, 3, play.seat, "the seat of " + what);
         takeTurn(seat, what + " is");
-        Cards move = placed(play.cards, what);
+        Cards move = packAndCount(play.cards, what);
         Cards tried = move;
         if (table.isFollowing()) {
             Require.that(move.size() == table.leadSize,
@@ -122,7 +127,7 @@ final class LenientReader {
         }
     }
 
-    /** Whoever leads won the trick before. */
+    /** Checks a follower's turn. A leader is believed to have won the last trick, whose points move to its team. */
     private void takeTurn(int seat, String who) {
         if (table.isFollowing()) {
             Require.that(seat == table.seatToPlay(), "%s out of turn: seat %d was to play", who, table.seatToPlay());
@@ -135,6 +140,7 @@ final class LenientReader {
         table.leader = seat;
     }
 
+    /** Forgets a void, or a lack of pairs, that these cards of the seat disprove. */
     private void dropContradicted(int seat, Cards held) {
         for (int suit = 0; suit < Order.SUITS; suit++) {
             long slots = table.order.slots(suit);
@@ -146,7 +152,8 @@ final class LenientReader {
         }
     }
 
-    private Cards placed(List<Card> names, String what) {
+    /** Adds cards to those whose place is certain, and refuses a third copy. */
+    private Cards packAndCount(List<Card> names, String what) {
         Cards cards = table.order.pack(names, what);
         for (Card third : table.order.list(cards.minus(Cards.ALL.minus(seen)))) {
             throw new IllegalArgumentException("the view has three copies of " + third + ", and the game has two");
@@ -157,15 +164,16 @@ final class LenientReader {
 
     private Sight takeSeat() {
         int seat = view.seat;
-        table.dealer = view.ask == View.Ask.BURY && !table.isBuried ? seat : table.dealer; // whoever buries is the dealer
+        // Whoever buries first is the dealer.
+        table.dealer = view.ask == View.Ask.BURY && !table.isBuried ? seat : table.dealer;
         boolean hasBuried =
                 view.ask != View.Ask.BURY && (table.isBuried || !table.isDrawing() && seat == table.dealer);
         Require.that(!hasBuried || view.buried.size() <= Table.KITTY, "more than 8 cards are given as buried");
-        Cards hand = placed(view.hand, "the hand");
+        Cards hand = packAndCount(view.hand, "the hand");
         Cards buried = Cards.NONE;
         if (hasBuried) {
             buried = seat == table.burier()
-                    ? placed(view.buried, "the kitty")
+                    ? packAndCount(view.buried, "the kitty")
                     : table.order.pack(view.buried, "the kitty");
         }
         Sight sight = new Sight(table, table.memory, seat, hand, buried);

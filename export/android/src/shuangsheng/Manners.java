@@ -2,22 +2,30 @@ package shuangsheng;
 
 import static shuangsheng.Part.*;
 
-/** Moves that no person would make, however weak, as in Python's manners.py. Sets of actions have a bit for each. */
+/**
+ * Rules out moves that no person would make, however weak, as Python's manners.py does. A set of actions has a bit for
+ * each.
+ */
 final class Manners {
     private static final long HIGH = Order.LEVEL_CARDS | Order.JOKERS;
-    /** As the strength of a bid. */
+    /** The strength of a bid of both little jokers. */
     private static final int LITTLE_JOKERS = 3;
 
     private Manners() {}
 
-    /** Whether the only bid left would show both big jokers, and leave the trump and the bidding team as they are. */
+    /**
+     * Whether the seat's own team has bid the little jokers. The big ones would change neither the trump nor the team.
+     */
     static boolean mustPass(Sight sight, long allowed) {
         Table table = sight.table;
-        boolean isOurs = table.bidStrength == LITTLE_JOKERS && sight.turnOf(table.bidder) % 2 == 0;
-        return table.isDrawing() && isOurs && Bits.has(allowed, Legal.DONE);
+        boolean teamHoldsBid = table.bidStrength == LITTLE_JOKERS && sight.turnOf(table.bidder) % 2 == 0;
+        return table.isDrawing() && teamHoldsBid && Bits.has(allowed, Legal.DONE);
     }
 
-    /** These bury no trump and split no pair, and follow with a high card only to win or if they must. */
+    /**
+     * The allowed actions that do not look foolish. They bury no trump and no half of a pair, and follow with a level
+     * card or a joker only to win the trick, or if nothing else is allowed.
+     */
     static long decentActions(Sight sight, Cards picked, long allowed) {
         if (sight.table.phase == View.Ask.BURY) {
             long twins = allowed & picked.one;
@@ -27,35 +35,36 @@ final class Manners {
         if (!sight.table.isFollowing() || (allowed & HIGH) == 0) {
             return allowed;
         }
-        return narrowed(allowed, where(new Observation(sight, picked, allowed, 0), ACTION_TAKES_LEAD) | ~HIGH);
+        return narrowed(allowed, actionsWith(new Observation(sight, picked, allowed, 0), ACTION_TAKES_LEAD) | ~HIGH);
     }
 
     /** The cards with which somebody who has no plan might begin a play. */
     static long obviousCards(Sight sight, long allowed) {
-        Observation seen = new Observation(sight, Cards.NONE, allowed, 0);
+        Observation observation = new Observation(sight, Cards.NONE, allowed, 0);
         long decent = decentActions(sight, Cards.NONE, allowed);
-        long wins = where(seen, ACTION_TAKES_LEAD);
-        long scores = where(seen, ACTION_POINTS);
-        long lowest = ~where(seen, ACTION_OWN_BELOW);
+        long wins = actionsWith(observation, ACTION_TAKES_LEAD);
+        long scores = actionsWith(observation, ACTION_POINTS);
+        long lowest = ~actionsWith(observation, ACTION_OWN_BELOW);
         if (!sight.table.isFollowing()) {
-            return narrowed(decent, ~HIGH & (lowest | where(seen, ACTION_IS_MASTER) | sight.hand.two));
+            return narrowed(decent, ~HIGH & (lowest | actionsWith(observation, ACTION_IS_MASTER) | sight.hand.two));
         }
         if (sight.turnOf(sight.table.winner) == 2) {
             return narrowed(decent, ~wins & (scores | lowest));
         }
-        long winsCheaply = wins & ~where(seen, ACTION_CHEAPER_WINNERS);
+        long winsCheaply = wins & ~actionsWith(observation, ACTION_CHEAPER_WINNERS);
         return narrowed(narrowed(decent, wins | ~scores), winsCheaply | ~wins & lowest);
     }
 
-    private static long where(Observation seen, Part part) {
+    /** The allowed actions whose value in a part of the observation is above 0. */
+    private static long actionsWith(Observation observation, Part part) {
         long actions = 0;
-        for (long left = seen.allowed; left != 0; left &= left - 1) {
-            actions |= seen.get(part, Bits.lowest(left)) > 0 ? Long.lowestOneBit(left) : 0;
+        for (long left = observation.allowed; left != 0; left &= left - 1) {
+            actions |= observation.get(part, Bits.lowest(left)) > 0 ? Long.lowestOneBit(left) : 0;
         }
         return actions;
     }
 
-    /** Those that are wanted, if there are any. */
+    /** The wanted ones among the actions; all the actions if none is wanted. */
     private static long narrowed(long actions, long wanted) {
         return (actions & wanted) == 0 ? actions : actions & wanted;
     }

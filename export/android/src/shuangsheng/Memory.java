@@ -5,14 +5,15 @@ import java.util.List;
 
 /** What a careful player remembers of each seat. The second index is a suit of {@link Order}. */
 final class Memory {
-    /** The present trick included. */
+    /** By seat, the cards that it has played, in the present trick too. */
     Cards[] played = Table.noCards();
-    /** Shown in a bid, a flip or a failed throw, and not played since. */
+    /** By seat, the cards that it showed in a bid, a flip or a failed throw, and has not played since. */
     Cards[] known = Table.noCards();
     boolean[][] isVoid = new boolean[4][Order.SUITS];
     boolean[][] hasNoPairs = new boolean[4][Order.SUITS];
+    /** How often the seat has led the suit. */
     int[][] leads = new int[4][Order.SUITS];
-    /** Cards of the suit that went to tricks of other suits. */
+    /** How many cards of the suit the seat has played to tricks of other suits. */
     int[][] discards = new int[4][Order.SUITS];
     Tells tells = new Tells();
     List<Play> plays = new ArrayList<>();
@@ -20,7 +21,7 @@ final class Memory {
     static final class Play {
         final int seat;
         final Cards cards;
-        /** More than the cards after a failed throw. */
+        /** All that the seat showed: after a failed throw, more than {@link #cards}. */
         final Cards tried;
 
         Play(int seat, Cards cards, Cards tried) {

@@ -6,21 +6,25 @@ import java.util.List;
 
 /** A policy. It rates each allowed action with a <i>logit</i>: higher is better. */
 abstract class Network {
-    /** A suit's first rows say whether it is a side suit, the trumps, and led. Each pools the suits that are. */
+    /**
+     * Suits are summed in three pools: side suits, trumps, and the led suit. A suit's first three features say which.
+     */
     static final int POOLS = 3;
-    /** The seat's own scores that an outcome has chances for. The two ends take in all beyond them. */
+    /** The seat's scores, one for each chance in an <i>outcome</i>. The first and last include all beyond them. */
     static final int[] SCORES = {-5, -4, -3, -2, -1, 1, 2, 3, 4, 5};
-    /** Of an unseen card: with turns 1 to 3, or in the kitty, which takes in the cards not yet drawn. */
+    /** Where an unseen card can be: with turn 1, 2 or 3, or in the kitty, which includes the undrawn cards. */
     static final int PLACES = 4;
 
+    /** The CRC-32 of the weights, which ties them to their golden vectors. */
     final int checksum;
-    /** What it reads, in order, and the first observation that has all of that. */
+    /** The groups of the observation that the network reads, in order. */
     final List<Part.Group> groups;
+    /** The first version of the observation that has all those groups. */
     final int observationVersion;
-    /** Whether these heads were trained. */
+    /** Whether the belief head was trained; {@link #hasOutcome} says the same of the outcome head. */
     final boolean hasBelief;
     final boolean hasOutcome;
-    /** Null unless one was trained. A constructor sets it. */
+    /** Null unless a critic was trained. A subclass's constructor sets it. */
     Critic critic;
 
     Network(WeightsReader weights) {
@@ -31,7 +35,7 @@ abstract class Network {
         hasOutcome = weights.hasOutcome;
     }
 
-    /** With an evaluator, only the critic comes from the weights. */
+    /** Reads the network. If the app gives an evaluator, that runs the policy, and only the critic is kept. */
     static Network read(WeightsReader weights, Evaluator evaluator) throws IOException {
         if (weights.format != WeightsReader.NO_NETWORK) {
             Network own = weights.format == 1 ? new SuitsNetwork(weights) : new RecallNetwork(weights);
@@ -46,7 +50,7 @@ abstract class Network {
     }
 
     /** A logit for each action: minus infinity where it is not allowed, or the network rules it out. */
-    abstract float[] logits(Observation observation, Memo memo);
+    abstract float[] logits(Observation observation, ActivationCache cache);
 
     /** By slot, the chance of each place for one unseen copy of the card. */
     double[][] beliefs(Observation observation) {
@@ -58,17 +62,17 @@ abstract class Network {
         throw new UnsupportedOperationException("this network has no outcome");
     }
 
-    boolean hasProspects() {
+    boolean predictsOutcome() {
         return critic != null || hasOutcome;
     }
 
     boolean canSearch() {
-        return hasProspects();
+        return predictsOutcome();
     }
 
-    /** The outcome for the seat to act, in a deal whose hands are guessed. With no critic, it judges from its sight. */
-    double[] prospects(Deal deal) {
-        return critic != null ? critic.prospects(deal) : outcome(observe(deal.sight()));
+    /** The outcome for the seat to act in a guessed deal: by the critic, or else by the outcome head. */
+    double[] predictOutcome(Deal deal) {
+        return critic != null ? critic.predictOutcome(deal) : outcome(observe(deal.sight()));
     }
 
     Observation observe(Sight sight) {
@@ -79,22 +83,22 @@ abstract class Network {
         return Observation.of(sight, picked, allowed, observationVersion);
     }
 
-    /** The logits for a half-built move. An action that is the only one allowed needs no thought. */
-    float[] logits(Sight sight, Cards picked, long allowed, Memo memo) {
+    /** The logits for a half-built move. If only one action is open, the network is not run. */
+    float[] logits(Sight sight, Cards picked, long allowed, ActivationCache cache) {
         long open = Manners.mustPass(sight, allowed) ? Legal.MAY_END : allowed;
         if (Bits.count(open) > 1) {
-            return logits(observe(sight, picked, open), memo);
+            return logits(observe(sight, picked, open), cache);
         }
-        float[] logits = nothingAllowed();
+        float[] logits = maskedLogits();
         logits[Bits.lowest(open)] = 0;
         return logits;
     }
 
-    /** Adds the best card to the picked ones, and so on until the move is whole. */
-    Cards finish(Sight sight, Cards picked) {
-        Memo memo = new Memo();
+    /** Completes a move from the picked cards, always by the action with the highest logit. */
+    Cards greedyMove(Sight sight, Cards picked) {
+        ActivationCache cache = new ActivationCache();
         for (long allowed = Legal.actions(sight, picked); allowed != Legal.MAY_END; ) {
-            int action = best(logits(sight, picked, allowed, memo), allowed);
+            int action = argmax(logits(sight, picked, allowed, cache), allowed);
             if (action == Legal.DONE) {
                 break;
             }
@@ -105,7 +109,7 @@ abstract class Network {
     }
 
     /** Among some actions, the first with the highest logit. */
-    static int best(float[] logits, long actions) {
+    static int argmax(float[] logits, long actions) {
         int best = Bits.lowest(actions);
         for (long left = actions; left != 0; left &= left - 1) {
             best = logits[Bits.lowest(left)] > logits[best] ? Bits.lowest(left) : best;
@@ -113,8 +117,8 @@ abstract class Network {
         return best;
     }
 
-    static double[] chances(float[] logits) {
-        double top = logits[best(logits, Bits.of(logits.length) - 1)];
+    static double[] softmax(float[] logits) {
+        double top = logits[argmax(logits, Bits.of(logits.length) - 1)];
         double[] chances = new double[logits.length];
         double total = 0;
         for (int index = 0; index < logits.length; index++) {
@@ -126,14 +130,14 @@ abstract class Network {
         return chances;
     }
 
-    /** The table's inputs, and after them each pool's sum of the encoded suits. */
-    static float[] pooled(float[] table, float[][] features, float[][] encoded) {
+    /** The trunk's input: the table's features, and then each pool's sum of the encoded suits. */
+    static float[] pooled(float[] tableFeatures, float[][] features, float[][] encoded) {
         int width = encoded[0].length;
-        float[] inputs = Arrays.copyOf(table, table.length + POOLS * width);
+        float[] inputs = Arrays.copyOf(tableFeatures, tableFeatures.length + POOLS * width);
         for (int suit = 0; suit < Order.SUITS; suit++) {
             for (int pool = 0; pool < POOLS; pool++) {
                 float[] units = encoded[suit];
-                int start = table.length + pool * width;
+                int start = tableFeatures.length + pool * width;
                 for (int unit = features[suit][pool] == 0 ? width : 0; unit < width; unit++) {
                     inputs[start + unit] += units[unit];
                 }
@@ -142,13 +146,13 @@ abstract class Network {
         return inputs;
     }
 
-    static float[] nothingAllowed() {
+    static float[] maskedLogits() {
         float[] logits = new float[Legal.ACTIONS];
         Arrays.fill(logits, Float.NEGATIVE_INFINITY);
         return logits;
     }
 
-    static float[] joined(float[] first, float[] second) {
+    static float[] concat(float[] first, float[] second) {
         float[] both = Arrays.copyOf(first, first.length + second.length);
         System.arraycopy(second, 0, both, first.length, second.length);
         return both;
@@ -177,7 +181,7 @@ abstract class Network {
         return finite(sum);
     }
 
-    /** So that even absurd weights give a legal move. */
+    /** Replaces NaN and infinities, so that even absurd weights give a legal move. */
     static float finite(float value) {
         return Float.isNaN(value) ? 0 : Math.max(-Float.MAX_VALUE, Math.min(Float.MAX_VALUE, value));
     }

@@ -5,9 +5,9 @@ import static shuangsheng.Part.*;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 
-/** Writes a sight and a half-built move as the bytes of observation 0, with which later ones begin. */
+/** Encodes a sight and a half-built move as the bytes of observation 0. Later versions add to these bytes. */
 strictfp class Observation {
-    /** Unsigned, and laid out by {@link Part}. */
+    /** Unsigned values, laid out by {@link Part}. */
     final byte[] bytes;
     final long allowed;
 
@@ -62,7 +62,7 @@ strictfp class Observation {
         return chosen.toByteArray();
     }
 
-    /** One column of some rows, which are given by their starts. */
+    /** One column of some rows, as a network's input. {@code rows} comes from {@link Part#rowsOf}. */
     final float[] column(int[] rows, int column) {
         float[] values = new float[rows.length];
         for (int row = 0; row < rows.length; row++) {
@@ -270,6 +270,7 @@ strictfp class Observation {
         put(ACTION_WIN_CHANCE, action, chance(Odds.chanceToWin(ahead, threats)));
     }
 
+    /** The cards' points, divided by 5. */
     private int fives(Cards cards) {
         return order.points(cards) / 5;
     }
@@ -278,6 +279,7 @@ strictfp class Observation {
         return value ? 1 : 0;
     }
 
+    /** A chance as a byte, from 0 to 255. */
     static int chance(double value) {
         return (int) (value * 255 + 0.5);
     }
@@ -302,6 +304,7 @@ strictfp class Observation {
         put(part, 0, value);
     }
 
+    /** Sets one row of a one-hot part. */
     final void mark(Part part, int row) {
         put(part, row, 0, 1);
     }

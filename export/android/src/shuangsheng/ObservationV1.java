@@ -4,11 +4,12 @@ import static shuangsheng.Part.*;
 
 /** Observation 1: all of version 0, and then the history of the deal and what it suggests. */
 class ObservationV1 extends Observation {
+    /** How many tricks back a lead or a discard still counts as recent. */
     private static final int RECENT = 8;
     private static final int SHOWN_BIDS = 4;
-    /** Of 255, for a throw to fail. It is below a half, since the odds are rough. */
+    /** A throw that fails with this chance, out of 255, is rash. It is under a half, since {@link Odds} is rough. */
     private static final int RASH_CHANCE = 102;
-    /** For the cards of a throw, and as many for its pairs. */
+    /** The bytes that hold the slots of a failed throw's cards. Its pairs take as many again. */
     private static final int THROW_BYTES = 7;
     private static final Part[] PASSED = {PASSED_CHEAPER, PASSED_POINTS, PASSED_WINNERS};
     private static final Part[] SUIT_PASSED = {SUIT_PASSED_CHEAPER, SUIT_PASSED_POINTS, SUIT_PASSED_WINNERS};
@@ -60,13 +61,14 @@ class ObservationV1 extends Observation {
             Table.Bid bid = table.madeBids[index];
             int turn = sight.turnOf(bid.seat);
             int slot = order.slotOf(bid.card);
-            int column = Math.max(0, index - Math.max(0, table.bids - SHOWN_BIDS)); // the last ones overwrite the first
+            // Only the last bids are shown. Earlier ones are written to column 0, and then overwritten.
+            int column = Math.max(0, index - Math.max(0, table.bids - SHOWN_BIDS));
             put(BID_SEAT, column, turn + 1);
             put(BID_CARD, column, slot + 1);
             put(BID_SIZE, column, bid.copies);
             put(BID_AFTER, column, bid.dealt);
             put(BID_DEALT, bid.dealt);
-            // The four level cards lie in the order of the four runs of twelve.
+            // Slot 48 + n holds the level card of the suit that starts at slot 12 n.
             int run = slot % Order.SUIT_LENGTH * Order.SUIT_LENGTH;
             put(SUIT_BID, turn, slot >= Order.LITTLE_JOKER ? Order.TRUMPS : order.suitOf(run), bid.copies);
         }
@@ -112,17 +114,20 @@ class ObservationV1 extends Observation {
         return trick > 0 ? Math.max(1, RECENT - (table.plays / 4 + 1) + trick) : 0;
     }
 
-    /** A card is rash only if its whole pair or tractor is too. If every action is rash, none is marked. */
+    /**
+     * Marks the actions that lead to a throw that is likely to fail. A card is marked only if the throw is also rash
+     * with that card's whole pair or tractor. If every action is rash, none is marked.
+     */
     private void writeRashThrows(Cards picked, long allowed) {
         int suit = order.suitOf(picked);
         int limit = RASH_CHANCE;
-        // The odds do not know that a failed throw proves a higher card or pair, so in its suit any risk is too much.
+        // A failed throw proves that a higher card or pair is out, which Odds ignores. In its suit, allow no risk.
         for (Memory.Play play : memory.plays) {
             if ((play.tried.one & order.slots(suit)) != 0 && !play.tried.equals(play.cards)) {
                 limit = 1;
             }
         }
-        // Nor do they count a pair of which one card was shown.
+        // Odds also misses a pair of which one card was shown and the other is hidden.
         long halfShown = 0;
         for (int turn = 1; turn < 4; turn++) {
             if (get(SUIT_SHARE, turn - 1, suit) >= limit) {

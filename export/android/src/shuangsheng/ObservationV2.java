@@ -5,11 +5,11 @@ import static shuangsheng.Part.*;
 import java.util.List;
 
 /**
- * Observation 2: all of version 1, what each result is worth, the house rules, each card, and the order of play. The
- * one group that no numbered observation has follows it.
+ * Observation 2: all of version 1, what each result is worth, the house rules, each card, and the order of play. It
+ * also writes the group {@code HOUSE_CARDS}, which only a user's network reads.
  */
 final strictfp class ObservationV2 extends ObservationV1 {
-    /** A byte for a worth of 1. */
+    /** The byte that stands for a worth of 1. */
     private static final int WORTH_UNIT = 48;
     private static final int ALL_POINTS = 200;
 
@@ -31,6 +31,7 @@ final strictfp class ObservationV2 extends ObservationV1 {
         return Math.max(0, (int) (worth * WORTH_UNIT + 0.5));
     }
 
+    /** As a byte, the worth that the attackers would gain from so many more points. */
     private int gainBy(int points) {
         double[] worth = table.worth()[0];
         return gain(worth[Scoring.bandOf(table.points)] - worth[Scoring.bandOf(table.points + points)]);
@@ -79,6 +80,7 @@ final strictfp class ObservationV2 extends ObservationV1 {
         }
     }
 
+    /** Writes who led the latest tricks, overall and in each suit, and what each seat played to them. */
     private void writeOrder(List<Memory.Play> plays) {
         int[] leads = new int[Order.SUITS];
         for (int trick = (plays.size() + 3) / 4 - 1; trick >= 0; trick--) {
@@ -107,6 +109,7 @@ final strictfp class ObservationV2 extends ObservationV1 {
         }
     }
 
+    /** A suit's <i>ladder</i> is its cards that are still in play, from the highest down. */
     private void writeLadder(int suit, Cards own) {
         put(SUIT_HANDED_ON, suit, sight.handedOn.within(order.slots(suit)).size());
         long inPlay = (own.one | odds.unseen.one) & order.slots(suit);
@@ -126,6 +129,7 @@ final strictfp class ObservationV2 extends ObservationV1 {
         }
     }
 
+    /** Writes how many unseen cards lie between this card and the hand's next higher and next lower ones. */
     private void writeNeighbours(int slot, Cards own) {
         int suit = order.suitOf(slot);
         int step = order.topStep(Bits.of(slot));

@@ -1,11 +1,13 @@
 package shuangsheng;
 
 /**
- * What one seat can work out about the cards that it cannot see. Other seats are the turns of {@link Sight}. The
- * order of the arithmetic is part of the observation's definition: another order can round to another byte.
+ * Rough chances for where the cards that a seat cannot see may lie. Other seats are the turns of {@link Sight}.
+ *
+ * <p>Keep the order of the arithmetic. It is part of the observation's definition, since another order can round to
+ * another byte.
  */
 final strictfp class Odds {
-    /** Takes the seat's own place among the turns. */
+    /** The index for the kitty and the undrawn cards. It is the seat's own turn, which holds no hidden card. */
     static final int KITTY_AND_DECK = 0;
     private static final int BALANCING_ROUNDS = 3;
 
@@ -33,15 +35,15 @@ final strictfp class Odds {
         for (int suit = 0; suit < Order.SUITS; suit++) {
             hiddenCount[suit] = hidden.within(sight.order.slots(suit)).size();
         }
-        shareOut(room);
+        fitShares(room);
     }
 
     private Cards known(int turn) {
         return sight.memory.known[sight.seatAt(turn)];
     }
 
-    /** Spreads each suit over those who may hold it, so that each turn comes to about its room for hidden cards. */
-    private void shareOut(double[] room) {
+    /** Fills {@link #share}, so that each turn's expected number of hidden cards comes near its room for them. */
+    private void fitShares(double[] room) {
         double[] weight = room.clone();
         for (int round = 0; round < BALANCING_ROUNDS; round++) {
             for (int suit = 0; suit < Order.SUITS; suit++) {
@@ -88,7 +90,7 @@ final strictfp class Odds {
         return 1 - power(1 - power(share[turn][suit], size), shapes.partsAbove(hidden, suit, size, step));
     }
 
-    /** For turns 1, 2 and 3, the chance that it is still to play and can beat the strength {@code best}. */
+    /** For turns 1, 2 and 3, the chance that the seat is still to play and can beat the strength {@code best}. */
     double[] threats(int suit, int longest, boolean isThrow, int best) {
         double[] threats = new double[3];
         for (int turn = 1; turn <= 3 - sight.table.plays % 4; turn++) {
@@ -111,12 +113,12 @@ final strictfp class Odds {
 
     /** The chance that the team takes the trick. The factors allow for seats that could win and do not. */
     static double chanceToWin(boolean ahead, double[] threats) {
-        double ours = ahead ? 1 - 0.9 * threats[0] : 0;
-        ours += (1 - ours) * threats[1] * (ahead ? 0.5 : 0.85);
-        return ours * (1 - 0.7 * threats[2]);
+        double chance = ahead ? 1 - 0.9 * threats[0] : 0;
+        chance += (1 - chance) * threats[1] * (ahead ? 0.5 : 0.85);
+        return chance * (1 - 0.7 * threats[2]);
     }
 
-    /** Not Math.pow, whose last bit differs between machines. */
+    /** A whole power. Math.pow is not used, since its last bit differs between machines. */
     private static double power(double base, int exponent) {
         double result = 1;
         for (; exponent != 0; exponent >>= 1) {

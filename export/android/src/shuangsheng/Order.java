@@ -69,6 +69,7 @@ final class Order {
         return slotOf[card.ordinal()];
     }
 
+    /** The cards as bits. {@code what} names them in the error for a third copy. */
     Cards pack(List<Card> cards, String what) {
         Cards packed = Cards.NONE;
         for (Card card : cards) {
@@ -79,7 +80,7 @@ final class Order {
         return packed;
     }
 
-    /** From the lowest slot to the highest. */
+    /** The cards as a list, from the lowest slot to the highest. */
     List<Card> list(Cards cards) {
         List<Card> list = new ArrayList<>();
         for (int slot = 0; slot < SLOTS; slot++) {
@@ -99,7 +100,7 @@ final class Order {
         return packed.size() == cards.size() ? packed : null;
     }
 
-    /** The same cards, which are in the slots of another order. */
+    /** Moves cards from the slots of another order into this one's. */
     Cards from(Order other, Cards cards) {
         return pack(other.list(cards), "the cards");
     }
@@ -122,7 +123,7 @@ final class Order {
         return suitOf(Bits.lowest(cards.one));
     }
 
-    /** None for suit 3, unless the deal is no-trump. */
+    /** The slots of a suit. Suit 3 has none unless the deal is no-trump, since its slots are then the trumps'. */
     long slots(int suit) {
         if (suit == TRUMPS) {
             return LEVEL_CARDS | JOKERS | (noTrump ? 0 : ONE_SUIT << 3 * SUIT_LENGTH);

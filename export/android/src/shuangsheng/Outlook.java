@@ -1,6 +1,6 @@
 package shuangsheng;
 
-/** What a move that is still being built can do in the trick. */
+/** Estimates how a half-built move can fare in the trick, for the observation. */
 final strictfp class Outlook {
     private final Table table;
     private final Order order;
@@ -16,7 +16,9 @@ final strictfp class Outlook {
         this.odds = odds;
     }
 
-    /** The strength that a follower's chosen cards can go on to have. For a throw with pairs it is an estimate. */
+    /**
+     * The strength that a follow can have once it is completed from these cards. For a throw with pairs, an estimate.
+     */
     int reachableStrength(Cards chosen) {
         int suit = order.suitOf(chosen);
         Cards held = hand.within(order.slots(suit));
@@ -44,7 +46,7 @@ final strictfp class Outlook {
         long tops = shapes.tractorTops(held.two, table.leadPairs)
                 & Bits.from(order.topStep(paired))
                 & ~Bits.from(order.bottomStep(paired) + table.leadPairs);
-        return tops != 0 && Bits.count(shapes.ladder(paired)) == Bits.count(paired) ? Bits.lowest(tops) : -1;
+        return tops != 0 && Bits.count(shapes.pairSteps(paired)) == Bits.count(paired) ? Bits.lowest(tops) : -1;
     }
 
     double[] followThreats(int best) {

@@ -191,10 +191,10 @@ enum Part {
     HANDED_ON(Group.HOUSE_CARDS, 1),
     SHOWN(Group.HOUSE_CARDS, 4);
 
-    /** The latest. */
+    /** The latest version of the observation. */
     static final int VERSION = 2;
 
-    /** Of its first byte. It is set once, below. */
+    /** Where the part's first byte lies. The static block below sets it. */
     int offset;
 
     static {
@@ -215,7 +215,7 @@ enum Part {
         WORTH(1), HOUSE(1), TRICKS(1), LADDERS(Order.SUITS), NEIGHBOURS(Legal.ACTIONS), HOUSE_CARDS(Order.SLOTS);
 
         final int columns;
-        /** In bytes. They are set once, above. */
+        /** The group's length and end, in bytes. The static block above sets them. */
         int size;
         int end;
 
@@ -249,8 +249,8 @@ enum Part {
     }
 
     /**
-     * Where each row starts, for stretches of parts that are given by their first and their last.
-     * Those that the version lacks are left out.
+     * Where each row of some parts starts. {@code ends} names ranges of parts, each by its first and its last. Ranges
+     * that the version lacks are left out.
      */
     static int[] rowsOf(int version, Part... ends) {
         int[] starts = new int[size(VERSION)];

@@ -3,23 +3,23 @@ package shuangsheng;
 /** Something that a good player would say of a move. It is true of the view, unless it is an estimate. */
 public final class Reason {
     private final String code;
-    private final String[] words;
+    private final String[] sentences;
     private final double chance;
 
-    /** {@code values} holds each name in braces that the words have, and then its value. */
+    /** {@code values} fills the sentence's placeholders: a placeholder's name, then its value, and so on. */
     Reason(String code, double chance, Object... values) {
         this.code = code;
         this.chance = chance;
-        words = new String[] {Words.of(code, 0), Words.of(code, 1)};
-        for (int language = 0; language < words.length; language++) {
+        sentences = new String[] {Words.of(code, 0), Words.of(code, 1)};
+        for (int language = 0; language < sentences.length; language++) {
             for (int index = 0; index < values.length; index += 2) {
                 String name = "{" + values[index] + "}";
-                words[language] = words[language].replace(name, said(values[index + 1], language));
+                sentences[language] = sentences[language].replace(name, inWords(values[index + 1], language));
             }
         }
     }
 
-    private static String said(Object value, int language) {
+    private static String inWords(Object value, int language) {
         String name = value.toString();
         if (value instanceof Card && ((Card) value).rank() != null) {
             return Words.of("sign_" + name.charAt(0), language) + name.substring(1);
@@ -27,7 +27,7 @@ public final class Reason {
         return value instanceof String || value instanceof Card ? Words.of(name, language) : name;
     }
 
-    /** A number with its English noun, as a value. */
+    /** A value such as "3 cards". It is no String, since a String value is looked up as a code in {@link Words}. */
     static StringBuilder counted(int number, String noun) {
         return new StringBuilder().append(number).append(' ').append(noun).append(number == 1 ? "" : "s");
     }
@@ -39,12 +39,12 @@ public final class Reason {
 
     /** @return the reason as a sentence in English */
     public String english() {
-        return words[0];
+        return sentences[0];
     }
 
     /** @return the reason as a sentence in Chinese */
     public String chinese() {
-        return words[1];
+        return sentences[1];
     }
 
     /** @return whether the reason rests on guesses at the hidden hands, and so may be wrong */

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
-/** Finds what can be said about a legal move. Python's reasons.py says the same, in the same order. */
+/** Finds what can be said about one legal move. Python's reasons.py gives the same reasons, in the same order. */
 final class Reasons {
     private static final int THROW_WORLDS = 256;
     private static final String[] VOID_CODES = {"", "next_seat_void", "partner_void", "last_seat_void"};
@@ -16,7 +16,7 @@ final class Reasons {
     private final Order order;
     private final Cards move;
     private final int points;
-    private final List<Reason> said = new ArrayList<>();
+    private final List<Reason> found = new ArrayList<>();
 
     private Reasons(Sight sight, Cards move) {
         this.sight = sight;
@@ -26,7 +26,7 @@ final class Reasons {
         points = order.points(move);
     }
 
-    static List<Reason> of(Sight sight, Cards move, Worlds worlds, Random random) {
+    static List<Reason> of(Sight sight, Cards move, WorldSampler sampler, Random random) {
         Reasons reasons = new Reasons(sight, move);
         if (sight.table.phase == View.Ask.BID) {
             reasons.bidding();
@@ -37,26 +37,26 @@ final class Reasons {
             if (sight.table.isFollowing()) {
                 reasons.following();
             } else {
-                reasons.leading(worlds, random);
+                reasons.leading(sampler, random);
             }
             reasons.emptied();
         }
-        return reasons.said;
+        return reasons.found;
     }
 
-    private void sayIf(boolean isTrue, String code, Object... values) {
+    private void addIf(boolean isTrue, String code, Object... values) {
         if (isTrue) {
-            said.add(new Reason(code, Double.NaN, values));
+            found.add(new Reason(code, Double.NaN, values));
         }
     }
 
-    private void sayPoints(String some, String none) {
-        sayIf(true, points > 0 ? some : none, "points", points);
+    private void addPoints(String some, String none) {
+        addIf(true, points > 0 ? some : none, "points", points);
     }
 
-    private void sayTrumps(boolean isTrue, String code, int count) {
+    private void addTrumps(boolean isTrue, String code, int count) {
         int total = sight.hand.size();
-        sayIf(isTrue, code, "count", count, "total", total,
+        addIf(isTrue, code, "count", count, "total", total,
                 "trumps", Reason.counted(count, "trump"), "cards", Reason.counted(total, "card"));
     }
 
@@ -76,42 +76,42 @@ final class Reasons {
         Cards left = sight.hand.minus(move);
         for (int suit = 0; suit < Order.SUITS && !left.isEmpty(); suit++) {
             long slots = order.slots(suit);
-            sayIf((move.one & slots) != 0 && (left.one & slots) == 0, "empties_suit", "suit", name(suit));
+            addIf((move.one & slots) != 0 && (left.one & slots) == 0, "empties_suit", "suit", name(suit));
         }
     }
 
-    /** Says which of the next seats have none of a suit, and gives their number. */
+    /** Adds a reason for each of the next seats that has none of a suit, and returns how many there are. */
     private int voids(int suit, int turns) {
-        int before = said.size();
+        int before = found.size();
         for (int turn = 1; turn <= turns; turn++) {
-            sayIf(sight.memory.isVoid[sight.seatAt(turn)][suit], VOID_CODES[turn], "suit", name(suit));
+            addIf(sight.memory.isVoid[sight.seatAt(turn)][suit], VOID_CODES[turn], "suit", name(suit));
         }
-        return said.size() - before;
+        return found.size() - before;
     }
 
     private void bidding() {
         int total = sight.hand.size();
         if (move.isEmpty()) {
-            sayTrumps(table.bids > 0 || table.isBuried, "pass_trumps", trumps(sight.hand));
-            sayIf(total < Table.HAND, "pass_waits", "count", Table.HAND - total);
-            sayIf(total == Table.HAND && table.bids == 0 && !table.isBuried,
+            addTrumps(table.bids > 0 || table.isBuried, "pass_trumps", trumps(sight.hand));
+            addIf(total < Table.HAND, "pass_waits", "count", Table.HAND - total);
+            addIf(total == Table.HAND && table.bids == 0 && !table.isBuried,
                     table.rules.noBid == Rules.NoBid.FLIP ? "pass_flips" : "pass_no_trump");
         } else {
             Order under = new Order(table.level, order.cardAt(Bits.lowest(move.one)).trumpNamed());
             int count = under.from(order, sight.hand).within(under.slots(Order.TRUMPS)).size();
-            sayTrumps(true, "bid_trumps", count);
-            sayIf(table.isBuried, "bid_takes_kitty");
-            sayIf(table.dealer == Table.NOBODY,
+            addTrumps(true, "bid_trumps", count);
+            addIf(table.isBuried, "bid_takes_kitty");
+            addIf(table.dealer == Table.NOBODY,
                     table.rules.firstDealer == Rules.FirstDealer.LAST ? "bid_deals_so_far" : "bid_deals");
         }
     }
 
     private void burying() {
-        sayPoints(table.attacks(sight.seat) ? "buries_to_win" : "buries_points", "buries_no_points");
-        sayIf(trumps(move) == 0 && trumps(sight.hand) > 0, "keeps_trumps");
+        addPoints(table.attacks(sight.seat) ? "buries_to_win" : "buries_points", "buries_no_points");
+        addIf(trumps(move) == 0 && trumps(sight.hand) > 0, "keeps_trumps");
     }
 
-    private void leading(Worlds worlds, Random random) {
+    private void leading(WorldSampler sampler, Random random) {
         int suit = order.suitOf(move);
         boolean isThrow = !table.shapes.firstPart(move).equals(move);
         String shape = isThrow ? "throw" : move.size() == 1 ? "card" : move.size() == 2 ? "pair" : "tractor";
@@ -122,21 +122,21 @@ final class Reasons {
         for (Cards left = move; !left.isEmpty(); left = left.minus(table.shapes.firstPart(left))) {
             topped |= table.shapes.canTop(sight.unseen(), table.shapes.firstPart(left));
         }
-        sayIf(sight.hand.size() == 1, "only_move");
-        sayIf(!topped, !trumped ? "unbeatable" : isThrow ? "throw_stands" : "top_of_suit", "shape", shape);
+        addIf(sight.hand.size() == 1, "only_move");
+        addIf(!topped, !trumped ? "unbeatable" : isThrow ? "throw_stands" : "top_of_suit", "shape", shape);
         if (topped && isThrow) {
             double chance = 0;
             for (int world = 0; world < THROW_WORLDS; world++) {
-                chance += worlds.draw(random).stops(move) ? 1.0 / THROW_WORLDS : 0;
+                chance += sampler.draw(random).stops(move) ? 1.0 / THROW_WORLDS : 0;
             }
             int percent = Math.min(99, Math.max(1, (int) Math.round(100 * chance)));
-            said.add(new Reason("throw_may_fail", chance, "percent", percent));
+            found.add(new Reason("throw_may_fail", chance, "percent", percent));
         }
         int voids = voids(suit, 3);
-        sayIf(suit == Order.TRUMPS && voids < 3, "draws_trumps");
-        sayIf(!isThrow && move.size() > 1, "draws_pairs", "suit", name(suit));
+        addIf(suit == Order.TRUMPS && voids < 3, "draws_trumps");
+        addIf(!isThrow && move.size() > 1, "draws_pairs", "suit", name(suit));
         if (topped) {
-            sayPoints("risks_points", "risks_no_points");
+            addPoints("risks_points", "risks_no_points");
         }
     }
 
@@ -144,22 +144,22 @@ final class Reasons {
         int behind = 3 - table.plays % 4;
         int won = table.trickPoints + points;
         long allowed = Legal.actions(sight, Cards.NONE);
-        sayIf(allowed == move.one && (move.size() == 1 || move.two == (move.one & sight.hand.two)), "only_move");
+        addIf(allowed == move.one && (move.size() == 1 || move.two == (move.one & sight.hand.two)), "only_move");
         if (table.strength(move) > table.winningStrength) {
             boolean reaches = table.attacks(sight.seat) && table.points < TARGET && table.points + won >= TARGET;
-            sayIf(behind == 0 && reaches, "reaches_80", "points", TARGET);
-            sayIf(true, behind > 0 ? "takes_lead" : "takes_trick", "points", won);
-            sayIf(order.suitOf(move) != table.leadSuit, "ruffs", "suit", name(table.leadSuit));
+            addIf(behind == 0 && reaches, "reaches_80", "points", TARGET);
+            addIf(true, behind > 0 ? "takes_lead" : "takes_trick", "points", won);
+            addIf(order.suitOf(move) != table.leadSuit, "ruffs", "suit", name(table.leadSuit));
         } else if (sight.turnOf(table.winner) == 2) {
-            sayPoints("feeds_partner", "partner_holds");
+            addPoints("feeds_partner", "partner_holds");
         } else {
-            sayIf(cannotWin(allowed), "cannot_win");
-            sayPoints(behind == 2 ? "gives_points" : "loses_points", "gives_no_points");
+            addIf(cannotWin(allowed), "cannot_win");
+            addPoints(behind == 2 ? "gives_points" : "loses_points", "gives_no_points");
         }
         voids(table.leadSuit, behind);
     }
 
-    /** It is not said of a throw with pairs, which takes a search. */
+    /** Whether no follow beats the best play so far. Against a throw with pairs it cannot be sure, and gives false. */
     private boolean cannotWin(long allowed) {
         Outlook outlook = new Outlook(sight, new Odds(sight));
         for (long left = allowed; left != 0; left &= left - 1) {

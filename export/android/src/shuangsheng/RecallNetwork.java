@@ -3,8 +3,8 @@ package shuangsheng;
 import java.io.IOException;
 
 /**
- * The model of observations 1 and 2, with three heads: the policy, where the unseen cards lie, and the outcome.
- * Each suit is read again in the trunk's light, and from that come the beliefs and the ratings of its actions.
+ * The network for observations 1 and 2. Its three heads are the policy, the belief and the outcome. Each suit's
+ * encoding is combined with the trunk, and from that come the beliefs for its cards and the logits of its actions.
  */
 final class RecallNetwork extends Network {
     private static final int[] CLUE_ROWS =
@@ -12,7 +12,7 @@ final class RecallNetwork extends Network {
     private static final int[] KNOWN_ROWS = Part.rowsOf(1, Part.KNOWN, Part.KNOWN);
     /** A belief has a column for each plain card of a suit, and then for the level cards and the jokers. */
     private static final int COLUMNS = Order.SUIT_LENGTH + Order.SLOTS - Order.FIRST_LEVEL_SLOT;
-    private static final double LEAST_SHARE = 0.25;
+    private static final double MIN_SUIT_SHARE = 0.25;
 
     private final int[] tableRows = Part.rowsOf(observationVersion,
             Part.PHASE, Part.LAST_BIDDER_DEALS, Part.LEVEL_TRACTORS, Part.KITTY_MULTIPLIER,
@@ -31,7 +31,7 @@ final class RecallNetwork extends Network {
     private final Layer belief;
     private final Layer clues;
     private final Layer outcome;
-    /** Null if the weights have none. */
+    /** Null if the weights have no guesser. */
     private final Guesser guesser;
 
     RecallNetwork(WeightsReader weights) throws IOException {
@@ -56,46 +56,46 @@ final class RecallNetwork extends Network {
         weights.end();
     }
 
-    /** What the heads share. */
-    private final class Reading {
+    /** The trunk and the encoded suits of one observation, which the heads share. */
+    private final class Encoding {
         final float[] trunk;
         private final float[][] encoded = new float[Order.SUITS][];
-        private final float[] light;
-        private final Memo memo;
+        private final float[] trunkContext;
+        private final ActivationCache cache;
 
-        Reading(Observation observation, Memo memo) {
-            this.memo = memo;
+        Encoding(Observation observation, ActivationCache cache) {
+            this.cache = cache;
             float[][] features = new float[Order.SUITS][];
             for (int suit = 0; suit < Order.SUITS; suit++) {
                 features[suit] = observation.column(suitRows, suit);
-                int key = Memo.ENCODED + suit;
-                float[] known = memo.get(key, features[suit]);
-                encoded[suit] = known == null ? memo.put(key, features[suit], encoder.suit(features[suit])) : known;
+                int key = ActivationCache.ENCODED_SUIT + suit;
+                float[] known = cache.get(key, features[suit]);
+                encoded[suit] = known == null ? cache.put(key, features[suit], encoder.suit(features[suit])) : known;
             }
             trunk = encoder.trunk(observation.column(tableRows, 0), features, encoded);
-            light = fromTrunk.apply(trunk);
+            trunkContext = fromTrunk.apply(trunk);
         }
 
         float[] suit(int suit) {
-            return relu(add(memo.applied(fromSuit, Memo.READ + suit, encoded[suit]), light));
+            return relu(add(cache.applied(fromSuit, ActivationCache.DECODED_SUIT + suit, encoded[suit]), trunkContext));
         }
     }
 
     @Override
-    float[] logits(Observation observation, Memo memo) {
-        Reading reading = new Reading(observation, memo);
-        float[] wanted = query.apply(reading.trunk);
+    float[] logits(Observation observation, ActivationCache cache) {
+        Encoding encoding = new Encoding(observation, cache);
+        float[] queryVector = query.apply(encoding.trunk);
         float[][] contexts = new float[Order.SUITS][];
-        float[] logits = nothingAllowed();
+        float[] logits = maskedLogits();
         for (long left = observation.allowed; left != 0; left &= left - 1) {
             int action = Bits.lowest(left);
             int suit = observation.get(Part.ACTION_SUIT, action);
             if (observation.get(Part.ACTION_IS_RASH, action) == 0) {
                 if (contexts[suit] == null) {
-                    contexts[suit] = context.apply(reading.suit(suit));
+                    contexts[suit] = context.apply(encoding.suit(suit));
                 }
-                float[] own = memo.applied(fromAction, action, observation.column(actionRows, action));
-                logits[action] = dot(relu(scorer.apply(relu(add(own, contexts[suit])))), wanted);
+                float[] own = cache.applied(fromAction, action, observation.column(actionRows, action));
+                logits[action] = dot(relu(scorer.apply(relu(add(own, contexts[suit])))), queryVector);
             }
         }
         return logits;
@@ -103,21 +103,21 @@ final class RecallNetwork extends Network {
 
     @Override
     double[] outcome(Observation observation) {
-        return chances(outcome.apply(new Reading(observation, new Memo()).trunk));
+        return softmax(outcome.apply(new Encoding(observation, new ActivationCache()).trunk));
     }
 
     @Override
     double[][] beliefs(Observation observation) {
-        Reading reading = new Reading(observation, new Memo());
+        Encoding encoding = new Encoding(observation, new ActivationCache());
         float[][] learned = new float[Order.SUITS][];
         float[][] suits = new float[Order.SUITS][];
         for (int suit = 0; suit < Order.SUITS; suit++) {
-            float[] read = reading.suit(suit);
-            learned[suit] = belief.apply(read);
-            suits[suit] = joined(observation.column(suitRows, suit), read);
+            float[] decoded = encoding.suit(suit);
+            learned[suit] = belief.apply(decoded);
+            suits[suit] = concat(observation.column(suitRows, suit), decoded);
         }
-        float[] whole = joined(observation.column(tableRows, 0), reading.trunk);
-        float[][] contexts = guesser == null ? null : guesser.contexts(whole, suits);
+        float[] tableFeatures = concat(observation.column(tableRows, 0), encoding.trunk);
+        float[][] contexts = guesser == null ? null : guesser.contexts(tableFeatures, suits);
         double[][] guesses = new double[Order.SLOTS][];
         for (int slot = 0; slot < Order.SLOTS; slot++) {
             int suit = observation.order.suitOf(slot);
@@ -125,15 +125,15 @@ final class RecallNetwork extends Network {
             float[] seen = observation.column(CLUE_ROWS, slot);
             float[] logits = clues.apply(seen);
             for (int place = 0; place < PLACES; place++) {
-                double share = observation.get(Part.SUIT_SHARE, place, suit) + LEAST_SHARE;
+                double share = observation.get(Part.SUIT_SHARE, place, suit) + MIN_SUIT_SHARE;
                 logits[place] += learned[suit][place * COLUMNS + column] + (float) StrictMath.log(share);
             }
             if (guesser != null && observation.get(Part.UNSEEN, slot) > 0) {
-                float[] bytes = joined(seen, observation.column(KNOWN_ROWS, slot));
+                float[] bytes = concat(seen, observation.column(KNOWN_ROWS, slot));
                 float points = observation.order.points(Cards.NONE.plus(slot)) / 10f;
                 logits = add(logits, guesser.correction(contexts[suit], slot, bytes, logits, points));
             }
-            guesses[slot] = chances(logits);
+            guesses[slot] = softmax(logits);
         }
         return Belief.from(guesses, observation);
     }

@@ -17,7 +17,7 @@ final class RecordWriter {
         List<String> bids = new ArrayList<>();
         int dealt = 0;
         for (Play bid : present.bids()) {
-            dealt = ownChance(table, table.madeBids[bids.size()], dealt);
+            dealt = dealtAtOwnCard(table, table.madeBids[bids.size()], dealt);
             Object takesKitty = bids.size() >= table.bids - table.reburials ? "true" : null;
             bids.add(object("seat", bid.seat(), "cards", names(bid.cards()), "dealt", dealt, "rebury", takesKitty));
         }
@@ -40,8 +40,11 @@ final class RecordWriter {
                 "points", table.points, "dealer", table.dealer, "trump", text(table.trump().symbol()));
     }
 
-    /** In a record, a seat bids right after its own card: its latest, or the next that keeps the bids in order. */
-    private static int ownChance(Table table, Table.Bid bid, int after) {
+    /**
+     * When a record says that a bid was made. A live bid can come at any moment, but in a record a seat bids right
+     * after its own card. This is the seat's latest card, or its next one that keeps the bids in order.
+     */
+    private static int dealtAtOwnCard(Table table, Table.Bid bid, int after) {
         int dealt = bid.dealt == Table.DRAWN ? bid.dealt : bid.dealt - ((table.first + bid.dealt - 1 - bid.seat) & 3);
         while (dealt <= after) {
             dealt += 4;

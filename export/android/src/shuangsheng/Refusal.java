@@ -50,7 +50,7 @@ public enum Refusal {
         return Words.of(code(), 1);
     }
 
-    /** Null if our rules allow the move. */
+    /** Why the library's rules refuse a move; null if they allow it. A null move has a third copy of a card. */
     static Refusal of(Sight sight, Cards move) {
         Table table = sight.table;
         if (move == null || !sight.hand.holds(move)) {

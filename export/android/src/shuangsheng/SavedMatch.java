@@ -14,10 +14,10 @@ final class SavedMatch {
     private static final String NAME = "shuangsheng-match";
     private static final int VERSION = 3;
     private static final int FIRST_MOVE = 12;
-    /** Versions 1 and 2 lack the two fields from here: the earlier results, and a live deal's cards drawn. */
+    /** The index of the earlier results. Versions 1 and 2 lack this field and the next, a live deal's cards drawn. */
     private static final int RESULTS = 10;
-    /** Version 1 has a field for each of these, in place of the one that names the options. */
-    private static final String[] FIRST_OPTIONS = {
+    /** Version 1 has a field for each of these options. Later versions have one field that names those that differ. */
+    private static final String[] VERSION_1_OPTIONS = {
         "throws", "open_bidding", "first_dealer", "level_tractors", "force_short_tractor", "kitty_multiplier",
         "must_play", "throw_penalty", "self_counter",
     };
@@ -28,9 +28,9 @@ final class SavedMatch {
 
     static String write(Match match) {
         List<String> options = new ArrayList<>();
-        Map<String, Object> usual = Rules.APP.options();
+        Map<String, Object> defaults = Rules.APP.options();
         for (Map.Entry<String, Object> option : match.rules().options().entrySet()) {
-            if (!option.getValue().equals(usual.get(option.getKey()))) {
+            if (!option.getValue().equals(defaults.get(option.getKey()))) {
                 options.add(option.getKey() + "=" + option.getValue().toString().replace(" ", ""));
             }
         }
@@ -41,9 +41,9 @@ final class SavedMatch {
         RefereedDeal present = match.present;
         Rank[] levels = match.standing.levels;
         Object[] fields = {
-            NAME, VERSION, words(options), match.key, match.dealNumber(), levels[0], levels[1],
-            present.table.first, present.table.isFirstDeal, words(Arrays.asList(present.deal.deck)),
-            words(results), present.isLive ? String.valueOf(match.dealt()) : "",
+            NAME, VERSION, spaced(options), match.key, match.dealNumber(), levels[0], levels[1],
+            present.table.first, present.table.isFirstDeal, spaced(Arrays.asList(present.deal.deck)),
+            spaced(results), present.isLive ? String.valueOf(match.dealt()) : "",
         };
         StringBuilder text = new StringBuilder();
         for (Object field : fields) {
@@ -51,7 +51,7 @@ final class SavedMatch {
         }
         for (RefereedDeal.Move move : present.moves) {
             text.append(move.ask == null ? move.seat + ":" + move.dealt + ":" : "");
-            text.append(words(move.cards)).append(';');
+            text.append(spaced(move.cards)).append(';');
         }
         return text + checksum(text.toString());
     }
@@ -102,21 +102,21 @@ final class SavedMatch {
     }
 
     private static String[] withNamedOptions(String[] fields) {
-        Require.that(fields.length >= RESULTS + FIRST_OPTIONS.length, DAMAGED);
+        Require.that(fields.length >= RESULTS + VERSION_1_OPTIONS.length, DAMAGED);
         List<String> options = new ArrayList<>();
-        for (String name : FIRST_OPTIONS) {
+        for (String name : VERSION_1_OPTIONS) {
             String value = fields[2 + options.size()];
             for (Rank rank : Rank.values()) {
                 value = name.equals("must_play") ? value.replace(rank.name(), rank.symbol()) : value;
             }
             options.add(name + "=" + value.replace(' ', ','));
         }
-        fields = Arrays.copyOfRange(fields, FIRST_OPTIONS.length - 1, fields.length);
-        fields[2] = words(options);
+        fields = Arrays.copyOfRange(fields, VERSION_1_OPTIONS.length - 1, fields.length);
+        fields[2] = spaced(options);
         return fields;
     }
 
-    /** The checksum has held, so what is not understood here was written by a release that understood it. */
+    /** Reads the options. The checksum was right, so an unknown option or value must come from a later release. */
     private static Rules rules(String options) {
         Rules.Builder rules = Rules.APP.toBuilder();
         try {
@@ -130,7 +130,7 @@ final class SavedMatch {
         return rules.build();
     }
 
-    private static String words(Iterable<?> values) {
+    private static String spaced(Iterable<?> values) {
         StringBuilder text = new StringBuilder();
         for (Object value : values) {
             text.append(' ').append(value);

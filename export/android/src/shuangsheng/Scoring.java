@@ -1,17 +1,17 @@
 package shuangsheng;
 
 /**
- * The scoring table: from the attackers' points to the score and the levels. A <i>band</i> is a stretch of points that
- * no option scores differently: 0 for none, and then one for each 20.
+ * The scoring rules: from the attackers' points to the score and the levels. A <i>band</i> is a range of points that
+ * gets one score under every option: band 0 is no points, and each further band spans 20.
  */
 final class Scoring {
     /** The attackers win with this many points. */
     static final int TARGET = 80;
     static final int USUAL_STEP = 40;
     static final int BAND = 20;
-    /** The last takes in all from 240 up. */
+    /** The number of bands. The last includes everything from 240 points up. */
     static final int BANDS = 14;
-    /** As a level, it stands for the end of the match. */
+    /** The number of levels. A team that reaches this index has won the match. */
     static final int LEVELS = 13;
 
     private Scoring() {}
@@ -32,7 +32,7 @@ final class Scoring {
         return band == 1 ? 5 : Math.max(0, band - 1) * BAND;
     }
 
-    /** The level, from 0, that the defenders or the attackers reach from theirs. */
+    /** A team's level after a deal, as an index from 0, given its level before and the attackers' points. */
     static int levelAfter(Rules rules, int level, boolean defends, int points, boolean hooked) {
         int score = defendersScore(points, rules.scoreStep);
         int gain = defends ? score : -score - (rules.takeoverGain ? 0 : 1);

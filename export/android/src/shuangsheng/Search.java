@@ -10,36 +10,39 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Tries some moves in guessed worlds, as Python's expert.py does. Every seat plays on by the policy, from its own
- * sight, and the position is then valued. A move's merit is the logarithm of its chance, plus its mean worth times the
- * trust in that.
+ * Tries some moves in guessed worlds, as Python's expert.py does. In each <i>playout</i>, every seat goes on with the
+ * policy's greedy moves, from its own sight, and the network then estimates the position's value.
+ *
+ * <p>A move's <i>merit</i> is the logarithm of the policy's chance for it, plus a weight times its mean worth. The
+ * weight grows with the number of worlds.
  */
 final class Search {
     static final int WORLDS = 64;
-    /** Logits for a unit of mean worth, times the number of worlds. */
-    static final double TRUST = 3;
-    /** Standard errors by which a move must trail to be dropped after a round. */
-    private static final double DOUBT = 1.5;
+    /** The merit of one unit of mean worth, for each world. */
+    static final double LOGITS_PER_WORTH = 3;
+    /** A move is dropped after a round if it trails the leader by this many standard errors. */
+    private static final double DROP_ERRORS = 1.5;
     private static final int ENDGAME_CARDS = 14;
-    /** So few in a hand are always played, which costs about as much as a guess at the result. */
+    /** A hand this small is played to the end, which costs about as much as an estimate. */
     private static final int LAST_CARDS = 2;
 
-    private enum Effort {
+    /** How much work the search does at a stage of the deal. */
+    private enum Budget {
         EARLY(6, 0.01, 12, 2, 4),
-        /** Most of the gain lies here, often in a move that the policy all but rules out and that pays late. */
+        /** The search gains most in the endgame, often by a move that the policy finds very unlikely. */
         ENDGAME(16, 1e-7, 32, 2, 4, 6);
 
-        final int candidates;
-        /** That the policy must give a play for it to be tried. */
-        final double leastChance;
-        /** Worlds; each later round doubles the number so far. */
+        final int maxCandidates;
+        /** A play is tried only if the policy gives it more than this chance. */
+        final double minChance;
+        /** The number of worlds in the first round. Each later round doubles the total. */
         final int firstRound;
-        /** Tricks after which a position is valued, this one included; the values are averaged. */
+        /** A playout is valued after each of these numbers of tricks, this one included. The values are averaged. */
         final int[] horizons;
 
-        Effort(int candidates, double leastChance, int firstRound, int... horizons) {
-            this.candidates = candidates;
-            this.leastChance = leastChance;
+        Budget(int maxCandidates, double minChance, int firstRound, int... horizons) {
+            this.maxCandidates = maxCandidates;
+            this.minChance = minChance;
             this.firstRound = firstRound;
             this.horizons = horizons;
         }
@@ -48,166 +51,176 @@ final class Search {
     private final Network network;
     private final Sight sight;
     private final Deadline deadline;
-    private final Effort effort;
+    private final Budget budget;
     private final int[] horizons;
 
-    /** Unless it looks ahead, a position is valued right after the move. */
-    Search(Network network, Sight sight, boolean looksAhead, Deadline deadline) {
+    /** If {@code playsOut} is false, a position is valued right after the move. */
+    Search(Network network, Sight sight, boolean playsOut, Deadline deadline) {
         this.network = network;
         this.sight = sight;
         this.deadline = deadline;
         boolean isEndgame = sight.table.phase == View.Ask.PLAY && sight.hand.size() <= ENDGAME_CARDS;
-        effort = isEndgame ? Effort.ENDGAME : Effort.EARLY;
-        horizons = !network.hasProspects() ? new int[] {Table.HAND} : looksAhead ? effort.horizons : new int[] {0};
+        budget = isEndgame ? Budget.ENDGAME : Budget.EARLY;
+        horizons = !network.predictsOutcome() ? new int[] {Table.HAND} : playsOut ? budget.horizons : new int[] {0};
     }
 
-    /** With nothing that values a position, deals are played to their end. Before the endgame, that is mere noise. */
+    /**
+     * Whether a search can help. A network that predicts no outcome needs playouts to the end of the deal, and before
+     * the endgame those are too noisy.
+     */
     boolean isPossible() {
-        return network.canSearch() && (network.hasProspects() || effort == Effort.ENDGAME);
+        return network.canSearch() && (network.predictsOutcome() || budget == Budget.ENDGAME);
     }
 
-    /** A move, and its prospect in each world so far. */
-    static final class Trial {
+    /** A move, the policy's chance for it, and its value estimate in each world so far. */
+    static final class Candidate {
         final Cards move;
         final double chance;
-        final List<double[]> outcomes = new ArrayList<>();
+        final List<double[]> valueEstimates = new ArrayList<>();
         private double merit;
 
-        Trial(Cards move, double chance) {
+        Candidate(Cards move, double chance) {
             this.move = move;
             this.chance = chance;
         }
 
-        double[] meanOutcome() {
+        double[] meanValueEstimate() {
             double[] mean = new double[3];
-            for (double[] outcome : outcomes) {
+            for (double[] estimate : valueEstimates) {
                 for (int index = 0; index < mean.length; index++) {
-                    mean[index] += outcome[index] / outcomes.size();
+                    mean[index] += estimate[index] / valueEstimates.size();
                 }
             }
             return mean;
         }
     }
 
-    /** The policy's own move, and its likeliest others. */
-    List<Trial> candidates(Cards reflex) {
-        double least = sight.table.phase == View.Ask.PLAY ? effort.leastChance : 0; // no one burial is likely
-        Map<Cards, Double> chances = Candidates.decent(network, sight, least / 4, deadline);
-        List<Trial> trials = new ArrayList<>();
-        trials.add(new Trial(reflex, Candidates.chanceOf(network, sight, reflex, chances)));
+    /** The moves to try: the policy's greedy move, and then its likeliest others. */
+    List<Candidate> candidates(Cards greedyMove) {
+        // Burials have no floor: there are so many that each one's chance is small.
+        double minChance = sight.table.phase == View.Ask.PLAY ? budget.minChance : 0;
+        Map<Cards, Double> chances = Candidates.decent(network, sight, minChance / 4, deadline);
+        List<Candidate> candidates = new ArrayList<>();
+        candidates.add(new Candidate(greedyMove, Candidates.chanceOf(network, sight, greedyMove, chances)));
         for (Cards move : chances.keySet()) {
-            if (trials.size() < effort.candidates && chances.get(move) > least && !move.equals(reflex)) {
-                trials.add(new Trial(move, chances.get(move)));
+            if (candidates.size() < budget.maxCandidates && chances.get(move) > minChance && !move.equals(greedyMove)) {
+                candidates.add(new Candidate(move, chances.get(move)));
             }
         }
-        return trials;
+        return candidates;
     }
 
-    /** Best first. A move that clearly trails is dropped. At the deadline, it goes by the worlds so far. */
-    List<Trial> ranked(List<Trial> trials, List<World> worlds) {
-        List<Trial> racing = new ArrayList<>(trials);
-        List<Trial> dropped = new ArrayList<>();
+    /**
+     * The candidates, best first. After each round of worlds, those that clearly trail are dropped. At the deadline,
+     * the worlds so far decide.
+     */
+    List<Candidate> ranked(List<Candidate> candidates, List<World> worlds) {
+        List<Candidate> remaining = new ArrayList<>(candidates);
+        List<Candidate> dropped = new ArrayList<>();
         int used = 0;
-        for (int end = effort.firstRound; used < worlds.size() && racing.size() > 1; ) {
-            if (!tryAll(racing, worlds.get(used))) {
+        for (int end = budget.firstRound; used < worlds.size() && remaining.size() > 1; ) {
+            if (!evaluateAll(remaining, worlds.get(used))) {
                 break;
             }
             if (++used == end && used < worlds.size()) {
-                sort(racing, worlds.size());
-                for (int index = racing.size() - 1; index > 0; index--) {
-                    if (trails(racing.get(index), racing.get(0), worlds.size())) {
-                        dropped.add(0, racing.remove(index));
+                sort(remaining, worlds.size());
+                for (int index = remaining.size() - 1; index > 0; index--) {
+                    if (trails(remaining.get(index), remaining.get(0), worlds.size())) {
+                        dropped.add(0, remaining.remove(index));
                     }
                 }
                 end *= 2;
             }
         }
         if (used > 0) {
-            sort(racing, used);
+            sort(remaining, used);
         }
-        racing.addAll(dropped);
-        return racing;
+        remaining.addAll(dropped);
+        return remaining;
     }
 
-    /** Adds one world to each trial, or to none if the deadline passes. */
-    boolean tryAll(List<Trial> trials, World world) {
-        double[][] outcomes = new double[trials.size()][3];
-        for (int index = 0; index < outcomes.length; index++) {
+    /** Tries every candidate in one more world. False if the deadline passes first, and then none has changed. */
+    boolean evaluateAll(List<Candidate> candidates, World world) {
+        double[][] valueEstimates = new double[candidates.size()][3];
+        for (int index = 0; index < valueEstimates.length; index++) {
             Deal deal = world.deal();
-            deal.move(trials.get(index).move);
+            deal.move(candidates.get(index).move);
             for (int horizon : horizons) {
-                if (!playOn(deal, 4 * (sight.table.plays / 4 + horizon))) {
+                if (!playOut(deal, 4 * (sight.table.plays / 4 + horizon))) {
                     return false;
                 }
-                addValue(deal, outcomes[index], 1.0 / horizons.length);
+                addValueEstimate(deal, valueEstimates[index], 1.0 / horizons.length);
             }
-            // No outcome foresees a hook. Earlier in the deal, playing on to it would add too much noise.
-            if (effort == Effort.ENDGAME && !Arrays.equals(sight.table.worth()[0], sight.table.worth()[1])) {
-                if (!playOn(deal, Table.DRAWN)) {
+            // The network does not predict a jack hook, so an endgame in which one matters is played to its end.
+            // Earlier in the deal, that would add too much noise.
+            if (budget == Budget.ENDGAME && !Arrays.equals(sight.table.worth()[0], sight.table.worth()[1])) {
+                if (!playOut(deal, Table.DRAWN)) {
                     return false;
                 }
-                outcomes[index][WORTH] += Worth.atEnd(deal.table, sight.seat, deal.table.isHooked())[WORTH]
+                valueEstimates[index][WORTH] += Worth.atEnd(deal.table, sight.seat, deal.table.isHooked())[WORTH]
                         - Worth.atEnd(deal.table, sight.seat, false)[WORTH];
             }
         }
-        for (int index = 0; index < outcomes.length; index++) {
-            trials.get(index).outcomes.add(outcomes[index]);
+        for (int index = 0; index < valueEstimates.length; index++) {
+            candidates.get(index).valueEstimates.add(valueEstimates[index]);
         }
         return true;
     }
 
-    /** Until the deal has had so many plays, or is over. False if the deadline passes first. */
-    private boolean playOn(Deal deal, int plays) {
+    /** Plays greedy moves until the deal has had so many plays, or is over. False if the deadline passes first. */
+    private boolean playOut(Deal deal, int plays) {
         while (!deadline.hasPassed()) {
             boolean isEnding = deal.table.phase == View.Ask.PLAY && deal.hands[deal.seat].size() <= LAST_CARDS;
             if (deal.isOver || deal.table.plays >= plays && !isEnding) {
                 return true;
             }
-            deal.move(network.finish(deal.sight(), Cards.NONE));
+            deal.move(network.greedyMove(deal.sight(), Cards.NONE));
         }
         return false;
     }
 
-    private void addValue(Deal deal, double[] sum, double weight) {
-        double[] prospect;
+    private void addValueEstimate(Deal deal, double[] sum, double weight) {
+        double[] valueEstimate;
         if (deal.isOver) {
-            prospect = Worth.atEnd(deal.table, sight.seat, false);
+            valueEstimate = Worth.atEnd(deal.table, sight.seat, false);
         } else {
-            double[] chances = network.prospects(deal);
+            double[] chances = network.predictOutcome(deal);
             double[] own = chances.clone();
+            // The prediction is for the seat to act. If that is an opponent, the scores are mirrored.
             for (int index = 0; index < own.length && sight.turnOf(deal.seat) % 2 == 1; index++) {
                 own[index] = chances[own.length - 1 - index];
             }
-            prospect = Worth.expected(deal.table, own, sight.seat);
+            valueEstimate = Worth.expected(deal.table, own, sight.seat);
         }
         for (int index = 0; index < sum.length; index++) {
-            sum[index] += weight * prospect[index];
+            sum[index] += weight * valueEstimate[index];
         }
     }
 
-    private static void sort(List<Trial> trials, int worlds) {
-        for (Trial trial : trials) {
-            trial.merit = StrictMath.log(trial.chance) + TRUST * worlds * trial.meanOutcome()[WORTH];
+    private static void sort(List<Candidate> candidates, int worlds) {
+        for (Candidate candidate : candidates) {
+            double meanWorth = candidate.meanValueEstimate()[WORTH];
+            candidate.merit = StrictMath.log(candidate.chance) + LOGITS_PER_WORTH * worlds * meanWorth;
         }
-        Collections.sort(trials, new Comparator<Trial>() {
+        Collections.sort(candidates, new Comparator<Candidate>() {
             @Override
-            public int compare(Trial first, Trial second) {
+            public int compare(Candidate first, Candidate second) {
                 return Double.compare(second.merit, first.merit);
             }
         });
     }
 
     /** Whether a move is unlikely to catch up with the leader by the time that so many worlds are tried. */
-    private static boolean trails(Trial trial, Trial leader, int worlds) {
-        int used = trial.outcomes.size();
+    private static boolean trails(Candidate candidate, Candidate leader, int worlds) {
+        int used = candidate.valueEstimates.size();
         double sum = 0;
         double squares = 0;
         for (int world = 0; world < used; world++) {
-            double gap = leader.outcomes.get(world)[WORTH] - trial.outcomes.get(world)[WORTH];
+            double gap = leader.valueEstimates.get(world)[WORTH] - candidate.valueEstimates.get(world)[WORTH];
             sum += gap;
             squares += gap * gap;
         }
         double variance = Math.max(0, squares - sum * sum / used) / used * (1.0 / used - 1.0 / worlds);
-        return leader.merit - trial.merit > DOUBT * TRUST * worlds * Math.sqrt(variance);
+        return leader.merit - candidate.merit > DROP_ERRORS * LOGITS_PER_WORTH * worlds * Math.sqrt(variance);
     }
 }

@@ -15,8 +15,8 @@ final class Shapes {
         return levelTractors ? pairs : pairs & ~Order.LEVEL_CARDS;
     }
 
-    /** A bit for each step that has a joinable pair. */
-    long ladder(long pairs) {
+    /** A bit for each step that has a pair which may be part of a tractor. */
+    long pairSteps(long pairs) {
         long steps = 0;
         for (long left = joinable(pairs); left != 0; left &= left - 1) {
             steps |= Bits.of(order.bottomStep(left));
@@ -26,7 +26,7 @@ final class Shapes {
 
     /** A bit for each step on which a tractor of a length, two pairs or more, can end. */
     long tractorTops(long pairs, int length) {
-        long tops = ladder(pairs);
+        long tops = pairSteps(pairs);
         for (int joined = 1; joined < length; joined++) {
             tops &= tops << 1;
         }
@@ -43,12 +43,12 @@ final class Shapes {
         return tractor;
     }
 
-    /** The pairs that can be in one tractor with the pair in a slot, that pair included. */
-    long stretchAround(long pairs, int slot) {
+    /** The unbroken run of pairs around the pair in a slot: all that can be in one tractor with it. */
+    long runAround(long pairs, int slot) {
         if (joinable(Bits.of(slot)) == 0) {
             return Bits.of(slot);
         }
-        long gaps = ~ladder(pairs);
+        long gaps = ~pairSteps(pairs);
         int step = order.stepOf(slot);
         int low = Bits.highest(gaps & ~Bits.from(step)) + 1;
         int high = Bits.lowest(gaps & Bits.from(step)) - 1;
@@ -62,17 +62,17 @@ final class Shapes {
         }
         int suit = order.suitOf(slot);
         int step = order.stepOf(slot);
-        long others = stretchAround(hand.two & order.slots(suit), slot) & ~order.onSteps(suit, step, step);
-        long stretch = others | Bits.of(slot);
-        return others == 0 ? stretch : tractorAt(stretch, order.topStep(stretch), Bits.count(ladder(stretch)));
+        long others = runAround(hand.two & order.slots(suit), slot) & ~order.onSteps(suit, step, step);
+        long run = others | Bits.of(slot);
+        return others == 0 ? run : tractorAt(run, order.topStep(run), Bits.count(pairSteps(run)));
     }
 
-    /** The longest part of some cards of one suit; of equally long ones, the lowest. */
+    /** The longest <i>part</i> of some cards of one suit: a tractor, a pair or a card. At a tie, the lowest. */
     Cards firstPart(Cards cards) {
         if (cards.two == 0) {
             return new Cards(Long.lowestOneBit(cards.one), 0);
         }
-        long tops = ladder(cards.two);
+        long tops = pairSteps(cards.two);
         int length = 1;
         while ((tops & tops << 1) != 0) {
             tops &= tops << 1;

@@ -6,9 +6,9 @@ final class Sight {
     final Order order;
     final Memory memory;
     final int seat;
-    /** With the cards of a half-built move. */
+    /** The seat's cards, including those picked for a half-built move. */
     final Cards hand;
-    /** None for all but the seat that buried last. */
+    /** The buried cards, if this seat buried last; else none. */
     final Cards buried;
     /** What the seat buried last, if another has taken it since. */
     final Cards handedOn;
@@ -24,14 +24,14 @@ final class Sight {
         handedOn = seat == table.burier() ? Cards.NONE : burial;
     }
 
-    /** The same, for one who knows nothing of earlier tricks. */
+    /** This sight without any memory of earlier tricks, for the weaker difficulties. */
     Sight forgetting() {
         Memory left = new Memory();
         left.played = table.trick;
         return new Sight(table, left, seat, hand, buried.or(handedOn));
     }
 
-    /** Neither held, buried nor played, as far as the seat knows. */
+    /** The cards that the seat does not hold, has not buried, and has not seen played. */
     Cards unseen() {
         Cards unseen = Cards.ALL.minus(hand).minus(buried);
         for (Cards played : memory.played) {

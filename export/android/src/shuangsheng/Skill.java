@@ -2,26 +2,26 @@ package shuangsheng;
 
 import java.util.Random;
 
-/** Weaker players from the one policy, as in Python's difficulty.py. Only the first card of a play is affected. */
+/** Makes weaker players of the one policy, as Python's difficulty.py does. Only a play's first card is affected. */
 final class Skill {
     static final int FULL = 100;
-    /** At this skill, a player remembers nothing, but always has a plan. */
+    /** At this skill, every play is begun with no memory. Below it, more and more are begun with any obvious card. */
     private static final double FORGETFUL = 60;
 
     private Skill() {}
 
     static Cards move(Network network, Sight sight, int skill, Random random) {
         long allowed = Legal.actions(sight, Cards.NONE);
-        double luck = random.nextDouble();
-        if (sight.table.phase != View.Ask.PLAY || luck >= (FULL - skill) / (FULL - FORGETFUL)) {
-            return network.finish(sight, Cards.NONE);
+        double roll = random.nextDouble();
+        if (sight.table.phase != View.Ask.PLAY || roll >= (FULL - skill) / (FULL - FORGETFUL)) {
+            return network.greedyMove(sight, Cards.NONE);
         }
-        Sight vague = sight.forgetting();
-        int first = luck < 1 - skill / FORGETFUL
-                ? anyOf(Manners.obviousCards(vague, allowed), random)
-                : Network.best(network.logits(vague, Cards.NONE, allowed, new Memo()),
-                        Manners.decentActions(vague, Cards.NONE, allowed));
-        return network.finish(sight, Cards.NONE.plus(first));
+        Sight forgetful = sight.forgetting();
+        int first = roll < 1 - skill / FORGETFUL
+                ? anyOf(Manners.obviousCards(forgetful, allowed), random)
+                : Network.argmax(network.logits(forgetful, Cards.NONE, allowed, new ActivationCache()),
+                        Manners.decentActions(forgetful, Cards.NONE, allowed));
+        return network.greedyMove(sight, Cards.NONE.plus(first));
     }
 
     private static int anyOf(long actions, Random random) {

@@ -39,13 +39,13 @@ final class SuitsNetwork extends Network {
     }
 
     @Override
-    float[] logits(Observation observation, Memo unused) {
+    float[] logits(Observation observation, ActivationCache unused) {
         float[][] suits = new float[Order.SUITS][];
         float[] trunk = trunk(observation, suits);
         float[] shared = fromTrunk.apply(trunk);
-        float[] wanted = query.apply(trunk);
+        float[] queryVector = query.apply(trunk);
         float[][] contexts = new float[Order.SUITS][];
-        float[] logits = nothingAllowed();
+        float[] logits = maskedLogits();
         for (long left = observation.allowed; left != 0; left &= left - 1) {
             int action = Bits.lowest(left);
             int suit = observation.get(Part.ACTION_SUIT, action);
@@ -53,7 +53,8 @@ final class SuitsNetwork extends Network {
                 contexts[suit] = add(fromSuit.apply(suits[suit]), shared);
             }
             float[] features = column(observation, Part.ACTION_SUIT, action, actionScales);
-            logits[action] = dot(relu(scorer.apply(relu(add(fromAction.apply(features), contexts[suit])))), wanted);
+            float[] hidden = relu(add(fromAction.apply(features), contexts[suit]));
+            logits[action] = dot(relu(scorer.apply(hidden)), queryVector);
         }
         return logits;
     }

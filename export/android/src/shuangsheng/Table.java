@@ -2,7 +2,7 @@ package shuangsheng;
 
 import java.util.Arrays;
 
-/** What happens in the open: bids, plays and tricks. That of a {@link View} never changes once it is built. */
+/** The public part of a deal: its rules, bids, plays and tricks. A {@link View}'s table never changes. */
 final class Table implements Cloneable {
     static final int DRAWN = 100;
     static final int KITTY = 8;
@@ -14,11 +14,11 @@ final class Table implements Cloneable {
 
     final Rules rules;
     final Rank level;
-    /** Null outside a match. */
+    /** The level of the team that does not deal. Null outside a match. */
     final Rank attackersLevel;
     final int first;
     Memory memory = new Memory();
-    /** No-trump's before any bid, too. */
+    /** The order under the present trump. Before any bid, it is that of no-trump. */
     Order order;
     Shapes shapes;
     View.Ask phase = View.Ask.BID;
@@ -27,11 +27,11 @@ final class Table implements Cloneable {
     Boolean isFirstDeal;
     int dealt;
     int plays;
-    /** The attackers'. Failed throws may take them below 0. */
+    /** The attackers' points. Penalties for failed throws may take them below 0. */
     int points;
 
     Bid[] madeBids = new Bid[MAX_BIDS];
-    /** Null unless nobody bid. */
+    /** The kitty card that was shown because nobody bid, or null. */
     Card flipped;
 
     // The standing bid.
@@ -41,13 +41,13 @@ final class Table implements Cloneable {
     /** 1 for a level card, 2 for a pair of them, 3 for LJ LJ and 4 for BJ BJ. */
     int bidStrength;
 
-    /** Under rebury, there has been a burial, so a bid takes the kitty. */
+    /** Under rebury, whether there has been a burial. From then on, a bid takes the kitty. */
     boolean isBuried;
-    /** How many of the bids, the last ones, did so. */
+    /** How many bids took the kitty. They are the last of {@link #madeBids}. */
     int reburials;
     /** Who took the kitty last, in seats after the dealer. */
     int burierTurn;
-    /** Worked out when it is first asked for. */
+    /** Caches {@link #worth()}. */
     private volatile double[][] worth;
 
     // The present trick.
@@ -134,7 +134,7 @@ final class Table implements Cloneable {
         return (dealer + burierTurn) & 3;
     }
 
-    /** The seat that buried last, as a view has it. */
+    /** A view's field {@code burier}: the seat that finished burying last. Null unless {@link #isBuried}. */
     Integer lastBurier() {
         if (!isBuried) {
             return null;
@@ -146,11 +146,12 @@ final class Table implements Cloneable {
         return isDrawing() ? 0 : reburials + 1;
     }
 
-    /** Burials count from 0, the dealer's. */
+    /** The seat that made a burial. Burial 0 is the dealer's. */
     int burialSeat(int burial) {
         return burial == 0 ? dealer : madeBids[bids - reburials + burial - 1].seat;
     }
 
+    /** The number of a seat's last burial; -1 if it has made none. */
     int lastBurial(int seat) {
         int burial = reburials;
         while (burial >= 0 && burialSeat(burial) != seat) {
@@ -238,13 +239,13 @@ final class Table implements Cloneable {
     }
 
     void passKitty(int seat) {
-        memory.known[burier()] = Cards.NONE; // it may have buried them, and they may now go anywhere
+        memory.known[burier()] = Cards.NONE; // cards that the last burier showed may be in the kitty that moves on
         burierTurn = (seat - dealer) & 3;
         reburials = Math.min(reburials + 1, MAX_BIDS - 1);
     }
 
     void logBid(Bid bid) {
-        if (bids == MAX_BIDS) { // a host with other rules may allow more, and the latest are kept
+        if (bids == MAX_BIDS) { // an app's rules may allow more bids; keep the latest
             System.arraycopy(madeBids, 1, madeBids, 0, --bids);
         }
         madeBids[bids++] = bid;
@@ -299,7 +300,7 @@ final class Table implements Cloneable {
         }
     }
 
-    /** What a play is worth in the present trick. 0 does not contend. */
+    /** How high a play ranks in the present trick. A play of strength 0 cannot win it. */
     int strength(Cards play) {
         int suit = order.suitOf(play);
         return (play.one & ~order.slots(suit)) != 0 ? 0 : strengthAt(suit, matchingTop(play));
@@ -315,7 +316,7 @@ final class Table implements Cloneable {
     private void noteLead(Cards lead) {
         leadSuit = order.suitOf(lead);
         leadSize = lead.size();
-        lead = lead.within(order.slots(leadSuit)); // a host with other rules may mix suits
+        lead = lead.within(order.slots(leadSuit)); // an app's rules may allow a lead of mixed suits
         leadPairs = lead.pairCount();
         leadLongest = shapes.firstPart(lead).size();
         leadTractors = shapes.tractorLengths(lead);
@@ -329,7 +330,7 @@ final class Table implements Cloneable {
         Cards discarded = play.within(~led);
         if (!discarded.isEmpty()) {
             memory.isVoid[seat][leadSuit] = true;
-            // It may have buried a card that it once showed.
+            // A card of that suit which the seat once showed must have been buried.
             memory.known[seat] = memory.known[seat].within(~led);
             for (int suit = 0; suit < Order.SUITS; suit++) {
                 memory.discards[seat][suit] += discarded.within(order.slots(suit)).size();
@@ -345,7 +346,9 @@ final class Table implements Cloneable {
         trick = noCards();
     }
 
-    /** The highest step that the longest part can have when cards of one suit take the lead's shape; else -1. */
+    /**
+     * Arranges cards of one suit in the lead's shape, and gives the top step of the longest part; -1 if they cannot be.
+     */
     int matchingTop(Cards cards) {
         if (cards.pairCount() < leadPairs) {
             return -1;
@@ -358,14 +361,14 @@ final class Table implements Cloneable {
         for (long tops = shapes.tractorTops(cards.two, length); tops != 0; tops ^= Long.highestOneBit(tops)) {
             int top = Bits.highest(tops);
             long rest = cards.two ^ shapes.tractorAt(cards.two, top, length);
-            if (others.length == 0 || new Fit(shapes, rest, others, false).isFull()) {
+            if (others.length == 0 || new TractorFit(shapes, rest, others, false).isFull()) {
                 return top;
             }
         }
         return -1;
     }
 
-    /** The strength of a play in the lead's shape, from its suit and its top step. 0 does not contend. */
+    /** The strength of a play in the lead's shape, from its suit and its top step. */
     int strengthAt(int suit, int top) {
         if (top < 0 || suit != leadSuit && suit != Order.TRUMPS) {
             return 0;

@@ -6,12 +6,12 @@ final class Tells {
     private static final int POINTS = 1;
     private static final int WINNERS = 2;
 
-    /** By seat and suit: the trick, from 1, in which it last led the suit. */
+    /** By seat and suit: the trick, from 1, in which the seat last led the suit. */
     final int[][] lastLed = new int[4][Order.SUITS];
     final int[][] lastDiscarded = new int[4][Order.SUITS];
-    /** 1 + the step of its highest card in its latest play of the suit. */
+    /** By seat and suit: 1 + the step of the highest card in the seat's latest play of the suit. */
     final int[][] lastStep = new int[4][Order.SUITS];
-    /** By seat and kind: slots that it would likely have played, had it held them. */
+    /** Slots that a seat would likely have played had it held them, by seat and by CHEAPER, POINTS or WINNERS. */
     final long[][] passedOver = new long[4][3];
 
     /** Called once the lead is noted, and before the play can change the trick's winner. */
@@ -38,6 +38,7 @@ final class Tells {
         }
     }
 
+    /** Notes what a seat passed over, from the unpaired cards with which it did not take the lead. */
     private static void noteLoose(Order order, long[] passed, int suit, long loose, boolean partnerWins) {
         long slots = order.slots(suit);
         long scoring = order.scoringSlots();

@@ -20,15 +20,16 @@ public final class View {
 
     final Sight sight;
     final Host host;
+    /** A private copy of the facts that the view was built from. */
     private final Builder given;
-    /** Of every move; null if the seat may make one. */
+    /** Why the seat may make no move at all; null if it may make one. */
     private final Refusal refusal;
 
     private View(Builder builder) {
         this(builder.copy(), builder.lenient ? LenientReader.read(builder) : ViewReader.read(builder), null);
     }
 
-    /** A referee's, which needs no check. Neither argument may change afterwards. */
+    /** A view that a {@link Match} vouches for, and that is not checked. The arguments must not change afterwards. */
     View(Builder builder, Sight sight, Refusal refusal) {
         given = builder;
         this.sight = sight;
@@ -68,8 +69,8 @@ public final class View {
             return refusal;
         }
         Cards cards = sight.order.packOrNull(move);
-        Refusal ours = Refusal.of(sight, cards);
-        return ours != Refusal.NOT_HELD && host.accepts(cards) ? null : ours == null ? Refusal.HOST : ours;
+        Refusal byRules = Refusal.of(sight, cards);
+        return byRules != Refusal.NOT_HELD && host.accepts(cards) ? null : byRules == null ? Refusal.HOST : byRules;
     }
 
     /**
@@ -132,11 +133,11 @@ public final class View {
     static final class Event {
         final int seat;
         final List<Card> cards;
-        /** More than the cards after a failed throw. */
+        /** All that the seat tried: after a failed throw, more than {@link #cards}. */
         final List<Card> shown;
-        /** Null if it is not known. */
+        /** How many cards had been drawn by then; null if that is not known. */
         final Integer dealt;
-        /** A bid that came after a burial. */
+        /** Whether this is a bid that came after a burial. */
         boolean takesKitty;
 
         Event(int seat, Collection<Card> cards, Collection<Card> shown, Integer dealt) {
@@ -156,7 +157,7 @@ public final class View {
         Rank attackersLevel;
         Integer first;
         Integer dealer;
-        /** Only a {@link Match} sets it. */
+        /** Whether this is a match's first deal. Only a {@link Match} sets it. */
         Boolean isFirstDeal;
         Integer burier;
         Trump trump;
@@ -428,7 +429,7 @@ public final class View {
             return new View(this);
         }
 
-        /** The bids before any burial. */
+        /** How many bids came before any burial. */
         int earlyBids() {
             int count = 0;
             while (count < bids.size() && !bids.get(count).takesKitty) {

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Replays a view's history, and refuses a view that no deal could give. */
 final class ViewReader {
-    /** For a bid that does not say when it was made. */
+    /** The number of cards drawn that is assumed for a bid that does not say when it was made. */
     static final int USUAL_DEALT = 30;
 
     private final View.Builder view;
@@ -130,7 +130,7 @@ final class ViewReader {
         }
     }
 
-    /** The cards that the leader tried. */
+    /** Checks a lead, and returns all the cards that the leader tried. */
     private Cards checkedLead(int seat, Cards led, List<Card> shown, String what) {
         Cards tried = table.order.pack(shown, what);
         Require.that(couldBeMade(seat, tried), "%s, %s, is not a legal lead", what, shown);
@@ -142,6 +142,7 @@ final class ViewReader {
         return tried;
     }
 
+    /** Refuses cards that the seat would have had to play to an earlier trick. */
     private void checkEarlierFollows(int seat, Cards cards, String what) {
         for (int suit = 0; suit < Order.SUITS; suit++) {
             if (table.memory.isVoid[seat][suit]) {
@@ -176,7 +177,7 @@ final class ViewReader {
         return sight;
     }
 
-    /** No card is in three places, and the seat still has what it showed. */
+    /** Checks that no card has three copies, and that the seat still has the cards that it showed. */
     private void checkCopies(Sight sight) {
         Memory memory = table.memory;
         for (int slot = 0; slot < Order.SLOTS; slot++) {

@@ -12,9 +12,9 @@ import java.util.zip.CRC32;
 
 /** Reads the weights asset, whose format is in PORTING.md. Nothing is used before the checksum is right. */
 final class WeightsReader {
-    /** "SHSHWGTS". */
+    /** The letters "SHSHWGTS". */
     private static final long MAGIC = 0x5348534857475453L;
-    /** The latest format, which leaves the network to an {@link Evaluator}. */
+    /** The latest format. It holds no policy, which an {@link Evaluator} runs. */
     static final int NO_NETWORK = 4;
     private static final String CURE = "; copy the sources and the asset from one export";
 
@@ -23,7 +23,7 @@ final class WeightsReader {
     final int format;
     final int observationVersion;
     final List<Part.Group> groups;
-    /** The first three say what was trained. */
+    /** Whether the critic was trained. The next two say the same of the belief and the outcome. */
     final boolean hasCritic;
     final boolean hasBelief;
     final boolean hasOutcome;
@@ -47,7 +47,7 @@ final class WeightsReader {
         } catch (EOFException early) {
             throw new IOException("the weights are cut off" + CURE);
         }
-        body.readUTF(); // names the checkpoint
+        body.readUTF(); // the checkpoint's checksum, which only people need
         int kind = body.readByte();
         int8 = (kind & 1) != 0;
         hasCritic = format > 1 && (kind & 2) == 0;
@@ -69,7 +69,7 @@ final class WeightsReader {
     }
 
     private byte[] checkedBody(DataInputStream file, int length) throws IOException {
-        // In pieces, so that a damaged length cannot exhaust the heap.
+        // Read in pieces, so that a damaged length cannot exhaust the heap.
         ByteArrayOutputStream pieces = new ByteArrayOutputStream();
         byte[] piece = new byte[8192];
         for (int left = length; left > 0; left -= piece.length) {
@@ -84,7 +84,7 @@ final class WeightsReader {
         return bytes;
     }
 
-    /** A number of things that follow, which the rest of the file must have room for. */
+    /** Reads a count, and refuses one that the rest of the file has no room for. */
     int count() throws IOException {
         int count = body.readInt();
         checkSizes(0 <= count && count <= body.available());
@@ -120,7 +120,7 @@ final class WeightsReader {
         return layer;
     }
 
-    /** A layer that reads bytes: the scales of its inputs come first. */
+    /** Reads a layer whose inputs are bytes of the observation. Their scales come before it in the file. */
     Layer scaledLayer(int inputs) throws IOException {
         checkSizes(count() == inputs);
         float[] scales = floats(inputs);

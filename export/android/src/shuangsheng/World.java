@@ -19,11 +19,12 @@ final class World {
         return new Deal(sight, hands, rest, deck);
     }
 
+    /** Whether a throw would fail in this world. */
     boolean stops(Cards thrown) {
         return !sight.table.shapes.led(hands, sight.seat, thrown).equals(thrown);
     }
 
-    /** That a burial holds only eight cards cannot be said card by card. */
+    /** Whether the burials can have led to this world. The sampler cannot ensure that card by card. */
     boolean fitsBurials() {
         return sight.table.reburials == 0 || Burials.trace(sight, hands, rest) != null;
     }

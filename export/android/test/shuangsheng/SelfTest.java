@@ -88,16 +88,16 @@ public final class SelfTest {
         Observation observation = network.observe(sight, picked, allowed);
         checkObservation(bytes(vector, "observation", observation.only(network.groups).length), observation, network,
                 where);
-        float[] logits = network.logits(observation, new Memo());
+        float[] logits = network.logits(observation, new ActivationCache());
         checkLogits(JsonViews.list(vector, "logits"), logits, allowed, where);
-        same(where + "the action", JsonViews.number(vector, "action"), Network.best(logits, allowed));
+        same(where + "the action", JsonViews.number(vector, "action"), Network.argmax(logits, allowed));
         if (vector.containsKey("outcome")) {
             checkChances(JsonViews.list(vector, "outcome"), network.outcome(observation), where + "the outcome");
         }
         if (vector.containsKey("belief")) {
             checkBeliefs(JsonViews.list(vector, "belief"), network.beliefs(observation), where);
         }
-        List<Card> move = picked.isEmpty() ? bot.choose(view) : sight.order.list(network.finish(sight, picked));
+        List<Card> move = picked.isEmpty() ? bot.choose(view) : sight.order.list(network.greedyMove(sight, picked));
         same(where + "the move", JsonViews.cards(vector, "move"), move);
         same(where + "whether the move is legal", true, view.isLegal(move));
     }
@@ -117,7 +117,7 @@ public final class SelfTest {
 
     private static void checkLogits(List<?> expected, float[] logits, long allowed, String where) {
         same(where + "the number of logits", expected.size(), Bits.count(allowed));
-        double scale = Math.max(1, Math.abs(logits[Network.best(logits, allowed)]));
+        double scale = Math.max(1, Math.abs(logits[Network.argmax(logits, allowed)]));
         for (Object value : expected) {
             int action = Bits.lowest(allowed);
             allowed &= allowed - 1;

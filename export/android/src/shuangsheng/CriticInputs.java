@@ -1,18 +1,20 @@
 package shuangsheng;
 
-/** What the critic is told about four guessed hands, counted from the seat to act. Python's hidden.py is the same. */
-final class FaceUp {
+/**
+ * The critic's features of four guessed hands, with seats counted from the one to act. Python's hidden.py has the same.
+ */
+final class CriticInputs {
     static final int DEAL_INPUTS = 17;
     private static final int TOP_CARDS = 6;
     private static final int LADDER = 14;
 
-    // Where each part starts. Most have four values, one for each turn.
+    // Where each feature starts: the first line in dealFeatures, and the others in a suit's. Most have a value a turn.
     private static final int CAN_BEAT = 1, MUST_RUFF = 5, PAIRS_HELD = 9, POINTS_HELD = 13;
     private static final int IS_LED = 2, LENGTH = 3, EMPTY = 7, PAIRS = 11, TRACTORS = 15, POINTS = 19, HEIGHT = 23;
     private static final int MASTERS = 27, MASTER_PAIRS = 31, TOP = 35, ATTACKING = 59, TRUMPS = 60, CASHABLE = 64;
     private static final int RUFFS = 68, LOW_CARDS = 72, LOWER = 76, LADDER_POINTS = LOWER + 4 * (LADDER - TOP_CARDS);
 
-    final float[] whole = new float[DEAL_INPUTS];
+    final float[] dealFeatures = new float[DEAL_INPUTS];
     final float[][] suits;
 
     private final Table table;
@@ -23,15 +25,15 @@ final class FaceUp {
         return version == 1 ? LOWER : LADDER_POINTS + LADDER;
     }
 
-    FaceUp(Deal deal, int version) {
+    CriticInputs(Deal deal, int version) {
         suits = new float[Order.SUITS][suitInputs(version)];
         table = deal.table;
         order = table.order;
-        whole[0] = order.points(deal.buried) / 5;
+        dealFeatures[0] = order.points(deal.buried) / 5;
         for (int turn = 0; turn < 4; turn++) {
             hands[turn] = deal.handAfterDrawing((deal.seat + turn) % 4);
-            whole[PAIRS_HELD + turn] = hands[turn].pairCount();
-            whole[POINTS_HELD + turn] = order.points(hands[turn]) / 5;
+            dealFeatures[PAIRS_HELD + turn] = hands[turn].pairCount();
+            dealFeatures[POINTS_HELD + turn] = order.points(hands[turn]) / 5;
             if (table.isFollowing() && table.plays % 4 + turn < 4) {
                 describeThreat(turn);
             }
@@ -42,17 +44,18 @@ final class FaceUp {
                 suits[suit][IS_LED] = Observation.flag(table.isFollowing() && suit == table.leadSuit);
                 suits[suit][ATTACKING] = Observation.flag(table.attacks(deal.seat));
                 describeSuit(suit, suits[suit]);
-                describeProspects(suit, suits[suit]);
+                describeTrickPotential(suit, suits[suit]);
             }
         }
     }
 
+    /** Notes whether a seat that is still to play must ruff, and whether it can beat the best play so far. */
     private void describeThreat(int turn) {
         boolean ruffs = (hands[turn].one & order.slots(table.leadSuit)) == 0;
         int step = ruffs ? Math.max(-1, table.winningStrength - 1 - Table.RUFF) : table.winningStrength - 1;
         int suit = ruffs ? Order.TRUMPS : table.leadSuit;
-        whole[MUST_RUFF + turn] = Observation.flag(ruffs);
-        whole[CAN_BEAT + turn] = Observation.flag(
+        dealFeatures[MUST_RUFF + turn] = Observation.flag(ruffs);
+        dealFeatures[CAN_BEAT + turn] = Observation.flag(
                 step < Table.RUFF && table.shapes.partsAbove(hands[turn], suit, table.leadLongest, step) > 0);
     }
 
@@ -87,7 +90,8 @@ final class FaceUp {
         }
     }
 
-    private void describeProspects(int suit, float[] out) {
+    /** For each seat, counts the masters that it can cash before a rival ruffs, and the ruffs that it can make. */
+    private void describeTrickPotential(int suit, float[] out) {
         for (int turn = 0; turn < 4; turn++) {
             Cards hand = hands[turn];
             out[TRUMPS + turn] = hand.within(order.slots(Order.TRUMPS)).size();
@@ -108,6 +112,7 @@ final class FaceUp {
         }
     }
 
+    /** The slots of a suit that are at least as high as the highest of some slots. */
     private long notBelow(int suit, long slots) {
         return order.above(suit, slots == 0 ? -1 : order.topStep(slots) - 1);
     }

@@ -6,32 +6,40 @@ import java.util.List;
 import java.util.Random;
 
 /**
- * Guesses where the unseen cards lie, within what each seat has shown and lacked. It counts the weighted ways to deal
- * out the rest from every card and every amount of room, and then draws card by card. A <i>place</i> is 0 to 2 for the
- * next seat, the partner and the seat before, or 3 for the kitty with the cards not yet drawn.
+ * Draws worlds: guesses at where the unseen cards lie, which agree with what each seat has shown and lacked, and are
+ * weighted by the network's belief.
+ *
+ * <p>A <i>place</i> is 0 to 2 for the next seat, the partner and the seat before, or 3 for the kitty with the undrawn
+ * cards. A <i>placing</i> gives a place to each unseen copy of one card. Dynamic programming counts the weighted ways
+ * to place the remaining cards, for every amount of room left in the places. A world is then drawn card by card.
  */
-final class Worlds {
+final class WorldSampler {
+    /** The place of a second copy that is not unseen. */
     private static final int NOWHERE = 4;
-    /** The places of a card's two copies. */
+    /** By placing, the place of a card's first copy. {@link #SECOND} has that of its second. */
     private static final int[] FIRST = {0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 0, 1, 2, 3};
     private static final int[] SECOND = {0, 1, 2, 3, 1, 2, 3, 2, 3, 3, NOWHERE, NOWHERE, NOWHERE, NOWHERE};
-    /** Rows of zeros, which stand for less than no room. */
+    /** Cells of 0 at the start of each axis of {@link #ways}, so that overfilling a place needs no bounds check. */
     private static final int MARGIN = 2;
-    private static final double LEAST_BELIEF = 1e-3;
-    private static final int PATIENCE = 50;
+    private static final double MIN_BELIEF = 1e-3;
+    private static final int MAX_REDRAWS = 50;
 
     private final Sight sight;
     private final Cards unseen;
     private final int[] slots;
     private final int[] sizes = new int[4];
-    /** By place. The largest has none: it takes what the others leave. */
+    /**
+     * By place, its stride in a row of {@link #ways}. The largest place has no axis: it takes what the others leave.
+     */
     private final int[] strides = new int[5];
     private final int[] lengths = new int[3];
+    /** By card and placing: how likely that placing is, before the room is counted. */
     private final float[][] weights;
+    /** By card, and by the room left in three places: the weight of all ways to place that card and the later ones. */
     private final float[][] ways;
 
-    /** Without a belief, every possible world is as likely as a shuffle makes it. */
-    Worlds(Sight sight, Network network) {
+    /** If the network has no belief, each possible world is as likely as a shuffle makes it. */
+    WorldSampler(Sight sight, Network network) {
         this.sight = sight;
         unseen = sight.unseen();
         slots = new int[Bits.count(unseen.one)];
@@ -60,17 +68,18 @@ final class Worlds {
         weights = new float[slots.length][FIRST.length];
         ways = new float[slots.length + 1][];
         double[][] beliefs = network.hasBelief ? network.beliefs(network.observe(sight)) : null;
-        weigh(beliefs, network.hasBelief && network.groups.contains(Part.Group.CARDS), least(), most());
+        boolean countsShown = network.hasBelief && network.groups.contains(Part.Group.CARDS);
+        weighPlacings(beliefs, countsShown, cardsThatMustBeHeld(), cardsThatMayBeHeld());
         for (int seat = 0; seat < 4; seat++) {
             keepWithin(Burials.reach(sight, seat), Burials.wandering(sight, seat));
         }
-        if (!count(cells)) { // as when a host's rules are not ours
-            weigh(null, false, Table.noCards(), new Cards[] {Cards.ALL, Cards.ALL, Cards.ALL, Cards.ALL});
-            count(cells);
+        if (!countWays(cells)) { // no world fits the history, as can happen under an app's own rules
+            weighPlacings(null, false, Table.noCards(), new Cards[] {Cards.ALL, Cards.ALL, Cards.ALL, Cards.ALL});
+            countWays(cells);
         }
     }
 
-    /** So many, or fewer if the deadline passes. */
+    /** Draws {@code count} worlds, or fewer if the deadline passes. */
     List<World> draw(int count, Random random, Deadline deadline) {
         List<World> worlds = new ArrayList<>();
         while (worlds.size() < count && !deadline.hasPassed()) {
@@ -81,7 +90,7 @@ final class Worlds {
 
     World draw(Random random) {
         World world = drawOnce(random);
-        for (int tries = 0; tries < PATIENCE && !world.fitsBurials(); tries++) {
+        for (int tries = 0; tries < MAX_REDRAWS && !world.fitsBurials(); tries++) {
             world = drawOnce(random);
         }
         return world;
@@ -107,7 +116,7 @@ final class Worlds {
             hands[sight.seatAt(turn)] = turn == 0 ? sight.hand : places[turn - 1];
         }
         List<Card> undrawn = sight.table.isDrawing() ? sight.order.list(places[3]) : new ArrayList<Card>();
-        // Not by Collections.shuffle, whose order differs between platforms.
+        // Collections.shuffle is not used, since its order differs between platforms.
         for (int left = undrawn.size(); left > 1; left--) {
             Collections.swap(undrawn, left - 1, random.nextInt(left));
         }
@@ -122,20 +131,20 @@ final class Worlds {
         return strides[FIRST[placing]] + strides[SECOND[placing]];
     }
 
-    private Cards[] least() {
-        Cards[] least = Table.noCards();
+    private Cards[] cardsThatMustBeHeld() {
+        Cards[] minimum = Table.noCards();
         for (int place = 0; place < 3; place++) {
             int seat = sight.seatAt(place + 1);
-            least[place] = sight.memory.known[seat];
-            if (Burials.reach(sight, seat) != 0) { // it may have buried what it showed before
-                least[place] = least[place].minus(sight.table.shown(seat).minus(sight.table.memory.played[seat]));
+            minimum[place] = sight.memory.known[seat];
+            if (Burials.reach(sight, seat) != 0) { // the seat may have buried the cards that it showed
+                minimum[place] = minimum[place].minus(sight.table.shown(seat).minus(sight.table.memory.played[seat]));
             }
         }
-        return least;
+        return minimum;
     }
 
-    private Cards[] most() {
-        Cards[] most = {Cards.ALL, Cards.ALL, Cards.ALL, Cards.ALL};
+    private Cards[] cardsThatMayBeHeld() {
+        Cards[] maximum = {Cards.ALL, Cards.ALL, Cards.ALL, Cards.ALL};
         for (int place = 0; place < 3; place++) {
             int seat = sight.seatAt(place + 1);
             long cards = Order.ALL_SLOTS;
@@ -144,7 +153,7 @@ final class Worlds {
                 cards &= sight.memory.isVoid[seat][suit] ? ~sight.order.slots(suit) : -1;
                 pairs &= sight.memory.hasNoPairs[seat][suit] ? ~sight.order.slots(suit) : -1;
             }
-            // Nobody could beat a throw's parts that are smaller than what was led.
+            // A throw fails at its smallest beatable part, so nobody could beat a part smaller than what was led.
             for (int index = 0; index < sight.memory.plays.size(); index += 4) {
                 Memory.Play lead = sight.memory.plays.get(index);
                 int suit = sight.order.suitOf(lead.cards);
@@ -157,12 +166,12 @@ final class Worlds {
                     pairs &= part.size() == 2 ? ~higher : -1;
                 }
             }
-            most[place] = new Cards(cards, cards & pairs);
+            maximum[place] = new Cards(cards, cards & pairs);
         }
-        return most;
+        return maximum;
     }
 
-    private void weigh(double[][] beliefs, boolean countsShown, Cards[] least, Cards[] most) {
+    private void weighPlacings(double[][] beliefs, boolean countsShown, Cards[] minimum, Cards[] maximum) {
         for (int card = 0; card < slots.length; card++) {
             int slot = slots[card];
             for (int placing = 0; placing < FIRST.length; placing++) {
@@ -172,12 +181,13 @@ final class Worlds {
                 for (int place = 0; place < 4; place++) {
                     int held = Observation.flag(FIRST[placing] == place) + Observation.flag(SECOND[placing] == place);
                     double belief = beliefs == null ? 1 : beliefs[slot][place];
-                    // A belief is the mean of two copies. Where one was shown, the draw needs the other's chance.
+                    // A belief averages a card's two copies. If one was shown, recover the other's chance.
                     boolean shown = place < 3 && sight.memory.known[sight.seatAt(place + 1)].copies(slot) == 1;
                     belief = twins && shown && countsShown ? 2 * belief - Belief.SHOWN_TRUST : belief;
-                    belief = belief > LEAST_BELIEF ? belief : LEAST_BELIEF;
+                    belief = belief > MIN_BELIEF ? belief : MIN_BELIEF;
                     weight *= held == 0 ? 1 : held == 1 ? belief : belief * belief;
-                    if (held < least[place].copies(slot) || held > Math.min(sizes[place], most[place].copies(slot))) {
+                    int most = Math.min(sizes[place], maximum[place].copies(slot));
+                    if (held < minimum[place].copies(slot) || held > most) {
                         weight = 0;
                     }
                 }
@@ -186,7 +196,7 @@ final class Worlds {
         }
     }
 
-    /** Rules out the placings that leave some of the cards outside these seats and the kitty. */
+    /** Rules out the placings that put any of these cards outside the places in {@code reach}. */
     private void keepWithin(int reach, Cards cards) {
         for (int card = 0; card < slots.length; card++) {
             for (int placing = 0; placing < FIRST.length && Bits.has(cards.one, slots[card]); placing++) {
@@ -201,8 +211,8 @@ final class Worlds {
         return place == NOWHERE ? 0 : reach >> (place == 3 ? Burials.KITTY : sight.seatAt(place + 1)) & 1;
     }
 
-    /** Fills {@link #ways}, each row scaled to sum to 1, and says whether there is any. */
-    private boolean count(int cells) {
+    /** Fills {@link #ways}, with each row scaled to sum to 1. False if no world is possible. */
+    private boolean countWays(int cells) {
         int start = MARGIN * (1 + lengths[0] + lengths[0] * lengths[1]);
         ways[slots.length] = new float[cells];
         ways[slots.length][start] = 1;

@@ -3,22 +3,22 @@ package shuangsheng;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The best ways to lay tractors from some pairs inside the led tractors. */
-final class Fit {
-    /** Every set of pairs that fits best. If no tractor fits, that is the empty set. */
+/** The best ways for a follower's pairs to match the led tractors with tractors of their own. */
+final class TractorFit {
+    /** The slots of the pairs used, for each best way. If no tractor fits, the one layout is empty. */
     final List<Long> layouts = new ArrayList<>();
 
     private final Order order;
     private final int suit;
     /** The room left in each led tractor, in pairs. */
-    private final int[] rooms;
+    private final int[] roomLeft;
     private final boolean allowShort;
     private long best;
 
-    Fit(Shapes shapes, long pairs, int[] ledLengths, boolean allowShort) {
+    TractorFit(Shapes shapes, long pairs, int[] ledLengths, boolean allowShort) {
         order = shapes.order;
         suit = order.suitOf(Bits.lowest(pairs));
-        rooms = ledLengths.clone();
+        roomLeft = ledLengths.clone();
         this.allowShort = allowShort;
         search(shapes.joinable(pairs), 0, 0);
     }
@@ -26,18 +26,18 @@ final class Fit {
     /** Whether each led tractor is matched by one of its length. */
     boolean isFull() {
         long full = 0;
-        for (int room : rooms) {
-            full += worth(room);
+        for (int room : roomLeft) {
+            full += weightOf(room);
         }
         return best == full;
     }
 
-    /** Sums of these compare as sorted lists of lengths do, since a play has fewer than 8 tractors. */
-    private static long worth(int length) {
+    /** A tractor's weight. Each outweighs any 7 shorter ones, so the heaviest layout has the longest tractors. */
+    private static long weightOf(int length) {
         return Bits.of(3 * length);
     }
 
-    /** The lowest free pair either stays out, or starts a tractor. */
+    /** Tries the lowest free pair both left out and as the start of a tractor. {@code fit} is the weight so far. */
     private void search(long free, long laid, long fit) {
         if (free != 0) {
             long start = Long.lowestOneBit(free);
@@ -52,16 +52,16 @@ final class Fit {
         }
     }
 
-    /** A tractor is either laid in a led one, or grows by a pair on the next step. */
+    /** Tries a begun tractor both as the match for a led one, and with one more pair on the next step. */
     private void grow(long free, long laid, long fit, long tractor) {
         int length = Bits.count(tractor);
         long roomsTried = 0;
-        for (int led = 0; led < rooms.length; led++) {
-            int room = rooms[led];
+        for (int led = 0; led < roomLeft.length; led++) {
+            int room = roomLeft[led];
             if (length > 1 && (room == length || allowShort && room > length) && !Bits.has(roomsTried, room)) {
-                rooms[led] -= length;
-                search(free, laid | tractor, fit + worth(length));
-                rooms[led] = room;
+                roomLeft[led] -= length;
+                search(free, laid | tractor, fit + weightOf(length));
+                roomLeft[led] = room;
             }
             roomsTried |= Bits.of(room);
         }
