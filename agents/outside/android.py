@@ -25,6 +25,7 @@ WEIGHTS = "assets/shuangsheng.weights"  # inside an export's android/ folder
 LIGHT_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # starts sooner, and keeps to one core
 TOOL_SECONDS = 300
 NO_NETWORK = 4  # the format of weights that need an evaluator
+NO_CRITIC, OUTCOME = 2, 16  # bits of the weights' kind
 QUESTION = b'{"evaluate"'
 
 
@@ -72,7 +73,7 @@ class AndroidAgent(OutsideAgent):
         if (skill := skill_of(level)) is None and level.strip().lower() != "expert":
             raise unknown("difficulty", level, [*LEVELS, "expert", "skill:N"])
         library = folder / "android" if (folder / "android" / WEIGHTS).is_file() else folder
-        sources = sorted(path for part in ("src", "test") for path in library.glob(f"{part}/shuangsheng/[!.]*.java"))
+        sources = sorted(path for part in ("src", "test") for path in library.glob(f"{part}/shuangsheng/**/[!.]*.java"))
         if not sources or not (library / WEIGHTS).is_file():
             lacking = WEIGHTS if sources else "Java library"
             raise InputError(f"{quoted(str(folder))} holds no {lacking}; give the folder of `shuangsheng export`")
@@ -88,6 +89,9 @@ class AndroidAgent(OutsideAgent):
             self._network = graph_beside(library)
             command.append("pipe")
         _run(command, f"{name} cannot start")
+        if skill is None and not _can_search(weights.read_bytes()):
+            lacks = "has no trained critic or outcome, which a search needs"
+            raise InputError(f"{name}: the export {lacks}; use @hard, or export a policy trained with ppo")
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in (*sources, weights)))
         super().__init__(name, digest.hexdigest()[:12], command)
         self.trained_rules = _trained_rules(library.absolute().parent / "manifest.json")
@@ -97,6 +101,12 @@ class AndroidAgent(OutsideAgent):
         while self._network and answer.startswith(QUESTION):
             answer = super()._ask(evaluated(self._network, answer))
         return answer
+
+
+def _can_search(weights: bytes) -> bool:
+    """What `Bot.canSearch()` says, from the header that PORTING.md describes. Format 1 holds no critic."""
+    version, kind = int.from_bytes(weights[8:12]), weights[26 + int.from_bytes(weights[24:26])]
+    return bool((version > 1 and not kind & NO_CRITIC) or kind & OUTCOME)
 
 
 def graph_beside(library: Path) -> Evaluator:
