@@ -6,7 +6,7 @@ import os
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
@@ -18,31 +18,6 @@ __all__: list[str] = []
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
 
 
-@contextmanager
-def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:
-    """Yield a temporary path, which takes the place of `path` only if the block ends well.
-
-    Without `overwrite`, a file that is there by then stays, and this one gets a name beside it.
-    """
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        yield temporary
-        with temporary.open("r+b") as file:
-            os.fsync(file.fileno())
-        if not overwrite and os.path.lexists(path):
-            names = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-            free = next(itertools.filterfalse(os.path.lexists, names))
-            warnings.warn(f"{path} appeared in the meantime, so this run wrote {free}", stacklevel=1)
-            path = free
-        renamed(temporary, path)
-    except OSError as error:
-        if error.errno and error.filename in (None, temporary, str(temporary)):
-            error.filename = str(path)
-        raise
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
 def renamed(source: Path, target: Path) -> None:
     """On Windows a rename is refused for as long as a reader, such as a virus scanner, has either file open."""
     for pause in (0.01, 0.05, 0.25, 1.0):
@@ -52,10 +27,34 @@ def renamed(source: Path, target: Path) -> None:
     return os.replace(source, target)
 
 
-def write_whole(path: Path, content: bytes | str, overwrite: bool = True) -> None:
-    """Write a file in one piece: a reader finds the old content or the new."""
-    with replacing(path, overwrite) as temporary:
-        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
+def write_whole(path: Path, content: bytes | str, overwrite: bool = True) -> Path:
+    """Write a file in one piece, so that a reader finds the old content or the new, and return its path.
+
+    Without `overwrite`, a file that is already there stays, and this one gets a name beside it.
+    """
+    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with temporary.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        if not overwrite and os.path.lexists(path):
+            stem, dot, endings = path.name.partition(".")
+            free = unused(path.with_name(f"{stem}-{number}{dot}{endings}") for number in itertools.count(2))
+            warnings.warn(f"{path} appeared in the meantime, so this run wrote {free}", stacklevel=1)
+            path = free
+        renamed(temporary, path)
+    except OSError as error:
+        error.filename = str(path)  # the user has never heard of the temporary file
+        raise
+    finally:
+        temporary.unlink(missing_ok=True)
+    return path
+
+
+def unused(paths: Iterator[Path]) -> Path:
+    """The first of the paths at which there is nothing."""
+    return next(itertools.filterfalse(os.path.lexists, paths))
 
 
 def decoded(raw: bytes) -> str:

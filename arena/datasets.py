@@ -2,32 +2,69 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import islice
 
 import numpy as np
 
 from ..env.observation import Encoding, ObservationLike, encoding
 from ..env.sights import actions_towards, bit_rows, finished_moves, has_choice, joined, take
 from ..errors import InputError, quoted
-from .records import Record, Source, read_records
+from .machine import usable_bytes
+from .record_files import Source, numbered_lines
+from .records import Record, read_records
+
+SAMPLE_DEALS = 5  # their size tells how many deals will fit
 
 
 def dataset(
     records: Source | Iterable[Record], observation: ObservationLike = 0, player: str | None = None
 ) -> dict[str, np.ndarray]:
-    """A row for each action that was a choice, in the order of play: a move's cards are picked from the lowest slot up.
+    """Turn recorded deals into arrays, with a row for each action that was a choice, in the order of play.
 
-    The arrays are `observation`, `action_mask`, `action`, `seat`, `deal` (from 0) and that seat's final `score`.
+    A move's cards are picked from the lowest slot up. Moves that the referee replaced are left out.
+
+    Args:
+        records: The path of a record, its bytes, or `Record`s. Each deal must be finished.
+        observation: A version, or a list of groups (default: 0).
+        player: A name, to keep only the rows of its seats (default: all rows).
+
+    Returns:
+        The arrays `observation`, `action_mask`, `action`, `seat`, that seat's final `score`, `deal` (from 0) and
+        `deck`. `deck` is a hash of the cards as dealt, so the two plays of a duplicate deal share it. Split by it.
+
+    Raises:
+        InputError: A deal cannot be used, none is left, or the arrays would not fit in memory.
     """
-    reads = encoding(observation)
+    reads, parts, held = encoding(observation), [], 0
+    room = usable_bytes() // 2  # joining the parts copies them
     deals = read_records(records) if isinstance(records, str | bytes | os.PathLike) else records
-    parts = [_rows(deal, number, reads, player) for number, deal in enumerate(deals) if player in (None, *deal.players)]
+    for number, deal in enumerate(deals):
+        if player in (None, *deal.players):
+            parts.append(_rows(deal, number, reads, player))
+            held += sum(array.nbytes for array in parts[-1].values())
+            fit = room * len(parts) // max(1, held)
+            if len(parts) > fit or (len(parts) == SAMPLE_DEALS and _count(records, player, fit + 1) > fit):
+                cure = f"give it in pieces, as in dataset(islice(read_records(path), {fit // 2}))"
+                raise InputError(f"the data set will not fit in memory, which has room for about {fit:,} deals; {cure}")
     if not parts:
         raise InputError(
             f"the records hold no deal{f' of {quoted(player)}' * bool(player)}; check the name and the file"
         )
     return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+
+
+def _count(records: Source | Iterable[Record], player: str | None, most: int) -> int:
+    """How many deals the player has, up to `most`. It is 0 for an iterator or a pipe, which can be read only once."""
+    if isinstance(records, Collection) and not isinstance(records, str | bytes):
+        return sum(player in (None, *deal.players) for deal in records)
+    if not (isinstance(records, bytes) or (isinstance(records, str | os.PathLike) and os.path.isfile(records))):
+        return 0
+    name = "" if player is None else json.dumps(player)
+    return len(list(islice((1 for _, line in numbered_lines(records) if name in line), most)))
 
 
 def _rows(record: Record, number: int, reads: Encoding, player: str | None) -> dict[str, np.ndarray]:
@@ -50,11 +87,13 @@ def _rows(record: Record, number: int, reads: Encoding, player: str | None) -> d
     kept = np.flatnonzero(has_choice(sights) & is_player[sights["seat"]] & ~np.array(replaced)[turn])
     kept = kept[np.argsort(turn[kept], kind="stable")]
     (observations, masks), seats = reads.observe(take(sights, kept)), sights["seat"][kept]
+    deck = int.from_bytes(hashlib.sha256(" ".join(record.setup.deck).encode()).digest()[:6])  # exact as a float too
     return {
         "observation": observations,
         "action_mask": masks,
         "action": actions[kept],
         "seat": seats,
         "deal": np.full(len(kept), number),
+        "deck": np.full(len(kept), deck, np.int64),
         "score": np.array(games[-1].scores)[seats],
     }

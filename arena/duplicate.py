@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 
@@ -18,7 +17,8 @@ from ..env.names import whole_number
 from ..env.rules import Rules, RulesLike
 from ..env.setups import pack, shuffled, unpack
 from ..errors import InputError
-from ..files import check_writable, replacing
+from ..files import check_writable
+from .record_files import RecordWriter
 from .referee import Referee, Team
 from .tally import Tally
 
@@ -108,14 +108,23 @@ def _alike(one_way: Deals, other_way: Deals) -> bool:
 
 @dataclass(frozen=True)
 class Duel:
-    """The first agent's result. A `_ci` is the half-width of a 95% interval over decks, or over pairs of matches."""
+    """The first agent's result in a `duel`.
+
+    Attributes:
+        deals: How many were played.
+        win_rate: The share of the deals, or of the matches, that it won.
+        win_rate_ci: The half-width of the 95% interval, taken over decks or over pairs of matches.
+        score: Its mean score in a deal, or in a match.
+        score_ci: The half-width for the score.
+        matches: How many were played; 0 in a duel of single deals.
+    """
 
     deals: int
     win_rate: float
     win_rate_ci: float
     score: float
     score_ci: float
-    matches: int = 0  # if there are any, the win rate and the score are of matches
+    matches: int = 0
 
 
 def duel(
@@ -127,34 +136,45 @@ def duel(
     record: str | os.PathLike[str] | None = None,
     matches: int | None = None,
 ) -> Duel:
-    """Play two agents against each other in this process: 1,000 deals, or some `deals`, or whole `matches`.
+    """Play two agents against each other on duplicate deals, in this process.
 
-    An odd number is rounded up. `record` names a new file for the deals. Both agents' random numbers follow the seed.
+    Args:
+        first: An agent, its name, or a function from a view to cards.
+        second: Its opponent, given in the same way.
+        rules: A preset's name, a TOML file, a mapping of options or `Rules` (default: "app").
+        deals: How many to play (default: 1,000). An odd number is rounded up.
+        seed: Chooses the decks and both agents' random numbers (default: 0).
+        record: A new file for the deals, compressed if its name ends in `.gz` (default: none).
+        matches: How many whole matches to play, in place of `deals`. An odd number is rounded up.
+
+    Returns:
+        The first agent's result.
+
+    Raises:
+        InputError: An argument cannot be used, or a bot gave no legal move.
     """
     if deals is not None and matches is not None:
         raise InputError("deals and matches are both given; give one of them")
     kind, count = ("matches", matches) if matches is not None else ("deals", 1000 if deals is None else deals)
     units = (whole_number(count, kind, 1, MAX_COUNT) + 1) // 2
     seed, rules, parts = whole_number(seed, "seed", 0, MAX_SEED), Rules.load(rules), []
+    writer = _new_record(Path(record).expanduser()) if record else None
     with ExitStack() as stack:
         agents = [agent_of(each, stack) for each in (first, second)]
         for agent in agents:
             agent.expect_rules(rules)
-        referee = Referee([Team.of([agent], stack) for agent in agents], rules)
-        file = stack.enter_context(_new_file(Path(record).expanduser())) if record else None
+        teams = [Team.of([agent], stack) for agent in agents]
         for span in spans(units, MATCH_PAIRS if matches else BLOCK):
-            referee.lines = [] if file else None
-            parts.append(play_matches(referee, seed, span) if matches else play_decks(referee, seed, span))
-            if file:
-                file.writelines(referee.lines or ())
+            referee = Referee(teams, rules, records=bool(writer))
+            parts.append((play_matches if matches else play_decks)(referee, seed, span))
+            if writer:
+                writer.write(referee.lines)
     win_rate, score = (tally := Tally.joined(parts)).estimates()
     return Duel(tally.deals, *win_rate, *score, 2 * units if matches else 0)
 
 
-@contextmanager
-def _new_file(path: Path) -> Iterator[TextIO]:
+def _new_record(path: Path) -> RecordWriter:
     if path.exists():
         raise InputError(f"{path} exists; give the record another name, or delete it")
     check_writable(path.parent)
-    with replacing(path, overwrite=False) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-        yield file
+    return RecordWriter(path)

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import io
 import json
-import os
 import warnings
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain, pairwise, takewhile
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from ..env.game import PHASES, Game
 from ..env.match import Match
@@ -24,24 +19,42 @@ from ..env.names import Slots, card_indices, whole_number
 from ..env.rules import OPTIONS, Rules, read_options
 from ..env.setups import Setup, setup_of
 from ..env.terms import CARD_NAMES, DRAWN, MAX_BIDS, TRUMP_NAMES
-from ..env.views.fields import field, flag, seat_in
+from ..env.views.fields import entries, field, flag, seat_in
 from ..env.views.writer import bids_of, plays_of
 from ..errors import InputError, quoted
-from ..files import decoded
 from .foreign import deck_for
+from .record_files import Source, name_of, numbered_lines
 
 FORMAT = "shuangsheng-deal"
 VERSION = 1
-MAX_LINE = 1 << 20  # characters; a deal takes about 3,000
-Source = str | os.PathLike[str] | bytes
+MAX_REPLACED = 1000  # more than the questions of any deal
+NO_SEAT = -1
 
 
 class CutOffWarning(UserWarning):
     """A record file ends in the middle of a line."""
 
 
+class NotJson(InputError):
+    """A line cannot be parsed. It `is_cut_off` if it is a good JSON object as far as it goes."""
+
+    def __init__(self, where: str, error: Exception) -> None:
+        reason = getattr(error, "msg", "too deep or too long")
+        super().__init__(f"{where} is cut off or not JSON ({reason}); a record has one deal a line")
+        self.where = where
+        self.is_cut_off = (
+            isinstance(error, json.JSONDecodeError)
+            and error.doc.startswith("{")
+            and reason != "Extra data"
+            and (reason.startswith("Unterminated") or "}" not in error.doc[error.pos :])
+        )
+
+
 class Question(NamedTuple):
-    """A place in a deal. A count of turns would not do, since a record does not tell how often a seat passed."""
+    """A place in a deal where a seat was asked to move.
+
+    A count of turns would not do, since a record does not tell how often a seat passed.
+    """
 
     seat: int
     ask: str
@@ -66,7 +79,7 @@ class Move(NamedTuple):
     """One whole move. Passes are not recorded, and follow from the bids."""
 
     phase: str  # "bid", "bury" or "play"
-    seat: int | None  # None for burying, which falls to whoever took the kitty
+    seat: int  # a replay always gives it; in `Record.moves`, a burial has `NO_SEAT`
     cards: list[str]  # of a failed throw, the whole attempt
     led: list[str] | None = None  # of a failed throw, the part that was led
     dealt: int | None = DRAWN  # cards drawn when the move was made; None if a record does not say
@@ -75,32 +88,44 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
-    """One recorded deal. Its moves are held against the rules when it is replayed."""
+    """One recorded deal, from `read_records`. Its moves are checked against the rules when it is replayed.
+
+    Attributes:
+        rules: The `Rules` that it was played under.
+        setup: Its deck, levels and first seat.
+        players: Four names, by seat.
+        points: The attackers' points as recorded, or None.
+        where: The file and line, for messages.
+        taken_back: Whether a person took back a move in this deal.
+    """
 
     rules: Rules
     setup: Setup
-    players: tuple[str, ...]  # by seat
+    players: tuple[str, ...]
     moves: tuple[Move, ...]
-    points: int | None  # the attackers', as recorded
-    where: str  # the file and line, for messages
-    taken_back: bool = False  # a person took back a move in this deal
+    points: int | None
+    where: str
+    taken_back: bool = False
     replaced: frozenset[Question] = frozenset()  # where the referee moved in a player's place
-    has_deck: bool = True  # else its order is made up
+    has_deck: bool = True  # if not, the order of the deck is made up
 
     @property
     def dealer(self) -> int:
+        """The seat that took the kitty first."""
         return _dealer(self.rules, self.moves, self.setup.first, self.setup.dealer is None)
 
     @property
     def is_finished(self) -> bool:
+        """Whether every card was played."""
         return sum(len(move.led or move.cards) for move in self.moves if move.phase == "play") >= DRAWN
 
     @cached_property
     def knows_bidding(self) -> bool:
-        """Whether it tells what each seat held at each chance to bid."""
+        """Whether the record tells what each seat held at each chance to bid."""
         return self.has_deck and all(move.dealt for move in self.moves)
 
     def require_finished(self) -> Record:
+        """Internal: this record, or `InputError` if its plays end early."""
         if not self.is_finished:
             raise InputError(
                 f"{self.where}: the plays end before the deal does; only replay and review take such a deal"
@@ -130,23 +155,32 @@ class Record:
         return bool(self.replaced) and Question.at(game.sight()[0]) in self.replaced
 
     def replay(self) -> Iterator[tuple[Game, Move]]:
-        """Each move, with the game just before it. It is one `Game` throughout, and has made them all at the end.
+        """Play the deal again.
 
-        Raises `InputError`, naming the line, at an illegal move or a result that the moves do not give.
+        Yields:
+            Each `(game, move)` but the passes, with the game just before the move. It is one `Game` throughout.
+            A move has its `phase`, `seat` and `cards`.
+
+        Raises:
+            InputError: A move is illegal, or the moves do not give the recorded points. It names the line.
         """
         return ((game, move) for game, move in self.turns() if move.cards)
 
     def decisions(self) -> Iterator[tuple[dict[str, Any], list[str]]]:
-        """Every question that the table asked, as a new view, with the cards that answered it. A pass is `[]`."""
+        """Play the deal again, as the seats saw it.
+
+        Yields:
+            Each `(view, cards)`: a question that the table asked, and the cards that answered it. A pass is `[]`.
+        """
         return ((game.view(), list(move.cards)) for game, move in self.turns())
 
     def finished(self) -> Game:
-        """The game after the last move."""
+        """Returns the `Game` after the last move, and raises as `replay` does."""
         return [Game(self.rules, self.setup), *(game for game, _ in self.replay())][-1]
 
 
 def _dealer(rules: Rules, moves: Sequence[Move], first: int, is_first_deal: bool) -> int:
-    bidders = [move.seat or 0 for move in takewhile(lambda move: move.phase == "bid" and is_first_deal, moves)]
+    bidders = [move.seat for move in takewhile(lambda move: move.phase == "bid" and is_first_deal, moves)]
     return bidders[-1 if rules.first_dealer == "last" else 0] if bidders else first
 
 
@@ -167,7 +201,19 @@ def match_winner(rules: Rules, setup: Setup, table: np.void) -> int | None:
 
 
 def record_line(deal: Game | np.void, players: Sequence[str], **notes: Any) -> str:
-    """A finished `Game`, or one of the engine's deals, as a line with its newline. `notes` are further JSON fields."""
+    """Write a finished deal as one line of a record.
+
+    Args:
+        deal: A `Game` that is over, or one of the engine's deals.
+        players: Four names, by seat.
+        **notes: Further fields of the line, as JSON values.
+
+    Returns:
+        The line, with its newline.
+
+    Raises:
+        InputError: The deal is not finished.
+    """
     setup, deal = (deal.setup, deal.record) if isinstance(deal, Game) else (setup_of(deal), deal)
     table, slots = deal["now"]["table"], Slots(deal["now"]["table"])
     if not table["plays"] or table["play_ends"][table["plays"] - 1] != DRAWN:
@@ -198,118 +244,93 @@ def record_line(deal: Game | np.void, players: Sequence[str], **notes: Any) -> s
 
 
 def read_records(source: Source, skip: int = 0) -> Iterator[Record]:
-    """The deals in a file, or in its bytes, one at a time, after the first `skip`.
+    """Read recorded deals, one at a time.
 
-    A cut-off last line is left out with a `CutOffWarning`.
+    Args:
+        source: The path of a record, or its bytes. It may be compressed with gzip.
+        skip: How many deals to pass over first (default: none).
+
+    Yields:
+        A `Record` for each deal. A last line that is cut off is left out, with a warning.
+
+    Raises:
+        InputError: The file cannot be read, or holds a line that is neither a deal nor a comment.
     """
-    for record in records_or_faults(source, skip):
-        if isinstance(record, InputError):
+    records = records_or_faults(source, skip, check_skipped=True)
+    for number, record in enumerate(records, skip):
+        if isinstance(record, Record):
+            yield record
+        elif isinstance(record, NotJson) and record.is_cut_off and number and next(records, None) is None:
+            warnings.warn(f"{record.where} is cut off, and was left out", CutOffWarning, stacklevel=2)
+        else:
             raise record
-        yield record
 
 
-def records_or_faults(source: Source, skip: int = 0) -> Iterator[Record | InputError]:
-    """As `read_records`, but it reads on after a line that is no deal."""
-    name, lines, deals = _name(source), numbered_lines(source), 0
-    for (number, line), following in pairwise(chain(lines, [None])):  # type: ignore[misc]
-        where = f"{name}, line {number}"
-        deals += 1
-        if deals <= skip:
-            continue
-        try:
-            fields = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            if deals > 1 and _is_cut_off(error) and following is None:
-                warnings.warn(f"{where} is cut off, and was left out", CutOffWarning, stacklevel=2)
-                return
-            reason = getattr(error, "msg", "too deep or too long")
-            yield InputError(f"{where} is cut off or not JSON ({reason}); a record has one deal a line")
-            continue
-        try:
-            record: Record | InputError = _record(fields, where)
-        except InputError as error:
-            record = InputError(f"{where}: {error}")
-        yield record
-    if not deals:
+def records_or_faults(source: Source, skip: int = 0, check_skipped: bool = False) -> Iterator[Record | InputError]:
+    """A deal or an error for each line after the first `skip`.
+
+    With `check_skipped`, a skipped line that is plainly no deal gives its error too, since it would shift the count.
+    """
+    name, count = name_of(source), 0
+    for count, (number, line) in enumerate(numbered_lines(source), 1):
+        if count > skip or (check_skipped and FORMAT not in line):
+            yield _record_or_fault(line, f"{name}, line {number}")
+    if not count:
         raise InputError(f"{name} holds no deals; give a file from `shuangsheng evaluate --record`")
 
 
-def count_records(source: Source) -> int:
-    """How many lines are not blank."""
-    return sum(1 for _ in numbered_lines(source))
-
-
-def _name(source: Source) -> str:
-    return "the record" if isinstance(source, bytes) else os.fspath(source)
-
-
-def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank."""
-    name = _name(source)
+def _record_or_fault(line: str, where: str) -> Record | InputError:
     try:
-        with io.BufferedReader(io.BytesIO(source) if isinstance(source, bytes) else io.FileIO(source)) as raw:
-            # Each line is decoded by itself, since joined files may differ. Latin-1 keeps its bytes until then.
-            encoding = "utf-16" if from_bytes(raw.peek(2)[:2], cp_isolation=["utf_16"]) else "latin-1"
-            text = io.TextIOWrapper(raw, encoding, errors="replace")
-            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
-                if len(line) == MAX_LINE:
-                    raise InputError(f"{name}, line {number} is longer than the limit of 1 MB; is it a game record?")
-                with suppress(InputError):  # a line that is no text is cut off or no JSON, and is reported as that
-                    line = line if line.isascii() else decoded(line.encode(encoding))
-                if line := line.strip().lstrip("\ufeff"):  # files that were joined keep each one's BOM
-                    yield number, line
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}; check the path") from None
+        return _record(json.loads(line), where)
+    except InputError as error:
+        return InputError(f"{where}: {error}")
+    except (ValueError, RecursionError) as error:
+        return NotJson(where, error)
 
 
-def _is_cut_off(error: Exception) -> bool:
-    """Whether a line was a good JSON object as far as it went."""
-    if not isinstance(error, json.JSONDecodeError) or not error.doc.startswith("{") or error.msg == "Extra data":
-        return False
-    return error.msg.startswith("Unterminated") or "}" not in error.doc[error.pos :]
+def count_records(source: Source) -> int:
+    """How many lines are neither blank nor comments."""
+    return sum(1 for _ in numbered_lines(source))
 
 
 _field = partial(field, what="the deal")
 
 
-def _cards(fields: Any, name: str, what: str) -> list[str]:
-    if not (cards := card_indices(field(fields, name, what), f'"{name}" of {what}')):
-        raise InputError(f'"{name}" of {what} is empty')
+def _cards(names: Any, what: str) -> list[str]:
+    if not (cards := card_indices(names, what)):
+        raise InputError(f"{what} is empty")
     return [CARD_NAMES[card] for card in cards]
 
 
-def _listed(fields: Mapping[str, Any], kind: str, most: int) -> Iterator[tuple[Any, int, str]]:
-    """Each bid or play, with its seat and its name for messages."""
-    entries = _field(fields, f"{kind}s")
-    if not isinstance(entries, list) or len(entries) > most:
-        raise InputError(f'"{kind}s" must be a list of at most {most} entries')
-    for number, entry in enumerate(entries, 1):
+def _listed(fields: Mapping[str, Any], kind: str, most: int) -> Iterator[tuple[Any, int, list[str], str]]:
+    """Each bid or play, with its seat, its cards and its name for messages."""
+    _field(fields, f"{kind}s")
+    for number, entry in enumerate(entries(fields, f"{kind}s", most), 1):
         what = f"{kind} {number}"
-        yield entry, seat_in(entry, what), what
+        yield entry, seat_in(entry, what), _cards(field(entry, "cards", what), f'"cards" of {what}'), what
 
 
 def _moves(fields: Mapping[str, Any]) -> Iterator[Move]:
-    earlier = fields.get("earlier_burials", [])
-    burials = list(earlier) if isinstance(earlier, list) else [earlier]
-    for bid, seat, what in _listed(fields, "bid", MAX_BIDS):
-        if flag(bid, "rebury"):
+    burials = list(entries(fields, "earlier_burials", MAX_BIDS))
+    for bid, seat, cards, what in _listed(fields, "bid", MAX_BIDS):
+        if takes_kitty := flag(bid, "rebury"):
             if not burials:
                 raise InputError(f'{what} takes the kitty, but "earlier_burials" lacks the cards that it takes')
-            yield Move("bury", None, _cards({"earlier_burials": burials.pop(0)}, "earlier_burials", "the deal"))
-        dealt = bid.get("dealt", DRAWN if bid.get("rebury") else None)
+            yield Move("bury", NO_SEAT, _cards(burials.pop(0), 'an entry of "earlier_burials"'))
+        dealt = bid.get("dealt", DRAWN if takes_kitty else None)
         dealt = None if dealt is None else whole_number(dealt, f'"dealt" of {what}', 1, DRAWN)
-        yield Move("bid", seat, _cards(bid, "cards", what), dealt=dealt)
+        yield Move("bid", seat, cards, dealt=dealt)
     if burials:
         raise InputError('"earlier_burials" has more entries than there are bids with "rebury": true')
     if fields.get("buried") or fields.get("plays"):
-        yield Move("bury", None, _cards(fields, "buried", "the deal"))
-    for play, seat, what in _listed(fields, "play", DRAWN):
-        cards = _cards(play, "cards", what)
-        yield Move("play", seat, _cards(play, "shown", what), cards) if play.get("shown") else Move("play", seat, cards)
+        yield Move("bury", NO_SEAT, _cards(_field(fields, "buried"), '"buried"'))
+    for play, seat, cards, what in _listed(fields, "play", DRAWN):
+        shown = play.get("shown")
+        yield Move("play", seat, _cards(shown, f'"shown" of {what}'), cards) if shown else Move("play", seat, cards)
 
 
 def _rules(fields: Mapping[str, Any]) -> Rules:
-    """A view may hold options that we do not know. A record may not, since its deal would be scored wrongly."""
+    """A view may hold unknown options. A record may not, since its deal would be scored wrongly."""
     rules = Rules.in_view(fields)
     for name in fields.get("rules", {}):
         if name not in OPTIONS:
@@ -325,38 +346,16 @@ def _record(fields: Any, where: str) -> Record:
     players = fields.get("players", [f"player_{seat}" for seat in range(4)])
     if not isinstance(players, list) or len(players) != 4 or not all(isinstance(name, str) for name in players):
         raise InputError('"players" must be a list of four names')
-    if not isinstance(first_deal := fields.get("first_deal", False), bool):
-        raise InputError(f'"first_deal" must be true or false, not {quoted(first_deal)}')
-    rules, moves, has_deck = _rules(fields), tuple(_moves(fields)), fields.get("deck") is not None
-    first = whole_number(
-        _field(fields, "dealer" if "first" not in fields and "dealer" in fields else "first"), "first", 0, 3
-    )
-    deck: Any = fields["deck"] if has_deck else _made_up_deck(rules, moves, first, first_deal, fields.get("trump"))
+    rules, moves, first_deal = _rules(fields), tuple(_moves(fields)), flag(fields, "first_deal")
+    first = whole_number(fields.get("first", fields.get("dealer")), '"first"', 0, 3)
+    has_deck = (deck := fields.get("deck")) is not None
+    if not has_deck:
+        dealer = _dealer(rules, moves, first, first_deal)
+        deck = deck_for(moves, first, dealer, rules.no_bid == "flip", fields.get("trump"))
     setup = Setup(deck, _field(fields, "level"), first, None if first_deal else first, fields.get("attackers_level"))
     points = None if fields.get("points") is None else whole_number(fields["points"], '"points"', -10_000, 10_000)
-    marks = fields.get("replaced", [])
-    replaced = frozenset(map(Question.read, marks if isinstance(marks, list) else [marks]))
-    taken_back = fields.get("taken_back") is True
-    return Record(rules, setup, tuple(players), moves, points, where, taken_back, replaced, has_deck)
-
-
-def _made_up_deck(rules: Rules, moves: Sequence[Move], first: int, is_first_deal: bool, trump: Any) -> list[str]:
-    plays: list[list[str]] = [[], [], [], []]
-    shown = [Counter[str]() for _ in range(4)]
-    burials, burier = [], _dealer(rules, moves, first, is_first_deal)
-    for move in moves:
-        if move.phase == "play":
-            plays[move.seat or 0] += move.led or move.cards
-        elif move.phase == "bury":
-            burials.append((burier, move.cards))
-        elif burials:
-            burier = move.seat or 0
-        else:
-            shown[move.seat or 0] |= Counter(move.cards)
-    is_flipped = not any(shown) and rules.no_bid == "flip"
-    if is_flipped and trump not in TRUMP_NAMES:
-        raise InputError('the deal has no "deck" and no bid, so it needs its "trump"')
-    return deck_for(plays, [list(each.elements()) for each in shown], burials, first, trump if is_flipped else None)
+    replaced = frozenset(map(Question.read, entries(fields, "replaced", MAX_REPLACED)))
+    return Record(rules, setup, tuple(players), moves, points, where, flag(fields, "taken_back"), replaced, has_deck)
 
 
 def _check_turn(game: Game, move: Move) -> None:
@@ -366,7 +365,7 @@ def _check_turn(game: Game, move: Move) -> None:
         cards = " ".join(move.cards)
         when = f"after card {move.dealt}" if move.dealt else "at any time"
         raise InputError(f"seat {move.seat} cannot bid {cards} {when}: it has no turn or no bid there")
-    if move.seat not in (None, game.seat):
+    if move.seat not in (NO_SEAT, game.seat):
         raise InputError(f"seat {move.seat} plays {' '.join(move.cards)} out of turn: seat {game.seat} was to play")
 
 

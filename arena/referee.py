@@ -39,7 +39,8 @@ class Referee:
     rules: Rules
     isolate: bool = False  # a new process for each seat of an outside bot in each deal
     replace_faults: bool = False  # a random move for an outside bot that fails, in place of `BotError`
-    lines: list[str] | None = None  # collects the records, if it is a list
+    records: bool = False  # whether to collect `lines`
+    lines: list[str] = field(default_factory=list, init=False)  # of the record, one for each deal
     _stand_in: MoveAgent = field(default_factory=RandomAgent, init=False)
     _replaced: dict[tuple[Deals, int], list[Question]] = field(default_factory=dict, init=False)  # by deal
 
@@ -52,7 +53,7 @@ class Referee:
             agent.seed(child.generate_state(4).tolist())
 
     def record(self, deals: Deals, row: int, side: int, **notes: Any) -> None:
-        if self.lines is not None:
+        if self.records:
             players = self.seated(side)
             names, versions = [agent.name for agent in players], [agent.version for agent in players]
             notes |= {"replaced": self._replaced[deals, row]} if (deals, row) in self._replaced else {}

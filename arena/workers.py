@@ -15,26 +15,17 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from multiprocessing.connection import wait
-from pathlib import Path
 from typing import Any, TypeVar
 
 from ..agents.outside.process import GRACE_SECONDS, descendants, kill_all
 from ..errors import InputError
 from ..signals import handled, interruptible, uninterrupted
+from .machine import usable_cores  # noqa: F401
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 MAX_WORKERS = 60  # Windows waits on at most 63 pipes
 AHEAD = 4  # results a worker may be ahead of the oldest unfinished task, which bounds memory
-
-
-def usable_cores() -> int:
-    """A container may be allowed fewer than it sees."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        usable = min(usable, max(1, quota // period))
-    return usable
 
 
 def from_workers(

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
 import warnings
-from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..files import replacing
+from ..signals import interruptible
 from .outputs import check_outputs, output_path, report
 
 if TYPE_CHECKING:
-    from ..arena.tournament.rounds import Outcome
     from ..arena.tournament.schedule import Schedule
 
 DEALS = 2000
@@ -47,7 +44,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object in place of the tables")
     add("--csv", type=output_path, metavar="FILE", help="write a row for each pair of agents")
     add("--html", type=output_path, metavar="FILE", help="write one page with charts")
-    add("--record", type=output_path, metavar="FILE", help="write every deal, for `shuangsheng replay`")
+    add(
+        "--record",
+        type=output_path,
+        metavar="FILE",
+        help="write every deal, for `shuangsheng replay`; a name that ends in .gz is compressed",
+    )
     add("--overwrite", action="store_true", help="replace those files if they exist")
     add = parser.add_argument_group("outside bots (cmd:, py: and botzone:)").add_argument
     add("--move-timeout", type=float, metavar="SECONDS", help="the longest that a move may take (default: 10)")
@@ -63,9 +65,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    from ..arena.record_files import RecordWriter
+    from ..arena.report.page import as_html
+    from ..arena.report.summary import summarise
+    from ..arena.report.text import as_csv, as_text
+    from ..arena.tournament.rounds import play_tournament
+    from ..arena.tournament.schedule import Players
+
     check_outputs({"--csv": args.csv, "--html": args.html, "--record": args.record}, args.overwrite)
-    outcome = _play(_schedule(args), args)
-    _report(outcome, args)
+    schedule = _schedule(args)
+    total = None if schedule.until_decided else 2 * schedule.units * len(schedule.pairs)
+    with interruptible(), Players(schedule) as players:
+        for agent in players.agents.values():
+            agent.expect_rules(schedule.rules)
+        record = args.record and RecordWriter(args.record, args.overwrite)
+        # `disable=None` shows the bar only at a terminal.
+        with tqdm(total=total, unit=" matches" if schedule.matches else " deals", leave=False, disable=None) as bar:
+            outcome = play_tournament(players, args.workers, record, bar.update)
+    summary = summarise(outcome)
+    if fault := summary["first_fault"]:
+        warnings.warn(f"moves were replaced by random ones, the first because {fault}", stacklevel=1)
+    result = json.dumps(summary) if args.json else as_text(summary)
+    report(result, {args.csv: lambda: as_csv(summary), args.html: lambda: as_html(summary)}, args.overwrite)
+    if outcome.stopped_by and outcome.lost_record:  # only one of the two can be raised
+        warnings.warn(str(outcome.lost_record), stacklevel=1)
     if failure := outcome.stopped_by or outcome.lost_record:
         raise failure
 
@@ -107,52 +132,3 @@ def _schedule(args: argparse.Namespace) -> Schedule:
         move_timeout=args.move_timeout or MOVE_SECONDS,
         show_stderr=args.show_stderr,
     )
-
-
-def _play(schedule: Schedule, args: argparse.Namespace) -> Outcome:
-    """Raises what stopped the play if nothing was finished, and then leaves any earlier record as it was."""
-    from tqdm import tqdm
-
-    from ..arena.tournament.rounds import play_tournament
-    from ..arena.tournament.schedule import Players
-    from ..signals import interruptible
-
-    outcome = None
-    try:
-        with interruptible(), ExitStack() as stack:
-            players = stack.enter_context(Players(schedule))
-            for agent in players.agents.values():
-                agent.expect_rules(schedule.rules)
-            records = None
-            if args.record:
-                temporary = stack.enter_context(replacing(args.record, args.overwrite))
-                records = stack.enter_context(temporary.open("w", encoding="utf-8", newline="\n"))
-            bar = tqdm(
-                total=None if schedule.until_decided else 2 * schedule.units * len(schedule.pairs),
-                unit=" matches" if schedule.matches else " deals",
-                file=sys.stderr,
-                leave=False,
-                disable=None,  # unless it is a terminal
-            )
-            outcome = play_tournament(players, args.workers, records, stack.enter_context(bar).update)
-            if outcome.stopped_by and not outcome.rounds:
-                raise outcome.stopped_by
-            if outcome.lost_record:
-                raise outcome.lost_record
-    except OSError as error:
-        if outcome is None or not outcome.rounds:
-            raise
-        outcome.lost_record = error
-    return outcome
-
-
-def _report(outcome: Outcome, args: argparse.Namespace) -> None:
-    from ..arena.report.page import as_html
-    from ..arena.report.summary import summarise
-    from ..arena.report.text import as_csv, as_text
-
-    summary = summarise(outcome)
-    if summary["first_fault"]:
-        warnings.warn(f"moves were replaced by random ones, the first because {summary['first_fault']}", stacklevel=1)
-    result = json.dumps(summary) if args.json else as_text(summary)
-    report(result, {args.csv: lambda: as_csv(summary), args.html: lambda: as_html(summary)}, args.overwrite)

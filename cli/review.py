@@ -30,9 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
+    from ..arena.machine import usable_cores
     from ..arena.report.review import as_html, as_text
     from ..arena.reviewing.run import chosen_deals, reviewed
-    from ..arena.workers import MAX_WORKERS, usable_cores
+    from ..arena.workers import MAX_WORKERS
 
     if args.html and args.html.resolve() == args.record.resolve():
         raise InputError("--html names the record itself; give another file")

@@ -86,7 +86,7 @@ def _hands(game: Game, lead: Move) -> Iterator[str]:
 
 
 def _play(move: Move, game: Game) -> str:
-    role = "attacks" if ((move.seat or 0) - (game.dealer or 0)) % 2 else "defends"
+    role = "attacks" if (move.seat - (game.dealer or 0)) % 2 else "defends"
     failed = f"  (the throw {' '.join(move.cards)} failed)" if move.led else ""
     marks = "  (replaced)" * move.replaced + "  <- wins" * (move.seat == game.winner)
     return f"  seat {move.seat} ({role}): {' '.join(move.led or move.cards)}{failed}{marks}"

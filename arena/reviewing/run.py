@@ -15,7 +15,8 @@ from ...env.names import whole_number
 from ...errors import InputError, unknown
 from ...signals import interruptible
 from ..intervals import cost_each
-from ..records import Record, Source, read_records
+from ..record_files import Source
+from ..records import Record, read_records
 from ..workers import MAX_WORKERS, from_workers
 from .judge import Json, chargeable, judged, searching
 

@@ -55,7 +55,7 @@ class Task(NamedTuple):
 
 class Played(NamedTuple):
     tally: Tally
-    records: str
+    lines: list[str]  # of the record
 
 
 class Players:
@@ -89,18 +89,14 @@ class Players:
     def __call__(self, task: Task) -> Played:
         schedule = self.schedule
         referee = Referee(
-            self._seat(task.pair),
-            schedule.rules,
-            schedule.isolate,
-            schedule.replace_faults,
-            [] if schedule.record else None,
+            self._seat(task.pair), schedule.rules, schedule.isolate, schedule.replace_faults, schedule.record
         )
         with one_torch_thread():
             if schedule.matches:
                 tally = play_matches(referee, schedule.seed, task.span, schedule.max_deals)
             else:
                 tally = play_decks(referee, schedule.seed, task.span)
-        return Played(tally, "".join(referee.lines or ()))
+        return Played(tally, referee.lines)
 
     def _seat(self, pair: tuple[int, int]) -> list[Team]:
         if pair not in self._teams:

@@ -1,9 +1,11 @@
 """From a duel to its record, and on to arrays."""
 
+import re
+
 import numpy as np
 import pytest
 
-from shuangsheng.arena import dataset, duel, read_records
+from shuangsheng.arena import dataset, datasets, duel, read_records
 from shuangsheng.env import BatchEnv
 
 
@@ -22,6 +24,28 @@ def test_a_datasets_actions_play_its_deals_again(tmp_path):
     assert own["observation"].shape[1] == 864 and ((own["seat"] + own["deal"]) % 2 == 0).all()
     with pytest.raises(ValueError, match="exists"):
         duel("heuristic", "random", record=path)
+
+
+def test_the_two_plays_of_a_deck_share_its_number_in_every_piece_of_a_file(tmp_path):
+    duel("heuristic", "heuristic", deals=6, record=(path := tmp_path / "deals.jsonl.gz"))
+    data = dataset(path)
+    pairs = set(zip(data["deal"] // 2, data["deck"], strict=True))
+    assert len(pairs) == len(set(data["deck"])) == 3
+    assert np.array_equal(dataset(read_records(path, skip=3))["deck"], data["deck"][data["deal"] >= 3])
+
+
+def test_a_data_set_that_will_not_fit_is_refused_at_once(tmp_path, monkeypatch):
+    duel("heuristic", "random", deals=200, record=(path := tmp_path / "deals.jsonl"))
+    records, made, rows = list(read_records(path)), [], datasets._rows
+    monkeypatch.setattr(datasets, "usable_bytes", lambda: 20_000_000)
+    monkeypatch.setattr(datasets, "_rows", lambda *given: made.append(1) or rows(*given))
+    for given, most_work in ((path, 5), (path.read_bytes(), 5), (records, 5), (iter(records), 60)):
+        made.clear()
+        with pytest.raises(ValueError, match="will not fit in memory") as refusal:
+            dataset(given)
+        assert len(made) <= most_work
+    piece = int(re.search(r"(\d+)\)\)", str(refusal.value))[1])
+    assert dataset(records[:piece])["deal"].max() == piece - 1
 
 
 def test_a_duel_of_matches_is_the_commands(shuangsheng, tmp_path):

@@ -1,5 +1,6 @@
 """Game records, and `shuangsheng replay`."""
 
+import gzip
 import json
 import re
 
@@ -74,8 +75,25 @@ def test_an_unfinished_deal_is_not_recorded():
         TEXT.lower().encode(),
         ("\n" + TEXT.replace("\n", "\n \n\n")).encode(),
         b"".join(f"{line}\n".encode("utf-8-sig") for line in LINES),
+        f"// exported today\n{LINES[0]}\n# the second\n{LINES[1]}".encode(),
+        gzip.compress(TEXT.encode()),
+        gzip.compress(TEXT.encode("utf-16")),
+        b"".join(gzip.compress(f"{line}\n".encode()) for line in LINES),
     ],
-    ids=["bom", "utf-16", "crlf", "cr", "no newline", "lower case", "blank lines", "joined files"],
+    ids=[
+        "bom",
+        "utf-16",
+        "crlf",
+        "cr",
+        "no newline",
+        "lower case",
+        "blanks",
+        "joined",
+        "comments",
+        "gzip",
+        "gzip of utf-16",
+        "joined gzip",
+    ],
 )
 def test_a_record_as_people_save_it_reads_like_a_clean_one(content):
     assert replayed(content) == POINTS
@@ -85,6 +103,30 @@ def test_a_last_line_cut_off_anywhere_is_left_out_with_a_warning():
     for cut in (*range(1, 450), *range(-60, 0)):
         with pytest.warns(CutOffWarning, match="line 2 is cut off"):
             assert [record.points for record in read_records(f"{LINES[0]}\n{LINES[1][:cut]}".encode())] == POINTS[:1]
+
+
+def test_compressed_data_that_is_cut_off_keeps_the_deals_before_it():
+    first, second = (gzip.compress(f"{line}\n".encode()) for line in LINES)
+    for cut in range(2, len(second) - 10, 7):
+        with pytest.warns(CutOffWarning, match="line 2 is cut off"):
+            assert [record.points for record in read_records(first + second[:cut])] == POINTS[:1]
+    with pytest.raises(InputError, match="damaged gzip"):
+        replayed(first[:-8] + bytes(8) + second)
+
+
+def test_plain_text_in_a_gz_file_opens(tmp_path):
+    (path := tmp_path / "deals.jsonl.gz").write_text(TEXT)
+    assert replayed(path) == POINTS
+
+
+@pytest.mark.parametrize("first_line", ["// exported today", "# mine", "My deals", '{"exported": "today"}'])
+def test_a_line_that_is_no_deal_never_shifts_the_deals_numbers(shuangsheng, tmp_path, first_line):
+    (path := tmp_path / "r").write_text(f"{first_line}\n{TEXT}")
+    status, out, err = shuangsheng("replay", path, "--deal", 2)
+    if first_line[0] in "/#":
+        assert (status, out) == shuangsheng("replay", SAMPLE, "--deal", 2)[:2]
+    else:
+        assert (status, out) == (2, "") and "line 1" in err
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from shuangsheng.agents import load_agent
 from shuangsheng.agents.evaluators import onnx_graph
 from shuangsheng.agents.outside import command
 from shuangsheng.arena import duel, read_records
+from shuangsheng.arena.record_files import RecordWriter
 from shuangsheng.env import shuangsheng_v0
 from shuangsheng.errors import InputError, shell_word
 from shuangsheng.training.devices import device_named
@@ -52,9 +53,10 @@ def test_a_file_that_cannot_be_written_costs_neither_the_result_nor_the_others(
 
 
 def test_a_file_that_appears_during_the_work_is_kept(tmp_path):
-    with pytest.warns(UserWarning, match="appeared"), files.replacing(tmp_path / "a.jsonl", overwrite=False) as ours:
-        ours.write_text("ours")
-        (tmp_path / "a.jsonl").write_text("theirs")
+    record = RecordWriter(tmp_path / "a.jsonl")
+    (tmp_path / "a.jsonl").write_text("theirs")
+    with pytest.warns(UserWarning, match="appeared"):
+        record.write(["ou", "rs"])
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.jsonl": "theirs", "a-2.jsonl": "ours"}
 
 
