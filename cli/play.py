@@ -2,10 +2,10 @@
 
 import argparse
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
-from ..errors import InputError, say
+from ..errors import InputError, say, shell_word
 from ..files import check_writable
 
 PORT = 8108
@@ -20,7 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--replay", metavar="FILE", type=Path, help="start with a record from `evaluate --record` or your own game")
     add("--games", metavar="DIR", type=Path, help="where your games are saved (default: your user data folder)")
     add("--seed", type=int, help="for the same cards again (default: new cards each time)")
-    add("--new", action="store_true", help="start a new match; without it, a saved one goes on")
+    which = parser.add_mutually_exclusive_group().add_argument
+    which("--new", action="store_true", help="start a new match; without it, a saved one goes on")
+    which("--resume", metavar="FILE", type=Path, help="go on with an earlier match, from in-progress/ under --games")
     add("--port", type=int, default=PORT, help=f"on 127.0.0.1; 0 takes any free port (default: {PORT})")
     add("--no-browser", action="store_true", help="only print the address")
 
@@ -39,7 +41,7 @@ def run(args: argparse.Namespace) -> None:
     from ..play.listing import check_record
     from ..play.saves import Command, Save
     from ..play.server import HOST, listen, server_on
-    from ..play.session import BotFailure, Bots, Session
+    from ..play.session import BotFailure, Session
     from ..play.shelf import GIVEN, Shelf
     from ..signals import interruptible
 
@@ -51,29 +53,30 @@ def run(args: argparse.Namespace) -> None:
     with suppress(OSError):  # the check below says why
         folder.mkdir(parents=True, exist_ok=True)
     check_writable(folder)
-    partner, opponents = ("best" if name is None else name for name in (args.partner, args.opponents))
     is_bare = (args.partner, args.opponents, args.rules, seed) == (None,) * 4
-    command = None if is_bare else Command(partner, opponents, rules, seed)
-    with (
-        interruptible(),
-        listen(whole_number(args.port, "--port", 0, 65535)) as listener,
-        Lineup([partner, opponents], seed) as lineup,
-        Save(folder, command, listener.getsockname()[1], args.new) as save,
-    ):
+    with interruptible(), listen(whole_number(args.port, "--port", 0, 65535)) as listener, Lineup(seed) as lineup:
         if args.replay:
             check_record(args.replay)
-        bots, advisor = Bots(lineup.agent(partner), lineup.agent(opponents)), lineup.advisor(args.advisor)
+        bots = lineup.bots(["best" if name is None else name for name in (args.partner, args.opponents)])
+        advisor, command = lineup.advisor(args.advisor), Command(bots.names, rules, seed)
         try:
             session = Session(bots, rules, shelf := Shelf(folder, args.replay), seed)
         except BotFailure as failure:
             raise InputError(str(failure)) from None
-        if not args.new and save.restore(session, lineup):
+        save = lineup.enter_context(closing(Save(folder, command)))
+        if args.resume:
+            save.take_named(args.resume.expanduser().resolve(), is_bare)
+        elif not args.new:
+            save.take_latest(is_bare)
+        if save.restore(session, lineup):
             match = f"deal {session.before.deals + 1} of your match under {session.before.rules}"
             say(f"Going on with {match}; --new starts another.", sys.stderr)
-        if save.passed_over:
-            say(f"Your last match, {save.passed_over}, waits for the command that started it.", sys.stderr)
+        for last in save.matches[:1]:
+            if last != save.path and last.exists():
+                resume = f"--resume {shell_word(last)}"
+                say(f"Your last match waits for the command that started it, with {resume}", sys.stderr)
         if not save.problem:
-            save.write(session, lineup)  # it is now the last match, even if no move is made
+            save.write(session)  # it is now the last match, even if no move is made
         server = server_on(listener, create_app(session, lineup, advisor, save))
         address = f"http://{HOST}:{server.port}/" + (f"#record={GIVEN}" if args.replay else "")
         print(f"The table is at {address}", flush=True)
@@ -84,4 +87,4 @@ def run(args: argparse.Namespace) -> None:
             server.serve_forever()
         shelf.save()  # a disk that was full may have room by now
         if save.problem and save.problem["code"] == "not_saved":
-            save.write(session, lineup)
+            save.write(session)

@@ -1,53 +1,47 @@
-"""The agents that the page may choose from. Only the command line adds to them."""
-
-from __future__ import annotations
+"""The agents that the page may choose from. A request never adds to them."""
 
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import Self
 
 import numpy as np
 
 from ..agents.base import MoveAgent
 from ..agents.loading import seated
+from ..agents.naming import parse_name
 from ..arena.reviewing.judge import advisor_of
+from .session import Bots
 
 BUILT_IN = ("best@expert", "best", "best@normal", "heuristic", "best@easy", "random")  # the strongest first
 
 
-class Lineup:
+def runs_code(name: str) -> bool:
+    """Whether an agent is a program, which only a command line may name."""
+    return parse_name(name).kind in ("cmd", "py", "botzone", "android")
+
+
+class Lineup(ExitStack):
     """Loads each agent when it is first wanted, and closes them all at the end."""
 
-    def __init__(self, given: Sequence[str] = (), seed: int | None = None) -> None:
-        self.names = list(dict.fromkeys([*BUILT_IN, *(name.strip() for name in given)]))
-        self._given = [name.strip() for name in given]
+    def __init__(self, seed: int | None = None) -> None:
+        super().__init__()
+        self.names = list(BUILT_IN)  # the menu, which gains each agent that is seated
         self._rng = np.random.default_rng(None if seed is None else [seed, 1])  # apart from the decks' stream
         self._loaded: dict[str, MoveAgent] = {}
-        self._stack = ExitStack()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
 
     def agent(self, name: str) -> MoveAgent:
-        """One of `names`, or another name from the command line."""
         if (name := name.strip()) not in self._loaded:
-            agent = self._loaded[name] = seated(name, self._stack)
+            agent = self._loaded[name] = seated(name, self)
             agent.seed(int(self._rng.integers(2**63)))
             if "torch" in sys.modules:
                 sys.modules["torch"].set_num_threads(1)  # one position at a time: more threads only spin
         return self._loaded[name]
 
-    def key_of(self, agent: MoveAgent) -> str | int:
-        """For a save: a built-in name, or a place on the command line. It is never a command."""
-        name = next(name for name, loaded in self._loaded.items() if loaded is agent)
-        return name if name in BUILT_IN else self._given.index(name)
-
-    def by_key(self, key: str | int) -> MoveAgent:
-        return self.agent(self._given[key] if isinstance(key, int) else BUILT_IN[BUILT_IN.index(key)])
+    def bots(self, names: Sequence[str]) -> Bots:
+        """The partner and the opponents with these two names."""
+        bots = Bots(*map(self.agent, names))
+        self.names = list(dict.fromkeys(self.names + bots.names))
+        return bots
 
     def advisor(self, name: str) -> MoveAgent:
         """The one agent behind hints and reviews."""

@@ -1,37 +1,39 @@
 """What the page lists: each match in a line, and each deal of a record in a line."""
 
-from __future__ import annotations
-
-import warnings
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
-from itertools import islice, zip_longest
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
-from ..arena.records import CutOffWarning, Record, count_records, match_winner, records_or_faults
+from ..arena.records import NotJson, Record, count_records, match_winner, records_or_faults
+from ..arena.report.labels import short_labels
 from ..env.match import Match
 from ..env.terms import TARGET
 from ..errors import InputError
 from .scenes import Json, labels
-from .shelf import SAVED, BadRecord, Shelf
+from .shelf import SAVED, BadRecord, Shelf, Source, stamp_of
 
-PAGE, MOST_LISTED = 100, 12_000  # deals; any later one still opens by its number
+PAGE = 100  # deals
 LONGEST_NAME, LONGEST_LABEL = 100, 28
-MOST_PLAYERS = 100
 LOOK_AHEAD = 20  # lines, for a first deal
 
-Source = Path | bytes
+
+def _read(source: Source, skip: int, count: int) -> list[Record | InputError]:
+    try:
+        return list(islice(records_or_faults(source, skip), count))
+    except InputError as error:
+        raise BadRecord("unreadable", str(error)) from None
 
 
 def deal_at(source: Source, deal: int) -> Record:
-    """The deal with this number, counted from 1, once its moves have been held against the rules."""
+    """The deal with this number, counted from 1, once its moves have been checked against the rules."""
+    record = next(iter(_read(source, deal - 1, 1)), None)
     try:
-        record = next(iter(_read(source, deal - 1, 1)), None)
-    except InputError as error:
-        raise BadRecord("unreadable", str(error)) from None
-    try:
-        if not isinstance(record, Record):
-            raise record or InputError(f"deal {deal} is cut off or missing; choose an earlier one")
+        if record is None or (isinstance(record, NotJson) and record.is_cut_off):
+            raise InputError(f"deal {deal} is cut off or missing; choose another")
+        if isinstance(record, InputError):
+            raise record
         record.finished()
     except InputError as error:
         raise BadRecord("broken_deal", str(error), deal=deal, deals=count_records(source)) from None
@@ -39,41 +41,23 @@ def deal_at(source: Source, deal: int) -> Record:
 
 
 def check_record(source: Source) -> None:
-    """Refuse a file none of whose first lines is a deal."""
-    try:
-        found = _read(source, 0, LOOK_AHEAD)
-    except InputError as error:
-        raise BadRecord("unreadable", str(error)) from None
+    """Refuse a file that has no deal among its first lines."""
+    found = _read(source, 0, LOOK_AHEAD)
     if not any(isinstance(record, Record) for record in found):
         raise BadRecord("unreadable", str(found[0]))
 
 
-def _read(source: Source, skip: int, count: int) -> list[Record | InputError]:
-    with warnings.catch_warnings(action="ignore", category=CutOffWarning):
-        return list(islice(records_or_faults(source, skip), count))
-
-
-def stamp_of(source: Source) -> tuple[int, ...]:
-    """Changes when the file does."""
-    try:
-        return (source.stat().st_mtime_ns, source.stat().st_size) if isinstance(source, Path) else ()
-    except OSError:
-        return ()
-
-
 def matches(shelf: Shelf) -> list[Json]:
-    listed = []
-    for record, (name, source) in shelf.records().items():
-        saved = record.startswith(SAVED)
-        listed.append(
-            {"id": record, "name": name, "saved": saved, **(_match(source, stamp_of(source)) if saved else {})}
-        )
-    return listed
+    return [
+        {"id": record, "name": name, "saved": (saved := record.startswith(SAVED))}
+        | (_standing(source, stamp_of(source)) if saved else {})
+        for record, (name, source) in shelf.records().items()
+    ]
 
 
 @lru_cache(maxsize=4096)
-def _match(path: Path, stamp: tuple[int, ...]) -> Json:
-    """The standing after its last whole deal. A file that cannot be read has only its name."""
+def _standing(path: Path, stamp: tuple[int, ...]) -> Json:
+    """A match after its last whole deal. A file that cannot be read gives nothing."""
     try:
         deals = count_records(path)
         *_, last = (each for each in _read(path, max(0, deals - 3), 3) if isinstance(each, Record))
@@ -81,59 +65,61 @@ def _match(path: Path, stamp: tuple[int, ...]) -> Json:
         match.record_table(last.require_finished().finished().table)
     except ValueError:
         return {}
-    names = [name[:LONGEST_NAME] for name in last.players]
     return {
         "date": datetime.fromtimestamp(stamp[0] / 1e9).strftime("%Y-%m-%d %H:%M"),
-        **{"deals": deals, "players": names, "labels": labels(last.players, LONGEST_LABEL)},
-        **({"levels": match.levels, "winner": match.winner} if last.setup.attackers_level else {}),
+        "deals": deals,
+        "players": [name[:LONGEST_NAME] for name in last.players],
+        "labels": labels(last.players, LONGEST_LABEL),
+        "levels": last.setup.attackers_level and match.levels,
+        "winner": match.winner,
     }
-
-
-def _points(record: Record) -> int:
-    return record.finished().points if record.points is None else record.points
 
 
 @lru_cache(maxsize=2)
 def _rows(source: Source, stamp: tuple[int, ...]) -> list[Json]:
-    rows: list[Json] = []
-    records = _read(source, 0, MOST_LISTED)
-    for number, (record, following) in enumerate(zip_longest(records, records[1:]), 1):
-        try:
-            if not isinstance(record, Record):
-                raise record
-            points, dealer = _points(record), record.dealer
+    """Every deal's line. Only these are kept, so a record of any size fits in memory."""
+    records = pairwise(chain(records_or_faults(source), [None]))
+    return [{"deal": number, **_row(*neighbours)} for number, neighbours in enumerate(records, 1)]
+
+
+def _row(record: object, following: object) -> Json:
+    if isinstance(record, Record):
+        with suppress(InputError):
+            points = record.finished().points if record.points is None else record.points
+            setup, is_finished = record.setup, record.is_finished
             # Replaying is slow, and a match can only have ended where no deal of it follows.
-            may_end = not isinstance(following, Record) or following.setup.dealer is None
-            may_end = may_end and record.setup.attackers_level is not None and record.is_finished
-            won = match_winner(record.rules, record.setup, record.finished().table) if may_end else None
-        except InputError:
-            rows.append({"deal": number, "broken": True})
-            continue
-        row = {"deal": number, "players": record.players, "level": record.setup.level, "dealer": dealer}
-        winner = (dealer + (points >= TARGET)) % 2 if record.is_finished else None
-        rows.append(row | {"points": points, "winner": winner, "match_winner": won, "taken_back": record.taken_back})
-    return rows
+            goes_on = isinstance(following, Record) and following.setup.dealer is not None
+            may_end = is_finished and setup.attackers_level and not goes_on
+            return {
+                "players": record.players,
+                "level": setup.level,
+                "dealer": record.dealer,
+                "points": points,
+                "winner": (record.dealer + (points >= TARGET)) % 2 if is_finished else None,
+                "match_winner": match_winner(record.rules, setup, record.finished().table) if may_end else None,
+                "taken_back": record.taken_back,
+            }
+    return {"broken": True, "players": ()}
 
 
 def deals_of(source: Source, player: int | None, result: str, start: int) -> Json:
-    """`player` is a place in the answer's `players`. `result` is theirs, or else the defenders': won, lost or any."""
+    """A page of the deals that pass two filters.
+
+    `player` is an index into the answer's `players`. `result` is "won" or "lost", for that player or else for the
+    defenders; anything else passes all deals.
+    """
     rows = _rows(source, stamp_of(source))
-    names = list(dict.fromkeys(name for row in rows for name in row.get("players", ())))[:MOST_PLAYERS]
-    short = dict(zip(names, labels(names, LONGEST_LABEL), strict=True))
-
-    def seat_in(row: Json) -> int | None:
-        """The first that fits the filter; None if the deal is not wanted."""
-        if row.get("broken"):
-            return 0 if player is None and result not in ("won", "lost") else None
-        seats = [row["dealer"]] if player is None else [s for s in range(4) if row["players"][s] in names[player:][:1]]
-        wanted = {"won": 0, "lost": 1}.get(result)
-        return next((seat for seat in seats if wanted is None or row["winner"] == (seat + wanted) % 2), None)
-
-    found = [(row, seat) for row in rows if (seat := seat_in(row)) is not None]
+    short = short_labels((name for row in rows for name in row["players"]), LONGEST_LABEL)
+    chosen, lost = [*short][player:][:1], {"won": 0, "lost": 1}.get(result)
+    found = []
+    for row in rows:
+        own = [seat for seat, name in enumerate(row["players"]) if name in chosen]
+        for seat in [row.get("dealer", 0)] if player is None else own:
+            if lost is None or row.get("winner") == (seat + lost) % 2:
+                found.append((row, None if player is None else seat))
+                break
     shown = [
-        row
-        | {"players": [short.get(name, name[:LONGEST_LABEL]) for name in row.get("players", ())]}
-        | ({} if player is None else {"seat": seat})
+        row | {"players": [short[name] for name in row["players"]], "seat": seat}
         for row, seat in found[start : start + PAGE]
     ]
     return {"players": list(short.values()), "found": len(found), "deals": shown}

@@ -14,9 +14,10 @@ from ..env.match import Match
 from ..errors import InputError
 from .choices import hints, move_of
 from .dealing import next_chance
-from .listing import LONGEST_NAME, Source, deal_at
+from .listing import LONGEST_NAME, deal_at
 from .scenes import Json, game_scene, labels, sorter_for
 from .session import Bots, Moment, Session
+from .shelf import Source
 
 SEATS = range(4)
 GRADES = (("blunder", 0.12), ("mistake", 0.05), ("inaccuracy", 0.02), ("good", 0.0))  # from these costs up
@@ -32,7 +33,7 @@ class Review:
         knows_bidding = self._record.knows_bidding
         self._turns = [(copy(game), move.cards) for game, move in self._record.turns()]
         self._known = {turn for turn, (game, _) in enumerate(self._turns) if knows_bidding or not game.drawing}
-        self.moves = [turn for turn, (_, cards) in enumerate(self._turns) if cards]
+        self._moves = [turn for turn, (_, cards) in enumerate(self._turns) if cards]
 
     @cached_property
     def _verdicts(self) -> list[Json]:
@@ -43,10 +44,10 @@ class Review:
             for turn, (game, cards) in enumerate(self._turns)
         ]
 
-    def summary(self, missed_bids: bool) -> Json:
+    def summary(self) -> Json:
         costly = chargeable([each for each in self._verdicts if each["cost"]])
-        missed = [each["turn"] for each in costly if missed_bids and not each["cards"]]
-        shown = sorted([*self.moves, *missed])
+        missed = [each["turn"] for each in costly if not each["cards"]]
+        shown = sorted([*self._moves, *missed])
         finished, setup = self._record.finished(), self._record.setup
         levels = [setup.level, setup.attackers_level]
         return {
@@ -63,7 +64,7 @@ class Review:
 
     def _agreement(self, seat: int) -> list[int]:
         """How many of a seat's moves were the advisor's too, and how many were judged."""
-        own = [turn for turn in self.moves if turn in self._known and self._turns[turn][0].seat == seat]
+        own = [turn for turn in self._moves if turn in self._known and self._turns[turn][0].seat == seat]
         return [sum(sorted(self._turns[turn][1]) == sorted(self._verdicts[turn]["best"]) for turn in own), len(own)]
 
     def hints(self, turn: int) -> list[Json]:

@@ -1,113 +1,114 @@
-"""The match in progress, on disk. docs/reference/formats.md describes the file."""
-
-from __future__ import annotations
+"""Matches on disk, one in each file. docs/reference/formats.md describes the file."""
 
 import hashlib
 import itertools
 import json
-import os
 import warnings
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import filelock
 
+from ..agents.naming import RULE_BOTS, checkpoint_path, parse_name
 from ..arena.records import Question
 from ..env.match import Match
-from ..env.names import card_indices, whole_number
-from ..env.rules import OPTIONS, Rules, rank_name
+from ..env.rules import OPTIONS, Rules
 from ..env.setups import Setup
 from ..errors import InputError
-from ..files import decoded, renamed, write_whole
-from .lineup import BUILT_IN, Lineup
-from .listing import stamp_of
+from ..files import decoded, renamed, unused, write_whole
+from .lineup import Lineup, runs_code
 from .scenes import Json
-from .session import Bots, Moment, Session
-from .shelf import MatchRecord, Shelf
+from .session import Moment, Session
+from .shelf import MatchRecord, Shelf, stamp_of
 
-FORMAT, VERSION = "shuangsheng-table", 1
+FORMAT, VERSION = "shuangsheng-table", 2
 FOLDER = "in-progress"
 MAX_BYTES = 1 << 24
-KEYED_OPTIONS = 9  # the first ones, which are part of every stored save's name
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
 class Command(NamedTuple):
     """What a command line says of the match."""
 
-    partner: str = "best"
-    opponents: str = "best"
-    rules: Rules = Rules()
+    bots: list[str]  # the partner and the opponents
+    rules: Rules
     seed: int | None = None
 
     @property
     def key(self) -> str:
-        """Starts the names of its saves. A new option leaves it as it is, unless the option is used."""
-        usual = Rules().to_dict()
-        rules = {
-            name: value
-            for place, (name, value) in enumerate(self.rules.to_dict().items())
-            if place < KEYED_OPTIONS or value != usual[name]
-        }
-        return hashlib.sha256(json.dumps([self.partner, self.opponents, rules, self.seed]).encode()).hexdigest()[:12]
+        """Starts the names of its saves. A new option of the rules changes it only if the option is used."""
+        return hashlib.sha256(json.dumps([*self.bots, self.rules.stored(), self.seed]).encode()).hexdigest()[:12]
 
-    def describes(self, fields: Json) -> bool:
-        """Whether a save from another command line holds just such a match."""
-        is_alike = self.seed is None and fields.get("bots") == [self.partner, self.opponents]
-        return is_alike and fields.get("rules") == self.rules
+    def describes(self, path: Path, is_bare: bool) -> bool:
+        """Whether a saved match is one that this command asks for. With no flags, it takes any that it can seat."""
+        has_key = path.name.startswith(self.key)
+        with suppress(OSError, *UNREADABLE):
+            fields = _read(path)
+            if all(map(_can_seat, fields["bots"])):
+                is_alike = fields["bots"] == self.bots and Rules(**fields["rules"]) == self.rules
+                return is_bare or (is_alike and (self.seed is None or has_key))
+        return has_key  # only its name tells which command it belongs to
 
 
 class Save:
-    """One table's file, locked for as long as the table runs.
+    """The file of a table's present match, which is locked while the table has it. A new match gets a new file."""
 
-    With no `command`, it is the latest match whose bots need no command line; `passed_over` is then any later one.
-    With `anew`, it is only ever the command's own file.
-    """
-
-    def __init__(self, games: Path, command: Command | None, port: int, anew: bool = False) -> None:
+    def __init__(self, games: Path, command: Command) -> None:
+        self.path: Path | None = None  # until the match is first written
         self.problem: Json | None = None  # for the page
-        self._port, self._written = port, (-1, 0)
-        folder, key = games / FOLDER, (command or Command()).key
-        folder.mkdir(exist_ok=True)
-        saves = {path: _peek(path) for path in sorted(folder.glob("*-*.json"), key=_last_played, reverse=True)}
-        own = [path for path in saves if _key_of(path) == key]
-        if command is None and not anew:
-            fitting = [path for path, fields in saves.items() if path in own or _needs_no_command(fields)]
-        else:
-            fitting = own + [
-                path for path, fields in saves.items() if command and not anew and command.describes(fields)
-            ]
-        # Where one command runs twice, a tab that was left open expects the match that was at its port.
-        at_port = [path for path in fitting if _key_of(path) == _key_of(fitting[0]) and saves[path].get("port") == port]
-        for path in itertools.chain(at_port, fitting, (folder / f"{key}-{n}.json" for n in itertools.count(1))):
+        self._folder, self._command, self._written = (games / FOLDER).resolve(), command, (-1, 0)
+        self._folder.mkdir(exist_ok=True)
+        self.matches = sorted(self._folder.glob("*-*.json"), key=stamp_of, reverse=True)  # the last played is first
+        self._lock: Any = None
+
+    def take_latest(self, is_bare: bool) -> None:
+        """Take the last match that the command describes and that no other table has, if there is one."""
+        for path in self.matches:
+            if self._command.describes(path, is_bare) and self._take(path):
+                return
+
+    def take_named(self, path: Path, is_bare: bool) -> None:
+        """Take any of the `matches`. A bot that is a program still comes from the command line."""
+        if path not in self.matches:
+            raise InputError(f"{path} is not a saved match; give one of the .json files in {self._folder}")
+        if is_bare and not self._command.describes(path, is_bare):
+            raise InputError(f"{path} needs its bots; add the --partner and --opponents that it was played with")
+        if not self._take(path):
+            raise InputError(f"another table is playing {path}; stop that table first")
+
+    def _take(self, path: Path) -> bool:
+        """Make it this table's file, unless another table has it."""
+        self._lock = filelock.FileLock(path.with_suffix(".lock"), blocking=False, thread_local=False)
+        with suppress(filelock.Timeout):
+            self._lock.acquire()
             self.path = path
-            self._lock = filelock.FileLock(path.with_suffix(".lock"), blocking=False, thread_local=False)
-            with suppress(filelock.Timeout):
-                self._lock.acquire()
-                break
-        self.passed_over = next((path for path in [*saves][:1] if not (command or anew or path in fitting)), None)
+        return self.path is not None
 
-    def __enter__(self) -> Self:
-        return self
+    def close(self) -> None:
+        """Leave the file as it is, for a later command to go on with."""
+        if self.path:
+            self._lock.release()
+        self.path = None
 
-    def __exit__(self, *_: object) -> None:
-        self._lock.release()
+    def start_another(self, command: Command) -> None:
+        self.close()
+        self._command = command
 
-    def write(self, session: Session, lineup: Lineup) -> None:
-        unwritten = session.shelf.unwritten if session.shelf else []
+    def write(self, session: Session) -> None:
+        unwritten, before = session.shelf.unwritten if session.shelf else [], session.before
         if (session.version, len(unwritten)) == self._written:
             return
-        before = session.before
         fields = {
-            **{"format": FORMAT, "version": VERSION, "port": self._port, "position": session.version},
-            "bots": [lineup.key_of(agent) for agent in (session.bots.partner, session.bots.opponents)],
-            **{
-                "rules": before.rules.stored(),
-                "levels": before.levels,
-                "dealer": before.dealer,
-                "deals": before.deals,
-            },
+            "format": FORMAT,
+            "version": VERSION,
+            "position": session.version,
+            "bots": [self._command.bots.index(name) if runs_code(name) else name for name in session.bots.names],
+            "rules": before.rules.stored(),
+            "levels": before.levels,
+            "dealer": before.dealer,
+            "deals": before.deals,
             "decks": session.decks.bit_generator.state,
             "record": session.record.name,
             "unwritten": [asdict(each) | {"present": each is session.record} for each in unwritten],
@@ -117,34 +118,48 @@ class Save:
             "taken_back": session.taken_back,
         }
         try:
-            write_whole(self.path, json.dumps(fields | {"sha256": _digest(fields)}))
+            write_whole(self.path or self._new_file(), json.dumps(fields | {"sha256": _digest(fields)}))
             self._written, self.problem = (session.version, len(unwritten)), None
         except OSError as error:  # the match goes on, and the next move tries again
-            self.problem = {"code": "not_saved", "where": str(self.path), "why": error.strerror}
+            self.problem = {"code": "not_saved", "where": str(self.path or self._folder), "why": error.strerror}
+
+    def _new_file(self) -> Path:
+        paths = (self._folder / f"{self._command.key}-{number}.json" for number in itertools.count(1))
+        return next(path for path in paths if not path.exists() and self._take(path))
 
     def restore(self, session: Session, lineup: Lineup) -> bool:
-        """Bring a new session to the saved position, if there is one. A damaged file is set aside."""
-        if not self.path.exists():
+        """Bring a new session to the position in the file that was taken. One that cannot be read is set aside."""
+        if not (path := self.path):
             return False
         try:
-            fields = _read(self.path)
-            if fields["format"] == FORMAT and fields["version"] > VERSION:
-                return self._set_aside("newer", "is from a later release")
+            fields = _read(path)
+            if fields["format"] == FORMAT and (fields["version"] > VERSION or fields["rules"].keys() - OPTIONS.keys()):
+                return self._set_aside(path, "newer", "is from a later release")
             if fields.pop("sha256") != _digest(fields):
                 raise ValueError
-            if fields["rules"].keys() - OPTIONS.keys():
-                return self._set_aside("newer", "has an option from a later release")
-            _restore(fields, session, lineup)
-        except (ValueError, KeyError, TypeError, AttributeError, IndexError, OverflowError, RecursionError):
-            return self._set_aside("damaged", "is damaged")
+            if any(isinstance(bot, str) and runs_code(bot) for bot in fields["bots"]):
+                raise ValueError
+            names = [self._command.bots[bot] if isinstance(bot, int) else bot for bot in fields["bots"]]
+            _restore(fields, session)
+        except UNREADABLE:
+            return self._set_aside(path, "damaged", "is damaged")
+        session.bots = lineup.bots(names)  # a bot that cannot be loaded is no reason to set the match aside
         return True
 
-    def _set_aside(self, ending: str, why: str) -> bool:
-        names = (self.path.with_suffix(f".{number}.{ending}") for number in itertools.count(1))
-        renamed(self.path, aside := next(itertools.filterfalse(os.path.lexists, names)))
+    def _set_aside(self, path: Path, ending: str, why: str) -> bool:
+        renamed(path, aside := unused(path.with_suffix(f".{number}.{ending}") for number in itertools.count(1)))
         warnings.warn(f"the saved match {why}, so it was moved to {aside}, and a new match starts", stacklevel=1)
         self.problem = {"code": "set_aside", "where": str(aside)}
+        self.close()
         return False
+
+
+def _can_seat(bot: str | int) -> bool:
+    """Whether a saved bot needs no command line. It raises `InputError` if the bot's file is not here."""
+    if isinstance(bot, int) or runs_code(bot):
+        return False
+    kind, source, _ = parse_name(bot)
+    return kind in RULE_BOTS or checkpoint_path(source).exists()
 
 
 def _read(path: Path) -> Any:
@@ -152,59 +167,31 @@ def _read(path: Path) -> Any:
         return json.loads(decoded(file.read(MAX_BYTES)))
 
 
-def _peek(path: Path) -> Json:
-    """What tells saves apart; nothing, if the file cannot be read."""
-    try:
-        fields = _read(path)
-        return {"port": fields["port"], "bots": list(fields["bots"]), "rules": Rules(**fields["rules"])}
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        return {}
-
-
-def _key_of(path: Path) -> str:
-    return path.stem.partition("-")[0]
-
-
-def _last_played(path: Path) -> tuple[int, ...]:
-    return stamp_of(path)[:1]
-
-
-def _needs_no_command(fields: Json) -> bool:
-    return bool(fields) and all(bot in BUILT_IN for bot in fields["bots"])
-
-
 def _digest(fields: Json) -> str:
     return hashlib.sha256(json.dumps(json.loads(json.dumps(fields)), sort_keys=True).encode()).hexdigest()
 
 
-def _moment(fields: Json) -> Moment:
-    chance = None if fields["chance"] is None else whole_number(fields["chance"], "chance", 1, 200)
-    for cards in (*fields["bids"].values(), *fields["later"]):
-        card_indices(cards)
-    return Moment({int(each): cards for each, cards in fields["bids"].items()}, chance, fields["later"])
-
-
-def _restore(fields: Json, session: Session, lineup: Lineup) -> None:
-    team_0, team_1 = map(rank_name, fields["levels"])
-    dealer = None if fields["dealer"] is None else whole_number(fields["dealer"], "dealer", 0, 3)
-    before = Match(Rules(**fields["rules"]), [team_0, team_1], dealer, whole_number(fields["deals"], "deals", 0, 10**6))
-    *undo, moment = map(_moment, fields["moments"])
-    bots, position = Bots(*map(lineup.by_key, fields["bots"])), whole_number(fields["position"], "position", 0, 2**53)
-    session.decks.bit_generator.state = fields["decks"]
+def _restore(fields: Json, session: Session) -> None:
+    """The checksum has shown that a table wrote the fields, so only the moves are checked again."""
+    *undo, moment = (
+        Moment({int(chance): cards for chance, cards in each["bids"].items()}, each["chance"], each["later"])
+        for each in fields["moments"]
+    )
+    before = Match(Rules(**fields["rules"]), fields["levels"], fields["dealer"], fields["deals"])
     session.go_to(before, Setup(**fields["setup"]), moment)
-    session.bots, session.undo, session.taken_back, session.version = bots, undo, fields["taken_back"] is True, position
-    session.replaced = [(int(turn), Question.read(each)) for turn, each in fields.get("replaced", ())]
+    session.decks.bit_generator.state = fields["decks"]
+    session.undo, session.taken_back, session.version = undo, fields["taken_back"], fields["position"]
+    session.replaced = [(turn, Question(*each)) for turn, each in fields.get("replaced", ())]
     if session.shelf:
         session.record = _records(fields, session.shelf, session.match.deals)
 
 
 def _records(fields: Json, shelf: Shelf, deals: int) -> MatchRecord:
-    """The match's own record. Any that the disk had no room for are written now."""
+    """The match's own record. Any records that the disk had no room for are written now."""
     present = None
     for each in fields.get("unwritten", ()):
         # A name from the file is believed only if the shelf has it, so that it cannot be a path.
-        record = MatchRecord(list(map(str, each["lines"])), each["name"] if shelf.has_match(each["name"]) else None)
-        shelf.save(record)
+        shelf.save(record := MatchRecord(each["lines"], each["name"] if shelf.has_match(each["name"]) else None))
         present = record if each["present"] else present
     if present is None and shelf.has_match(name := fields["record"]):
         with suppress(InputError):

@@ -38,6 +38,10 @@ class Bots:
     opponents: MoveAgent
 
     @property
+    def names(self) -> list[str]:
+        return [self.partner.name, self.opponents.name]
+
+    @property
     def players(self) -> list[str]:
         return ["person", self.opponents.name, self.partner.name, self.opponents.name]
 

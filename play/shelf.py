@@ -8,12 +8,21 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from ..arena.records import numbered_lines
+from ..arena.record_files import numbered_lines
 from ..errors import InputError
 from ..files import write_whole
 
 GIVEN, SAVED = "given", "saved-"
 MAX_UPLOADS = 3  # held in memory
+Source = Path | bytes
+
+
+def stamp_of(source: Source) -> tuple[int, ...]:
+    """When a file last changed, and its size."""
+    try:
+        return (source.stat().st_mtime_ns, source.stat().st_size) if isinstance(source, Path) else ()
+    except OSError:
+        return ()
 
 
 class BadRecord(InputError):
@@ -40,12 +49,13 @@ class Shelf:
         self.unwritten: list[MatchRecord] = []  # those with deals that their files lack
         self.problem: str | None = None  # why
 
-    def records(self) -> dict[str, tuple[str, Path | bytes]]:
+    def records(self) -> dict[str, tuple[str, Source]]:
         """Each record's name and source, by id."""
-        saved = {SAVED + path.name: (path.name, path) for path in sorted(self.folder.glob("*.jsonl"), reverse=True)}
+        paths = sorted([*self.folder.glob("*.jsonl"), *self.folder.glob("*.jsonl.gz")], reverse=True)
+        saved = {SAVED + path.name: (path.name, path) for path in paths}
         return {**self._given, **self._uploads, **saved}
 
-    def find(self, record: str) -> tuple[str, Path | bytes]:
+    def find(self, record: str) -> tuple[str, Source]:
         if found := self.records().get(record):
             return found
         raise BadRecord("gone", "the table no longer has it; open the file again")

@@ -46,7 +46,7 @@ function row({ deal, broken, players, level, dealer, points, winner, seat, taken
       ];
   const open = () => {
     dialog.close();
-    goToReplay(record, deal, seat);
+    goToReplay(record, deal, seat ?? undefined);
   };
   return element("li", matchWinner != null && "ends-match", button("", open, [...lines, takenBack && words.takenBack].map((line) => line && element("span", "", line))));
 }

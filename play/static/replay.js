@@ -27,7 +27,7 @@ export async function loadReplay() {
   byId("deal").value = place.deal; // even while it has the focus, as after the browser's Back
   drawReplay();
   try {
-    Object.assign(loading, await get("replay", { ...place, missed: 1 }));
+    Object.assign(loading, await get("replay", place));
   } catch (failure) {
     if (replay === loading && failure.code !== "broken_deal") throw failure;
     Object.assign(loading, { failure, deals: failure.deals });

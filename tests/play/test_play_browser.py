@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import combinations
 from threading import Thread
@@ -17,7 +17,7 @@ from shuangsheng.arena import read_records
 from shuangsheng.env import Rules
 from shuangsheng.env.match import Match
 from shuangsheng.play.lineup import Lineup
-from shuangsheng.play.saves import Save
+from shuangsheng.play.saves import Command, Save
 from shuangsheng.play.server import listen, server_on
 from shuangsheng.play.session import Bots
 from shuangsheng.play.shelf import MatchRecord
@@ -448,8 +448,9 @@ def test_a_replay_follows_a_filter_and_the_browsers_back_and_its_buttons_stay_pu
 
 
 def test_the_notice_of_a_damaged_save_stays_until_it_is_dismissed(visit, tmp_path):
-    with Save(tmp_path, None, 0) as save:
+    with closing(Save(tmp_path, Command(["random"] * 2, Rules()))) as save:
         table = Sitting(tmp_path, lineup=(lineup := Lineup()), bot=lineup.agent("random"), save=save)
+        save.write(table.table)
         save.path.write_text("{")
         with pytest.warns(UserWarning, match="damaged"):
             save.restore(table.table, table.lineup)

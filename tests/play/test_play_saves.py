@@ -3,7 +3,9 @@
 import errno
 import json
 import os
+import shlex
 import shutil
+from contextlib import closing, nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -13,23 +15,27 @@ from play_support import Sitting
 
 from shuangsheng.arena import read_records
 from shuangsheng.env import Rules
+from shuangsheng.env.rules import OPTIONS
 from shuangsheng.play import saves, shelf
 from shuangsheng.play.lineup import Lineup
 from shuangsheng.play.saves import Command, Save
 
 SAMPLE = SAMPLES / "table-v1.json"
+OWN_BOT = "def choose(view): return view['legal'][0]"
 
 
 def sit(folder, seed=0, name="random"):
     """As the command does."""
-    lineup, save = Lineup([name, name], seed), Save(folder, Command(name, name), 1)
-    sitting = Sitting(folder, "common", lineup.agent(name), seed, lineup, save)
-    save.restore(sitting.table, lineup)
+    lineup, save = Lineup(seed), Save(folder, Command([name, name], Rules.load("common")))
+    sitting = Sitting(folder, "common", lineup.bots([name, name]).partner, seed, lineup, save)
+    save.take_latest(is_bare=True)
+    if not save.restore(sitting.table, lineup) and not save.problem:
+        save.write(sitting.table)
     return sitting
 
 
 def restarted(sitting):
-    sitting.save.__exit__()
+    sitting.save.close()
     return sit(sitting.table.shelf.folder, seed=9)
 
 
@@ -68,7 +74,7 @@ def test_a_save_holds_no_command(tmp_path):
         lambda text: "",
         lambda text: "[]",
         lambda text: text.replace("S3", "S4", 1),
-        lambda text: text.replace('"version": 1', '"version": 2'),
+        lambda text: text.replace('"version": 2', '"version": 3'),
     ],
 )
 def test_a_save_that_cannot_be_read_is_set_aside(tmp_path, damage):
@@ -79,9 +85,10 @@ def test_a_save_that_cannot_be_read_is_set_aside(tmp_path, damage):
     assert Path(problem["where"]).read_text() == text
 
 
-def test_the_stored_save_opens(tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_stored_save_opens(tmp_path, version):
     sitting = sit(tmp_path)
-    shutil.copy(SAMPLE, sitting.save.path)
+    shutil.copy(SAMPLES / f"table-v{version}.json", sitting.save.path)
     state = restarted(sitting).state
     assert (state["scene"]["phase"], state["can_take_back"], state["rules"]["throws"]) == ("play", True, True)
 
@@ -133,17 +140,76 @@ def test_a_deal_that_ends_on_a_full_disk_reaches_its_record(tmp_path, monkeypatc
     assert deals == ([2] if then == "next-deal" else [1, 1])
 
 
-def test_a_bare_command_goes_on_with_the_last_match_or_offers_it(shuangsheng, tmp_path, monkeypatch):
-    monkeypatch.setattr("werkzeug.serving.BaseWSGIServer.serve_forever", lambda server: server.server_close())
-    (bot := tmp_path / "bot.py").write_text("def choose(view): return view['legal'][0]")
+@pytest.fixture
+def played(shuangsheng, tmp_path, monkeypatch):
+    """Runs the command, and gives what it said. `page` is a new match to start on the page meanwhile."""
 
-    def played(*flags):
-        for path in (tmp_path / "in-progress").glob("*.json"):  # the clock may be coarse
-            os.utime(path, (0, path.stat().st_mtime - 10))
-        status, _, err = shuangsheng("play", "--games", tmp_path, "--port", 0, "--no-browser", *flags)
-        assert status == 0
-        return err
+    def run(*flags, page=None, status=0):
+        def serve(server):
+            for path in (tmp_path / "in-progress").glob("*.json"):  # the clock may be coarse
+                os.utime(path, (0, path.stat().st_mtime - 10))
+            if page:
+                assert server.app.test_client().post("/api/new-match", json=page).status_code == 200
+            run.table = server.app.test_client().get("/api/table").json
+            server.server_close()
 
+        monkeypatch.setattr("werkzeug.serving.BaseWSGIServer.serve_forever", serve)
+        result = shuangsheng("play", "--games", tmp_path, "--port", 0, "--no-browser", *flags)
+        assert result[0] == status, result
+        return result[2]
+
+    monkeypatch.setattr("shuangsheng.play.choices.warming_up", nullcontext)
+    return run
+
+
+def test_new_keeps_every_match_and_says_how_to_go_back(played, tmp_path):
+    tables = [(played(*flags), played.table)[1] for flags in ([], ["--rules", "chaodipi"])]
+    before = {path: path.read_bytes() for path in tmp_path.glob("in-progress/*.json")}
+    resume = shlex.split(played("--new").splitlines()[0])[-2:]
+    played("--new", "--rules", "chaodipi")
+    assert {path: path.read_bytes() for path in before} == before and len([*tmp_path.glob("in-progress/*.json")]) == 4
+    assert "under chaodipi" in played(*resume) and played.table == tables[1]
+    assert "under app" in played("--resume", next(tmp_path.glob("in-progress/44b0f2fe4223-1.json")))
+    assert played.table == tables[0]
+    assert "not a saved match" in played("--resume", __file__, status=2)
+
+
+def test_a_new_match_on_the_page_keeps_the_old_one_and_goes_by_its_own_rules(played):
+    played("--rules", "app")
+    first = played.table
+    played("--rules", "app", page={"partner": 1, "opponents": 1, "rules": {"preset": "chaodipi"}})
+    second = played.table
+    assert "under app" in played("--rules", "app") and played.table == first
+    assert "under chaodipi" in played("--rules", "chaodipi") and played.table == second
+
+
+@pytest.mark.parametrize("name", ["best@hard", "best-1@0.5", str(SAMPLES / "run-v1")])
+def test_a_bare_command_seats_any_bot_that_is_no_program(played, name):
+    played("--opponents", name)
+    table = played.table
+    assert "Going on" in played() and played.table == table and table["players"][1] == name
+
+
+def test_a_match_whose_bot_is_gone_or_a_program_waits_untouched(played, tmp_path):
+    shutil.copy(SAMPLES / "run-v1" / "best.safetensors", policy := tmp_path / "mine.safetensors")
+    played("--partner", policy)
+    (save,) = tmp_path.glob("in-progress/*.json")
+    policy.write_bytes(b"")
+    assert "mine.safetensors" in played(status=2) and save.exists()
+    policy.unlink()
+    assert "waits" in played() and save.exists()
+    (bot := tmp_path / "bot.py").write_text(OWN_BOT)
+    played(
+        *(flags := ["--partner", f"py:{bot}:choose"]), page={"partner": 3, "opponents": 6, "rules": {"throws": True}}
+    )
+    table, resume = played.table, shlex.split(played("--new").splitlines()[0])[-2:]
+    assert "needs its bots" in played(*resume, status=2)
+    played("--opponents", flags[1], *resume)
+    assert played.table == table
+
+
+def test_a_bare_command_goes_on_with_the_last_match_or_offers_it(played, tmp_path):
+    (bot := tmp_path / "bot.py").write_text(OWN_BOT)
     assert "Going on" not in played() + played("--rules", "common")
     assert "your match under common" in played()
     assert "your match under app" in played("--rules", "app") and "your match under app" in played()
@@ -153,13 +219,17 @@ def test_a_bare_command_goes_on_with_the_last_match_or_offers_it(shuangsheng, tm
 
 
 def test_a_new_option_orphans_no_save(tmp_path, monkeypatch):
-    command, options = Command("random", "random", Rules.load("common")), Rules.to_dict
-    assert Command().key == "44b0f2fe4223"  # as stored saves are named
+    command, options = Command(["random", "random"], Rules.load("common")), Rules.to_dict
+    bare = Command(["best", "best"], Rules())
+    assert bare.key == "44b0f2fe4223"  # as stored saves are named
     monkeypatch.setattr(Rules, "to_dict", lambda rules: options(rules) | {"new_option": False})
-    assert Command().key == "44b0f2fe4223"
+    monkeypatch.setitem(OPTIONS, "new_option", OPTIONS["rebury"])
+    assert bare.key == "44b0f2fe4223"
+    monkeypatch.undo()
     (tmp_path / "in-progress").mkdir()
     shutil.copy(SAMPLE, stored := tmp_path / "in-progress" / "0123456789ab-1.json")
-    with Save(tmp_path, command, 1) as save:
+    with closing(Save(tmp_path, command)) as save:
+        save.take_latest(is_bare=False)
         assert save.path == stored
 
 

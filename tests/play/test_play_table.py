@@ -1,5 +1,6 @@
 """The match that the server runs, and what it tells the page."""
 
+import gzip
 import json
 import re
 from collections import Counter
@@ -9,6 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from paths import SAMPLES
 from play_support import NeverBids, Sitting, stacked
 
 from shuangsheng.agents.base import RandomAgent
@@ -263,7 +265,7 @@ def test_a_replay_shows_every_hand_and_the_policys_choice_beside_each_move(tmp_p
         assert Counter(move["policy"]) <= Counter(names(hands[move["seat"]])) >= Counter(move["cards"])
     assert any(frame["move"]["cards"] != frame["move"]["policy"] for frame in frames)
     assert end["scene"]["points"] == saved["points"]
-    [hint] = sitting.get("replay/hints", record=record, deal=1, move=len(frames) - 1)["hints"]
+    [hint] = sitting.get("replay/hints", record=record, deal=1, turn=frames[-1]["move"]["turn"])["hints"]
     assert (hint["cards"], hint["chance"]) == (frames[-1]["move"]["cards"], pytest.approx(1))
 
 
@@ -272,7 +274,7 @@ def test_the_reviews_best_move_is_the_first_hint_and_a_missed_bid_counts(tmp_pat
     for state in sitting.states(bids=False):
         if state["ask"] and "bids" not in state["ask"]:
             hinted.append(sitting.post("hints")["hints"][0]["cards"])
-    *frames, _ = sitting.get("replay", record=state["record"], deal=1, missed=1)["frames"]
+    *frames, _ = sitting.get("replay", record=state["record"], deal=1)["frames"]
     moves = [frame["move"] for frame in frames]
     assert [move["policy"] for move in moves if move["seat"] == 0 and move["ask"] != "bid"] == hinted
     assert any(not move["cards"] and move["policy"] and move["cost"] for move in moves)
@@ -293,6 +295,19 @@ def test_a_records_deals_are_listed_by_player_and_result_around_a_broken_one(tmp
     assert (listed(player=0, result="won"), listed(player=0, result="lost")) == ([2] * won, [2] * (not won))
     assert sitting.get("replay", record=record, deal=1)["code"] == "broken_deal"
     assert sitting.get("replay", record=record, deal=3)["players"][0] == "other"
+
+
+def test_every_deal_of_a_long_compressed_record_is_listed_and_a_comment_is_none(tmp_path):
+    line = (SAMPLES / "record-v1.jsonl").read_text().splitlines()[0]
+    begun = json.loads(line) | {"bids": [], "buried": [], "plays": [], "points": 0}
+    content = (
+        "// exported today\n" + f"{json.dumps(begun)}\n" * 12_000 + line.replace('"players":["', '"players":["last')
+    )
+    (tmp_path / "long.jsonl.gz").write_bytes(gzip.compress(content.encode(), 1))
+    sitting = Sitting(tmp_path)
+    listed = sitting.get("deals", record="saved-long.jsonl.gz", start=12_000)
+    assert listed["found"] == 12_001 and [row["deal"] for row in listed["deals"]] == [12_001]
+    assert sitting.get("deals", record="saved-long.jsonl.gz", player=len(listed["players"]) - 1)["found"] == 1
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
