@@ -3,19 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
-from ...errors import InputError, quoted, unknown
-from ..engine.cards import RANK_NAMES
-from ..engine.state import NONE
+from ...errors import InputError, quoted
 from ..names import Move, whole_number
-from ..rules import Rules, rank_name
-from ..setups import blank_deal
-from ..sights import take
-from ..standing import write_worth
-from .writer import ASKS
-
-USUAL_DEALT = 30  # for a bid that does not say when it was made
 
 
 def field(fields: Any, name: str, what: str = "the view") -> Any:
@@ -47,17 +36,3 @@ def size(cards: Move) -> int:
 
 def holds(cards: Move, part: Move) -> bool:
     return not (part[0] & ~cards[0] or part[1] & ~cards[1])
-
-
-def blank_sight(view: Mapping[str, Any]) -> tuple[np.ndarray, int, int]:
-    """An array of one sight with the view's rules and levels; the phase that it asks about; and its seat."""
-    sights = take(blank_deal(Rules.in_view(view))["now"], np.zeros(1, np.int64))
-    if (ask := field(view, "ask")) not in ASKS:
-        raise unknown("ask", ask, ASKS)
-    seat, table = whole_number(field(view, "seat"), "seat", 0, 3), sights[0]["table"]
-    table["level"] = RANK_NAMES.index(rank_name(field(view, "level"), "level"))
-    other = view.get("attackers_level")
-    table["attackers_level"] = NONE if other is None else RANK_NAMES.index(rank_name(other, "attackers_level"))
-    if other is not None:
-        write_worth(sights["table"])
-    return sights, ASKS.index(ask), seat

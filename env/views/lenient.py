@@ -7,70 +7,35 @@ import numpy as np
 
 from ...errors import InputError, unknown
 from ..engine.cards import CARD_NAMES, LITTLE_JOKER, SUITS, TRUMP_NAMES, TRUMPS, trump_named_by
-from ..engine.queries import begin_moves, replay_play, slots_of_suit
-from ..engine.state import BID, BURY, DRAWN, HAND, KITTY, MAX_BIDS, NO_TRUMP, NONE, PLAY
+from ..engine.queries import replay_bid
+from ..engine.state import BID, BURY, DRAWN, MAX_BIDS, NO_TRUMP, NONE, PLAY
 from ..names import Move, Slots, card_index, card_indices, points_of, whole_number
 from ..worlds.forgetting import enter_as_played, slots_in
-from .fields import USUAL_DEALT, blank_sight, entries, field, flag, seat_in, size
+from .fields import entries, field, flag, seat_in
+from .replay import USUAL_DEALT, ViewReader, plus
 
+SUIT_NAMES = ("S", "H", "C", "D", "T")
 MOST_BIDS = 1000
 MOST_POINTS = 1_000_000
 
 
-def _either(cards: Move, others: Move) -> Move:
-    return cards[0] | others[0], cards[1] | others[1]
-
-
-def _plus(cards: Move, more: Move) -> Move:
-    return cards[0] | more[0], cards[1] | more[1] | cards[0] & more[0]
-
-
-def _at_most(cards: Move, limit: Move) -> Move:
-    return cards[0] & limit[0], cards[1] & limit[1]
-
-
-class LenientReader:
-    def __init__(self, view: Mapping[str, Any]) -> None:
-        self.view = view
-        self.sights, self.phase, self.seat = blank_sight(view)
-        self.table = self.sights[0]["table"]
-        self.seen: Move = (0, 0)  # every card whose place is certain
-        self.unpaired = [0] * 4  # by seat: single cards that it played while it was taken to have no pair
-        self.trick_points = 0
-
-    def read(self) -> np.ndarray:
+class LenientReader(ViewReader):
+    def _read_bidding(self) -> None:
         view, table = self.view, self.table
-        table["phase"] = self.phase
+        self.unpaired = [0] * 4  # by seat: single cards that it played while it was taken to have no pair
         self.bids = entries(view, "bids", MOST_BIDS)
         self.late = [isinstance(bid, Mapping) and flag(bid, "rebury") for bid in self.bids]
-        table["is_buried"] = (
-            any(self.late) or view.get("burier") is not None or (self.phase == PLAY and table["rebury"])
-        )
-        self.drawing = self.phase == BID and not table["is_buried"]
+        is_buried = any(self.late) or view.get("burier") is not None or (self.phase == PLAY and table["rebury"])
+        self.drawing = self.phase == BID and not is_buried
         table["dealer"] = NONE if self.drawing and view.get("dealer") is None else self._seat("dealer")
-        if table["is_buried"]:
-            table["leader"] = table["dealer"]
         self._read_drawing(len(card_indices(field(view, "hand"), "the hand")))
-        self._read_bids()
-        self.suits = [slots_of_suit(self.sights, suit) for suit in range(SUITS)]
-        if self.phase == PLAY:
-            table["leader"] = table["dealer"]
-            for number, play in enumerate(entries(view, "plays", DRAWN - 1), 1):
-                self._replay(play, f"play {number}")
-            self._take_turn(self.seat, f"seat {self.seat} is asked")
-            if flag(view, "partial"):
-                self._forget()
-        self._take_seat()
-        if view.get("points") is not None:
-            table["points"] = whole_number(view["points"], "points", -MOST_POINTS, MOST_POINTS)
-        begin_moves(self.sights)
-        return self.sights
-
-    def _seat(self, name: str) -> int:
-        return whole_number(field(self.view, name), name, 0, 3)
+        self._read_bids(is_buried)
+        table["phase"], table["is_buried"] = self.phase, is_buried
+        if self.phase == BURY and not is_buried:
+            table["dealer"] = self.seat  # whoever buries is the dealer
 
     def _read_drawing(self, held: int) -> None:
-        """What the view leaves out follows from the size of the hand."""
+        """Where the view leaves out `first` or `dealt`, they follow from the size of the hand."""
         table, likeliest = self.table, self.seat if self.table["dealer"] == NONE else int(self.table["dealer"])
         firsts = (
             [(likeliest + turn) % 4 for turn in range(4)] if self.view.get("first") is None else [self._seat("first")]
@@ -82,81 +47,97 @@ class LenientReader:
             table["dealt"] = whole_number(self.view["dealt"], "dealt", 0, DRAWN)
             table["first"] = next((first for first in firsts if self._drawn(first) == held), firsts[0])
 
-    def _drawn(self, first: int) -> int:
-        return int(self.table["dealt"] + 3 - (self.seat - first) % 4) // 4
-
-    def _read_bids(self) -> None:
+    def _read_bids(self, is_buried: bool) -> None:
         view, table = self.view, self.table
-        bids: list[tuple[int, list[int], int]] = []
-        late = 0  # the last bids, which took the kitty
+        shows: list[tuple[int, list[int]]] = []  # each bid's seat and cards, and the dealer's flipped card
+        times: list[int] = []
+        late = 0  # how many of the bids, the last ones, took the kitty
         for number, bid in enumerate(self.bids, 1):
             seat = seat_in(bid, what := f"bid {number}")
-            when = (
-                USUAL_DEALT if bid.get("dealt") is None else whole_number(bid["dealt"], f'"dealt" of {what}', 0, DRAWN)
-            )
+            when = max([USUAL_DEALT, *times[-1:]])
+            if bid.get("dealt") is not None:
+                when = whole_number(bid["dealt"], f'"dealt" of {what}', 0, DRAWN)
             if cards := card_indices(field(bid, "cards", what), what):
-                earliest = bids[-1][2] if bids and bid.get("dealt") is None else 0
                 late += late > 0 or self.late[number - 1]
-                bids.append((seat, sorted(cards), DRAWN if late else min(max(earliest, when), int(table["dealt"]))))
-        flipped = [] if view.get("flipped") is None or self.drawing else [card_index(view["flipped"])]
-        shows = [bid[:2] for bid in bids]
-        shows[len(bids) - late : len(bids) - late] = [(table["dealer"], [card]) for card in flipped]
-        naming = [cards[0] for _, cards in shows[::-1]]
-        if view.get("trump") is None and (naming or self.drawing):
-            table["trump"] = trump_named_by(naming[0]) if naming else NO_TRUMP
+                shows.append((seat, sorted(cards)))
+                times.append(min(DRAWN if late else when, table["dealt"]))
+        for seat, (card, *more) in shows[-MAX_BIDS:]:
+            # Any bid is entered as the nearest of ours: a joker, or its suit's level card.
+            replay_bid(
+                self.sights, seat, card if card >= LITTLE_JOKER else card // 13 * 13 + table["level"], 1 + bool(more)
+            )
+        table["bid_dealt"][: table["bids"]], table["known"] = times[-MAX_BIDS:], 0
+        if view.get("flipped") is not None and not self.drawing:
+            table["flipped"] = flipped = card_index(view["flipped"])
+            shows.insert(len(shows) - late, (table["dealer"], [flipped]))
+        if view.get("trump") is None and (shows or self.drawing):
+            table["trump"] = trump_named_by(shows[-1][1][0]) if shows else NO_TRUMP
         elif (trump := field(view, "trump")) in TRUMP_NAMES:
             table["trump"] = TRUMP_NAMES.index(trump)
         else:
             raise unknown("trump", trump, TRUMP_NAMES)
-        self.slots, table["flipped"] = Slots(table), flipped[0] if flipped else NONE
-        burier = int(table["dealer"])
+        burier = table["dealer"]
         for index, (seat, cards) in enumerate(shows):
             if index >= len(shows) - late:
                 table["known"][burier], burier = 0, seat
-            shown = self.slots.pack([CARD_NAMES[card] for card in cards], "a bid")
-            table["known"][seat] = _either(table["known"][seat].tolist(), shown)
-        if table["is_buried"] and self.phase == BURY:
+            table["known"][seat] |= Slots(table).pack([CARD_NAMES[card] for card in cards], "a bid")
+        if is_buried and self.phase == BURY:
             burier = self.seat
         elif view.get("burier") is not None:
             burier = self._seat("burier")
         table["burier_turn"], table["reburials"] = (burier - table["dealer"]) % 4, min(late, MAX_BIDS - 1)
-        for index, (seat, cards, when) in enumerate(bids[-MAX_BIDS:]):
-            # Any bid is entered as the nearest of ours: a joker, or its suit's level card.
-            card, copies = (
-                cards[0] if cards[0] >= LITTLE_JOKER else cards[0] // 13 * 13 + table["level"],
-                min(2, len(cards)),
-            )
-            table["bid_seats"][index], table["bid_cards"][index] = seat, card
-            table["bid_sizes"][index], table["bid_dealt"][index] = copies, when
-            table["bids"], table["bidder"] = index + 1, seat
-            table["bid_strength"] = copies if card < LITTLE_JOKER else 3 + card - LITTLE_JOKER
 
-    def _replay(self, play: Any, what: str) -> None:
-        table, seat = self.table, seat_in(play, what)
-        self._take_turn(seat, f"{what} is")
-        tried = move = self._placed(field(play, "cards", what), what)
-        if table["plays"] % 4 == 0:
-            tried, self.trick_points = _either(move, self.slots.pack(play.get("shown") or [], what)), 0
-            if not move[0]:
-                raise InputError(f"{what} has no cards, and a lead needs at least one")
-        elif size(move) != table["lead_size"]:
-            raise InputError(f"{what} has {size(move)} cards, but {table['lead_size']} were led")
-        if size(move) + size(table["played"][seat].tolist()) > HAND:
-            raise InputError(f"{what} has more cards than seat {seat} had left")
-        self._drop_contradicted(seat, tried)
-        self.trick_points += points_of(self.slots.names(move))
-        replay_play(self.sights, *move, *tried)
-        for suit in np.flatnonzero(table["no_pairs"][seat]).tolist():
+    def _take_turn(self, seat: int, who: str) -> None:
+        """Whoever leads is taken to have won the trick before, and its team gets that trick's points."""
+        table, plays = self.table, self.table["plays"]
+        if plays % 4:
+            return super()._take_turn(seat, who)
+        if plays:
+            trick = [card for play in self.view["plays"][plays - 4 : plays] for card in card_indices(play["cards"])]
+            change = (seat - table["dealer"]) % 2 - (table["leader"] - table["dealer"]) % 2
+            table["points"] += change * points_of(CARD_NAMES[card] for card in trick)
+            table["winner"] = seat
+        table["leader"] = seat
+
+    def _tried(self, play: Mapping[str, Any], lead: Move, what: str) -> Move:
+        shown = self.slots.pack(play.get("shown") or [], what)
+        return lead[0] | shown[0], lead[1] | shown[1]
+
+    def _replay(self, play: Any, what: str) -> tuple[int, Move]:
+        seat, move = super()._replay(play, what)
+        for suit in np.flatnonzero(self.table["no_pairs"][seat]).tolist():
             self.unpaired[seat] |= move[0] & ~move[1] & self.suits[suit]
+        return seat, move
+
+    def _reconcile(self, seat: int, held: Move, what: str) -> None:
+        """An inference about a hand lasts until a card contradicts it."""
+        for suit, slots in enumerate(self.suits):
+            if held[0] & slots:
+                self.table["void"][seat, suit] = 0
+            if (held[1] | held[0] & self.unpaired[seat]) & slots:
+                self.table["no_pairs"][seat, suit] = 0
+                self.unpaired[seat] &= ~slots
+
+    def _take_seat(self) -> None:
+        view, table = self.view, self.table
+        if self.phase == PLAY and flag(view, "partial"):
+            self._forget()
+        super()._take_seat()
+        # A seat is known to hold a shown card only while a copy of it can still be there.
+        for seat, known in enumerate(table["known"]):
+            known &= self.own if seat == self.seat else (~self.placed[1], ~self.placed[0])
+            if seat != self.seat:
+                self.placed = plus(self.placed, known.tolist())
+        if view.get("points") is not None:
+            table["points"] = whole_number(view["points"], "points", -MOST_POINTS, MOST_POINTS)
 
     def _forget(self) -> None:
-        """Tricks before the listed ones explain why the hand is as small as it is."""
+        """In a partial view, tricks before the listed ones explain why the hand is as small as it is."""
         view, table = self.view, self.table
-        played = [size(cards) for cards in table["played"].tolist()]
-        forgotten = max(0, HAND - played[self.seat] - len(view["hand"]))
-        if max(played) + forgotten > HAND:
+        forgotten = max(0, self._left(self.seat) - len(view["hand"]))
+        if forgotten > min(map(self._left, range(4))):
             raise InputError(f"{table['lead_size']} cards were led, but the hand has only {len(view['hand'])}")
-        gone = slots_in(np.array(self._placed(entries(view, "gone", DRAWN), '"gone"')))
+        gone = slots_in(np.array(self._place(entries(view, "gone", DRAWN), '"gone"')))
         if len(gone) > 4 * forgotten:
             raise InputError(f'"gone" has {len(gone)} cards, but only {4 * forgotten} were played before these tricks')
         table["forgotten"], table["points"], table["known"] = forgotten, 0, table["known"] * (not forgotten)
@@ -166,61 +147,7 @@ class LenientReader:
             raise InputError('"voids" must give suits by seat, as in {"2": ["C"]}')
         for seat in voids:
             for suit in entries(voids, seat, SUITS):
-                if suit not in (*TRUMP_NAMES[:4], "T"):
-                    raise unknown("suit", suit, (*TRUMP_NAMES[:4], "T"))
+                if suit not in SUIT_NAMES:
+                    raise unknown("suit", suit, SUIT_NAMES)
                 is_trumps = suit in ("T", TRUMP_NAMES[table["trump"]])
                 table["void"][int(seat), TRUMPS if is_trumps else self.slots.side_suits.index(suit)] = 1
-
-    def _take_turn(self, seat: int, who: str) -> None:
-        """Whoever leads won the trick before."""
-        table = self.table
-        if table["plays"] % 4:
-            if seat != (turn := (table["leader"] + table["plays"]) % 4):
-                raise InputError(f"{who} out of turn: seat {turn} was to play")
-            return
-        if table["plays"]:
-            table["points"] += self.trick_points * (
-                (seat - table["dealer"]) % 2 - (table["leader"] - table["dealer"]) % 2
-            )
-            table["winner"] = seat
-        table["leader"] = seat
-
-    def _drop_contradicted(self, seat: int, held: Move) -> None:
-        for suit, slots in enumerate(self.suits):
-            if held[0] & slots:
-                self.table["void"][seat, suit] = 0
-            if (held[1] | held[0] & self.unpaired[seat]) & slots:
-                self.table["no_pairs"][seat, suit] = 0
-                self.unpaired[seat] &= ~slots
-
-    def _placed(self, names: Any, what: str) -> Move:
-        cards = self.slots.pack(names, what)
-        if third := cards[0] & self.seen[1] | cards[1] & self.seen[0]:
-            raise InputError(f"the view has three copies of {self.slots.names((third, 0))[0]}, and the game has two")
-        self.seen = _plus(self.seen, cards)
-        return cards
-
-    def _take_seat(self) -> None:
-        table, seat, sight = self.table, self.seat, self.sights[0]
-        if self.phase == BURY and not table["is_buried"]:
-            table["dealer"] = seat  # whoever buries is the dealer
-        due = (
-            self._drawn(table["first"]),
-            HAND + KITTY,
-            HAND - size(table["played"][seat].tolist()) - int(table["forgotten"][seat]),
-        )[self.phase]
-        hand, buried = self._placed(self.view["hand"], "the hand"), (0, 0)
-        if self.phase == PLAY and not due:
-            raise InputError(f"seat {seat} has played all its cards: the deal is over")
-        if size(hand) != due:
-            raise InputError(f"the hand has {size(hand)} cards, but seat {seat} must hold {due} here")
-        if self.phase != BURY and not self.drawing and seat == (table["dealer"] + table["burier_turn"]) % 4:
-            buried = self._placed(entries(self.view, "buried", KITTY), '"buried"')
-        elif self.phase != BURY and table["is_buried"]:
-            sight["handed_on"] = self.slots.pack(entries(self.view, "buried", KITTY), '"buried"')
-        self._drop_contradicted(seat, hand)
-        sight["seat"], sight["hand"], sight["buried"] = seat, hand, buried
-        for each in range(4):
-            possible = _plus(hand, buried) if each == seat else (~self.seen[1], ~self.seen[0])
-            table["known"][each] = known = _at_most(table["known"][each].tolist(), possible)
-            self.seen = self.seen if each == seat else _plus(self.seen, known)
