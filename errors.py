@@ -49,7 +49,7 @@ def shell_word(path: object) -> str:
 
 
 def quoted(value: object) -> str:
-    """A user's value for a message: on one line, and short."""
+    """A user's value as a message shows it: on one line, and short."""
     shortener = reprlib.Repr()
     shortener.maxstring = shortener.maxother = 80
     try:

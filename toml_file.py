@@ -13,12 +13,14 @@ from .files import decoded
 __all__: list[str] = []
 
 MAX_BYTES = 1 << 20
-LONGEST_WORD, MOST_DOTS = 200, 100  # outside quotes; beyond them, Python's reader is slow or fails
-_TEXT = re.compile(
+# A word of over 200 characters, or a line with over 100 dots, outside quotes. tomllib is slow on those, or fails.
+_TOO_LONG = re.compile(r"\b\w{201}|^([^.\n]*\.){101}", re.MULTILINE)
+_PIECE = re.compile(
     r"""(?P<comment>[#＃].*)
     | (?P<kept>\"\"\"(?s:\\.|[^\\])*?\"\"\" | '''(?s:.*?)''' | '[^'\n]*')
     | "(?P<escaped>(?:\\.|[^"\\\n])*+)"(?=[^\S\n]*(?:[=＝.,，、\]］】}｝#＃]|$))
-    | (?P<quoted>["“”＂][^"“”＂\n]*["“”＂] | [‘’＇'][^‘’＇'\n]*[‘’＇'])""",
+    | (?P<quoted>["“”＂][^"“”＂\n]*["“”＂] | [‘’＇'][^‘’＇'\n]*[‘’＇'])
+    | (?P<bare>[^#＃"“”＂‘’＇']+ | .)""",
     re.VERBOSE | re.MULTILINE,
 )
 # What a Chinese keyboard types for ASCII, and spaces that cannot be seen. Not NFKC, which would read 10⁶ as 106.
@@ -28,7 +30,7 @@ _SIGNS = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)} | str.m
 
 
 def plain_word(word: str) -> str:
-    """In lower case, and in ASCII where a Chinese keyboard typed something else for it."""
+    """The word in lower case, and in ASCII where a Chinese keyboard typed something else for it."""
     return word.translate(_SIGNS).strip().lower()
 
 
@@ -42,14 +44,14 @@ def read_toml(path: Path) -> dict[str, Any]:
     if len(raw) > MAX_BYTES:
         raise InputError(f"{path}: larger than the limit of 1 MB; give the path of a TOML file")
     try:
-        table = tomllib.loads(_as_toml(re.sub("\r\n?", "\n", decoded(raw))))
+        document = tomllib.loads(_as_toml(re.sub("\r\n?", "\n", decoded(raw))))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except (ValueError, RecursionError) as error:
         cure = 'write lines like name = "text", name = 3 or name = true'
         raise InputError(f"{path}: not valid TOML: {error}; {cure}") from None
     fields: dict[str, Any] = {}
-    for key, value in table.items():
+    for key, value in document.items():
         name = key.strip().lower().replace("-", "_")
         if name in fields:
             raise InputError(f"{path}: {name!r} is set twice; keep one")
@@ -61,26 +63,17 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def _as_toml(text: str) -> str:
-    """Mends the signs between the texts. What stands in quotes stays as it is, and so does each line's number."""
-    pieces, bare, end = [], [], 0
-    for match in (*_TEXT.finditer(text), None):
-        bare.append(_bare(text[end : match.start() if match else None]))
-        pieces.append(bare[-1])
-        if match:
-            pieces.append(_string(match))
-            bare.append("\n" * match[0].count("\n"))
-            end = match.end()
-    for number, line in enumerate("".join(bare).split("\n"), 1):
-        if line.count(".") > MOST_DOTS or any(len(word) > LONGEST_WORD for word in re.findall(r"\w+", line)):
-            raise ValueError(f"a name or a number is too long (at line {number})")
-    return "".join(pieces)
+    """Mend the signs outside quotes. What stands in quotes stays as it is, and so does each line's number."""
+    unquoted = _PIECE.sub(lambda piece: piece["bare"] or "\n" * piece[0].count("\n"), text).translate(_SIGNS)
+    if too_long := _TOO_LONG.search(unquoted):
+        line = unquoted.count("\n", 0, too_long.start()) + 1
+        raise ValueError(f"a name or a number is too long (at line {line})")
+    return _PIECE.sub(_mended, text)
 
 
-def _bare(text: str) -> str:
-    return re.sub(r"\b(?:true|false)\b", lambda word: word[0].lower(), text.translate(_SIGNS), flags=re.IGNORECASE)
-
-
-def _string(match: re.Match[str]) -> str:
+def _mended(match: re.Match[str]) -> str:
+    if match["bare"]:
+        return re.sub(r"(?i)\b(true|false)\b", lambda word: word[0].lower(), match[0].translate(_SIGNS))
     if match["comment"] or match["kept"]:
         return match["kept"] or ""
     if match["quoted"]:

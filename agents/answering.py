@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
 from ..env.views.reader import sight_of
@@ -87,21 +90,26 @@ def hints_for(question: Question, advisor: MoveAgent) -> list[Hint]:
         liked = [Candidate(move, float(np.mean([each[move] for each in chances]))) for move in chances[0]]
         return hints_of(sights[0], sorted(liked, key=lambda each: each.chance or 0)[::-1][:HINTS], advisor.guesses)
     appraisals = [
-        appraised(policy.network, sight, each, advisor.guesses(sight, HINT_WORLDS))
+        appraised(policy.network, sight, each, advisor.guesses(sight, getattr(advisor, "worlds", HINT_WORLDS)))
         for sight, each in zip(sights, chances, strict=True)
     ]
-    means = [
-        Candidate(alike[0].move, *(np.mean([each[figure] for each in alike], axis=0) for figure in (1, 2, 3)))
-        for alike in zip(*appraisals, strict=True)
-    ]
+    means = [_mean(alike) for alike in zip(*appraisals, strict=True)]
     # The first hint is a move that the advisor would make under some dealer.
     chosen = {options[0].move for options in offered}
-    first = max((each for each in means if each.move in chosen), key=lambda each: each.prospect[WORTH])
+    first = max((each for each in means if each.move in chosen), key=_worth)
     others = [
-        each._replace(prospect=first.prospect, is_level=True)
-        if abs(each.prospect[WORTH] - first.prospect[WORTH]) <= SLIGHT
-        else each
+        each._replace(prospect=first.prospect, is_level=True) if abs(_worth(each) - _worth(first)) <= SLIGHT else each
         for each in means
         if each is not first
     ]
     return hints_of(sights[0], in_order([first, *others])[:HINTS], advisor.guesses)
+
+
+def _mean(alike: Sequence[Candidate]) -> Candidate:
+    """One move's figures, averaged over the dealers."""
+    moves, *figures, _ = zip(*alike, strict=True)
+    return Candidate(moves[0], *(np.mean(each, axis=0) for each in figures))
+
+
+def _worth(candidate: Any) -> float:
+    return candidate.prospect[WORTH]

@@ -57,12 +57,12 @@ class Question:
         self.rules, self.level, self.trump = rules, read("level", typed_rank), read("trump", typed_suit, True)
         self.hand, self.gone, self.buried = (read(field, typed_cards) for field in ("hand", "gone", "buried"))
         self.trick, self.points, self.voids = read("trick", typed_cards), read("points", _points), read("voids", _voids)
-        self.bidder, self.bid = read("bid", _bid, True) or (None, [])
+        self.bidder, self.bid = read("bid", _bid)
         self.attackers_level = read("attackers_level", typed_rank, True)
         self.ask = "bury" if len(self.hand) > HAND else "play" if self.trump else "bid"
         self._check_cards()
 
-        view = {"lenient": True, "ask": "bid", "seat": 0, "rules": rules.to_dict(), "hand": []}
+        view: dict[str, Any] = {"lenient": True, "ask": "bid", "seat": 0, "rules": rules.to_dict(), "hand": []}
         view |= {"level": self.level, "attackers_level": self.attackers_level, "trump": self.trump}
         self._blank_sight = sight_of(view)  # it tells the suits and shapes under this level and trump
         self._slots = Slots(self._blank_sight[0]["table"])
@@ -116,16 +116,16 @@ class Question:
             )
 
     def _plays(self, text: str) -> Plays:
-        """Slashes divide the plays. Without any, the cards are divided as the rules allow."""
-        text, words = plain(text), typed_words(text)
-        if not words:
+        """Slashes divide the plays. Without any, the cards are divided between words, as the rules allow."""
+        if not self.trick:
             return []
+        text = plain(text)
         is_divided = re.search("[/|;]", text)
         plays = [cards for part in re.split("[/|;]" if is_divided else ",", text) if (cards := typed_cards(part))]
         if is_divided or 1 < len(plays) < len(self.trick):  # commas divide too, when some play has several cards
             readings = [plays]
         else:
-            cards, word_ends = self.trick, set(accumulate(map(len, words)))
+            cards, word_ends = self.trick, set(accumulate(map(len, typed_words(text))))
             readings = [
                 [cards[start : start + size] for start in range(0, len(cards), size)]
                 for size in sorted(word_ends, reverse=True)
@@ -163,7 +163,7 @@ class Question:
             )
         if len(lead) > len(self.hand):
             return f"{len(lead)} cards were led, more than you hold", f"首家出了 {len(lead)} 张，比你的手牌还多"
-        if facts.shape == "throw" and any(map(facts.is_topped_by, [self.hand, *follows])):
+        if facts.shape == "throw" and any(facts.is_topped_by(self._slots.pack(each)) for each in (self.hand, *follows)):
             return (
                 "this throw would have failed against a higher card; give the part that had to be led",
                 "有人有更大的牌，这手牌甩不成；请写实际出的那部分",
@@ -203,10 +203,9 @@ class Question:
             )
 
     def _check_voids(self) -> None:
-        suits_of = self._facts([]).suits_of
         for seat, typed in self.voids.items():
             voids = self.voids[seat] = list(dict.fromkeys("T" if suit == self.trump else suit for suit in typed))
-            shown = set(suits_of(self.hand if seat == 0 else self.plays.get(seat, [])))
+            shown = set(map(self._slots.suit_of, self.plays.get(seat, []) if seat else self.hand))
             # A follower that ran out of a suit in this trick has shown two suits.
             for en, zh in (SUITS[suit] for suit in voids if suit in shown and (seat == 0 or len(shown) == 1)):
                 raise Refusal(
@@ -316,10 +315,10 @@ def _by_seat(text: str) -> list[tuple[int, str]]:
     return [(SEAT_OF[seat], said) for seat, said in zip(parts[::2], parts[1::2], strict=True)]
 
 
-def _bid(text: str) -> tuple[int, list[str]]:
-    if len(bids := _by_seat(text)) != 1:
+def _bid(text: str) -> tuple[int | None, list[str]]:
+    if len(bids := _by_seat(text)) > 1:
         raise Refusal("give only the standing bid, which is the last one", "只写最后亮的那一次")
-    return bids[0][0], typed_cards(bids[0][1])
+    return (bids[0][0], typed_cards(bids[0][1])) if bids else (None, [])
 
 
 def _voids(text: str) -> dict[int, list[str]]:

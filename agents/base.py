@@ -34,7 +34,16 @@ class BotError(InputError):
 
 
 class Agent:
-    """A player for any seat of any number of deals. Subclass it and write `choose`, or get one from `load_agent`."""
+    """A player for any seat of any number of deals. Subclass it and write `choose`, or get one from `load_agent`.
+
+    An agent is a context manager, which calls `close` at the end.
+
+    Args:
+        name: The name that results show. The default is the class's `name`, or else the name of the class.
+        version: A version or checksum that results carry. The default is the class's `version`, which is empty.
+        trained_rules: The rules that the agent was trained under. Playing under others gives one warning. By default
+            there are none, and no warning.
+    """
 
     # A subclass need not call `__init__`.
     name = ""
@@ -47,22 +56,47 @@ class Agent:
         self.trained_rules = tuple(trained_rules or self.trained_rules)
 
     def choose(self, view: Mapping[str, Any]) -> list[str]:
-        """The whole move for a view of docs/reference/protocol.md."""
+        """Make a move.
+
+        Args:
+            view: All that the seat knows, as in docs/reference/protocol.md.
+
+        Returns:
+            The names of the whole move's cards. A pass is `[]`.
+
+        Raises:
+            InputError: The view is malformed or impossible.
+        """
         raise InputError(f"{type(self).__name__} has no choose(self, view); write one that returns a list of cards")
 
     def hints(self, view: Mapping[str, Any], count: int = 3) -> list[Hint]:
-        """Up to `count` moves, best first, with reasons. The first is the one that `choose` makes."""
+        """Suggest some moves, with reasons.
+
+        Args:
+            view: All that the seat knows, as in docs/reference/protocol.md.
+            count: The most hints to give, from 0 to 1,000. The default is 3.
+
+        Returns:
+            The hints, best first. The first is the move that `choose` makes. There may be fewer than `count`.
+
+        Raises:
+            InputError: The view is malformed or impossible.
+        """
         sight = sight_of(view)
         move = Offer.in_view(view, sight).checked(sight, self.choose(view))
         return hints_of(sight, [Candidate(move)], _even_guesses)[: _hint_count(count)]
 
     @cached_property
     def rng(self) -> np.random.Generator:
-        """Random numbers that follow `seed`."""
+        """The agent's random generator, which `seed` restarts. It begins as if seeded with 0."""
         return np.random.default_rng(0)
 
     def seed(self, seed: int | Sequence[int] | None) -> None:
-        """Restart the agent's random numbers."""
+        """Restart the agent's random numbers.
+
+        Args:
+            seed: A whole number or several. With None, the numbers differ on every run.
+        """
         if isinstance(self.rng, np.random.Generator):  # else a subclass has its own use for the name
             self.rng = np.random.default_rng(seed)
 
@@ -85,13 +119,16 @@ def _even_guesses(sight: np.ndarray, count: int) -> np.ndarray:
 
 
 class MoveAgent(Agent):
-    """Answers an array of sights with whole moves. The package seats no other kind, and goes by what it declares."""
+    """An agent that answers an array of sights with whole moves.
+
+    The package seats only this kind. Callers read the attributes below, and never test an agent's class.
+    """
 
     batches = True  # many sights at once cost less than one by one
     outside = False  # it runs in a process of its own, which may fail
     remembers = False  # it may keep what it is shown, so each seat needs a twin of it
     follows_deals = False  # it holds a process for each deal until `close`, so it is best given one at a time
-    replaced = 0  # of its moves so far, those that gave way to the nearest legal one
+    replaced = 0  # how many of its moves were illegal, and were replaced by the nearest legal one
     _warned = False
 
     def moves(self, sights: np.ndarray) -> np.ndarray:
@@ -104,6 +141,8 @@ class MoveAgent(Agent):
         return Slots(sight[0]["table"]).names(self._accepted(sight, Offer.in_view(view, sight)))
 
     def _accepted(self, sight: np.ndarray, offer: Offer, first: Move | None = None) -> Move:
+        """The agent's best move among those that the host accepts. `first` is its own choice, if that is known."""
+
         def wanted() -> Iterator[Move]:
             yield first or tuple(self.moves(sight)[0].tolist())
             yield from self.other_moves(sight)
@@ -120,17 +159,18 @@ class MoveAgent(Agent):
         return hints_of(sight, options, self.guesses)[:count]
 
     def hints_at(self, sight: np.ndarray, count: int) -> list[Hint]:
+        """`hints` for an array of one sight."""
         return hints_of(sight, self.options(sight, count), self.guesses)
 
     def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
         """Up to `count` moves for an array of one sight. The first is the one that it would make next."""
-        luck = self.rng.bit_generator.state
+        rng_state = self.rng.bit_generator.state
         one, two = self.moves(sight)[0].tolist()
-        self.rng.bit_generator.state = luck
+        self.rng.bit_generator.state = rng_state
         return [Candidate((one, two))]
 
     def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
-        """Worlds for an array of one sight, as the agent believes in them."""
+        """Guess the hidden cards `count` times for an array of one sight, by the agent's belief if it has one."""
         return _even_guesses(sight, count)
 
     @property
@@ -164,7 +204,7 @@ class MoveAgent(Agent):
 
 
 class ActionAgent(MoveAgent):
-    """Thinks card by card."""
+    """An agent that builds each move one card at a time."""
 
     def actions(self, sights: np.ndarray) -> np.ndarray:
         """The next action, `int64[n]`, in each sight."""

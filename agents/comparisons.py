@@ -1,4 +1,4 @@
-"""Why one move and not another: what it keeps, and how the playouts went. `Comparisons.java` ports the former."""
+"""Why one move and not another: what it keeps, and how the playouts went. `Comparisons.java` ports what it keeps."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ from .search.playouts import LAST_TRICK, NET_POINTS, THIS_TRICK
 from .search.worth import SCORE, WIN
 
 MOST_KEPT, MOST_ESTIMATES = 2, 1
-CLEAR_SHARE, CLEAR_POINTS, CLEAR_CHANCE = 0.08, 1.5, 0.005  # smaller differences are not worth a word
-# What a move does that the other does not, and the code for the other.
+CLEAR_TRICK_CHANCE, CLEAR_POINTS, CLEAR_WIN_CHANCE = 0.08, 1.5, 0.005  # smaller differences are not mentioned
+# The code of a reason for the better move, and of the same reason against the worse one.
 OPPOSITES = {
     "leaves_lead": "overtakes_partner",
     "keeps_tractor": "breaks_tractor",
@@ -42,11 +42,13 @@ def in_favour(sight: np.ndarray, first: Candidate, others: Sequence[Candidate]) 
 
 
 def against(sight: np.ndarray, option: Candidate, first: Candidate) -> list[Reason]:
+    """What speaks against a later hint, compared with the first."""
     spent = [reason(OPPOSITES[code], **values) for code, values in _kept(sight, first, option)]
     return [*spent[:MOST_KEPT], *([] if option.is_level else _playouts(first, option, option)[:MOST_ESTIMATES])]
 
 
 def _kept(sight: np.ndarray, better: Candidate, worse: Candidate) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The code and values of each thing that the better move keeps and the worse one spends."""
     table = sight[0]["table"]
     if table["phase"] == BID:
         return
@@ -73,13 +75,13 @@ def _kept(sight: np.ndarray, better: Candidate, worse: Candidate) -> Iterator[tu
 
 
 def _playouts(better: Candidate, worse: Candidate, speaker: Candidate) -> list[Reason]:
-    """Where the better move did better, with the speaker's figure first."""
+    """How the better move did better in the playouts. `speaker` is the move whose hint gets the reasons."""
     if better.course is None or worse.course is None or not len(better.course):
         return []
     own, other = (better.course, worse.course) if speaker is better else (worse.course, better.course)
     gains, said = better.course - worse.course, []
     for code, column in (("last_trick_share", LAST_TRICK), ("this_trick_share", THIS_TRICK)):
-        if gains[column] >= CLEAR_SHARE:
+        if gains[column] >= CLEAR_TRICK_CHANCE:
             said.append(reason(code, chance=float(own[column]), other_chance=float(other[column])))
     if gains[NET_POINTS] >= CLEAR_POINTS:
         said.append(reason("nets_more" if speaker is better else "nets_less", points=int(gains[NET_POINTS] + 0.5)))
@@ -87,10 +89,11 @@ def _playouts(better: Candidate, worse: Candidate, speaker: Candidate) -> list[R
 
 
 def _gives_up(sight: np.ndarray, first: Candidate, other: Candidate) -> Iterator[str]:
+    """Why the first move is preferred, if the other has the better chance of winning the deal."""
     if (
         first.prospect is not None
         and other.prospect is not None
-        and other.prospect[WIN] > first.prospect[WIN] + CLEAR_CHANCE
+        and other.prospect[WIN] > first.prospect[WIN] + CLEAR_WIN_CHANCE
     ):
         is_for_levels = sight["table"]["attackers_level"][0] == NONE and first.prospect[SCORE] > other.prospect[SCORE]
         yield "for_levels" if is_for_levels else "for_match"

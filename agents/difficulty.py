@@ -18,14 +18,14 @@ from .policy import PolicyAgent, policy_of
 
 LEVELS = {"easy": 12, "normal": 62, "hard": 100}
 FORGETFUL = 60  # at this skill, a player remembers nothing, but always has a plan
-OF_PLAYERS = (  # the fields of a table that tell who did what
+PLAYER_MEMORY = (  # the fields of a table that tell who did what
     *("known", "void", "no_pairs", "leads", "discards"),
     *("last_led", "last_discarded", "last_step", "passed_over", "card_log", "failed_throws"),
 )
 
 
 def skill_of(style: str) -> int | None:
-    """From a key of `LEVELS` or `skill:N`, in any letter case. None if it is neither."""
+    """The skill named by a key of `LEVELS` or by `skill:N`, in any letter case. It is None for any other text."""
     if not (dial := re.fullmatch(r"skill\s*(?:[:：]\s*(.*))?", style := style.strip().lower())):
         return LEVELS.get(style)
     if not ((number := dial[1] or "").isdecimal() and len(number) < 10 and int(number) <= 100):
@@ -45,7 +45,7 @@ def forgetting(sights: np.ndarray) -> np.ndarray:
     sights = take(sights, np.arange(len(sights)))
     table = sights["table"]
     table["played"], table["forgotten"] = table["trick"], 0
-    for memory in OF_PLAYERS:
+    for memory in PLAYER_MEMORY:
         table[memory] = 0
     return sights
 
@@ -53,7 +53,7 @@ def forgetting(sights: np.ndarray) -> np.ndarray:
 class _SkillAgent(PolicyAgent):
     def __init__(self, agent: PolicyAgent, skill: int) -> None:
         super().__init__(agent.name, agent.version, agent.network, agent.trained_rules)
-        # The shares of plays that it begins with no memory, and with no plan either.
+        # `forgetful` is the chance that a play begins with no memory, and `aimless` that it has no plan either.
         self.forgetful, self.aimless = min(1, (100 - skill) / (100 - FORGETFUL)), 1 - skill / FORGETFUL
 
     @property
@@ -62,13 +62,13 @@ class _SkillAgent(PolicyAgent):
 
     def actions(self, sights: np.ndarray) -> np.ndarray:
         begins = (sights["table"]["phase"] == PLAY) & (sights["picked"][:, 0] == 0) & has_choice(sights)
-        luck, actions = np.where(begins, self.rng.random(len(sights)), 1), np.zeros(len(sights), np.int64)
-        if len(rows := np.flatnonzero(luck >= self.forgetful)):
+        draws, actions = np.where(begins, self.rng.random(len(sights)), 1), np.zeros(len(sights), np.int64)
+        if len(rows := np.flatnonzero(draws >= self.forgetful)):
             actions[rows] = super().actions(take(sights, rows))
-        if len(rows := np.flatnonzero((luck < self.forgetful) & (luck >= self.aimless))):
+        if len(rows := np.flatnonzero((draws < self.forgetful) & (draws >= self.aimless))):
             vague = forgetting(take(sights, rows))
             scores = np.nan_to_num(self.scores(vague))  # so that even a card that is ruled out beats an indecent one
             actions[rows] = np.where(decent_actions(vague), scores, -np.inf).argmax(axis=1)
-        if len(rows := np.flatnonzero(luck < self.aimless)):
+        if len(rows := np.flatnonzero(draws < self.aimless)):
             actions[rows] = random_actions(obvious_cards(forgetting(take(sights, rows))), self.rng)
         return actions

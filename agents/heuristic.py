@@ -1,4 +1,4 @@
-"""A card-counting rule bot. It weighs the chance of taking a trick against what the cards are worth keeping."""
+"""A card-counting rule bot. It weighs the chance of taking a trick against the value of keeping its cards."""
 
 import numpy as np
 
@@ -31,10 +31,10 @@ from ..env.observation.outlook import follow_threats, lead_threats
 from .base import MoveAgent
 
 VERSION = "1"  # raise it with any change to the moves
-LEAD_WORTH = 4.0  # of having the lead, in points
+LEAD_VALUE = 4.0  # the points that having the lead counts for
 UNPLAYED_POINTS = 2.0  # expected from each card still to fall in a trick
-VOID_WORTH = 7.0  # of emptying a side suit when burying
-KITTY_WORTH = 3.0  # of taking the buried cards, in trumps
+VOID_VALUE = 7.0  # the points that emptying a side suit counts for, when burying
+KITTY_VALUE = 3.0  # the trumps that taking the buried cards counts for
 WORST = -1e9
 
 
@@ -49,7 +49,7 @@ class HeuristicAgent(MoveAgent):
 
 
 @kernel
-def _choose(sights: np.ndarray, scratch: np.ndarray, worth: np.ndarray, moves: np.ndarray) -> None:
+def _choose(sights: np.ndarray, scratch: np.ndarray, keep_values: np.ndarray, moves: np.ndarray) -> None:
     odds = scratch[0]
     for index in range(len(sights)):
         sight = sights[index]
@@ -57,11 +57,11 @@ def _choose(sights: np.ndarray, scratch: np.ndarray, worth: np.ndarray, moves: n
             move = bid(sight)
         else:
             count_cards(sight, odds)
-            value_cards(sight, odds, worth)
+            value_cards(sight, odds, keep_values)
             if sight.table.phase == BURY:
-                move = bury(sight, worth)
+                move = bury(sight, keep_values)
             else:
-                move = follow(sight, odds, worth) if sight.table.plays % 4 else lead(sight, odds, worth)
+                move = follow(sight, odds, keep_values) if sight.table.plays % 4 else lead(sight, odds, keep_values)
         store(moves[index], move)
 
 
@@ -82,7 +82,7 @@ def bid(sight: Sight) -> Cards:
     if table.bids:
         standing = trump_length(hand, LITTLE_JOKER if table.trump == NO_TRUMP else TRUMP_LEVEL_SLOT)
         needed = max(needed - 1, standing + (4 if (table.bidder - sight.seat) % 2 == 0 else 1))
-    needed -= KITTY_WORTH * table.is_buried
+    needed -= KITTY_VALUE * table.is_buried
     singles, pairs = legal_bids(table, sight.seat, hand)
     best, longest, left = Cards(0, 0), WORST, singles | pairs
     while left:
@@ -95,8 +95,8 @@ def bid(sight: Sight) -> Cards:
 
 
 @rule
-def value_cards(sight: Sight, odds: Odds, worth: np.ndarray) -> None:
-    """What keeping each card of the hand is worth, in points."""
+def value_cards(sight: Sight, odds: Odds, keep_values: np.ndarray) -> None:
+    """Fill in the value, in points, of keeping each card of the hand."""
     table, hand = sight.table, load(sight.hand)
     left = hand.one
     while left:
@@ -105,25 +105,25 @@ def value_cards(sight: Sight, odds: Odds, worth: np.ndarray) -> None:
         suit, step, paired = suit_of(table, slot), step_of(table, slot), has(hand.two, slot)
         higher = size(within(load(odds.unseen), above(table, suit, step)))
         if suit == TRUMPS:
-            worth[slot] = 4 + 0.15 * step + 14 / (1 + 0.45 * higher) + 3 * paired
+            keep_values[slot] = 4 + 0.15 * step + 14 / (1 + 0.45 * higher) + 3 * paired
         else:
-            worth[slot] = 0.05 * step + (1.5 / higher if higher else 7.0) + (1.5 + 0.25 * step) * paired
+            keep_values[slot] = 0.05 * step + (1.5 / higher if higher else 7.0) + (1.5 + 0.25 * step) * paired
 
 
 @rule
-def total_worth(cards: Cards, worth: np.ndarray) -> float:
+def total_keep_value(cards: Cards, keep_values: np.ndarray) -> float:
     total, left = 0.0, cards.one
     while left:
         slot = lowest(left)
         left &= left - 1
-        total += worth[slot] * (1 + has(cards.two, slot))
+        total += keep_values[slot] * (1 + has(cards.two, slot))
     return total
 
 
 @rule
-def cost(sight: Sight, cards: Cards, worth: np.ndarray) -> float:
+def cost(sight: Sight, cards: Cards, keep_values: np.ndarray) -> float:
     """What playing the cards gives up; shortening a side suit gives some back."""
-    total, left = total_worth(cards, worth), minus(load(sight.hand), cards)
+    total, left = total_keep_value(cards, keep_values), minus(load(sight.hand), cards)
     for suit in range(TRUMPS):
         slots = suit_slots(sight.table, suit)
         if cards.one & slots:
@@ -132,12 +132,12 @@ def cost(sight: Sight, cards: Cards, worth: np.ndarray) -> float:
 
 
 @rule
-def cheapest(sight: Sight, slots: int, worth: np.ndarray, point_price: float) -> int:
+def cheapest(sight: Sight, slots: int, keep_values: np.ndarray, point_price: float) -> int:
     best, lowest_price = lowest(slots), -WORST
     while slots:
         slot = lowest(slots)
         slots &= slots - 1
-        price = worth[slot] + point_price * points_in(sight.table, Cards(1 << slot, 0))
+        price = keep_values[slot] + point_price * points_in(sight.table, Cards(1 << slot, 0))
         if price < lowest_price:
             best, lowest_price = slot, price
     return best
@@ -149,7 +149,7 @@ def below_aces(sight: Sight, suit: int) -> int:
 
 
 @rule
-def bury(sight: Sight, worth: np.ndarray) -> Cards:
+def bury(sight: Sight, keep_values: np.ndarray) -> Cards:
     """Bury the cheapest cards, emptying up to two side suits where that is cheap. Aces stay."""
     table, hand = sight.table, load(sight.hand)
     point_price = 0.0 if size(within(hand, suit_slots(table, TRUMPS))) >= 15 else 0.3
@@ -164,27 +164,27 @@ def bury(sight: Sight, worth: np.ndarray) -> Cards:
         if count(emptied) > 2 or size(kitty) > KITTY:
             continue
         while size(kitty) < KITTY:
-            kitty = plus_card(kitty, cheapest(sight, minus(hand, kitty).one, worth, point_price))
-        value = -total_worth(kitty, worth) - point_price * points_in(table, kitty)
+            kitty = plus_card(kitty, cheapest(sight, minus(hand, kitty).one, keep_values, point_price))
+        value = -total_keep_value(kitty, keep_values) - point_price * points_in(table, kitty)
         for suit in range(TRUMPS):
-            value += VOID_WORTH * (minus(hand, kitty).one & below_aces(sight, suit) == 0)
+            value += VOID_VALUE * (minus(hand, kitty).one & below_aces(sight, suit) == 0)
         if value > best_value:
             best, best_value = kitty, value
     return best
 
 
 @rule
-def lead_value(sight: Sight, odds: Odds, play: Cards, worth: np.ndarray) -> float:
+def lead_value(sight: Sight, odds: Odds, play: Cards, keep_values: np.ndarray) -> float:
     table = sight.table
-    stake = points_in(table, play) + LEAD_WORTH + 3 * UNPLAYED_POINTS * size(play)
-    spent = cost(sight, play, worth)
+    stake = points_in(table, play) + LEAD_VALUE + 3 * UNPLAYED_POINTS * size(play)
+    spent = cost(sight, play, keep_values)
     spent = 0.9 * spent - 7 if suit_of(table, lowest(play.one)) == TRUMPS else 0.5 * spent
     splits_pair = size(play) == 1 and play.one & sight.hand[1] != 0
     return (2 * chance_to_win(True, lead_threats(sight, odds, play)) - 1) * stake - spent - 6 * splits_pair
 
 
 @rule
-def lead(sight: Sight, odds: Odds, worth: np.ndarray) -> Cards:
+def lead(sight: Sight, odds: Odds, keep_values: np.ndarray) -> Cards:
     """The best of each suit's parts, half of a pair, and the throw of all its unbeatable parts."""
     table = sight.table
     best, best_value = Cards(0, 0), WORST
@@ -199,14 +199,14 @@ def lead(sight: Sight, odds: Odds, worth: np.ndarray) -> Cards:
             if not left.one:
                 throw = safe
             for play in (part, Cards(part.one if size(part) == 2 else 0, 0), throw):
-                value = lead_value(sight, odds, play, worth) if play.one else WORST
+                value = lead_value(sight, odds, play, keep_values) if play.one else WORST
                 if value > best_value:
                     best, best_value = play, value
     return best
 
 
 @rule
-def completed(sight: Sight, core: Cards, worth: np.ndarray, point_price: float) -> Cards:
+def completed(sight: Sight, core: Cards, keep_values: np.ndarray, point_price: float) -> Cards:
     """A legal follow with as much of `core` as the rules allow, filled with the cheapest cards.
 
     A core of trumps is filled with trump pairs and then trumps, so that it can take the trick.
@@ -222,22 +222,22 @@ def completed(sight: Sight, core: Cards, worth: np.ndarray, point_price: float) 
             if allowed & preferred:
                 allowed &= preferred
                 break
-        play = plus_card(play, cheapest(sight, allowed, worth, point_price))
+        play = plus_card(play, cheapest(sight, allowed, keep_values, point_price))
 
 
 @rule
-def follow_value(sight: Sight, odds: Odds, play: Cards, worth: np.ndarray) -> float:
+def follow_value(sight: Sight, odds: Odds, play: Cards, keep_values: np.ndarray) -> float:
     table = sight.table
     still_to_fall = UNPLAYED_POINTS * table.lead_size * (3 - table.plays % 4)
-    stake = table.trick_points + points_in(table, play) + still_to_fall + LEAD_WORTH
+    stake = table.trick_points + points_in(table, play) + still_to_fall + LEAD_VALUE
     own = strength(table, play)
     ahead = own > table.winning_strength or (table.winner - sight.seat) % 2 == 0
     chance = chance_to_win(ahead, follow_threats(sight, odds, max(own, table.winning_strength)))
-    return (2 * chance - 1) * stake - cost(sight, play, worth)
+    return (2 * chance - 1) * stake - cost(sight, play, keep_values)
 
 
 @rule
-def follow(sight: Sight, odds: Odds, worth: np.ndarray) -> Cards:
+def follow(sight: Sight, odds: Odds, keep_values: np.ndarray) -> Cards:
     """The best of: each card, pair or tractor that could contend, or none, filled up cheaply or with points."""
     table, hand = sight.table, load(sight.hand)
     length = table.lead_longest // 2
@@ -256,8 +256,8 @@ def follow(sight: Sight, odds: Odds, worth: np.ndarray) -> Cards:
             tractor = tractor_at(table, pool.two, highest(core.one), length)
             core = Cards(tractor, tractor)
         for point_price in (1.0, -1.0):
-            play = core if table.lead_size == 1 else completed(sight, core, worth, point_price)
-            value = follow_value(sight, odds, play, worth) if play.one else WORST
+            play = core if table.lead_size == 1 else completed(sight, core, keep_values, point_price)
+            value = follow_value(sight, odds, play, keep_values) if play.one else WORST
             if value > best_value:
                 best, best_value = play, value
             if size(core) == table.lead_size:

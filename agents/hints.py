@@ -18,26 +18,41 @@ from .search.worth import SCORE, WIN
 
 @dataclass(frozen=True)
 class Hint:
-    """What an agent cannot know is None."""
+    """A suggested move. A figure that the agent cannot know is None.
 
-    cards: list[str]  # none for a pass
-    chance: float | None  # how much the policy likes the move: how often it would make it if it sampled
-    win_chance: float | None  # of the deal, for the seat's team, after this move
-    score: float | None  # the score that the team can then expect
+    Attributes:
+        cards: The whole move. It is empty for a pass.
+        chance: How often the policy would make the move if it sampled.
+        win_chance: The team's chance of winning the deal after this move.
+        score: The score that the team can expect after this move.
+        reasons: Why to make the move or not, the weightiest first.
+        about_equal: Whether the move cannot be told from the first hint. It then has that hint's two figures.
+    """
+
+    cards: list[str]
+    chance: float | None
+    win_chance: float | None
+    score: float | None
     reasons: list[Reason]
-    about_equal: bool = False  # it cannot be told from the first hint, and has its figures
+    about_equal: bool = False
 
 
 def hints_of(
     sight: np.ndarray, options: Sequence[Candidate], guess: Callable[[np.ndarray, int], np.ndarray]
 ) -> list[Hint]:
-    """The first is compared with the others, and they with it. `guess` gives some worlds for a sight."""
+    """Give each option its reasons. The first option is compared with the others, and each of those with the first.
+
+    `guess` gives some worlds for a sight. A move that only a host's own rules allow gets no reasons.
+    """
     legal = [are_legal(sight, np.array([each.move]))[0] for each in options]
-    ours, hints = [each for each, is_legal in zip(options, legal, strict=True) if is_legal], []
+    legal_options, hints = [each for each, is_legal in zip(options, legal, strict=True) if is_legal], []
     for index, option in enumerate(options):
-        said = reasons_for(sight, option.move, guess) if legal[index] else []  # else a host's rules allow it
+        said = reasons_for(sight, option.move, guess) if legal[index] else []
         if legal[0] and not index:
-            said = [*in_favour(sight, option, ours[1:]), *sorted(said, key=lambda each: each.code in DRAWBACKS)]
+            said = [
+                *in_favour(sight, option, legal_options[1:]),
+                *sorted(said, key=lambda each: each.code in DRAWBACKS),
+            ]
             said = [reason("nothing_better")] * (option.prospect is not None and said[0].code in DRAWBACKS) + said
         elif legal[0] and legal[index]:
             said = [*against(sight, option, options[0]), *said]

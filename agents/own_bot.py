@@ -31,7 +31,7 @@ CURE = "make that part at its first move, or write a __deepcopy__ that makes a n
 
 
 class OwnBot(MoveAgent):
-    """It touches only the bot's public names, so that all others are free for the bot's own use."""
+    """A user's bot as a `MoveAgent`. Only its public names are touched, so all others are free for its own use."""
 
     batches, remembers = False, True
 
@@ -81,7 +81,7 @@ class _Uncopyable(pickle.Pickler):
             self.dump(bot)
 
     def persistent_id(self, part: Any) -> int | None:
-        """A number for a part that need not be looked into."""
+        """Give 0 for a part that the pickler should not look into, and None for one that it should."""
         if part is None or isinstance(part, ATOMS) or hasattr(type(part), "__deepcopy__"):
             return 0
         if isinstance(part, CHANNELS):

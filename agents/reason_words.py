@@ -125,17 +125,28 @@ WORDS = {
 
 @dataclass(frozen=True)
 class Reason:
-    code: str  # stable; docs/reference/reasons.md lists them
+    """One thing to be said about a move. `str` gives its English words.
+
+    Attributes:
+        code: A name that stays the same in later releases. docs/reference/reasons.md lists them.
+        en: The words in English.
+        zh: The words in Chinese.
+        estimate: Whether it comes from guessed worlds. Any other reason is true whatever the hidden hands are.
+        values: What the words mention: `suit`, `shape`, `card`, `count`, `total`, `points`, `chance` or `other_chance`.
+    """
+
+    code: str
     en: str
     zh: str
     estimate: bool
-    values: dict[str, Any]  # what the words mention: suit, shape, card, count, total, points, chance or other_chance
+    values: dict[str, Any]
 
     def __str__(self) -> str:
         return self.en
 
 
 def card_words(card: str) -> tuple[str, str]:
+    """A card's name in English and in Chinese."""
     return JOKERS.get(card) or (SIGNS[card[0]] + card[1:],) * 2
 
 

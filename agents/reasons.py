@@ -18,7 +18,7 @@ VOID_CODES = {1: "next_seat_void", 2: "partner_void", 3: "last_seat_void"}
 
 
 def reasons_for(sight: np.ndarray, move: Move, guess: Callable[[np.ndarray, int], np.ndarray]) -> list[Reason]:
-    """For a legal move, the weightiest first. `guess` gives some worlds for a sight."""
+    """The reasons for a legal move, the weightiest first. `guess` gives some worlds for a sight."""
     facts, table = Facts(sight, move), sight[0]["table"]
     if table["phase"] == BID:
         return list(_bidding(facts))

@@ -18,15 +18,33 @@ from ..errors import unknown
 
 
 def check_move(view: Mapping[str, Any], cards: Sequence[str]) -> None:
-    """Raise `IllegalMove`, with the reason, unless the cards are a legal answer to the view."""
+    """Check that some cards are a legal answer to a view.
+
+    Args:
+        view: All that the seat knows, as in docs/reference/protocol.md.
+        cards: The names of a whole move's cards. A pass is `[]`.
+
+    Raises:
+        IllegalMove: The move is not legal. The message gives the reason.
+        InputError: The view is malformed or impossible.
+    """
     sight = sight_of(view)
     Offer.in_view(view, sight).checked(sight, cards)
 
 
 def legal_moves(view: Mapping[str, Any]) -> Iterator[list[str]]:
-    """Every legal answer to the view, once each, low cards first. A pass is `[]`. A host's `legal` comes first.
+    """List every legal answer to a view.
 
     Moves are made as they are asked for, since burying or following a throw can have millions.
+
+    Args:
+        view: All that the seat knows, as in docs/reference/protocol.md.
+
+    Returns:
+        An iterator with each move once, low cards first. A pass is `[]`. The moves of a host's `legal` come first.
+
+    Raises:
+        InputError: The view is malformed or impossible.
     """
     sight = sight_of(view)
     offer, names = Offer.in_view(view, sight), Slots(sight[0]["table"]).names
@@ -35,18 +53,45 @@ def legal_moves(view: Mapping[str, Any]) -> Iterator[list[str]]:
 
 
 def is_trump(view: Mapping[str, Any], card: str) -> bool:
-    """Before any bid, only the level cards and the jokers are."""
+    """Say whether a card is a trump. Before any bid, only the level cards and the jokers are.
+
+    Args:
+        view: A view. Only its `level` and `trump` are read.
+        card: The card's name.
+
+    Returns:
+        True for a trump.
+    """
     return _slots(view).suit_of(card) == "T"
 
 
 def sort_cards(view: Mapping[str, Any], cards: Sequence[str]) -> list[str]:
-    """As a screen shows a hand: the trumps and then each side suit, from high to low."""
+    """Sort cards as a screen shows a hand.
+
+    Args:
+        view: A view. Only its `level` and `trump` are read.
+        cards: The cards' names.
+
+    Returns:
+        A new list, with the trumps and then each side suit, from high to low.
+    """
     slots = _slots(view)
     return slots.names(slots.pack(cards))[::-1]
 
 
 def trick_winner(view: Mapping[str, Any], cards: Sequence[str] | None = None) -> int | None:
-    """The seat that is winning this trick, or None before its lead. With `cards`, once a follower has played those."""
+    """Find the seat that is winning this trick.
+
+    Args:
+        view: All that the seat knows, as in docs/reference/protocol.md.
+        cards: A play with which the seat would follow. By default only the plays so far count.
+
+    Returns:
+        The seat, or None before the trick's lead.
+
+    Raises:
+        IllegalMove: `cards` is not a legal play.
+    """
     sight = sight_of(view)
     if not sight["table"]["plays"][0] % 4:
         return None
@@ -56,7 +101,7 @@ def trick_winner(view: Mapping[str, Any], cards: Sequence[str] | None = None) ->
 
 
 def _slots(view: Mapping[str, Any]) -> Slots:
-    """Not through `sight_of`, since a bot asks this of card after card."""
+    """The view's slots. `sight_of` would be too slow here, since a bot asks about card after card."""
     level = RANK_NAMES.index(rank_name(field(view, "level"), "level"))
     if (trump := view.get("trump") or "NT") not in TRUMP_NAMES:
         raise unknown("trump", trump, TRUMP_NAMES)

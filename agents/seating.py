@@ -10,7 +10,10 @@ from .base import MoveAgent
 
 
 class BySeat(MoveAgent):
-    """Each seat is played by a twin of the agent, which never plays itself. Use one for a single play of each deck."""
+    """Gives each seat a twin of an agent. The agent itself never plays.
+
+    A deck that is played twice needs a new `BySeat`, or `forget`, in between.
+    """
 
     remembers = True
 

@@ -54,7 +54,14 @@ def _say(kind: str, message: object) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run one command and return its exit status."""
+    """Run one command.
+
+    Args:
+        argv: The words after `shuangsheng`. The default is the process's own arguments.
+
+    Returns:
+        The exit status: 0 for success, 2 for bad input, 130 after Ctrl-C, and 1 for any other failure.
+    """
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             # Windows would write a file or a pipe in its code page. A terminal that lacks a character shows "?".

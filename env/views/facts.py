@@ -17,7 +17,7 @@ from ..worlds.sampling import limits_of
 
 
 class Facts:
-    """A suit is a letter here, T for trumps, and a *turn* is 1 for the next seat."""
+    """Facts about one move. A suit is a letter here, and T for trumps. A *turn* counts seats after this one."""
 
     def __init__(self, sight: np.ndarray, move: Move) -> None:
         self._sight, self._move = sight, move
@@ -50,12 +50,12 @@ class Facts:
     @property
     def masters(self) -> list[str]:
         """The cards left in the hand that no unseen card of their suit is above."""
-        unseen = self._slots.names(limits_of(self._sight)["unseen"][0])
+        unseen = self._slots.names(self._unseen)
         tops = dict(zip(self.suits_of(unseen), map(self._step, unseen), strict=True))
         return [card for card in self.left if self._step(card) >= tops.get(self._slots.suit_of(card), 0)]
 
     def outranks_played(self, card: str, other: Facts) -> bool:
-        """Whether the move has, in the card's place, lower ones of its suit than the other move has."""
+        """Whether a card that only the other move plays is higher than what this move plays instead, in its suit."""
         instead = [each for each in self.cards if self.left.count(each) < other.left.count(each)]
         steps = [self._step(each) for each in instead if self._slots.suit_of(each) == self._slots.suit_of(card)]
         return bool(steps) and self._step(card) > max(steps)
@@ -65,37 +65,38 @@ class Facts:
 
     @property
     def is_only_move(self) -> bool:
-        """It misses some moves that only a search could show to be forced."""
+        """Whether the move is plainly forced. A few forced moves would take a search to find, and give False."""
         allowed = int(self._sight["allowed"][0]) & ~(1 << DONE)
         same_cards = len(self.cards) == 1 or self._move[1] == self._move[0] & self._sight["hand"][0, 1]
         return allowed == self._move[0] and same_cards if self.table["plays"] % 4 else len(self.hand) == 1
 
     def void_turns(self, suit: str) -> list[int]:
-        """Those who have shown that they hold none of a suit."""
+        """The turns of the seats that have shown that they hold none of a suit."""
         index = TRUMPS if suit == "T" else self._slots.side_suits.index(suit)
         return [turn for turn in (1, 2, 3) if self.table["void"][(self.seat + turn) % 4, index]]
 
     @property
     def shape(self) -> str:
-        """Of a lead: card, pair, tractor or throw."""
+        """A lead's shape: card, pair, tractor or throw."""
         is_one_part = longest_part(self._sight, *self._move) == self._move
         return {1: "card", 2: "pair"}.get(len(self.cards), "tractor") if is_one_part else "throw"
 
     @property
     def may_be_topped(self) -> bool:
         """Whether the unseen cards hold something higher than a part of a lead, in its suit."""
-        return self._lead_risks()[0]
+        return self.is_topped_by(self._unseen)
 
     @property
     def may_be_trumped(self) -> bool:
-        return self._lead_risks()[1]
+        return judge_lead(self._sight, *self._move, *self._unseen)[1]
 
-    def is_topped_by(self, cards: list[str]) -> bool:
+    def is_topped_by(self, cards: Move) -> bool:
         """Whether the cards hold something higher than a part of a lead, in its suit."""
-        return judge_lead(self._sight, *self._move, *self._slots.pack(cards))[0]
+        return judge_lead(self._sight, *self._move, *cards)[0]
 
-    def _lead_risks(self) -> tuple[bool, bool]:
-        return judge_lead(self._sight, *self._move, *limits_of(self._sight)["unseen"][0].tolist())
+    @property
+    def _unseen(self) -> Move:
+        return limits_of(self._sight)["unseen"][0].tolist()
 
     @property
     def led_suit(self) -> str:
@@ -110,7 +111,7 @@ class Facts:
 
     @property
     def cannot_win(self) -> bool:
-        """Whether no legal move is the best so far. It is not said of a throw with pairs, which takes a search."""
+        """Whether no legal move beats the plays so far. Against a throw with pairs it is always False."""
         actions = encoding(["actions"])
         exact = not self.table["lead_pairs"] or self.table["lead_size"] == self.table["lead_longest"]
         return exact and not actions.parts(actions.observe(self._sight)[0])["action_takes_lead"].any()

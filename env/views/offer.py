@@ -19,8 +19,10 @@ MOST_LISTED = 200_000
 
 
 class Offer(NamedTuple):
+    """The moves that a view lists as legal."""
+
     listed: dict[Move, None]  # in the host's order
-    is_whole: bool  # else any move that our rules allow will do too
+    is_whole: bool  # if False, any move that our rules allow is accepted too
 
     @staticmethod
     def in_view(view: Mapping[str, Any], sight: np.ndarray) -> Offer:
@@ -45,7 +47,7 @@ class Offer(NamedTuple):
         return move
 
     def choice(self, sight: np.ndarray, wanted: Iterable[Move]) -> Move:
-        """The first of an agent's moves that is accepted; else the listed one that is nearest to its first."""
+        """The first wanted move that the host accepts, or else the listed move that is nearest to the first."""
         moves = iter(wanted)
         if (first := next(moves)) in self.listed or not self.is_whole:
             return first
@@ -61,7 +63,7 @@ class Offer(NamedTuple):
             raise IllegalMove(f'{" ".join(names)} is part of no move in the view\'s "legal"', "host")
         try:
             pick_names(sight, names)
-        except IllegalMove:  # our rules have nothing to say of where it may go
+        except IllegalMove:  # only the host allows these cards, so our rules give no mask for the next
             sight["picked"], sight["allowed"] = picked, 0
         return np.array([allowed])
 
