@@ -28,9 +28,9 @@ TRUMPS = SUITS | {"NT": ("none", "无主"), None: ("not settled", "未定")}
 LINES = {
     "ask": ("{ask}: rules {rules}, level {level}, trump {trump}", "{ask}：规则 {rules}，打 {level}，主牌：{trump}"),
     "attackers_level": ("Attackers' level: {attackers_level}", "闲家的级别：{attackers_level}"),
+    "first_deal": ("A match's first deal, where the bids choose the dealer", "第一局，由亮主决定庄家"),
     "dealer": ("Dealer: {dealer}", "庄家：{dealer}"),
     "dealers": ("Dealer: not known, so this is the average over {dealers}", "庄家：未知，按{dealers}分别计算后取平均"),
-    "first_deal": ("Dealer: none yet, as this is a match's first deal", "庄家：第一局，还没有庄家"),
     "bid": ("Standing bid: {bid}", "已亮的主：{bid}"),
     "hand": ("My hand ({held}): {hand}", "我的手牌（{held} 张）：{hand}"),
     "buried": ("I buried: {buried}", "我扣的牌：{buried}"),
@@ -62,7 +62,7 @@ def described(question: Question, language: int) -> list[str]:
         "trump": TRUMPS[question.trump][language],
         "dealer": None,
         "dealers" if dealers[1:] else "dealer": " / ".join(dealers),
-        "first_deal": not dealers,
+        "first_deal": question.is_first_deal,
         "bid": by_seat({question.bidder: card_text(question.bid, language)}),
         "held": len(question.hand),
         "voids": by_seat(

@@ -245,7 +245,8 @@ class Question:
                 )
         if seats == ANY_SEAT and self.ask == "play":
             raise Refusal("give your role or the dealer", "请写明你的身份或庄家是谁", "role")
-        if seats == ANY_SEAT and self.level == "2" and self.attackers_level in (None, "2"):
+        self.is_first_deal = seats == ANY_SEAT and self.level == "2" and self.attackers_level in (None, "2")
+        if self.is_first_deal:
             if self.bidder is None:
                 return [None]
             if rules.first_dealer == "last" or len(self.bid) == 1:

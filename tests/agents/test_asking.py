@@ -239,6 +239,7 @@ def test_the_position_is_shown_as_it_was_understood():
         "This trick: I lead",
     ]
     assert "庄家：下家" in described(asked, 1)
+    assert "first deal" in described(question(**BIDDING, level="2"), 0)[1]
 
 
 @pytest.mark.parametrize("rules", ["app", "common", "chaodipi"])
