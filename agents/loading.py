@@ -11,6 +11,8 @@ from typing import TypeAlias
 
 from ..errors import InputError, quoted, unknown
 from .base import Agent, MoveAgent, RandomAgent
+from .checkpoints.file import load_checkpoint
+from .checkpoints.onnx_agent import onnx_agent
 from .checkpoints.playing import checkpoint_agent
 from .difficulty import LEVELS, at_skill, skill_of
 from .heuristic import HeuristicAgent
@@ -82,11 +84,7 @@ def _load_policy(name: str, kind: str, source: str) -> PolicyAgent:
     path = checkpoint_path(source)
     if path.suffix.lower() == ".py":
         raise InputError(f'{path} is a program; write "cmd:python {path}", or py:{path}:NAME for a function in it')
-    if kind == "onnx":
-        from .checkpoints.onnx_file import onnx_agent  # ONNX Runtime is slow to import
-
-        return onnx_agent(name, path)
-    return checkpoint_agent(name, path)
+    return onnx_agent(name, path) if kind == "onnx" else checkpoint_agent(name, load_checkpoint(path))
 
 
 def _worlds(text: str) -> int:

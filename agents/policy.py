@@ -13,8 +13,7 @@ from ..env.rules import Rules
 from ..env.sights import has_choice, take
 from ..env.terms import ACTIONS, DONE
 from .base import ActionAgent, MoveAgent
-from .evaluators.base import Evaluator, action_scores
-from .evaluators.compiled import softmax
+from .evaluators.base import Evaluator, action_scores, softmax
 from .manners import must_pass
 from .search.appraisal import Candidate, appraised, in_order
 from .search.candidates import likeliest_moves

@@ -7,7 +7,7 @@ import argparse
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
-from shuangsheng.agents.checkpoints.tensors import restored
+from shuangsheng.agents.checkpoints.playing import evaluator_of
 from shuangsheng.agents.difficulty import LEVELS, at_skill
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.policy import PolicyAgent
@@ -22,10 +22,10 @@ def main() -> None:
     parser.add_argument("--rules", default="app")
     args = parser.parse_args()
     policy, heuristic = load_agent(args.agent), load_agent("heuristic")
-    network = restored(load_checkpoint(checkpoint_path(args.agent)).policy)
+    int8 = evaluator_of(rounded(load_checkpoint(checkpoint_path(args.agent)).policy), "int8")
     skills = sorted({*range(0, 101, 20), *LEVELS.values()})
     pairings = {f"skill {skill} against heuristic": (at_skill(policy, skill), heuristic) for skill in skills}
-    pairings["int8 against float"] = PolicyAgent("int8", policy.version, rounded(network).evaluator()), policy
+    pairings["int8 against float"] = PolicyAgent("int8", policy.version, int8), policy
     for title, (first, second) in pairings.items():
         result = duel(first, second, args.rules, args.deals, 0)
         print(f"{title:27} wins {result.win_rate:.1%} ± {result.win_rate_ci:.1%} of {result.deals} deals", flush=True)

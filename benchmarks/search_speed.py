@@ -41,11 +41,11 @@ def main() -> None:
     for size in (16, 64, 256):
         inputs = model.encoding.observe(joined([sight_of(view) for view in middle[:size]]))
         players = {
-            f"compiled, {size} positions": passes(model.evaluator(), *inputs),
+            f"ONNX Runtime, {size} positions": passes(model.evaluator(), *inputs),
             "torch": passes(TorchEvaluator(model), *inputs),
         }
-        compiled, peer = race(players, args.seconds, 20).values()
-        print(f"compiled takes {peer / compiled:.2f} of torch's time")
+        graph, peer = race(players, args.seconds, 20).values()
+        print(f"ONNX Runtime takes {peer / graph:.2f} of torch's time")
     agent, times = load_agent(args.agent), []
     agent.choose(middle[0])
     for view in views:

@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     no_pte = "lowering failed" if has_code else "add --network py:FILE:CLASS"
     causes = {"policy.pte": no_pte if executorch_file.is_installed() else executorch_file.INSTALL}
     for name in ("policy.onnx", "policy.pt", "policy.pte"):
-        lacking = f"not written: {causes.get(name, 'tracing failed')}"
+        lacking = f"not written: {causes.get(name, 'TorchScript could not make it')}"
         print(f"  {name:14}", f"the same action as PyTorch in {checks[name]:.2%}" if name in checks else lacking)
     if args.int8:
         print(f"  {'int8 weights':14} the same action as float weights in {checks['int8_against_float']:.2%}")

@@ -7,19 +7,27 @@ import hashlib
 import json
 import math
 import os
+import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import onnx
+import torch
 from torch import nn
 
 from .. import __version__
-from ..agents.checkpoints.blobs import under, without
-from ..agents.checkpoints.file import ONNX, OWN, TORCHSCRIPT, Checkpoint, Stored, load_checkpoint
+from ..agents.checkpoints.file import Checkpoint, load_checkpoint
+from ..agents.checkpoints.playing import evaluator_of
+from ..agents.checkpoints.stored import OWN, TORCHSCRIPT, Stored, under
 from ..agents.checkpoints.tensors import as_tensors, restored
 from ..agents.difficulty import LEVELS
-from ..agents.evaluators.base import MASKED, PLACES, SCORES, Evaluator
+from ..agents.evaluators.base import MASKED, PLACES, SCORES
 from ..agents.evaluators.onnx_graph import OnnxEvaluator
+from ..agents.evaluators.torch_model import TorchEvaluator
 from ..agents.naming import checkpoint_path, parse_name
+from ..agents.networks.checks import agreement, same_outputs
+from ..agents.networks.graphs import IR_VERSION, OPSET
 from ..agents.networks.model import Model, Policy
 from ..agents.outside.android import WEIGHTS
 from ..agents.policy import PolicyAgent
@@ -27,9 +35,9 @@ from ..env.observation import encoding
 from ..env.rules import OPTIONS, PRESETS, drawn_rules, in_short
 from ..env.terms import ACTIONS, SLOTS
 from ..errors import InputError, quoted
-from . import executorch_file, folder, graphs
-from .checks import agreement, checked_agreement
+from . import executorch_file, folder, torchscript_file
 from .golden import golden_vectors
+from .onnx_file import onnx_bytes
 from .positions import choices_among, sample_sights
 from .weights import rounded, weights_asset
 
@@ -70,8 +78,6 @@ def export_policy(
     """
     checkpoint, out = _checkpoint(os.fspath(agent_name).strip()), Path(out).expanduser()
     about, is_own = about_policy(checkpoint, int8), checkpoint.policy.model == OWN
-    if int8 and is_own:
-        raise InputError("--int8 is only for our own networks; leave it out")
     if network is not None and not is_own:
         raise InputError("--network is only for a network of your own; leave it out")
     if network is not None and not executorch_file.is_installed():
@@ -80,7 +86,7 @@ def export_policy(
     files |= {"android/LICENSE": LICENSE.read_bytes(), "android/POLICY.md": policy_page(checkpoint).encode()}
     folder.check_free(out, [*files, WEIGHTS_FILE, GOLDEN_FILE, "policy.onnx", "policy.pt", folder.MANIFEST], force)
     made, checks = _made_and_checked(checkpoint, about, int8, _model(checkpoint.policy, network))
-    files |= {name: content for name, content in made.items() if content}
+    files |= made
     manifest = _manifest(checkpoint, about, checks, files)
     files[folder.MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
     folder.install(out, files, force)
@@ -122,7 +128,7 @@ def _model(policy: Stored, network: nn.Module | None) -> Model | None:
         return None if policy.model == OWN else restored(policy)
     try:
         model = Policy(copy.deepcopy(network).cpu())
-        model.load_state_dict(as_tensors(without(ONNX, without(TORCHSCRIPT, policy.weights))))
+        model.load_state_dict(as_tensors(policy.weights))
     except Exception:  # it runs the user's code
         cure = f"give the {policy.settings['class']} that was trained, with the same arguments"
         raise InputError(f"the saved weights do not fit this {type(network).__name__}; {cure}") from None
@@ -130,35 +136,37 @@ def _model(policy: Stored, network: nn.Module | None) -> Model | None:
 
 
 def _made_and_checked(
-    checkpoint: Checkpoint, about: dict[str, Any], int8: bool, model: Model | None
+    checkpoint: Checkpoint, about: dict[str, Any], int8: bool, module: Model | None
 ) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """The files that hold the network, and how often each takes the policy's action. `module` needs the code."""
     policy, reads = checkpoint.policy, encoding(checkpoint.policy.observation)
-    files = {WEIGHTS_FILE: weights_asset(checkpoint, int8)}
-    if model is None or policy.model == OWN:
-        files |= {
-            "policy.onnx": graphs.with_metadata(policy.graph(ONNX), about),
-            "policy.pt": policy.graph(TORCHSCRIPT),
-        }
-        trained: Evaluator = OnnxEvaluator(files["policy.onnx"], "policy.onnx", reads)
-    else:
-        files |= {"policy.onnx": graphs.onnx_bytes(model, about, int8), "policy.pt": graphs.torchscript_bytes(model)}
-        trained = model.evaluator()
-    shipped = rounded(model).evaluator() if model and int8 else trained
+    files = {WEIGHTS_FILE: weights_asset(checkpoint, int8), "policy.onnx": onnx_bytes(policy, about, int8)}
+    shipped = evaluator_of(rounded(policy) if int8 else policy, "the policy")
     player = PolicyAgent("policy", checkpoint.checksum, shipped)
     sights = sample_sights(player, [*checkpoint.rules, *PRESETS.values(), *drawn_rules(12)], 40, seed=0)
     files[GOLDEN_FILE] = golden_vectors(player, sights, files[WEIGHTS_FILE])
     inputs = reads.observe(choices_among(sights, CHECKED_POSITIONS))
-    as_trained, as_shipped = trained("logits", *inputs), shipped("logits", *inputs)
-    # A user's graphs were checked in training, where the code was at hand.
-    checks = {"positions": len(as_trained)} | policy.settings.get("checks", {})
-    if policy.model != OWN:
-        as_onnx = OnnxEvaluator(files["policy.onnx"], "policy.onnx", reads)("logits", *inputs)
-        checks["policy.onnx"] = checked_agreement("policy.onnx", as_onnx, as_shipped)
-        if traced := files["policy.pt"]:
-            checks["policy.pt"] = checked_agreement("policy.pt", graphs.run_torchscript(traced, *inputs), as_trained)
-    if model and executorch_file.is_installed() and (program := executorch_file.pte_bytes(model)):
+    as_trained = (TorchEvaluator(module) if module else evaluator_of(policy, "the policy"))("logits", *inputs)
+    as_shipped = shipped("logits", *inputs) if int8 else as_trained
+    checks = policy.settings.get("checks", {}) | {"positions": len(as_trained)}
+
+    def check(name: str, logits: np.ndarray, expected: np.ndarray = as_trained) -> None:
+        if not same_outputs(logits, expected):
+            cure = "upgrade torch, onnxscript and onnxruntime, and export again"
+            raise InputError(f"{name} does not give the policy's logits, so nothing was written; {cure}")
+        checks[name] = agreement(logits, expected)
+
+    check("policy.onnx", OnnxEvaluator(files["policy.onnx"], "policy.onnx", reads)("logits", *inputs), as_shipped)
+    if traced := policy.graphs.get(TORCHSCRIPT):  # checked in training, and never run from a checkpoint
+        files["policy.pt"] = traced
+    elif not torchscript_file.is_available():
+        warnings.warn(torchscript_file.MISSING, stacklevel=1)
+    elif module and (traced := torchscript_file.torchscript_bytes(module)):
+        files["policy.pt"] = traced
+        check("policy.pt", torchscript_file.run_torchscript(traced, *inputs))
+    if module and executorch_file.is_installed() and (program := executorch_file.pte_bytes(module)):
         files["policy.pte"] = program
-        checks["policy.pte"] = checked_agreement("policy.pte", executorch_file.run_pte(program, *inputs), as_trained)
+        check("policy.pte", executorch_file.run_pte(program, *inputs))
     if int8:
         checks["int8_against_float"] = agreement(as_shipped, as_trained)
     return files, checks
@@ -189,7 +197,12 @@ def _manifest(
         "package": __version__,
         "training": {name: checkpoint.info[name] for name in ("steps", "seconds") if name in checkpoint.info},
         "parameters": sum(math.prod(each.shape) for each in under("network.", network.weights).values()),
-        "made_with": graphs.VERSIONS,
+        "made_with": {
+            "torch": str(torch.__version__),
+            "onnx": onnx.__version__,
+            "opset": OPSET,
+            "ir_version": IR_VERSION,
+        },
         "inputs": {
             "observation": {"type": "uint8", "shape": ["batch", layout.size]},
             "action_mask": {"type": "int8", "shape": ["batch", ACTIONS]},

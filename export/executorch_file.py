@@ -7,8 +7,9 @@ import importlib.util
 import numpy as np
 import torch
 
+from ..agents.networks.graphs import AllHeads, quietly
 from ..agents.networks.model import Model
-from .graphs import AllHeads, quietly, skipped
+from .torchscript_file import skipped
 
 INSTALL = 'install ExecuTorch, with pip install -e ".[executorch]"'
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from ..agents.networks.checks import TOLERANCE, logit_scale
 from ..agents.policy import PolicyAgent
 from ..env.names import Slots
 from ..env.sights import finished_moves, has_choice, take
 from ..env.terms import PLAY
 from ..env.views.writer import view_of
-from .checks import TOLERANCE, logit_scale
 from .weights import asset_checksum
 
 FORMAT_VERSION = 1

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import struct
 import zlib
 
@@ -10,9 +9,9 @@ import numpy as np
 import torch
 from torch import nn
 
-from ..agents.checkpoints.file import OWN, Checkpoint
+from ..agents.checkpoints.file import Checkpoint
+from ..agents.checkpoints.stored import OWN, Blob, Stored
 from ..agents.checkpoints.tensors import restored
-from ..agents.networks.model import Model
 from ..agents.networks.named import CRITICS
 from ..env.observation import GROUPS, encoding
 
@@ -32,13 +31,17 @@ def quantized(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.round(weight / scales).astype(np.int8), scales
 
 
-def rounded(network: Model) -> Model:
-    """A copy with the very weights that the int8 files hold."""
-    network = copy.deepcopy(network)
-    for layer in linear_layers(network):
-        steps, scales = quantized(layer.weight.detach().numpy())
-        layer.weight.data = torch.from_numpy(steps * scales)
-    return network
+def is_matrix(name: str, tensor: Blob) -> bool:
+    """Whether int8 rounds this tensor: the weight of a linear layer or an embedding."""
+    return name.endswith("weight") and len(tensor.shape) == 2 and tensor.dtype == "float32"
+
+
+def rounded(model: Stored) -> Stored:
+    """The model with the very weights that the int8 files hold."""
+    matrices = {name: each.array for name, each in model.weights.items() if is_matrix(name, each)}
+    return model._replace(
+        weights=model.weights | {name: Blob.of(np.multiply(*quantized(each))) for name, each in matrices.items()}
+    )
 
 
 def weights_asset(checkpoint: Checkpoint, int8: bool) -> bytes:

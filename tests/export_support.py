@@ -25,7 +25,7 @@ from shuangsheng.errors import InputError
 from shuangsheng.export import export_policy
 from shuangsheng.export.bundle import WEIGHTS_FILE
 from shuangsheng.export.positions import sample_sights
-from shuangsheng.training.own.network import Packer
+from shuangsheng.training.own.network import packed
 
 
 def made_once(name, make):
@@ -103,8 +103,8 @@ def own_checkpoint(heads, critic):
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(0)
             own = Policy(EveryGroup(heads))
-        own.critic, trained = models()[1], ["belief", "outcome"] * heads + ["critic"] * critic
-        save_checkpoint(Checkpoint(*Packer(own)(own, b""), trained, (Rules(),)), path)
+        trained = ["belief", "outcome"] * heads + ["critic"] * critic
+        save_checkpoint(Checkpoint(packed(own), packed(models()[1]), trained, (Rules(),)), path)
 
     return made_once(f"own-{heads}-{critic}.safetensors", save)
 

@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 
 from torch import nn
 
-from ..agents.checkpoints.blobs import Blobs, without
-from ..agents.checkpoints.file import ONNX, TORCHSCRIPT, Stored
+from ..agents.checkpoints.stored import Blobs, Stored, without
 from ..agents.checkpoints.tensors import as_tensors, restored
 from ..agents.networks.model import Critic, Model, Policy
 from ..agents.networks.named import CRITICS, NETWORKS, name_of
@@ -24,7 +23,6 @@ from .own.network import CONTRACTS, try_out
 from .runs.plan import Plan
 
 Kind = TypeVar("Kind", bound=Model)
-GRAPHS = (ONNX, TORCHSCRIPT)
 OURS: dict[str, Mapping[str, Any]] = {"network": NETWORKS, "critic": CRITICS, "algorithm": ALGORITHMS}
 
 
@@ -102,7 +100,7 @@ def load(module: nn.Module, weights: Blobs, setting: str) -> None:
     critics = tuple(f"{name}." for name, each in module.named_modules() if name and isinstance(each, Critic))
     tensors = {name: each for name, each in module.state_dict().items() if name.startswith(critics)}
     try:
-        module.load_state_dict(tensors | as_tensors({n: each for n, each in weights.items() if not n.endswith(GRAPHS)}))
+        module.load_state_dict(tensors | as_tensors(weights))
     except RuntimeError as error:
         reason = " ".join(str(error).splitlines()[1:2]).strip()[:200]
         raise InputError(

@@ -19,6 +19,7 @@ from ..env.terms import MAX_DECISIONS
 from ..errors import InputError, quoted
 from .algorithms.base import Algorithm, sample
 from .config import SHARES, Config
+from .memory import check_memory
 from .rewards import Rewards
 from .rollout import Rollout
 from .standings import next_setups
@@ -59,6 +60,7 @@ class Collector:
         self._states = {name: state_encoding(groups) for name, groups in algorithm.state_groups().items()}
         sizes = {name: each.size for name, each in self._states.items()}
         self._rollout = Rollout.empty(self._length, config.tables, self._encoding.size, sizes)
+        check_memory(self._rollout, algorithm.ranks.here)
         self._rows = np.arange(config.tables, dtype=np.int64)
         self._seats = seating(config, algorithm.greedy_share)
         self.opponents = self._drawn_opponents(config.tables, rng)  # by table, for the present deal

@@ -10,8 +10,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ..agents.networks.layers import times
-
 MOMENTUM, VARIANCE_DECAY, STATISTICS_DECAY = 0.9, 0.99, 0.99
 BASIS_EVERY = 20  # steps
 LONGEST_ROTATED = 512  # a side's cost grows with its cube
@@ -54,21 +52,21 @@ def _step(weight: Tensor, gradient: Tensor, state: dict[str, Tensor], lr: float)
     if (right := state.get("right_basis")) is not None:
         _track(state, "right", gradient.T, step)
     if left is not None:
-        gradient, mean = times(left.T, gradient), times(left.T, mean)
+        gradient, mean = left.T @ gradient, left.T @ mean
     if right is not None:
-        gradient, mean = times(gradient, right), times(mean, right)
+        gradient, mean = gradient @ right, mean @ right
     direction = mean / state["variance"].lerp_(gradient.square(), 1 - VARIANCE_DECAY).sqrt().add_(1e-8)
-    direction = direction if left is None else times(left, direction)
-    direction = direction if right is None else times(direction, right.T)
+    direction = direction if left is None else left @ direction
+    direction = direction if right is None else direction @ right.T
     weight.sub_(direction, alpha=lr * (1 - VARIANCE_DECAY**step) ** 0.5 / (1 - MOMENTUM**step))
 
 
 def _track(state: dict[str, Tensor], side: str, rows: Tensor, step: int) -> None:
     """Update one side's statistics, and now and then their eigenvectors by one round of power iteration."""
-    statistics = state[f"{side}_statistics"].mul_(STATISTICS_DECAY).add_(times(rows, rows.T))
+    statistics = state[f"{side}_statistics"].addmm_(rows, rows.T, beta=STATISTICS_DECAY)
     if step == 1 or step % BASIS_EVERY == 0:
         basis = state[f"{side}_basis"]
-        pulled = times(statistics, basis)
+        pulled = statistics @ basis
         order = (basis * pulled).sum(dim=0).argsort(descending=True, stable=True)
         state["variance"].copy_(state["variance"].index_select(int(side == "right"), order))
         # The small share of the old basis keeps directions that no gradient has touched.

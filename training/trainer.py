@@ -6,13 +6,12 @@ import copy
 import time
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 import torch
 
 from ..agents.base import MoveAgent
-from ..agents.checkpoints.playing import agent_from
+from ..agents.checkpoints.playing import checkpoint_agent
 from ..agents.loading import agent_of, seated
 from ..agents.naming import RULE_BOTS
 from ..agents.networks.model import Policy
@@ -27,11 +26,10 @@ from .config import Config
 from .devices import computing_on, device_named
 from .idle import idle_settings, refuse_idle
 from .learnable import refuse_unlearnable
-from .memory import check_memory
 from .optimizers import optimizer_named
 from .own.attributes import Attributes, unpack
 from .own.fingerprints import code_version
-from .own.network import Packer
+from .own.network import packed
 from .ranks import Ranks
 from .revival import reviving
 from .rollout import Rollout
@@ -72,13 +70,13 @@ class Trainer:
             self._tutor = algorithm._tutor = Tutor(config, plan.folder, device)
         self.saved, self.trained = saved_policy(algorithm), builder.trained  # see `Checkpoint.trained`
         self.trained &= {"critic", *(self.saved.heads if self.saved is algorithm.policy else ())}
-        check_memory(config, algorithm, ranks.here)
         steps_done = plan.resumed.info["steps"] if plan.resumed else 0
         refuse_idle(idle_settings(config, algorithm, steps_done), plan.in_file, plan.flags)
         if not plan.resumed or {"rules", "match_share"} & {*plan.in_file, *plan.flags}:
             refuse_unlearnable(config, self.saved.encoding.groups)
         self.idle = {name for each in idle_settings(config, algorithm) for name in each.settings}
-        self.stored = Packer(self.saved)
+        for model in self.saved, self.saved.critic:
+            packed(model)  # what cannot be exported is refused now, and the average starts with the graphs
         weights = [weight for weight in algorithm.to(device).parameters() if weight.requires_grad]
         algorithm.optimizer, algorithm.ranks = optimizer_named(config.optimizer, weights, config.learning_rate), ranks
         # A running average of the policy plays better than the policy, whose last steps are mostly noise.
@@ -89,7 +87,7 @@ class Trainer:
         shares = config.opponent_share or config.partner_share
         self.fixed = [seated(each, stack) for each in plan.given("opponent") if shares]
         self.strangers = [seated(name, stack) for name in config.strangers if config.stranger_share]
-        self.start = plan.start and agent_from(plan.start, START, Path(config.init))
+        self.start = plan.start and checkpoint_agent(START, plan.start)
         if config.eval_opponent == START and not self.start:
             raise InputError(f'eval_opponent is "{START}", but the run starts from no policy; add --init')
         given = self.start if config.eval_opponent == START else plan.given("eval_opponent")

@@ -8,19 +8,51 @@ from typing import Any
 import numpy as np
 
 from ...env.sights import fields_of
-from .blobs import Blob, Blobs, prefixed, under, without
+from ..evaluators.onnx_graph import WHOLE
+from ..graph_cache import cached_graphs
+from .stored import TORCHSCRIPT, Blob, Blobs, Stored, digest, prefixed, under, without
 
 Header = dict[str, Any]
 
 
 def migrated(header: Header, tensors: Blobs) -> tuple[Header, Blobs]:
+    if header["format"] > 3:
+        return header, tensors
+    header["checksum"] = digest(without("graph.torchscript", under("policy.", tensors)))[:12]
     if header["format"] == 1:
         header |= {"model": "suits", "settings": header["shape"]}
         if "state" in header["info"]:
             tensors = _named_state(header, tensors)
     if header["format"] <= 2:
         tensors = _with_a_critic_of_its_own(header, tensors)
-    return header, tensors
+    return header, _as_named_models(header, tensors)
+
+
+def graphs_of(stored: Stored) -> dict[str, bytes]:
+    """Up to format 3 a built-in network was stored with no graphs. The first use of such a file exports them."""
+
+    def export() -> dict[str, bytes]:
+        from .tensors import restored  # imports torch
+
+        return restored(stored).graphs()
+
+    return stored.graphs or cached_graphs(stored.model, stored.settings, stored.weights, export)
+
+
+def _as_named_models(header: Header, tensors: Blobs) -> Blobs:
+    """Up to format 3 the critic's tensors lay within the policy's, and a user's graphs among the weights."""
+    found = {
+        "policy": (header, without("critic.", under("policy.", tensors))),
+        "critic": (header["critic"], under("policy.critic.", tensors)),
+    }
+    header["models"], tensors = {}, without("policy.", tensors)
+    for name, (about, weights) in found.items():
+        if about:
+            header["models"][name] = {key: about[key] for key in ("model", "observation", "heads", "settings")}
+            graphs = {WHOLE if key == "onnx" else TORCHSCRIPT: each for key, each in under("graph.", weights).items()}
+            tensors |= prefixed(f"models.{name}.weights.", without("graph.", weights))
+            tensors |= prefixed(f"models.{name}.graphs.", graphs)
+    return tensors
 
 
 def _record(*runs: tuple[str, Any]) -> np.dtype:

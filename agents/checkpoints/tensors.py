@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import safetensors.torch
 import torch
@@ -13,9 +12,10 @@ from torch import Tensor
 from ...errors import InputError, NewerFormat, quoted
 from ...files import write_whole
 from ..networks.model import Critic, Model, Policy, tensor_bytes
-from ..networks.named import CRITICS, NETWORKS, name_of
-from .blobs import Blob, Blobs, without
-from .file import CRITIC, MAX_BYTES, OWN, Checkpoint, Stored
+from ..networks.named import CRITICS, NETWORKS
+from ..threads import one_torch_thread
+from .file import MAX_BYTES, Checkpoint
+from .stored import OWN, Blob, Blobs, Stored
 
 
 def as_blobs(tensors: Mapping[str, Tensor]) -> Blobs:
@@ -33,20 +33,22 @@ def as_tensors(blobs: Blobs) -> dict[str, Tensor]:
 
 
 def stored(model: Model) -> Stored:
-    """With no graphs, which a user's network also needs."""
-    network: Any = model.network
-    name, weights = name_of(type(network)), as_blobs(without(CRITIC, model.state_dict()))
-    settings = network.settings if name else {"class": type(network).__name__}
-    return Stored(name or OWN, model.encoding.name, list(model.heads), settings, weights)
+    """A model's present weights, with graphs that give what it gives. The model must be on the CPU."""
+    settings = getattr(model.network, "settings", {}) if model.name else {"class": type(model.network).__name__}
+    weights, graphs = as_blobs(model.own_weights()), model.checked_graphs()
+    return Stored(model.name or OWN, model.encoding.name, list(model.heads), settings, weights, graphs)
 
 
 def restored(stored: Stored) -> Model:
-    """One of our own models."""
+    """The torch module of a built-in model."""
     if (kind := (NETWORKS | CRITICS).get(stored.model)) is None:
         raise NewerFormat(f"the checkpoint's model {quoted(stored.model)}")
-    with torch.random.fork_rng(devices=[]):
-        model = (Policy if stored.model in NETWORKS else Critic)(kind(**stored.settings))
-        model.load_state_dict(as_tensors(stored.weights))
+    try:
+        with torch.random.fork_rng(devices=[]), one_torch_thread():
+            model = (Policy if stored.model in NETWORKS else Critic)(kind(**stored.settings))
+            model.load_state_dict(as_tensors(stored.weights))
+    except (TypeError, RuntimeError):
+        raise InputError(f"the checkpoint's weights do not fit its {stored.model} network; use another") from None
     return model
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ MASKED = -1e9  # the logit of an action that a network rules out; finite, so tha
 # Of an outcome, in steps of 40 points under any rules. The two ends take in all beyond them.
 SCORES = np.array([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])
 PLACES = 4  # of an unseen card: with seats 1 to 3, or in the kitty, which takes in the cards not yet drawn
+SHOWN_TRUST = 0.99  # of a belief in a shown card, which a dealer may have buried
 SHAPES = {"logits": (ACTIONS,), "belief": (PLACES, SLOTS), "outcome": SCORES.shape, "value": (1,)}  # by head
 
 
@@ -49,9 +50,9 @@ class Evaluator:
         return np.nan_to_num(self("outcome", *self.encoding.observe(deals["now"])))
 
 
-def in_chunks(size: int, run: Callable[..., Sequence[np.ndarray]], *inputs: np.ndarray) -> list[np.ndarray]:
-    results = [run(*(each[start : start + size] for each in inputs)) for start in range(0, len(inputs[0]) or 1, size)]
-    return [np.concatenate(parts) for parts in zip(*results, strict=True)]
+def softmax(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 def considered(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:

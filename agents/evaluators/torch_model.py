@@ -1,22 +1,19 @@
-"""Runs a torch model, on whichever device it is."""
+"""Runs a torch model: on a GPU, and wherever a graph is checked against its module."""
 
 from __future__ import annotations
 
 import math
-import multiprocessing
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import ExitStack
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import torch
 
-from ..threads import one_torch_thread
 from .base import SHAPES, Evaluator
 
 CHUNK, DEVICE_CHUNK = 2048, 16384  # positions at a time, which bounds the memory
-
 # On MPS, a queued copy may read a tensor that has been freed by then (pytorch/pytorch#139550).
 QUEUES_COPIES = {"cuda"}
 
@@ -26,20 +23,16 @@ def to_device(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
     return tensor.to(device, non_blocking=device.type in QUEUES_COPIES)
 
 
-def safe_after_fork() -> AbstractContextManager[None]:
-    return one_torch_thread() if multiprocessing.parent_process() else nullcontext()
-
-
 class TorchEvaluator(Evaluator):
+    """Of a `networks.model.Model`, whose later weights it follows."""
+
     def __init__(self, model: Any) -> None:
-        """Of a `networks.model.Model`, whose later weights it follows."""
         self.model, self.encoding, self.heads = model, model.encoding, model.heads
 
     def run(self, heads: Sequence[str], *inputs: np.ndarray) -> list[np.ndarray]:
-        device = next(self.model.parameters()).device
-
+        device = self.model.device
         chunk, tensors = CHUNK if device.type == "cpu" else DEVICE_CHUNK, [torch.from_numpy(each) for each in inputs]
-        with torch.no_grad(), safe_after_fork(), ExitStack() as stack:
+        with torch.no_grad(), ExitStack() as stack:
             if self.model.training:
                 stack.callback(self.model.eval().train)
             answers = [

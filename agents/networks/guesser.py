@@ -1,4 +1,4 @@
-"""A second look at the `recall` network's belief, card by card. `compiled.py` and `Guesser.java` compute the same.
+"""A second look at the `recall` network's belief, card by card. `Guesser.java` computes the same.
 
 The first look shares its layers with the policy, and so must be cheap. This one runs once for a whole search.
 """
@@ -10,9 +10,9 @@ import torch
 from torch import Tensor, nn
 
 from ...env.terms import SLOTS, SUITS, TRUMPS
-from ..evaluators import recall_inputs as inputs
 from ..evaluators.base import PLACES
-from ..evaluators.recall_inputs import RUN
+from . import inputs
+from .inputs import RUN
 from .layers import Layer
 
 
@@ -24,7 +24,7 @@ class Guesser(nn.Module):
     def __init__(self, width: int, depth: int, suit_width: int, card_width: int, observation: int) -> None:
         """The sizes are its network's."""
         super().__init__()
-        reads = inputs.policy_inputs(observation)
+        reads, _ = inputs.policy_inputs(observation)
         trunk_width, width, card_width = width, width // 2, card_width // 2
         self.suit = Layer(reads.suit.scales, width, 1.4, relu=True, units=[suit_width])
         self.table = Layer(reads.table.scales, width, 0.5, units=[trunk_width])
@@ -50,7 +50,7 @@ class Guesser(nn.Module):
             first.softmax(dim=1).transpose(1, 2),
             self.slot_points.index_select(0, level)[:, :, None],
         ]
-        hidden = self.card(torch.cat(cards, dim=2).flatten(0, 1)).unflatten(0, (-1, SLOTS))
+        hidden = self.card(torch.cat(cards, dim=2).flatten(0, 1).to(table.dtype)).unflatten(0, (-1, SLOTS))
         hidden = hidden + context.gather(1, suit[:, :, None].expand(-1, -1, self.card.out_features))
-        hidden = (hidden + (self.slot.weight.T + self.slot.bias)).relu_()
+        hidden = (hidden + (self.slot.weight.T + self.slot.bias).to(table.dtype)).relu_()
         return self.places(self.deeper(hidden.flatten(0, 1))).unflatten(0, (-1, SLOTS)).transpose(1, 2)

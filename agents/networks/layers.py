@@ -1,66 +1,42 @@
-"""The parts that our networks share. Their layers learn through `products.py` where that is faster than torch."""
+"""The parts that the built-in networks share."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
+from llvmlite import binding
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ...env.names import whole_number
-from ...env.observation import Encoding
-from ...env.terms import SUITS
-from ..evaluators.products import product
-from ..evaluators.recall_inputs import POOLS
-from ..evaluators.tiles import FEATURES
+from ...env.terms import ACTIONS, SUITS, TRUMPS
+from ..evaluators.base import MASKED
+from .inputs import POOLS, Rows
 
-MOST_THREADS = 2  # with more, torch's own threads win
-HAS_AMX = FEATURES.get("amx-bf16", False)  # without it, bfloat16 may be three times slower than float32
-NARROWEST_FOR_AMX = 192  # units in the trunk
-
-
-def compiled_is_faster(matrix: Tensor) -> bool:
-    return matrix.is_cpu and matrix.dtype == torch.float32 and torch.get_num_threads() <= MOST_THREADS
-
-
-def times(left: Tensor, right: Tensor) -> Tensor:
-    """`left @ right`, for matrices that need no gradient."""
-    if not compiled_is_faster(left):
-        return left @ right
-    return torch.from_numpy(product(left.detach().numpy(), right.detach().contiguous().numpy()))
-
-
-class _Compiled(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, values: Tensor, weight: Tensor, bias: Tensor, relu: bool) -> Tensor:
-        left, right, addend = (each.detach().numpy() for each in (values, weight.T.contiguous(), bias))
-        result = torch.from_numpy(product(left, right, addend, relu))
-        context.save_for_backward(values, weight, result if relu else None)
-        return result
-
-    @staticmethod
-    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, Tensor, Tensor, None]:
-        (values, weight, result), gradient = context.saved_tensors, gradients[0].contiguous()
-        if result is not None:
-            gradient = torch.ops.aten.threshold_backward(gradient, result, 0)
-        onward = times(gradient, weight) if context.needs_input_grad[0] else None
-        # The factor with more zeros goes on the left.
-        square = result is not None and len(weight) == weight.shape[1]
-        return onward, times(gradient.T, values) if square else times(values.T, gradient).T, gradient.sum(dim=0), None
+# With these instructions bfloat16 is twice as fast as float32. Without them it may be three times slower.
+HAS_BFLOAT16 = binding.get_host_cpu_features().get("avx512bf16", False)
+FEWEST_WEIGHTS_FOR_ONEDNN = 8192  # for a smaller layer, the conversions cost more than oneDNN gains
+PADDED_ROWS = 512  # oneDNN compiles a product anew for each shape, so varying row counts are rounded up to this
 
 
 class Layer(nn.Linear):
-    """With `scales` it reads unscaled inputs, since scaling its weights costs less than scaling each input."""
+    """A linear layer, perhaps with a ReLU, that computes in the type of its input.
+
+    Args:
+        inputs: The number of inputs, or a scale for each. Scaling the weights costs less than scaling the inputs.
+        outputs: The number of units.
+        gain: The size of the first weights.
+        relu: Whether a ReLU follows.
+        units: The sizes of further, unscaled blocks of inputs, which come from other layers.
+    """
 
     scales: Tensor | None
 
     def __init__(
         self, inputs: int | np.ndarray, outputs: int, gain: float, relu: bool = False, units: Sequence[int] = ()
     ) -> None:
-        """`inputs` is their number, or their scales. After them it reads the `units` of some other layers."""
         self.blocks = [inputs if isinstance(inputs, int) else len(inputs), *units]  # each can grow by itself
         super().__init__(sum(self.blocks), outputs)
         nn.init.normal_(self.weight, std=gain * self.in_features**-0.5)
@@ -71,19 +47,39 @@ class Layer(nn.Linear):
 
     def forward(self, values: Tensor) -> Tensor:
         weight = self.weight if self.scales is None else self.weight * self.scales
-        if self.training and values.dim() == 2 and compiled_is_faster(values):
-            return _Compiled.apply(values, weight, self.bias, self.relu)
-        result = functional.linear(values, weight.to(values.dtype), self.bias.to(values.dtype))
+        is_large = self.training and weight.numel() >= FEWEST_WEIGHTS_FOR_ONEDNN and values.dtype == torch.float32
+        if is_large and values.is_cpu and torch.backends.mkldnn.is_available():
+            result = functional.linear(values.to_mkldnn(), weight, self.bias).to_dense()  # MKL is slow on AMD
+        else:
+            result = functional.linear(values, weight.to(values.dtype), self.bias.to(values.dtype))
         return result.relu_() if self.relu else result
 
 
+class Reader(nn.Module):
+    """Picks one kind of input, such as the suits' rows, out of the observation's bytes."""
+
+    starts: Tensor
+
+    def __init__(self, rows: Rows) -> None:
+        super().__init__()
+        self.spans = rows.spans
+        self.register_buffer("starts", torch.tensor(rows.starts), persistent=False)
+
+    def forward(self, observation: Tensor) -> Tensor:
+        """The rows' bytes, end to end."""
+        return torch.cat([observation[:, span] for span in self.spans], dim=1)
+
+    def by_suit(self, observation: Tensor) -> Tensor:
+        """`[n, 5, rows]`, from rows that have a byte for each suit."""
+        return self(observation).unflatten(1, (-1, SUITS)).transpose(1, 2).contiguous()
+
+
 class Encoder(nn.Module):
-    """Reads each suit, and then the table with the pooled suits."""
+    """Reads each suit, and then the table with the pooled suits. `table` and `suit` are inputs, as for a `Layer`."""
 
     def __init__(
         self, table: int | np.ndarray, suit: int | np.ndarray, width: int, depth: int, suit_width: int, suit_depth: int
     ) -> None:
-        """`table` and `suit` are their inputs, as a `Layer` takes them."""
         super().__init__()
         self.suit = Layer(suit, suit_width, 1.4, relu=True)
         self.suit_layers = nn.ModuleList(Layer(suit_width, suit_width, 0.7, relu=True) for _ in range(suit_depth))
@@ -91,9 +87,8 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(Layer(width, width, 0.7, relu=True) for _ in range(depth))
 
     def forward(self, table: Tensor, suits: Tensor) -> tuple[Tensor, Tensor]:
-        """Bytes `[n, inputs]` and `[n, 5, inputs]` to the trunk's `[n, width]` and the suits' `[5n, suit_width]`."""
-        on_amx = self.training and table.is_cpu and HAS_AMX and self.entry.out_features >= NARROWEST_FOR_AMX
-        suits = suits.to(torch.bfloat16 if on_amx else torch.float32)  # the layers follow their inputs
+        """From `[n, inputs]` and `[n, 5, inputs]` to the trunk's `[n, width]` and the suits' `[5n, suit_width]`."""
+        suits = suits.to(torch.bfloat16 if self.training and table.is_cpu and HAS_BFLOAT16 else torch.float32)
         encoded = self.suit(suits.flatten(0, 1))
         for layer in self.suit_layers:
             encoded = encoded + layer(encoded)
@@ -104,17 +99,41 @@ class Encoder(nn.Module):
         return trunk, encoded
 
 
-def by_suit(groups: Tensor) -> Tensor:
-    """From rows with a value for each suit to `[n, 5, rows]`."""
-    return groups.unflatten(1, (-1, SUITS)).transpose(1, 2).contiguous()
+def action_logits(
+    observation: Tensor,
+    allowed: Tensor,
+    reader: Reader,
+    context: Tensor,
+    query: Tensor,
+    describe: Callable[[Tensor, Tensor], Tensor],
+) -> Tensor:
+    """Scores the `allowed` actions, which are about a tenth of all, and gives `MASKED` for the others.
 
-
-def joined_groups(observation: Tensor, layout: Encoding, groups: Sequence[str]) -> Tensor:
-    return torch.cat([observation[:, layout.group_slice(group)] for group in groups], dim=1)
+    `describe` is given each action's bytes, of which the first is its suit, and that suit's row of `context`.
+    The action's logit is the product of that description and its position's `query`.
+    """
+    flat = allowed.flatten()
+    # A GPU would have to be waited for to count the allowed actions, and ExecuTorch needs fixed shapes.
+    scores_all = not flat.is_cpu or (torch.compiler.is_exporting() and not torch.onnx.is_in_onnx_export())
+    chosen = torch.arange(len(flat), device=flat.device) if scores_all else flat.nonzero()[:, 0]
+    padded = functional.pad(chosen, (0, -len(chosen) % PADDED_ROWS)) if context.dtype == torch.bfloat16 else chosen
+    rows = padded // ACTIONS
+    places = (padded + rows * (observation.shape[1] - ACTIONS))[:, None] + reader.starts
+    actions = observation.flatten().gather(0, places.flatten()).view_as(places)
+    suits = rows * SUITS + actions[:, 0].long().clamp(max=TRUMPS)
+    described = describe(actions.to(context.dtype), context.index_select(0, suits))
+    scores = (described.float() * query.index_select(0, rows)).sum(dim=1)
+    if scores_all:
+        return scores.view_as(allowed).masked_fill(~allowed, MASKED)
+    return (
+        torch.full_like(flat, MASKED, dtype=torch.float32)
+        .scatter(0, chosen, scores[: chosen.shape[0]])
+        .view_as(allowed)
+    )
 
 
 def checked_sizes(**sizes: int) -> dict[str, int]:
-    """A checkpoint's are not trusted to fit the memory."""
+    """Refuses sizes that would not fit the memory, since they may come from a checkpoint."""
     return {
         name: whole_number(size, name, *((0, 16) if name == "depth" else (4, 2048))) for name, size in sizes.items()
     }

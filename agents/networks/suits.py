@@ -10,14 +10,11 @@ import torch
 from torch import Tensor, nn
 
 from ...env.observation import encoding
-from ...env.terms import ACTIONS, SUITS, TRUMPS
-from ..evaluators.base import MASKED
-from .layers import Encoder, Layer, by_suit, checked_sizes
-from .model import needs_fixed_shapes
+from ...env.terms import SUITS
+from .inputs import rows_of
+from .layers import Encoder, Layer, Reader, action_logits, checked_sizes
 
-layout = encoding(0)
-TABLE, SUIT_BLOCK, ACTION_BLOCK = (layout.group_slice(group) for group in ("table", "suits", "actions"))
-ACTION_SUIT = (layout.offset_of("action_suit") - ACTION_BLOCK.start) // ACTIONS
+GROUPS = {"table_scales": "table", "suit_scales": "suits", "action_scales": "actions"}  # by the buffer that scales each
 
 
 class SuitsNetwork(nn.Module):
@@ -28,8 +25,10 @@ class SuitsNetwork(nn.Module):
     def __init__(self, width: int, depth: int, suit_width: int, card_width: int) -> None:
         super().__init__()
         self.settings = checked_sizes(width=width, depth=depth, suit_width=suit_width, card_width=card_width)
-        for name, group in (("table_scales", "table"), ("suit_scales", "suits"), ("action_scales", "actions")):
-            self.register_buffer(name, torch.tensor(layout.scales(group)), persistent=False)
+        rows = [rows_of(encoding(0), group) for group in GROUPS.values()]
+        self.read_table, self.read_suits, self.read_actions = map(Reader, rows)
+        for name, each in zip(GROUPS, rows, strict=True):
+            self.register_buffer(name, torch.tensor(each.scales), persistent=False)
         self.trunk = Encoder(len(self.table_scales), len(self.suit_scales), width, depth, suit_width, 0)
         self.from_trunk = Layer(width, card_width, 0.5)
         self.from_suit = Layer(suit_width, card_width, 0.5)
@@ -37,36 +36,12 @@ class SuitsNetwork(nn.Module):
         self.scorer = Layer(card_width, card_width // 2, 1.4, relu=True)
         self.query = Layer(width, card_width // 2, 0.01)
 
-    def _context(self, observation: Tensor) -> tuple[Tensor, Tensor]:
-        """What the scorer adds for an action of each suit, and the vector that its result is multiplied by."""
-        suits = by_suit(observation[:, SUIT_BLOCK])
-        trunk, encoded = self.trunk(observation[:, TABLE].float() * self.table_scales, suits.float() * self.suit_scales)
-        return self.from_trunk(trunk)[:, None] + self.from_suit(encoded).unflatten(0, (-1, SUITS)), self.query(trunk)
-
-    def _score(self, actions: Tensor, context: Tensor, query: Tensor) -> Tensor:
-        hidden = (self.from_action(actions.float() * self.action_scales) + context).relu_()
-        return (self.scorer(hidden) * query).sum(dim=-1)
-
     def forward(self, observation: Tensor, action_mask: Tensor) -> Tensor:
-        return (
-            self._all_logits(observation)
-            if needs_fixed_shapes(observation)
-            else self._allowed_logits(observation, action_mask)
-        )
+        table, suits = self.read_table(observation).float(), self.read_suits.by_suit(observation).float()
+        trunk, encoded = self.trunk(table * self.table_scales, suits * self.suit_scales)
+        context = (self.from_trunk(trunk)[:, None] + self.from_suit(encoded).unflatten(0, (-1, SUITS))).flatten(0, 1)
+        allowed = action_mask.int() > 0
+        return action_logits(observation, allowed, self.read_actions, context, self.query(trunk), self._describe)
 
-    def _all_logits(self, observation: Tensor) -> Tensor:
-        context, query = self._context(observation)
-        actions = observation[:, ACTION_BLOCK].unflatten(1, (-1, ACTIONS)).transpose(1, 2).float()
-        suit = actions[:, :, ACTION_SUIT].clamp(max=TRUMPS).long()
-        return self._score(
-            actions, context.gather(1, suit[:, :, None].expand(-1, -1, context.shape[2])), query[:, None]
-        )
-
-    def _allowed_logits(self, observation: Tensor, action_mask: Tensor) -> Tensor:
-        """Several times faster, since it scores the allowed actions alone."""
-        context, query = self._context(observation)
-        rows, columns = action_mask.nonzero(as_tuple=True)
-        actions = observation[:, ACTION_BLOCK].unflatten(1, (-1, ACTIONS))[rows, :, columns]
-        context = context.flatten(0, 1).index_select(0, rows * SUITS + actions[:, ACTION_SUIT])
-        scores = self._score(actions, context, query.index_select(0, rows)).float()
-        return scores.new_full(action_mask.shape, MASKED).index_put((rows, columns), scores)
+    def _describe(self, actions: Tensor, context: Tensor) -> Tensor:
+        return self.scorer((self.from_action(actions * self.action_scales.to(actions.dtype)) + context).relu_())

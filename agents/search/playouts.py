@@ -13,8 +13,7 @@ from ...env.names import Move
 from ...env.sights import bit_rows, joined, take
 from ...env.terms import BID, DRAWN, PLAY, SLOTS
 from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
-from ..evaluators.base import MASKED, Evaluator
-from ..evaluators.belief import SHOWN_TRUST
+from ..evaluators.base import MASKED, SHOWN_TRUST, Evaluator
 from .worth import WORTH, expected, final, may_hook
 
 HORIZONS = (2, 4)  # tricks after which a position is valued, this one included; the values are averaged

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,8 @@ from shuangsheng.agents.base import random_actions
 from shuangsheng.agents.checkpoints import file
 from shuangsheng.agents.checkpoints.file import Checkpoint, load_checkpoint
 from shuangsheng.agents.checkpoints.tensors import restored, save_checkpoint, stored
+from shuangsheng.agents.evaluators.torch_model import TorchEvaluator
+from shuangsheng.agents.graph_cache import cached_graphs
 from shuangsheng.agents.networks import suits
 from shuangsheng.agents.networks.model import Policy
 from shuangsheng.env import BatchEnv, Rules, encode
@@ -37,15 +41,37 @@ def test_a_stored_checkpoint_of_version_1_opens():
     assert checkpoint.rules == (Rules(), Rules.load("common"))
 
 
-def test_scoring_the_allowed_actions_alone_gives_the_same_logits(monkeypatch):
-    network, batch, rng = load_agent(SAMPLE).network, BatchEnv(32, "common", 0), np.random.default_rng(0)
-    step = batch.reset()
+def test_scoring_all_actions_as_a_gpu_does_gives_the_same_logits(monkeypatch):
+    module, batch, rng = restored(load_checkpoint(SAMPLE).policy), BatchEnv(32, "common", 0), np.random.default_rng(0)
+    step, graph = batch.reset(), load_agent(SAMPLE).network
+    monkeypatch.setattr(torch.compiler, "is_exporting", lambda: True)
+    monkeypatch.setattr(torch.Tensor, "nonzero", None)
     for _ in range(60):
-        with monkeypatch.context() as patch:
-            patch.setattr(suits, "needs_fixed_shapes", lambda _: True)
-            dense = network("logits", step.observation, step.action_mask)
-        assert np.allclose(network("logits", step.observation, step.action_mask), dense, atol=1e-5)
+        dense = TorchEvaluator(module)("logits", step.observation, step.action_mask)
+        assert np.allclose(graph("logits", step.observation, step.action_mask), dense, atol=1e-5)
         step = batch.step(random_actions(step.action_mask, rng))
+
+
+def test_the_shipped_policies_and_an_earlier_format_that_was_used_once_play_without_torch():
+    load_agent(SAMPLE)
+    script = (
+        "import sys; sys.modules['torch'] = sys.modules['onnx'] = None; from shuangsheng.arena import duel;"
+        "duel('best', 'best-1', deals=2); duel('best-2', sys.argv[1], deals=2)"
+    )
+    subprocess.run([sys.executable, "-c", script, SAMPLE], check=True)
+
+
+def test_graphs_are_exported_once_and_again_if_their_cache_is_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path)
+    exports = iter([{"all": b"first"}, {"all": b"wider"}, {"all": b"again"}])
+
+    def graph(width):
+        return cached_graphs("recall", {"width": width}, ["weight"], exports.__next__)["all"]
+
+    assert [graph(8), graph(9), graph(8)] == [b"first", b"wider", b"first"]
+    for path in tmp_path.iterdir():
+        path.write_bytes(path.read_bytes().replace(b"first", b"fixst"))
+    assert [graph(9), graph(8), graph(8)] == [b"wider", b"again", b"again"]
 
 
 @pytest.mark.parametrize("kept", [0, 5, 100, -1])

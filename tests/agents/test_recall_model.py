@@ -1,10 +1,11 @@
-"""The `recall` model: its compiled twin, its heads, and what it learns from."""
+"""The `recall` model: its graphs, its heads, and what it learns from."""
 
 import copy
 import io
 import json
 
 import numpy as np
+import onnx
 import pytest
 import torch
 from export_support import exported, models, network, policy, sights
@@ -13,68 +14,43 @@ from training_support import UPDATE, resumes_exactly
 
 from shuangsheng.agents import check_move, load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
-from shuangsheng.agents.evaluators import products
-from shuangsheng.agents.evaluators import recall_inputs as inputs
 from shuangsheng.agents.evaluators.base import MASKED
 from shuangsheng.agents.evaluators.onnx_graph import OnnxEvaluator
-from shuangsheng.agents.evaluators.products import product
 from shuangsheng.agents.evaluators.torch_model import TorchEvaluator
 from shuangsheng.agents.naming import checkpoint_path
-from shuangsheng.agents.networks import layers
+from shuangsheng.agents.networks import inputs, layers
+from shuangsheng.agents.networks.checks import trial_deals
 from shuangsheng.agents.networks.layers import Layer
 from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.env.names import Slots
+from shuangsheng.env.observation import encoding
+from shuangsheng.env.sights import take
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.errors import InputError
-from shuangsheng.export import graphs
 from shuangsheng.training import train
-from shuangsheng.training.own.network import trial_deals
 from shuangsheng.training.ranks import Ranks
 from shuangsheng.training.revival import reviving
 
 
 @pytest.fixture(scope="module")
 def seen():
-    return inputs.policy_inputs(2).encoding.observe(sights()[::17].copy())
+    return encoding(2).observe(sights()[::17].copy())
 
 
-@pytest.mark.parametrize("shape", [(0, 5, 3), (1, 1, 1), (7, 130, 45), (50, 300, 64)])
-def test_the_compiled_product_is_numpys_and_a_row_does_not_depend_on_its_batch(shape):
-    rng, (rows, depth, width) = np.random.default_rng(0), shape
-    left, right, bias = (rng.standard_normal(size, np.float32) for size in ((rows, depth), (depth, width), width))
-    np.testing.assert_allclose(product(left, right, bias, True), np.maximum(0, left @ right + bias), atol=1e-4)
-    assert np.array_equal(product(np.asfortranarray(left), right)[-1:], product(left[-1:], right))
-
-
-@pytest.mark.parametrize("order", "CF")
-@pytest.mark.parametrize("shape", [(1, 2, 64), (2, 64, 64), (300, 83, 120), (5, 258, 192)])
-def test_skipping_zeros_changes_no_result(shape, order, monkeypatch):
-    rng, (rows, depth, width) = np.random.default_rng(0), shape
-    left, right, bias = (rng.standard_normal(size, np.float32) for size in ((rows, depth), (depth, width), width))
-    left = np.where(left > 0.5, left, 0).copy(order)
-    monkeypatch.setattr(products, "SKIPS_ZEROS", False)
-    dense = product(left, right, bias, True)
-    monkeypatch.setattr(products, "SKIPS_ZEROS", True)
-    monkeypatch.delattr(products, "_dense_product")
-    assert np.array_equal(product(left, right, bias, True), dense)
-
-
-@pytest.mark.parametrize("outputs", [5, 9])
-def test_the_compiled_layer_has_torchs_gradients(outputs):
-    layer, values = Layer(np.linspace(0.1, 1, 9), outputs, 1.0, relu=True), torch.randn(20, 9, requires_grad=True)
-    compiled, plain = (
+def test_a_large_layer_has_the_same_gradients_through_onednn():
+    layer, values = Layer(np.linspace(0.1, 1, 100), 90, 1.0, relu=True), torch.randn(20, 100, requires_grad=True)
+    onednn, plain = (
         torch.autograd.grad(layer.train(mode)(values).square().sum(), [values, *layer.parameters()])
         for mode in (True, False)
     )
-    assert all(torch.allclose(*pair, atol=1e-4) for pair in zip(compiled, plain, strict=True))
+    assert all(torch.allclose(*pair, atol=1e-4) for pair in zip(onednn, plain, strict=True))
 
 
-def test_with_amx_a_wide_network_learns_nearly_the_same_in_bfloat16_and_still_answers_in_float32(monkeypatch):
-    monkeypatch.setattr(layers, "NARROWEST_FOR_AMX", 4)
+def test_a_network_learns_nearly_the_same_in_bfloat16_and_still_answers_in_float32(monkeypatch):
     for model in map(copy.deepcopy, models()):
         given, gradients = [torch.from_numpy(each) for each in model.inputs_in(trial_deals())], []
-        for has_amx in (False, True):
-            monkeypatch.setattr(layers, "HAS_AMX", has_amx)
+        for has_bfloat16 in (False, True):
+            monkeypatch.setattr(layers, "HAS_BFLOAT16", has_bfloat16)
             heads = [each(slice(None)) if callable(each) else each for each in model.train().network(*given).values()]
             assert {each.dtype for each in heads} == {torch.float32}
             loss = sum(each.logsumexp(dim=1).mean() for each in heads)
@@ -83,15 +59,22 @@ def test_with_amx_a_wide_network_learns_nearly_the_same_in_bfloat16_and_still_an
         assert 1e-4 < (gradients[1] - gradients[0]).norm() / gradients[0].norm() < 0.1
 
 
-def test_torch_the_compiled_kernels_and_onnx_give_the_same_heads():
+@pytest.mark.parametrize("count", [0, 1, 256, 300])
+def test_torch_and_the_graphs_give_the_same_heads_together_and_one_by_one(count):
     for model in models():
-        given = model.inputs_in(trial_deals())
-        expected = TorchEvaluator(model).run(model.heads, *given)
-        graph = (exported() / "policy.onnx").read_bytes() if given[1:] else graphs.onnx_model(model).SerializeToString()
-        for evaluator in (model.evaluator(), OnnxEvaluator(graph, "", model.encoding)):
-            assert not isinstance(evaluator, TorchEvaluator) and evaluator.heads == model.heads
-            for found, wanted in zip(evaluator.run(model.heads, *given), expected, strict=True):
-                np.testing.assert_allclose(found, wanted, atol=1e-3)
+        given = model.inputs_in(take(trial_deals(), np.arange(count) % 256))
+        expected, graphs = TorchEvaluator(model).run(model.heads, *model.inputs_in(trial_deals())), model.evaluator()
+        assert isinstance(graphs, OnnxEvaluator) and graphs.heads == list(model.heads)
+        for head, found, wanted in zip(model.heads, graphs.run(model.heads, *given), expected, strict=True):
+            np.testing.assert_allclose(found, wanted[np.arange(count) % 256], atol=1e-3)
+            np.testing.assert_allclose(graphs(head, *given), found, atol=1e-3)
+
+
+def test_the_graph_of_one_head_leaves_out_the_others_and_holds_no_weights():
+    graph = onnx.load_from_string(network().graphs()["logits"]).graph
+    used = {name for node in graph.node for name in node.input}
+    assert "model.network.query.weight" in used and not [name for name in used if "guesser" in name]
+    assert not [each.name for each in graph.initializer if each.name.endswith(".weight") and each.raw_data]
 
 
 def test_torchscript_gives_all_heads(seen):
@@ -105,13 +88,11 @@ def test_torchscript_gives_all_heads(seen):
 def test_beliefs_are_chances_for_the_unseen_cards_alone(seen):
     beliefs = policy().network("belief", *seen)
     assert beliefs.min() >= 0
-    np.testing.assert_allclose(
-        beliefs.sum(axis=1), inputs.policy_inputs(2).encoding.parts(seen[0])["unseen"] > 0, atol=1e-5
-    )
+    np.testing.assert_allclose(beliefs.sum(axis=1), encoding(2).parts(seen[0])["unseen"] > 0, atol=1e-5)
 
 
 def test_during_the_play_a_belief_gives_each_seat_as_many_cards_as_it_holds(seen):
-    parts = inputs.policy_inputs(2).encoding.parts(seen[0])
+    parts = encoding(2).parts(seen[0])
     expected = (policy().network("belief", *seen) * parts["unseen"][:, None]).sum(axis=2)
     held, playing = 25 - parts["played"].sum(axis=2, dtype=int), parts["phase"][:, 2] == 1
     assert playing.sum() > 20 and np.abs(expected[:, :3] - held[:, 1:])[playing].mean() < 0.1

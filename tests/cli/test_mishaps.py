@@ -4,6 +4,7 @@ import errno
 import json
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import onnx
 import pytest
@@ -79,11 +80,10 @@ def test_damaged_weights_block_only_what_needs_them(shuangsheng, tiny, tmp_path)
         assert status and f'--init "{run / "best.safetensors"}"' in err
 
 
-@pytest.mark.parametrize(("flag", "value"), [("--tables", 65536), ("--width", 2048)])
-def test_settings_that_would_not_fit_the_memory_are_refused_first(shuangsheng, tmp_path, monkeypatch, flag, value):
-    monkeypatch.setattr("shuangsheng.training.memory.usable_bytes", lambda: 2 * 10**8)
-    status, _, err = shuangsheng("train", "quick", "--out", tmp_path / "run", flag, value)
-    assert status and flag in err and "GB" in err and not (tmp_path / "run" / "last.safetensors").exists()
+def test_rollouts_that_would_not_fit_the_memory_are_refused_first(shuangsheng, tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=2 * 10**8))
+    status, _, err = shuangsheng("train", tiny, "--out", tmp_path / "run", "--tables", 8192)
+    assert status and "--tables" in err and "GB" in err and not (tmp_path / "run").exists()
 
 
 def test_an_endless_onnx_graph_is_stopped(tmp_path, monkeypatch):

@@ -10,15 +10,16 @@ import zipfile
 import numpy as np
 import onnx
 import pytest
-import torch
-from export_support import checkpoint_file, exported, network, sights
+from export_support import checkpoint_file, exported, network, own_checkpoint, sights
 from paths import ROOT
 
 from shuangsheng.agents import load_agent
+from shuangsheng.agents.checkpoints.playing import evaluator_of
+from shuangsheng.agents.checkpoints.tensors import restored, stored
 from shuangsheng.env import Rules
 from shuangsheng.env.observation import encoding
 from shuangsheng.errors import InputError
-from shuangsheng.export import folder, graphs
+from shuangsheng.export import export_policy, folder, torchscript_file
 from shuangsheng.export.bundle import GOLDEN_FILE, WEIGHTS_FILE
 from shuangsheng.export.weights import linear_layers, quantized, rounded
 
@@ -44,9 +45,7 @@ def earlier(out, tmp_path):
 
 
 @pytest.fixture
-def export_again(out, monkeypatch, shuangsheng):
-    """The command, without the seconds that the ONNX exporter takes."""
-    monkeypatch.setattr(graphs, "onnx_bytes", lambda *_: (out / "policy.onnx").read_bytes())
+def export_again(shuangsheng):
     return lambda *words: shuangsheng("export", checkpoint_file(), "--out", *words)
 
 
@@ -65,7 +64,7 @@ def test_the_onnx_file_gives_the_policys_logits_at_any_batch_size(out, batch):
 def test_an_empty_mask_gives_no_nan(out):
     inputs = np.full((1, encoding(2).size), 255, np.uint8), np.zeros((1, 55), np.int8)
     assert (onnx_logits(out, inputs) == -1e9).all()
-    assert (graphs.run_torchscript((out / "policy.pt").read_bytes(), *inputs) == -1e9).all()
+    assert (torchscript_file.run_torchscript((out / "policy.pt").read_bytes(), *inputs) == -1e9).all()
 
 
 def test_the_onnx_file_suits_old_runtimes_and_names_its_rules(out):
@@ -119,8 +118,14 @@ def test_int8_files_are_small_and_hold_the_rounded_weights(out):
         assert (out / name).stat().st_size - (small / name).stat().st_size > 2 * weights
     inputs = encoding(2).observe(sights()[::50].copy())
     logits = onnx_logits(small, inputs)
-    np.testing.assert_allclose(logits, logits_of(rounded(network()), inputs), atol=1e-3)
+    np.testing.assert_allclose(logits, evaluator_of(rounded(stored(network())), "")("logits", *inputs), atol=1e-3)
     assert 0 < np.abs(logits - logits_of(network(), inputs)).max() < 1
+
+
+def test_a_users_network_can_be_int8_too(tmp_path):
+    manifest = export_policy(own_checkpoint(True, True), tmp_path, int8=True)
+    assert manifest["checks"]["policy.onnx"] > 0.99 and manifest["checks"]["int8_against_float"] > 0.9
+    assert onnx.TensorProto.INT8 in [each.data_type for each in onnx.load(tmp_path / "policy.onnx").graph.initializer]
 
 
 def test_rounding_keeps_a_row_of_zeros():
@@ -156,8 +161,8 @@ def test_a_users_file_is_replaced_only_with_force(earlier, export_again, name):
 
 
 def test_a_file_that_plays_otherwise_is_not_written(earlier, export_again, monkeypatch):
-    wrong = graphs.torchscript_bytes(rounded(network()))
-    monkeypatch.setattr(graphs, "torchscript_bytes", lambda _: wrong)
+    wrong = torchscript_file.torchscript_bytes(restored(rounded(stored(network()))))
+    monkeypatch.setattr(torchscript_file, "torchscript_bytes", lambda _: wrong)
     before = contents(earlier)
     status, _, error = export_again(earlier)
     assert status == 2 and "policy.pt does not give the policy's logits" in error
@@ -202,14 +207,6 @@ def test_what_cannot_be_exported_gets_one_line(shuangsheng, tmp_path, agent, cau
     status, _, error = shuangsheng("export", agent, "--out", tmp_path / "out")
     assert status == 2 and cause in error and error.count("\n") == 1
     assert not (tmp_path / "out").exists()
-
-
-@pytest.mark.filterwarnings("ignore:.*(torch.jit|[Ll]ite)")
-def test_the_torchscript_file_gives_the_same_in_the_lite_interpreter():
-    from torch.jit.mobile import _load_for_lite_interpreter
-
-    path, inputs = str(exported() / "policy.pt"), network().example()
-    assert _load_for_lite_interpreter(path)(*inputs).equal(torch.jit.load(path)(*inputs))
 
 
 @pytest.mark.filterwarnings("ignore:.*torch.jit")
@@ -260,7 +257,7 @@ def test_a_torch_with_no_torchscript_is_named_as_the_reason(out, tmp_path, expor
 
 
 def test_a_stored_export_that_names_its_groups_still_plays():
-    stored = SAMPLE.with_name("export-groups-v2")
-    assert load_agent(stored / "policy.onnx").network.encoding.name == ["start", "bids"]
-    logits = onnx_logits(stored, (np.arange(21, dtype=np.uint8)[None], np.ones((1, 55), np.int8)))
+    sample = SAMPLE.with_name("export-groups-v2")
+    assert load_agent(sample / "policy.onnx").network.encoding.name == ["start", "bids"]
+    logits = onnx_logits(sample, (np.arange(21, dtype=np.uint8)[None], np.ones((1, 55), np.int8)))
     assert logits[0, :3] == pytest.approx([-6.0483, -5.5610, -1.5150], abs=1e-3)

@@ -20,6 +20,7 @@ from shuangsheng.training.algorithms.ppo import PPO
 from shuangsheng.training.algorithms.returns import lambda_returns
 from shuangsheng.training.collector import FIXED, Collector
 from shuangsheng.training.config import Config
+from shuangsheng.training.ranks import Ranks
 from shuangsheng.training.rollout import Rollout
 from shuangsheng.training.teachers import AgentTeacher
 from shuangsheng.training.threads import Threads
@@ -29,7 +30,7 @@ def collector(kind=PPO, rules="app", **settings):
     policy = Policy(SuitsNetwork(8, 0, 4, 4))
     policy.critic = Critic(OutcomeCritic(8, 0, 4))
     algorithm = kind(policy, Config(**settings))
-    algorithm.rng = np.random.default_rng(0)
+    algorithm.rng, algorithm.ranks = np.random.default_rng(0), Ranks()
     return Collector(algorithm, [Rules.load(rules)], algorithm.rng, Threads()), algorithm.rng
 
 

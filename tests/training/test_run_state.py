@@ -10,6 +10,7 @@ from torch import nn
 from training_support import UPDATE, on_update, resumes_exactly
 
 from shuangsheng.agents import load_agent
+from shuangsheng.agents.evaluators.torch_model import TorchEvaluator
 from shuangsheng.env import BatchEnv
 from shuangsheng.errors import InputError
 from shuangsheng.training import Algorithm, train
@@ -80,10 +81,11 @@ def test_the_saved_policy_is_the_one_that_trained(tiny, monkeypatch):
     resumes_exactly(tiny, **settings)
     trained, step = trainers[-1].algorithm.policy.eval(), BatchEnv(64, seed=0).reset()
     assert trained.network.gain == pytest.approx(1.1**10) and trained.network.mean.any()
+    assert isinstance(trained.evaluator(), TorchEvaluator)  # its graph has an earlier gain
     saved = load_agent(tiny.parent / "parted" / "last.safetensors").network(
         "logits", step.observation, step.action_mask
     )
-    np.testing.assert_allclose(saved, trained.evaluator()("logits", step.observation, step.action_mask), atol=1e-4)
+    np.testing.assert_allclose(saved, TorchEvaluator(trained)("logits", step.observation, step.action_mask), atol=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -244,7 +244,7 @@ def test_an_unfinished_run_of_version_1_resumes_with_its_optimiser_and_its_deals
     assert found["deals"]["now"]["table"]["plays"].max() > 8
 
 
-@pytest.mark.parametrize("name", ["run-v2", "run-v2-recall", "run-v3"])
+@pytest.mark.parametrize("name", ["run-v2", "run-v2-recall", "run-v3", "run-v4"])
 def test_a_stored_run_resumes_with_its_weights_and_its_deals(shuangsheng, tmp_path, monkeypatch, name):
     out, found = shutil.copytree(SAMPLES / name, tmp_path / "run"), []
     old = load_checkpoint(out / "last.safetensors")

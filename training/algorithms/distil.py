@@ -8,10 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...agents.evaluators.base import MASKED, SHAPES
-from ...agents.evaluators.belief import belief_from
-from ...agents.evaluators.compiled import softmax
+from ...agents.evaluators.base import MASKED, SHAPES, softmax
 from ...agents.evaluators.torch_model import to_device
+from ...agents.networks.belief import belief_from
 from ...agents.networks.model import Policy
 from ...env.observation import ObservationLike
 from ...errors import InputError
@@ -81,9 +80,7 @@ class Distil(Algorithm):
         config, outputs = self.config, self.policy.outputs(batch["observation"], batch["mask"])
         loss = self._surprise("imitation", outputs.of("logits"), batch["teachers_logits"])
         if "teachers_belief" in batch and config.belief_weight:
-            belief = belief_from(
-                outputs.of("belief").softmax(dim=1), batch["observation"].float(), self.policy.encoding, torch
-            )
+            belief = belief_from(outputs.of("belief"), batch["observation"], self.policy.encoding)
             wanted = batch["teachers_belief"]
             self.log(
                 "loss/belief",

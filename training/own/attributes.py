@@ -15,7 +15,7 @@ from ...agents.networks.model import tensor_bytes
 from ...errors import InputError
 from .fingerprints import Fingerprint
 
-TORCHS_OWN = {*vars(nn.Module()), "_flat_weight_refs"}  # the last is a recurrent layer's cache
+TORCHS_OWN = {*vars(nn.Module()), "_flat_weight_refs", "_graphs"}  # and the caches of recurrent layers and models
 KEEPABLE = "numbers, arrays, tensors, and lists and dicts of them, or an object with state_dict and load_state_dict"
 DTYPES = {str(each): each for each in vars(torch).values() if isinstance(each, torch.dtype)}
 

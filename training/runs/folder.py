@@ -26,7 +26,7 @@ class RunFolder:
         self.last = path / "last.safetensors"
         self.best = path / BEST_FILE
         self.start = path / "start.safetensors"  # only of a warm start
-        self.best_onnx = self.best.with_suffix(".onnx")  # only of a user's network
+        self.best_onnx = self.best.with_suffix(".onnx")
         self.summary = path / "summary.json"
         self.curve = path / "curve.png"
         self.logs = path / "tensorboard"

@@ -17,14 +17,14 @@ import torch
 
 from ... import signals
 from ...agents.base import Agent
-from ...agents.checkpoints.file import ONNX, is_whole, load_checkpoint
+from ...agents.checkpoints.file import is_whole, load_checkpoint
 from ...agents.checkpoints.playing import checkpoint_agent
 from ...agents.checkpoints.tensors import save_checkpoint
 from ...agents.loading import load_agent
 from ...arena.intervals import SHARES, ends
 from ...errors import InputError, say, shell_word
 from ...export.bundle import about_policy
-from ...export.graphs import with_metadata
+from ...export.onnx_file import onnx_bytes
 from ...files import write_whole
 from ..config import CODE_FIELDS, Config
 from ..devices import thread_count
@@ -203,8 +203,7 @@ class _Loop:
         # Later policies are stronger on average, so a lucky earlier measurement must lead clearly to stay the best.
         if is_best := rate >= self.best_so_far - margin:
             save_checkpoint(snapshot, self.folder.best)
-            if graph := snapshot.policy.graph(ONNX):
-                write_whole(self.folder.best_onnx, with_metadata(graph, about_policy(snapshot)))
+            write_whole(self.folder.best_onnx, onnx_bytes(snapshot.policy, about_policy(snapshot)))
         low, high = ends(rate, margin, SHARES)
         logged = {"win_rate": rate, "win_rate_low": low, "win_rate_high": high, "score": figures["score"]}
         self.monitor.log(progress.steps, {f"strength/{name}": value for name, value in logged.items()})
@@ -228,7 +227,7 @@ def _warn_if_unfinished(config: Config, steps: int) -> None:
 def _summarise(trainer: Trainer, folder: RunFolder) -> dict[str, Any]:
     """Measure the best checkpoint on deals that played no part in choosing it."""
     best, progress = load_checkpoint(folder.best), trainer.progress
-    agent = checkpoint_agent("best", folder.best)
+    agent = checkpoint_agent("best", best)
     rivals = [load_agent("random"), load_agent("heuristic"), *trainer.fixed, trainer.start, trainer.rival]
     results = {
         rival.name: {"version": rival.version}

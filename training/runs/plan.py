@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ...agents.checkpoints.blobs import without
 from ...agents.checkpoints.file import OWN, Checkpoint, is_whole, load_checkpoint
+from ...agents.checkpoints.stored import without
 from ...agents.naming import checkpoint_path, parse_name
 from ...agents.networks.named import CRITICS, NETWORKS
 from ...env.rules import PRESETS, Rules

@@ -9,18 +9,20 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from ...agents.checkpoints.blobs import Blob, prefixed, under, without
-from ...agents.checkpoints.file import CRITIC, POLICY, Checkpoint
+from ...agents.checkpoints.file import CRITIC, Checkpoint
+from ...agents.checkpoints.stored import Blob, prefixed, under, without
 from ...agents.checkpoints.tensors import as_blobs, as_tensors
 from ...env.sights import fields_of
 from ..building import load
 from ..own.attributes import unpack
 from ..own.classes import blamed
+from ..own.network import packed
 from ..trainer import Progress, Trainer
 from ..warm_start import objective_of
 from .plan import STATE_VERSION
 
 # The algorithm's own tensors lie beside these, under their names in it.
+POLICY = "policy."
 LEARNER, OPTIMIZER, POOL, TABLES = "learner.", "optimizer.", "pool.", "tables."
 ATTRIBUTES = "attributes."  # then "policy", a member of the pool, or a rank for its algorithm's
 
@@ -32,7 +34,7 @@ def snapshot(trainer: Trainer, **info: Any) -> Checkpoint:
     others = as_blobs(without(POLICY, trainer.algorithm.state_dict()))
     if attributes := trainer.policys_attributes.packed():
         others[f"{ATTRIBUTES}policy"] = Blob.of(attributes)
-    policy, critic = trainer.stored(trainer.average, attributes)
+    policy, critic = packed(trainer.average), packed(trainer.average.critic)
     return Checkpoint(policy, critic, sorted(trainer.trained), trainer.rules, info, others)
 
 
@@ -52,8 +54,8 @@ def whole_state(trainer: Trainer, **info: Any) -> Checkpoint:
     state.info["method"] = asdict(trainer.method)
     tensors = prefixed(LEARNER, algorithm.policy.state_dict())
     attributes = {str(rank): each for rank, each in enumerate(trainer.ranks.gather(trainer.attributes.packed()))}
-    for index, (past, packed) in enumerate(trainer.pool):
-        attributes[f"{POOL}{index}"] = packed
+    for index, (past, its_attributes) in enumerate(trainer.pool):
+        attributes[f"{POOL}{index}"] = its_attributes
         tensors |= prefixed(f"{POOL}{index}.", without(CRITIC, past.state_dict()))
     for name, weight in algorithm.named_parameters():
         tensors |= prefixed(f"{OPTIMIZER}{name}:", algorithm.optimizer.state.get(weight, {}))
@@ -96,8 +98,8 @@ def _tables(trainer: Trainer) -> dict[str, np.ndarray]:
 
 
 def _unpack(checkpoint: Checkpoint, owner: str | int, *modules: nn.Module) -> bytes:
-    packed = checkpoint.extras.get(f"{ATTRIBUTES}{owner}", Blob.of(b"")).data
+    saved = checkpoint.extras.get(f"{ATTRIBUTES}{owner}", Blob.of(b"")).data
     with blamed("the saved attributes do not fit", "use the code that made them"):
         for module in modules:
-            unpack(packed, module)
-    return packed
+            unpack(saved, module)
+    return saved

@@ -34,8 +34,8 @@ def onnx_agent(name: str, path: Path) -> PolicyAgent:
 
 def _read_metadata(network: OnnxEvaluator) -> list[Rules]:
     """Sets its encoding and heads, and gives the trained rules. Without our metadata, the input's width tells."""
-    if (metadata := network.session.get_modelmeta().custom_metadata_map.get(METADATA_KEY)) is None:
-        widths = [each.shape[-1:] for each in network.session.get_inputs()]
+    if (metadata := network.session().runtime.get_modelmeta().custom_metadata_map.get(METADATA_KEY)) is None:
+        widths = [each.shape[-1:] for each in network.session().runtime.get_inputs()]
         network.encoding = next((each for each in map(encoding, NUMBERED) if [each.size] in widths), encoding(0))
         return []
     try:
@@ -51,7 +51,7 @@ def _read_metadata(network: OnnxEvaluator) -> list[Rules]:
 
 def _check_contract(network: OnnxEvaluator) -> None:
     widths, label = {"observation": network.encoding.size, "action_mask": ACTIONS}, network.label
-    for given in (inputs := network.session.get_inputs()):
+    for given in (inputs := network.session().runtime.get_inputs()):
         if given.name not in widths or given.type not in TYPES:
             raise InputError(f"{label} has the input {quoted(given.name)} of {given.type}; {CONTRACT}")
         if given.shape and isinstance(given.shape[-1], int) and given.shape[-1] != widths[given.name]:

@@ -30,16 +30,18 @@ ABOUT_OTHERS = (
 FIRST = encoding(1)
 CLUES = ("hand", "unseen", "played", "passed_cheaper", "passed_points", "passed_winners")  # read card by card
 CLUE_ROWS = np.concatenate([np.r_[FIRST.span(name)][::SLOTS] for name in CLUES])
-ACTION_SUIT, RASH, SHARE, IS_SIDE = map(FIRST.span, ("action_suit", "action_is_rash", "suit_share", "suit_is_side"))
+RASH, SHARE, IS_SIDE = map(FIRST.span, ("action_is_rash", "suit_share", "suit_is_side"))
 CARD_ROWS = np.r_[CLUE_ROWS, np.r_[FIRST.span("known")][::SLOTS]]  # what the guesser reads of a card
 LEVEL = FIRST.offset_of("level")
 SLOT_POINTS = (bit_rows(FIVES) / 2 + bit_rows(TENS))[:, :SLOTS].astype(np.float32)  # by level, in tens
 
 
 class Rows(NamedTuple):
-    groups: tuple[str, ...]
-    starts: np.ndarray
-    scales: np.ndarray
+    """Some rows of an observation, all of one width."""
+
+    spans: list[slice]  # the stretches of bytes that they fill
+    starts: np.ndarray  # each row's first byte
+    scales: np.ndarray  # what a network multiplies each row by
 
 
 class Inputs(NamedTuple):
@@ -48,10 +50,9 @@ class Inputs(NamedTuple):
     encoding: Encoding
     table: Rows
     suit: Rows
-    action: Rows  # a critic has none
 
 
-def _rows(layout: Encoding, *groups: str, sees_all: bool = True) -> Rows:
+def rows_of(layout: Encoding, *groups: str, sees_all: bool = True) -> Rows:
     """A blind critic keeps what is about the acting seat, which is first in each part."""
     parts = [(part.name, row) for group in groups for part in layout.groups[group].parts for row in range(part.rows)]
     read = np.array([name not in UNREAD for name, _ in parts])
@@ -59,15 +60,18 @@ def _rows(layout: Encoding, *groups: str, sees_all: bool = True) -> Rows:
         sees_all or not name.startswith("open_") or (row % 4 == 0 and name not in ABOUT_OTHERS) for name, row in parts
     ]
     starts, scales = layout.rows(*groups)
-    return Rows(groups, starts[read], (scales * np.array(seen))[read])
+    starts, width = starts[read], layout.groups[groups[0]].width
+    runs = np.split(starts, np.flatnonzero(np.diff(starts) != width) + 1)
+    return Rows([slice(int(run[0]), int(run[-1]) + width) for run in runs], starts, (scales * np.array(seen))[read])
 
 
 @cache
-def policy_inputs(observation: int) -> Inputs:
+def policy_inputs(observation: int) -> tuple[Inputs, Rows]:
+    """The inputs of the encoder, and those of one action."""
     layout, more = encoding(whole_number(observation, "observation", 1, 2)), observation - 1
-    table = _rows(layout, *TABLE_GROUPS, *("worth", "house", "tricks") * more)
-    suit = _rows(layout, "suits", "more_suits", *["ladders"] * more)
-    return Inputs(layout, table, suit, _rows(layout, "actions", *["neighbours"] * more))
+    table = rows_of(layout, *TABLE_GROUPS, *("worth", "house", "tricks") * more)
+    suit = rows_of(layout, "suits", "more_suits", *["ladders"] * more)
+    return Inputs(layout, table, suit), rows_of(layout, "actions", *["neighbours"] * more)
 
 
 @cache
@@ -75,9 +79,4 @@ def critic_inputs(observation: int, sees_all: bool) -> Inputs:
     more = whole_number(observation, "observation", 1, 2) - 1
     table, suit = (*TABLE_GROUPS, "open_table", *("worth", "house") * more), ("open_suits", *["open_ladders"] * more)
     layout = state_encoding([*table, *suit])
-    return Inputs(
-        layout,
-        _rows(layout, *table, sees_all=sees_all),
-        _rows(layout, *suit, sees_all=sees_all),
-        Rows((), np.zeros(0), np.zeros(0)),
-    )
+    return Inputs(layout, rows_of(layout, *table, sees_all=sees_all), rows_of(layout, *suit, sees_all=sees_all))
