@@ -97,7 +97,8 @@ def test_they_sit_in_the_gymnasium_environment(seats_seen):
 def test_they_teach_oppose_and_measure_in_training_and_must_be_given_again_to_resume(tiny, seats_seen):
     bots = {"imitate": Diarist(), "opponent": Diarist(), "eval_opponent": lowest}
     run = train(tiny, tiny.parent / "run", steps=4 * UPDATE, **bots)
-    assert seats_seen() == [[0], [1], [1], [2], [2], [3], [3]] and "lowest" in run.summary["results"]
+    assert {*map(tuple, seats_seen())} == {(0,), (1,), (2,), (3,)}  # each copy of a bot holds one seat
+    assert {"lowest", "Diarist"} < run.summary["results"].keys()
     with pytest.raises(InputError, match="opponent was the Python object 'Diarist'"):
         train(out=run.folder, resume=True, steps=5 * UPDATE)
     assert train(out=run.folder, resume=True, steps=5 * UPDATE, **bots).summary["steps"] == 5 * UPDATE

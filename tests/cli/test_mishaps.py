@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import onnx
 import pytest
+import torch
 from onnx import TensorProto, helper
 from paths import SAMPLES
 from training_support import on_update
@@ -151,6 +152,8 @@ def test_memory_that_runs_out_gets_one_line(shuangsheng, tiny, monkeypatch, word
 
 def test_more_processes_than_gpus_share_them(monkeypatch):
     monkeypatch.setattr("torch.cuda.device_count", lambda: 2)
+    monkeypatch.setattr("torch.backends.cuda.is_built", lambda: True)
+    monkeypatch.setattr("torch.ones", lambda size, device: torch.zeros(size))
     monkeypatch.setenv("LOCAL_RANK", "3")
     assert [str(device_named(name)) for name in ("cuda", "cuda:0")] == ["cuda:1", "cuda:0"]
     with pytest.raises(InputError, match="finds only 2"):
