@@ -1,6 +1,7 @@
 """Keeps the graphs of the built-in networks on disk, since exporting them takes seconds and needs torch."""
 
 import hashlib
+import io
 import json
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
@@ -10,7 +11,7 @@ from typing import Any
 
 import platformdirs
 
-from ..files import replacing
+from ..files import write_whole
 
 SOURCES = [*sorted(Path(__file__).with_name("networks").glob("*.py")), Path(__file__).parent / "evaluators" / "base.py"]
 
@@ -25,9 +26,10 @@ def cached_graphs(
     with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
         return {head: archive.read(head) for head in archive.namelist()}
     graphs = export()
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for head, graph in graphs.items():
+            archive.writestr(head, graph)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
-            for head, graph in graphs.items():
-                archive.writestr(head, graph)
+        write_whole(path, content.getvalue())
     return graphs
