@@ -1,6 +1,5 @@
 """How the engine is compiled and cached."""
 
-import ast
 import gc
 import hashlib
 import os
@@ -9,9 +8,9 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from functools import cache, partial, wraps
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import filelock
 import llvmlite
@@ -25,9 +24,11 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from .linking import INLINED_RULE, KERNEL, OPTIONS, RULE, register
 
+PACKAGE = Path(__file__).parents[2]
+NUMBA_SETTINGS: Any = numba.config
 LONGEST_WINDOWS_ROOT = 110  # characters; Numba's names add up to 150, and Windows allows 260
-LOCK_SECONDS = 120  # to wait for a process that compiles, and may have been stopped
-LOG_SECONDS = 10
+LOCK_SECONDS = 120  # to wait for another process that compiles, and may have been stopped
+LOG_SECONDS = 10  # between two lines of progress
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -46,30 +47,44 @@ def inlined_rule(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and cache it on disk until any source that it could use is edited.
 
-    Its caller makes its arrays: code that cannot allocate compiles far sooner.
+    The caller makes the kernel's arrays, since code that cannot allocate compiles far sooner.
     """
-    folder = _cache_folder(Path(function.__code__.co_filename))
-    # Numba reads this setting once, while it wraps the function.
-    settings: Any = numba.config
-    before, settings.CACHE_DIR = settings.CACHE_DIR, str(folder or "")
-    try:
-        compiled: Any = numba.njit(nogil=True, pipeline_class=KERNEL, **OPTIONS)(function)
-        if folder and not settings.DISABLE_JIT:
-            compiled._cache = _MendingCache(function)
-            compiled.compile = partial(_compile_alone, compiled.compile, compiled._cache)
-        return cast(Function, compiled)
-    finally:
-        settings.CACHE_DIR = before
+    compiled: Any = numba.njit(nogil=True, pipeline_class=KERNEL, **OPTIONS)(function)
+    if root := _cache_root():
+        # Numba notices edits only in the function's own file, so the folder is named after all sources.
+        # It reads this setting once, while it makes the cache.
+        before = NUMBA_SETTINGS.CACHE_DIR
+        NUMBA_SETTINGS.CACHE_DIR = str(root / _cache_name(function.__module__.split(".")[1]))
+        compiled._cache = _MendingCache(function)
+        NUMBA_SETTINGS.CACHE_DIR = before
+        compiled.compile = partial(_compile_alone, compiled.compile, compiled._cache)
+    return compiled
 
 
-def _compile_alone(compile_or_load: Callable[[Any], Any], files: FunctionCache, signature: Any) -> Any:
-    """One process at a time, so that the others load what it made.
+def any_stride_kernel(function: Function) -> Function:
+    """A long kernel, compiled once for every way in which its first array may lie in memory."""
+    compiled: Any = kernel(function)
+    compile_or_load = compiled.compile
 
-    Numba takes no lock, and two that save at once give their code one file name, after which each runs the other's.
+    @global_compiler_lock
+    def compile_once(signature: Any) -> Any:
+        if not compiled.overloads:
+            compile_or_load((signature[0].copy(layout="A"), *signature[1:]))
+            compiled.disable_compile()
+        return compiled
+
+    compiled.compile = compile_once
+    return compiled
+
+
+def _compile_alone(compile_or_load: Any, files: FunctionCache, signature: Any) -> Any:
+    """Let one process compile at a time, so that the others load what it made.
+
+    Numba takes no lock. Two processes that save at once give their code one file name, and then run each other's.
     """
     lock = filelock.FileLock(f"{files._cache_file._index_path.removesuffix('.nbi')}.lock")
     with global_compiler_lock, ExitStack() as stack:
-        if gc.isenabled():  # it would walk all of the compiler's objects again and again
+        if gc.isenabled():  # the collector would walk all of the compiler's objects again and again
             gc.disable()
             stack.callback(_collect_again)
         files.disable()
@@ -83,7 +98,7 @@ def _compile_alone(compile_or_load: Callable[[Any], Any], files: FunctionCache, 
 
 
 def _collect_again() -> None:
-    """What the compiler made goes to the oldest generation, since it would else be walked on its way there."""
+    """Freezing moves the compiler's objects to the oldest generation, so that they are not walked on the way there."""
     if not gc.get_freeze_count():
         gc.freeze()
         gc.unfreeze()
@@ -91,83 +106,40 @@ def _collect_again() -> None:
 
 
 class _MendingCache(FunctionCache):
-    """Numba's own raises at every start once a file is cut off, and at the first if the disk is full."""
+    """Numba's own cache raises at every start once a file is cut off, and at the first start if the disk is full."""
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
+    def load_overload(self, *args: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            return super().load_overload(*args)
         except Exception:  # a damaged pickle can raise anything
             with suppress(OSError):
                 self.flush()
-            return None
 
-    def save_overload(self, sig: Any, data: Any) -> None:
+    def save_overload(self, *args: Any) -> None:
         with suppress(OSError, EOFError, pickle.UnpicklingError):
-            super().save_overload(sig, data)
-
-
-def any_stride_kernel(function: Function) -> Function:
-    """A long kernel of arrays. It is compiled once, not once for each way in which its first may lie in memory."""
-    compiled: Any = kernel(function)
-
-    @wraps(function)
-    def call(*arrays: Any) -> Any:
-        if not compiled.overloads:
-            first, *others = map(numba.typeof, arrays)
-            return _compiled_for(compiled, (first.copy(layout="A"), *others))(*arrays)
-        return compiled(*arrays)
-
-    return cast(Function, call)
-
-
-def _compiled_for(dispatcher: Any, signature: tuple[Any, ...]) -> Any:
-    with global_compiler_lock:
-        if not dispatcher.overloads:
-            dispatcher.compile(signature)
-            dispatcher.disable_compile()
-    return dispatcher
-
-
-def _cache_folder(source: Path) -> Path | None:
-    """A folder named after a file and all that it imports, since Numba does not notice edits to a callee's file."""
-    sources, unread = {source}, [source]
-    while unread:
-        found = _imported_by(unread.pop()) - sources
-        sources |= found
-        unread += found
-    digest = hashlib.sha256(_compiler() + b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
-    return (root := _cache_root()) and root / digest[:16]
+            super().save_overload(*args)
 
 
 @cache
-def _compiler() -> bytes:
-    """All else that compiled code depends on. Machines that differ in it may share a home folder."""
-    settings: Any = numba.config
+def _cache_name(folder: str) -> str:
+    """A hash of all that a kernel in `env` or `agents` could depend on.
+
+    `env` imports no other folder, and `agents` only `env`. Machines with different processors may share a home folder.
+    """
     processor = binding.get_process_triple(), binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
-    versions = numba.__version__, llvmlite.__version__, np.__version__
-    return repr((versions, processor, settings.CPU_NAME, settings.CPU_FEATURES)).encode()
-
-
-@cache
-def _imported_by(source: Path) -> set[Path]:
-    """The files that a file's top-level relative imports name. The package imports itself in no other way."""
-    modules = []
-    # Two blank lines end the imports, and parsing the rest would slow every start.
-    for statement in ast.parse(source.read_bytes().partition(b"\n\n\n")[0]).body:
-        if isinstance(statement, ast.ImportFrom) and statement.level:
-            module = source.parents[statement.level - 1].joinpath(*(statement.module or "").split("."))
-            modules += [module, *(module / name.name for name in statement.names if module.is_dir())]
-    return {
-        path for module in modules for path in (module.with_suffix(".py"), module / "__init__.py") if path.is_file()
-    }
+    compiler = numba.__version__, llvmlite.__version__, np.__version__, NUMBA_SETTINGS.CPU_NAME
+    sources = [path.read_bytes() for path in sorted((PACKAGE / folder).rglob("[!.]*.py"))]
+    imported = folder != "env" and _cache_name("env")
+    everything = processor, compiler, NUMBA_SETTINGS.CPU_FEATURES, sources, imported
+    return hashlib.sha256(repr(everything).encode()).hexdigest()[:16]
 
 
 @cache
 def _cache_root() -> Path | None:
     """The first writable place for compiled code."""
-    chosen, beside = os.environ.get("NUMBA_CACHE_DIR"), Path(__file__).with_name("__pycache__")
-    for parent in (*([Path(chosen)] if chosen else []), beside, platformdirs.user_cache_path()):
-        folder = parent / "shuangsheng"
+    beside = Path(__file__).with_name("__pycache__")
+    for parent in (os.environ.get("NUMBA_CACHE_DIR") or beside, beside, platformdirs.user_cache_path()):
+        folder = Path(parent, "shuangsheng")
         with suppress(OSError):
             if os.name != "nt" or len(str(folder.absolute())) <= LONGEST_WINDOWS_ROOT:
                 folder.mkdir(parents=True, exist_ok=True)
@@ -179,37 +151,31 @@ def _cache_root() -> Path | None:
 
 
 class _CompileNotice(event.Listener):
-    """Says once why the first start is slow, and then shows that it goes on: in a log now and then, else all along."""
+    """Says once why the first start is slow, and then shows now and then that the compiler is still at work."""
 
     said = False
-    _depth = _functions = 0
-    _shown_at = 0.0
+    _functions = 0
+    _shown_at = time.monotonic()
 
     def on_start(self, started: Any) -> None:
-        if _is_ours(started):
+        if str(started.data["dispatcher"].py_func.__module__).startswith("shuangsheng."):
             self.say()
-            self._depth += 1
+            if time.monotonic() - self._shown_at > LOG_SECONDS:
+                self._show(f"shuangsheng: {self._functions} functions compiled")
+            self._functions += 1
+
+    def on_end(self, ended: Any) -> None:
+        """Numba requires this method."""
 
     def say(self) -> None:
         if not self.said:
-            self.said, self._shown_at = True, time.monotonic()
+            self.said = True
             again = "later starts are quick" if _cache_root() else "set NUMBA_CACHE_DIR to keep the result"
-            print(f"shuangsheng: compiling the game, for about half a minute; {again}", file=sys.stderr, flush=True)
+            self._show(f"shuangsheng: compiling the game, for about half a minute; {again}")
 
-    def on_end(self, ended: Any) -> None:
-        if not _is_ours(ended):
-            return
-        self._depth, self._functions = self._depth - 1, self._functions + 1
-        line = f"shuangsheng: {self._functions} functions compiled"
-        if sys.stderr and sys.stderr.isatty():
-            print(line if self._depth else " " * len(line), end="\r", file=sys.stderr, flush=True)
-        elif self._depth and time.monotonic() - self._shown_at > LOG_SECONDS:
-            self._shown_at = time.monotonic()
-            print(line, file=sys.stderr, flush=True)
-
-
-def _is_ours(happened: Any) -> bool:
-    return (happened.data["dispatcher"].py_func.__module__ or "").startswith("shuangsheng.")
+    def _show(self, line: str) -> None:
+        self._shown_at = time.monotonic()
+        print(line, file=sys.stderr, flush=True)
 
 
 _NOTICE = _CompileNotice()

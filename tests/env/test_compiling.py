@@ -48,6 +48,40 @@ def test_only_the_first_start_compiles_until_a_rule_in_another_file_is_edited(en
     assert start(tmp_path) == ("3 False", notice)
 
 
+AGENT = """
+from ..env.engine.jit import kernel
+from ..env.engine.scoring import TARGET
+from .weights import BONUS
+
+@kernel
+def aim():
+    return TARGET + BONUS
+"""
+
+
+def test_an_agents_kernel_is_compiled_again_after_an_edit_to_what_it_imports_and_not_to_the_trainer(engine, tmp_path):
+    package, script = engine.parents[1], "from shuangsheng.agents.bot import aim; print(aim())"
+    for name, text in {"agents/bot.py": AGENT, "agents/weights.py": "BONUS = 1", "training/trainer.py": ""}.items():
+        (package / name).parent.mkdir(exist_ok=True)
+        (package / name).write_text(text)
+    output, notice = start(tmp_path, script)
+    assert output == "81" and notice.startswith(NOTICE)
+    (package / "training" / "trainer.py").write_text("STEPS = 1")
+    assert start(tmp_path, script) == ("81", "")
+    (package / "agents" / "weights.py").write_text("BONUS = 10")
+    assert start(tmp_path, script) == ("90", notice)
+    (engine / "scoring.py").write_text((engine / "scoring.py").read_text("utf-8") + "TARGET = 100", "utf-8")
+    assert start(tmp_path, script) == ("110", notice)
+
+
+def test_only_env_and_agents_have_kernels():
+    """A cache's name covers `env` and the kernel's own folder, which is all that these two can import."""
+    package = Path(shuangsheng.__file__).parent
+    folders = {path.parent.name for path in package.glob("*/__init__.py")} - {"tests"}
+    sources = [(folder, path.read_bytes()) for folder in folders for path in (package / folder).rglob("*.py")]
+    assert {folder for folder, source in sources if b"kernel\ndef " in source} == {"env", "agents"}
+
+
 def test_a_cut_file_in_the_cache_is_made_again(engine, tmp_path):
     notice = start(tmp_path)[1]
     for path in (*engine.rglob("*.nbi"), *engine.rglob("*.nbc")):
