@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -28,24 +28,42 @@ from .worlds.named import World, packed
 EPISODES = ("deal", "match")
 MAX_BATCH = 1_000_000
 MAX_THREADS = 256
-HEAD_START = 96  # tables that the calling thread is spared, since it alone starts the new deals
+HEAD_START = 96  # the calling thread gets so many rows fewer, since it alone starts the new deals
 
 
 class Step(NamedTuple):
-    """New arrays, one row a deal. Where `done` is set, the first three already belong to the next episode."""
+    """What `BatchEnv` returns: new arrays, with a row for each deal.
 
-    observation: np.ndarray  # uint8[n, size], for the seat to act
-    action_mask: np.ndarray  # int8[n, 55]
-    seat: np.ndarray  # int64[n], the seat to act
-    rewards: np.ndarray  # float32[n, 4], by seat; zero unless done
-    done: np.ndarray  # bool[n]; a match that is cut off at `max_deals` is done with zero rewards
-    points: np.ndarray  # int64[n], the attackers' points; where a deal has just ended, its final points
+    Attributes:
+        observation: `uint8[n, size]`, for the seat to act.
+        action_mask: `int8[n, 55]`, with at least two actions allowed.
+        seat: `int64[n]`, the seat to act.
+        rewards: `float32[n, 4]`, by seat. They are zero unless `done`.
+        done: `bool[n]`. An episode has just ended, and the first three arrays already belong to the next one. A match
+            that is cut off at `max_deals` is done with zero rewards.
+        points: `int64[n]`, the attackers' points. Where a deal has just ended, they are its final points.
+    """
+
+    observation: np.ndarray
+    action_mask: np.ndarray
+    seat: np.ndarray
+    rewards: np.ndarray
+    done: np.ndarray
+    points: np.ndarray
 
 
 class BatchEnv:
-    """`num_deals` tables. It plays forced actions itself, and starts a new
-    episode where one ends. `rules` may be a list, which is dealt out to the tables in turn. `threads` share
-    the tables, and change no result.
+    """Many deals, stepped in one call. It plays forced actions itself, and starts a new episode where one ends.
+
+    Args:
+        num_deals: The number of rows, up to 1,000,000.
+        rules: A preset's name, a `Rules` or a TOML file, or a list of these, which is dealt out to the rows in turn.
+            The default is "app".
+        seed: Seeds the decks. The default is None.
+        episode: "deal" (the default) or "match".
+        max_deals: A match is cut off after this many deals. The default is 200.
+        observation: An observation's number, or a list of groups. The default is 0.
+        threads: How many threads share each step. The results are the same with any number. The default is 1.
     """
 
     def __init__(
@@ -73,13 +91,23 @@ class BatchEnv:
         self._matches: dict[int, Match] = {}
         self._deals: Deals | None = None
         self._position: Deals | None = None  # where every episode starts, if not at a new deal
-        self._shares = _shares(self.num_deals, whole_number(threads, "threads", 1, MAX_THREADS))
+        self._thread_rows = _thread_rows(self.num_deals, whole_number(threads, "threads", 1, MAX_THREADS))
 
     @classmethod
     def from_view(
         cls, view: Mapping[str, Any], worlds: Sequence[World], observation: ObservationLike = 0, threads: int = 1
     ) -> BatchEnv:
-        """A table for each of `sample_hands`' worlds, at the view's position. Every episode starts there."""
+        """Make a batch in which every episode starts at one position.
+
+        Args:
+            view: The position, as in docs/reference/protocol.md. The batch plays under the view's rules.
+            worlds: Worlds that `sample_hands` gave for the view.
+            observation: An observation's number, or a list of groups. The default is 0.
+            threads: How many threads share each step. The default is 1.
+
+        Returns:
+            A batch with a row for each world.
+        """
         sight = sight_of(view)
         hidden = packed(sight, worlds)
         batch = cls(len(hidden), Rules.in_view(view), observation=observation, threads=threads)
@@ -95,7 +123,15 @@ class BatchEnv:
         return self._deals
 
     def reset(self, seed: int | None = None, setups: Sequence[Setup] | None = None) -> Step:
-        """Start every table anew, with random deals or with one chosen `Setup` each."""
+        """Start a new episode in every row.
+
+        Args:
+            seed: Seeds the decks. With None (the default), their random numbers go on.
+            setups: One `Setup` for each row. With None (the default), the deals are random.
+
+        Returns:
+            The first `Step`.
+        """
         if setups is not None and self._position is not None:
             raise InputError("a batch from a view always starts at that view; leave out setups")
         if setups is not None and not (
@@ -104,7 +140,7 @@ class BatchEnv:
             and len(setups) == self.num_deals
             and all(isinstance(setup, Setup) for setup in setups)
         ):
-            raise InputError(f'setups needs episode="deal" and one Setup for each of the {self.num_deals} tables')
+            raise InputError(f'setups needs episode="deal" and one Setup for each of the {self.num_deals} deals')
         if seed is not None:
             self._rng = generator(seed)
         self._matches.clear()
@@ -115,61 +151,65 @@ class BatchEnv:
         return self._step(None)
 
     def step(self, actions: ArrayLike) -> Step:
-        """Take one action at each table. If any is illegal, raise `ValueError` and change nothing."""
-        return self._step(self._checked(actions))
+        """Take one action in each row.
 
-    def state(self) -> np.ndarray:
-        """Each table's full state, all hands included, for a critic."""
-        return state_encoding(self._encoding.name).states(self.deals.records)
+        Args:
+            actions: A whole number for each row.
 
-    def view(self, row: int) -> dict[str, Any]:
-        """What the seat to act at one table sees, as in docs/reference/protocol.md, without any half-built move."""
-        return view_of(self.deals.now[whole_number(row, "row", 0, self.num_deals - 1)])
+        Returns:
+            The next `Step`.
 
-    def _checked(self, actions: ArrayLike) -> np.ndarray:
+        Raises:
+            IllegalMove: A row's mask forbids its action. No deal has changed.
+        """
         given = np.asarray(actions)
         if given.shape != (self.num_deals,) or given.dtype.kind not in "iu":
             raise InputError(
                 f"actions must be {self.num_deals} whole numbers, not {given.dtype} of shape {given.shape}"
             )
-        return self.deals.checked(self._rows, given)
+        return self._step(self.deals.checked(self._rows, given))
+
+    def state(self) -> np.ndarray:
+        """Returns each row's full state, for a critic: the observation, all hands, the kitty and the seat to act."""
+        return state_encoding(self._encoding.name).states(self.deals.records)
+
+    def view(self, row: int) -> dict[str, Any]:
+        """Returns the view (docs/reference/protocol.md) of the seat to act in `row`, without any half-built move."""
+        return view_of(self.deals.now[whole_number(row, "row", 0, self.num_deals - 1)])
 
     def _step(self, actions: np.ndarray | None) -> Step:
         deals, count = self.deals, self.num_deals
-        step = Step(
-            *(np.empty((count, self._encoding.size), np.uint8), np.empty((count, ACTIONS), np.int8)),
-            *(np.empty(count, np.int64), np.zeros((count, 4), np.float32)),
-            *(np.empty(count, np.bool_), np.empty(count, np.int64)),
-        )
+        observations, masks = np.empty((count, self._encoding.size), np.uint8), np.empty((count, ACTIONS), np.int8)
 
         def move(rows: slice) -> None:
             if actions is not None:
                 deals.act(self._rows[rows], actions[rows])
-            deals.read_standing(rows, step.seat, step.done, step.points)
 
         def observe(rows: slice) -> None:
-            self._encoding.write(deals.now[rows], step.observation[rows], step.action_mask[rows])
+            self._encoding.write(deals.now[rows], observations[rows], masks[rows])
 
-        own, *others = self._shares
-        helpers = [(_helper(os.getpid(), number), rows) for number, rows in enumerate(others)]
-        moved, observed = ([helper.submit(work, rows) for helper, rows in helpers] for work in (move, observe))
+        own, *others = self._thread_rows
+        moved, observed = (
+            [_helper(os.getpid(), number).submit(work, rows) for number, rows in enumerate(others)]
+            for work in (move, observe)
+        )
         try:
             move(own)
             observe(own)
             for each in moved:
                 each.result()
+            seats, rewards = deals.now["seat"].copy(), np.zeros((count, 4), np.float32)
+            step = Step(observations, masks, seats, rewards, deals.over, deals.table["points"].copy())
             # The new deals are made on the side, while the helpers still read the old ones.
             if len(ended := np.flatnonzero(step.done)):
                 successors = self._settle(ended, step)
                 seen = self._encoding.observe(successors.now)
+        finally:
             for each in observed:
                 each.result()
-        except BaseException:
-            wait(observed)
-            raise
         if len(ended):
             deals.replace(ended, successors)
-            (step.observation[ended], step.action_mask[ended]), step.seat[ended] = seen, successors.now["seat"]
+            (observations[ended], masks[ended]), seats[ended] = seen, successors.now["seat"]
         return step
 
     def _settle(self, ended: np.ndarray, step: Step) -> Deals:
@@ -196,8 +236,8 @@ class BatchEnv:
         return pack([match.next_setup(self._rng) for match in matches])
 
 
-def _shares(count: int, threads: int) -> list[slice]:
-    """Each thread's tables, the calling thread's first."""
+def _thread_rows(count: int, threads: int) -> list[slice]:
+    """Each thread's rows, the calling thread's first."""
     spared = min(HEAD_START, count // threads // 2)
     ends = {0, *((count + spared) * number // threads - spared for number in range(1, threads + 1))}
     return [slice(*bounds) for bounds in pairwise(sorted(ends))]
@@ -205,5 +245,5 @@ def _shares(count: int, threads: int) -> list[slice]:
 
 @cache
 def _helper(process: int, number: int) -> ThreadPoolExecutor:
-    """One thread, which works in order. Threads do not survive a fork, so each process has its own."""
+    """A helper thread, which does its jobs in order. Threads do not survive a fork, so each process has its own."""
     return ThreadPoolExecutor(1, f"shuangsheng-{number}")

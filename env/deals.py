@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..errors import InputError
-from .engine.deal import advance, first_refused, lay_out, read_standing, turn_to
+from .engine.deal import advance, lay_out, turn_to
 from .engine.state import DEAL, DONE, DRAWN, LAST_BIDDER, NONE, OVER, SIGHT
 from .moves import IllegalMove, are_legal, check_action, checked_move
 from .names import Slots
@@ -80,9 +80,9 @@ class Deals:
     def __len__(self) -> int:
         return len(self.records)
 
-    def _started(self, blanks: np.ndarray, turns: np.ndarray, setups: np.ndarray) -> np.ndarray:
-        """New deals, drawn up to the first decision."""
-        deals = take(blanks, turns % len(blanks))
+    def _started(self, blanks: np.ndarray, choices: np.ndarray, setups: np.ndarray) -> np.ndarray:
+        """New deals, drawn up to the first decision. `choices` picks each one's blank, and so its rules."""
+        deals = take(blanks, choices % len(blanks))
         lay_out(deals, np.ascontiguousarray(setups))
         if (setups["attackers_level"] != NONE).any():
             write_worth(deals["now"]["table"])
@@ -90,20 +90,16 @@ class Deals:
         return deals
 
     def restart(self, rows: np.ndarray, setups: np.ndarray, rules: Sequence[Rules] = ()) -> None:
-        """Start new deals, under the rows' own rules or, this once, under the given ones."""
+        """Start new deals in some rows. They have their rows' own rules, unless `rules` gives others for this once."""
         self.replace(rows, self.successors(rows, setups, rules))
 
     def successors(self, rows: np.ndarray, setups: np.ndarray, rules: Sequence[Rules] = ()) -> Deals:
         """The deals that `restart` would put in the rows."""
-        blanks, turns = (_blanks(rules), np.arange(len(rows))) if rules else (self._blanks, rows)
-        return self._of(self._started(blanks, turns, setups))
+        blanks, choices = (_blanks(rules), np.arange(len(rows))) if rules else (self._blanks, rows)
+        return self._of(self._started(blanks, choices, setups))
 
     def replace(self, rows: np.ndarray, deals: Deals) -> None:
         as_bytes(self.records)[rows] = as_bytes(deals.records)
-
-    def read_standing(self, rows: slice, seat: np.ndarray, over: np.ndarray, points: np.ndarray) -> None:
-        """Fill these rows of the arrays, without holding Python's lock."""
-        read_standing(self.records[rows], seat[rows], over[rows], points[rows])
 
     @property
     def over(self) -> np.ndarray:
@@ -111,11 +107,11 @@ class Deals:
 
     @property
     def turns(self) -> np.ndarray:
-        """How many questions each table has had answered, passes and forced moves included."""
+        """How many questions each deal has had answered, passes and forced moves included."""
         return self.records["moves_made"] - 1  # a deal starts with a pass by nobody
 
     def until_over(self, rows: np.ndarray | None = None) -> Iterator[np.ndarray]:
-        """The rows that are unfinished, again and again until there are none."""
+        """Yield the rows that are unfinished, for as long as there are any. The caller must move them on."""
         rows = np.arange(len(self)) if rows is None else rows
         while len(rows := rows[~self.over[rows]]):
             yield rows
@@ -138,7 +134,9 @@ class Deals:
     def checked(self, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
         """The actions as `act` takes them. Raises `IllegalMove` unless each row's mask allows its own."""
         checked = actions.astype(np.int64)
-        if (index := first_refused(self.records, rows, checked)) != NONE:
+        # A shift by a number that is no action, negative ones included, gives 0.
+        if not (allowed := self.now["allowed"][rows] >> checked & 1).all():
+            index = allowed.argmin()
             try:
                 check_action(self.now[rows[index]], actions[index].item())
             except InputError as error:

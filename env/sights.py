@@ -1,22 +1,17 @@
 """Arrays of sights (`engine/state.py`), and the half-built moves in them. No hidden card is within reach."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 
 import numpy as np
 
 from .engine.queries import pick_cards
-from .engine.state import ACTIONS, BID, DONE
+from .engine.state import ACTIONS, DONE
+from .engine.table import is_drawing as is_drawing
 
 
 def as_bytes(records: np.ndarray) -> np.ndarray:
-    """NumPy copies a nested record field by field, and this view of it in one piece."""
-    return records.view(_raw(records.itemsize))
-
-
-@cache
-def _raw(size: int) -> np.dtype:
-    return np.dtype((np.void, size))
+    """A view of records that NumPy copies in one piece. It would copy the records themselves field by field."""
+    return records.view(f"V{records.itemsize}")
 
 
 def take(records: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -43,18 +38,13 @@ def bit_rows(bits: np.ndarray) -> np.ndarray:
     return np.unpackbits(octets, axis=-1, count=ACTIONS, bitorder="little").view(np.bool_)
 
 
-def is_drawing(tables: np.ndarray | np.void) -> np.ndarray:
-    """Where the kitty still lies in the deck."""
-    return (tables["phase"] == BID) & (tables["is_buried"] == 0)
-
-
 def has_choice(sights: np.ndarray) -> np.ndarray:
-    """Where two actions or more are allowed."""
+    """For each sight, whether two actions or more are allowed."""
     return sights["allowed"] & (sights["allowed"] - 1) > 0
 
 
 def pick(sights: np.ndarray, actions: np.ndarray | Sequence[int]) -> np.ndarray:
-    """Take one allowed action in each sight, in place, and say where the move is now whole."""
+    """Take one allowed action in each sight, in place, and return for each whether its move is now whole."""
     whole = np.empty(len(sights), np.bool_)
     pick_cards(sights, np.ascontiguousarray(actions, np.int64), whole)
     return whole

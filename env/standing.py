@@ -1,28 +1,27 @@
 """From a deal's score to the teams' levels, and to their chances of winning the match. `Scoring.java` is a port."""
 
-from __future__ import annotations
-
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
 from .engine.options import OPTIONS, RANK_NAMES
-from .engine.scoring import BAND_POINTS, SINGLE_DEAL, STEPS, TARGET, defenders_score
+from .engine.scoring import BAND_POINTS, SCORE_STEPS, SINGLE_DEAL, TARGET, defenders_score
 from .engine.state import HOOK_LEVEL, NONE
 from .rules import Rules, read_options
 
-LEVELS = len(RANK_NAMES)  # as a level, it stands for the end of the match
+LEVELS = len(RANK_NAMES)  # a team at this level has gone past the last one, and has won
 # Between equal players: how often the attackers end in each band, and how often they then hook at J.
 TYPICAL = np.array([20, 40, 135, 190, 205, 165, 120, 62, 31, 15, 6, 4, 3, 4]) / 1000
 HOOKS = np.where(BAND_POINTS < TARGET, 0.04, 0.13)
-SETTLED = 1e-11  # the change in a chance of the match at which looking one more deal ahead stops
+SETTLED = 1e-11  # `match_chances` looks one deal further ahead until no chance changes by this much
 SCORING_OPTIONS = ("must_play", "score_step", "takeover_gain", "jack_hook", "last_level")
 _SIDES = np.array([[1, -1, 1, -1], [-1, 1, -1, 1]] * 2)  # by dealer and seat: 1 for the defenders
 
 
 def seat_scores(tables: np.ndarray | np.void, rows: np.ndarray | tuple[()] = ()) -> np.ndarray:
-    """Each seat's score, `[..., 4]`, at some of the engine's tables."""
-    score = defenders_score(tables["points"][rows], STEPS[tables["score_step"][rows]])
+    """Each seat's score, `[..., 4]`, in one `TABLE` record, or in some rows of an array of them."""
+    score = defenders_score(tables["points"][rows], SCORE_STEPS[tables["score_step"][rows]])
     return score[..., None] * _SIDES[tables["dealer"][rows]]
 
 
@@ -45,7 +44,7 @@ def _raised(rules: Rules, level: int, gain: int) -> int:
 
 
 def write_worth(tables: np.ndarray) -> None:
-    """Set the `worth` of those of the engine's tables that are in a match."""
+    """Set the `worth` of those `TABLE` records that are in a match."""
     worth = tables["worth"]
     for row, (level, other, *codes) in enumerate(tables[["level", "attackers_level", *SCORING_OPTIONS]].tolist()):
         if other != NONE:
@@ -54,7 +53,10 @@ def write_worth(tables: np.ndarray) -> None:
 
 @lru_cache(maxsize=256)
 def _match_worth(*codes: int) -> np.ndarray:
-    """The chances, moved to a mean of 0 and scaled to a single deal's spread, which a policy's logits are used to."""
+    """`match_chances` under the codes of `SCORING_OPTIONS`, with a mean of 0 and the spread of a single deal's worth.
+
+    A policy then sees figures of one size, in a match and outside it.
+    """
     options = read_options(dict.fromkeys(OPTIONS, 0) | dict(zip(SCORING_OPTIONS, codes, strict=True)))
     chances = match_chances(Rules(**options))
     chances = chances - (chances[:, :, 0] @ TYPICAL)[:, :, None, None]
@@ -65,16 +67,9 @@ def _match_worth(*codes: int) -> np.ndarray:
 def match_chances(rules: Rules) -> np.ndarray:
     """The defenders' chance of the match, by their level, the attackers', whether they are hooked, and the band."""
     # Each team's next level depends on its own alone.
-    hookable = (np.arange(LEVELS) == HOOK_LEVEL) & rules.jack_hook
-    after = np.array(
-        [
-            [
-                [levels_after(rules, level, level, points, hook) for points in BAND_POINTS.tolist()]
-                for hook in (False, can)
-            ]
-            for level, can in enumerate(hookable.tolist())
-        ]
-    )
+    outcomes = product(range(LEVELS), (False, rules.jack_hook), BAND_POINTS.tolist())
+    levels = [levels_after(rules, at, at, points, hook and at == HOOK_LEVEL) for at, hook, points in outcomes]
+    after = np.reshape(levels, (LEVELS, 2, -1, 2))
     defenders, attackers = np.broadcast_arrays(after[:, None, :, :, 0], after[None, :, :, :, 1])
     held = BAND_POINTS < TARGET
     dealers, others = np.where(held, defenders, attackers), np.where(held, attackers, defenders)

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from numba import types
 from numba.core.cgutils import false_bit
-from numba.extending import intrinsic
+from numba.core.types import int64
 
+from .intrinsics import intrinsic
 from .jit import rule
 
 
@@ -16,30 +16,22 @@ class Cards(NamedTuple):
     two: int  # the cards held twice: the pairs
 
 
-@intrinsic
-def _count(context: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
+@intrinsic(int64)
+def count(builder: Any, bits: Any) -> Any:
+    """How many bits are set."""
+    return builder.ctpop(bits)
 
 
-@intrinsic
-def _trailing_zeros(context: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], false_bit)
+@intrinsic(int64)
+def lowest(builder: Any, bits: Any) -> Any:
+    """The lowest set bit; 64 if there is none."""
+    return builder.cttz(bits, false_bit)
 
 
-@intrinsic
-def _leading_zeros(context: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda _, builder, __, args: builder.ctlz(args[0], false_bit)
-
-
-count: Any = _count  # how many bits are set
-lowest: Any = _trailing_zeros  # the lowest set bit; 64 if there is none
-_above_highest: Any = _leading_zeros
-
-
-@rule
-def highest(bits: int) -> int:
+@intrinsic(int64)
+def highest(builder: Any, bits: Any) -> Any:
     """The highest set bit; -1 if there is none."""
-    return 63 - _above_highest(bits)
+    return builder.sub(bits.type(63), builder.ctlz(bits, false_bit))
 
 
 @rule

@@ -61,19 +61,23 @@ def _step(no_trump: int, slot: int) -> int:
     return TRUMP_LEVEL_STEP + slot - TRUMP_LEVEL_SLOT
 
 
-def _first_above(no_trump: int, suit: int, step: int) -> int:
-    if step < SIDE_LEVEL_STEP:
-        return min(suit, 3) * SUIT_LENGTH + step + 1
-    if step == SIDE_LEVEL_STEP and no_trump:
-        return FIRST_LEVEL_SLOT
-    return min(SLOTS, TRUMP_LEVEL_SLOT + step - SIDE_LEVEL_STEP)
+def _slots_above(no_trump: int) -> np.ndarray:
+    """By suit and by 1 + a step, the slots of the suit that are higher than the step."""
+    slots = np.zeros((8, 32), np.int64)
+    for slot in range(SLOTS):
+        suit = slot // SUIT_LENGTH
+        slots[TRUMPS if suit == 3 and not no_trump else suit, : _step(no_trump, slot) + 1] |= 1 << slot
+    return slots
 
 
-# Tables, since the processor cannot predict those branches. Sizes are powers of 2, so that a mask bounds an index.
-STEPS = np.array([[_step(flag, slot) for slot in range(64)] for flag in (0, 1)])
-FIRST_ABOVE = np.array(
-    [[[_first_above(flag, suit, step) for step in range(-1, 31)] for suit in range(8)] for flag in (0, 1)], np.int8
-)
+# Look-up arrays, since the processor cannot predict the branches above. Sizes are powers of 2, so `&` bounds an index.
+STEPS = np.array([[_step(no_trump, slot) for slot in range(64)] for no_trump in (0, 1)])
+SLOTS_ABOVE = np.array([_slots_above(0), _slots_above(1)])
+
+
+@rule
+def slot_of(table: Table, card: int) -> int:
+    return SLOT_OF[table.level, table.trump, card]
 
 
 @rule
@@ -83,11 +87,14 @@ def suit_of(table: Table, slot: int) -> int:
 
 
 @rule
+def suit_in(table: Table, cards: Cards) -> int:
+    """The suit of some cards. If they are of several suits, that of the lowest slot."""
+    return suit_of(table, lowest(cards.one))
+
+
+@rule
 def suit_slots(table: Table, suit: int) -> int:
-    fourth = ONE_SUIT << (3 * SUIT_LENGTH)
-    if suit == TRUMPS:
-        return LEVEL_CARDS | JOKERS | (0 if table.trump == NO_TRUMP else fourth)
-    return 0 if suit == 3 and table.trump != NO_TRUMP else ONE_SUIT << (suit * SUIT_LENGTH)
+    return above(table, suit, -1)
 
 
 @rule
@@ -105,7 +112,13 @@ def top_step(table: Table, slots: int) -> int:
 @rule
 def above(table: Table, suit: int, step: int) -> int:
     """The slots of a suit that are higher than a step. Step -1 gives them all."""
-    return suit_slots(table, suit) & (-1 << int(FIRST_ABOVE[int(table.trump == NO_TRUMP), suit & 7, (step + 1) & 31]))
+    return SLOTS_ABOVE[int(table.trump == NO_TRUMP), suit & 7, (step + 1) & 31]
+
+
+@rule
+def not_below(table: Table, suit: int, slots: int) -> int:
+    """The slots of a suit that none of some cards of that suit is higher than."""
+    return above(table, suit, top_step(table, slots) - 1 if slots else -1)
 
 
 @rule

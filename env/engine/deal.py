@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from .bits import Cards, copies, count, has, load, lowest, minus, plus, plus_card, store
-from .cards import CARD_AT, LEVEL_CARDS, SLOT_OF, points_in, reslotted, trump_named_by
+from .bits import Cards, copies, count, load, lowest, minus, plus, plus_card, store
+from .cards import CARD_AT, LEVEL_CARDS, points_in, reslotted, slot_of, trump_named_by
 from .jit import kernel, rule
 from .legal import legal_bids, pick, set_picked
-from .memory import copy_bytes, prefetch_hot
-from .shapes import led
-from .state import ACTIONS, BID, BURY, DRAWN, FLIP, HOOK_LEVEL, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal, Sight
+from .memory import copy_bytes
+from .shapes import cards_led
+from .state import BID, BURY, DRAWN, FLIP, HOOK_LEVEL, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal, Sight
 from .table import (
     attacks,
     burier,
@@ -28,16 +28,17 @@ from .table import (
 @rule
 def draw(deal: Deal, seat: int, index: int) -> None:
     table = deal.now.table
-    store(deal.hands[seat], plus_card(load(deal.hands[seat]), SLOT_OF[table.level, table.trump, deal.deck[index]]))
+    store(deal.hands[seat], plus_card(load(deal.hands[seat]), slot_of(table, deal.deck[index])))
 
 
 @rule
 def sort_hands(deal: Deal, card: int) -> None:
     """Move the hands into the slots of the trump that a card is about to name."""
+    table, trump = deal.now.table, trump_named_by(card)
     for seat in range(4):
-        store(deal.hands[seat], reslotted(deal.now.table, load(deal.hands[seat]), trump_named_by(card)))
-    for burial in range(deal.now.table.reburials + deal.now.table.is_buried):
-        store(deal.handed_on[burial], reslotted(deal.now.table, load(deal.handed_on[burial]), trump_named_by(card)))
+        store(deal.hands[seat], reslotted(table, load(deal.hands[seat]), trump))
+    for burial in range(table.reburials + table.is_buried):
+        store(deal.handed_on[burial], reslotted(table, load(deal.handed_on[burial]), trump))
 
 
 @rule
@@ -97,7 +98,7 @@ def bury(deal: Deal, seat: int, move: Cards) -> None:
 @rule
 def play(deal: Deal, seat: int, tried: Cards) -> None:
     table = deal.now.table
-    cards = led(table, deal.hands, seat, tried) if table.throws and seat == table.leader else tried
+    cards = cards_led(table, deal.hands, seat, tried) if table.throws and seat == table.leader else tried
     store(deal.hands[seat], minus(load(deal.hands[seat]), cards))
     note_play(table, cards, tried)
     if table.plays % 4 == 0 and not cards_held(table, seat):
@@ -122,7 +123,7 @@ def show_own_cards(deal: Deal, sight: Sight) -> None:
 
 @kernel
 def turn_to(deals: np.ndarray, sights: np.ndarray, seat: int) -> None:
-    """Make a copy of the first deal's sight that of a seat that is not to act."""
+    """Turn a copy of the first deal's sight into the sight of a seat that is not to act."""
     sight = sights[0]
     sight.seat, sight.allowed = seat, 0
     store(sight.picked, Cards(0, 0))
@@ -156,27 +157,10 @@ def advance(deals: np.ndarray, rows: np.ndarray, actions: np.ndarray, skip_force
     """
     for index in range(len(rows)):
         deal, action = deals[rows[index]], actions[index]
-        prefetch_hot(deals[rows[min(index + 2, len(rows) - 1)]])
         while action != NONE:
             if pick(deal.now, action):
                 make_move(deal, load(deal.now.picked))
             action = lowest(deal.now.allowed) if skip_forced and count(deal.now.allowed) == 1 else NONE
-
-
-@kernel
-def first_refused(deals: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> int:
-    """The index of the first action that its row's mask does not allow, or NONE."""
-    for index in range(len(rows)):
-        if not 0 <= actions[index] < ACTIONS or not has(deals[rows[index]].now.allowed, actions[index]):
-            return index
-    return NONE
-
-
-@kernel
-def read_standing(deals: np.ndarray, seat: np.ndarray, over: np.ndarray, points: np.ndarray) -> None:
-    for index in range(len(deals)):
-        now = deals[index].now
-        seat[index], over[index], points[index] = now.seat, now.table.phase == OVER, now.table.points
 
 
 @kernel

@@ -7,8 +7,8 @@ from .cards import (
     JOKERS,
     LEVEL_CARDS,
     LITTLE_JOKER,
-    SLOT_OF,
     on_steps,
+    slot_of,
     step_of,
     suit_of,
     suit_slots,
@@ -35,7 +35,7 @@ def legal_bids(table: Table, seat: int, hand: Cards) -> tuple[int, int]:
         if not table.bids:
             return hand.one & LEVEL_CARDS, pairs if table.open_bidding else 0
         if table.bidder == seat and not table.self_counter:
-            standing = SLOT_OF[table.level, table.trump, table.bid_cards[table.bids - 1]]
+            standing = slot_of(table, table.bid_cards[table.bids - 1])
             return 0, pairs & (1 << standing) if table.open_bidding and table.bid_strength == 1 else 0
     return 0, pairs & stronger_pairs(table)
 

@@ -1,121 +1,64 @@
-"""Moves whole rows of bytes with vector instructions. A row is contiguous, and nothing checks its length."""
+"""Moves whole rows of bytes with vector instructions. A row must be contiguous, and nothing checks its length.
 
-from collections.abc import Callable
+Compiled code calls each `intrinsic` without its first argument, `builder`.
+"""
+
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-from .jit import inlined_rule
-from .state import HEAD, TAIL
+from .intrinsics import INT32, broadcast, intrinsic
 
-BYTE, WORD = ir.IntType(8), ir.IntType(32)
 LANES = 32
-CACHE_LINE = 64
+BYTES = ir.VectorType(cgutils.int8_t, LANES)
+STACK = 5 * 18 * 11  # `best_fit` takes up one of 18 pairs at each depth, and leaves at most 11 states waiting there
 
 
-def _start(context: Any, builder: Any, kind: Any, row: Any) -> Any:
-    return builder.bitcast(context.make_array(kind)(context, builder, row).data, cgutils.voidptr_t)
+def _flags(builder: Any, bits: Any, first: int) -> Any:
+    """A vector of 32 of the bits, from the `first` on."""
+    word = builder.trunc(builder.lshr(bits, bits.type(first)), INT32)
+    return builder.bitcast(word, ir.VectorType(cgutils.bool_t, LANES))
 
 
-def _store_bits(builder: Any, start: Any, length: int, combine: Callable[..., Any], *sets: Any) -> None:
-    """Store what `combine` makes of some sets' bits, each as a byte, in two pieces that overlap."""
-    for first in (0, length - LANES):
-        words = (builder.trunc(builder.lshr(bits, bits.type(first)), WORD) for bits in sets)
-        octets = combine(*(builder.bitcast(word, ir.VectorType(ir.IntType(1), LANES)) for word in words))
-        builder.store(octets, builder.bitcast(builder.gep(start, [WORD(first)]), octets.type.as_pointer()), align=1)
+def _store(builder: Any, row: Any, first: int, octets: Any) -> None:
+    builder.store(octets, builder.bitcast(builder.gep(row, [INT32(first)]), BYTES.as_pointer()), align=1)
 
 
-@intrinsic
-def _write_copies(context: Any, row: Any, one: Any, two: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        def copies(*flags: Any) -> Any:
-            return builder.add(*(builder.zext(each, ir.VectorType(BYTE, LANES)) for each in flags))
-
-        _store_bits(builder, _start(context, builder, row, args[0]), 54, copies, *args[1:])
-
-    return types.void(row, types.int64, types.int64), build
+@intrinsic(types.void)
+def write_copies(builder: Any, row: Any, cards: Any) -> None:
+    """Set 54 bytes to the copies in each slot of `Cards`. It takes two stores, which overlap."""
+    for first in (0, 54 - LANES):
+        copies = (builder.zext(_flags(builder, bits, first), BYTES) for bits in cgutils.unpack_tuple(builder, cards))
+        _store(builder, row, first, builder.add(*copies))
 
 
-@intrinsic
-def _write_marks(context: Any, row: Any, actions: Any, value: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        octets = ir.VectorType(BYTE, LANES)
-        first = builder.insert_element(octets(None), builder.trunc(args[2], BYTE), WORD(0))
-        values = builder.shuffle_vector(first, first, ir.VectorType(WORD, LANES)(None))
-        start = _start(context, builder, row, args[0])
-        _store_bits(builder, start, 55, lambda flags: builder.select(flags, values, octets(None)), args[1])
-
-    return types.void(row, types.int64, types.int64), build
+@intrinsic(types.void)
+def write_marks(builder: Any, row: Any, actions: Any, value: Any) -> None:
+    """Set 55 bytes: to the value where an action's bit is set, and elsewhere to 0."""
+    values = broadcast(builder, builder.trunc(value, BYTES.element), LANES)
+    for first in (0, 55 - LANES):
+        _store(builder, row, first, builder.select(_flags(builder, actions, first), values, BYTES(None)))
 
 
-@intrinsic
-def _copy_bytes(context: Any, target: Any, source: Any, length: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        to, start = _start(context, builder, target, args[0]), _start(context, builder, source, args[1])
-        cgutils.raw_memcpy(builder, to, start, args[2], 1)
-
-    return types.void(target, source, types.int64), build
+@intrinsic(types.void)
+def copy_bytes(builder: Any, target: Any, source: Any, length: Any) -> None:
+    cgutils.raw_memcpy(builder, target, source, length, 1)
 
 
-@intrinsic
-def _clear(context: Any, row: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        length = context.make_array(row)(context, builder, args[0]).nitems
-        cgutils.memset(builder, _start(context, builder, row, args[0]), length, 0)
-
-    return types.void(row), build
+@intrinsic(types.void)
+def clear(builder: Any, row: Any, length: Any) -> None:
+    cgutils.memset(builder, row, length, 0)
 
 
-@intrinsic
-def _record_at(context: Any, row: Any, offset: Any, dtype: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        address = builder.gep(_start(context, builder, row, args[0]), [args[1]])
-        return builder.bitcast(address, context.get_value_type(dtype.dtype))
-
-    return dtype.dtype(row, types.int64, dtype), build
+@intrinsic(None)
+def record_at(builder: Any, row: Any, offset: Any, dtype: Any) -> Any:
+    """The bytes of a row from an offset on, as one record of the dtype."""
+    return builder.gep(row, [offset])
 
 
-@intrinsic(prefer_literal=True)
-def _room(context: Any, length: Any) -> Any:
-    def build(context: Any, builder: Any, *_: Any) -> Any:
-        return cgutils.alloca_once(builder, ir.IntType(64), length.literal_value)
-
-    return types.CPointer(types.int64)(length), build
-
-
-@intrinsic
-def _fetch(context: Any, record: Any, offset: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, WORD, WORD, WORD])
-        address = builder.gep(builder.bitcast(args[0], cgutils.voidptr_t), [args[1]])
-        builder.call(
-            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"),
-            [address, WORD(0), WORD(3), WORD(1)],
-        )
-
-    return types.void(record, types.int64), build
-
-
-write_copies: Any = _write_copies  # (row, one, two): set 54 bytes to each slot's copies
-write_marks: Any = _write_marks  # (row, actions, value): set 55 bytes to the value where an action's bit is set, else 0
-copy_bytes: Any = _copy_bytes  # (target, source, length)
-clear: Any = _clear  # (row): set all of it to 0
-record_at: Any = _record_at  # (row, offset, dtype): those bytes as a record
-room: Any = _room  # (length): so many integers on the stack, not cleared. The length must be a constant
-fetch: Any = _fetch
-
-
-@inlined_rule
-def prefetch(record: Any, start: int, stop: int) -> None:
-    """Start to bring these bytes into the processor's cache, counted from a record. They need not exist."""
-    for offset in range(start, stop, CACHE_LINE):
-        fetch(record, offset)
-
-
-@inlined_rule
-def prefetch_hot(sight_or_deal: Any) -> None:
-    prefetch(sight_or_deal, HEAD[0], HEAD[1])
-    prefetch(sight_or_deal, TAIL[0], TAIL[1])
+@intrinsic(types.CPointer(types.int64))
+def stack_integers(builder: Any) -> Any:
+    """Space on the stack for `STACK` integers, which are not cleared."""
+    return cgutils.alloca_once(builder, ir.IntType(64), STACK)

@@ -1,4 +1,4 @@
-"""The scoring table: from the attackers' points to the score. Each function also takes NumPy arrays.
+"""Scoring: from the attackers' points to the score. Each function also takes NumPy arrays.
 
 A *band* is a stretch of points that no option scores differently: 0 for none, and then one for each 20.
 """
@@ -11,8 +11,8 @@ from .jit import rule
 from .options import OPTIONS
 
 TARGET = 80  # the attackers win with this many points
-STEPS = np.array([int(step) for step in OPTIONS["score_step"].choices])  # by the option's code
-USUAL_STEP, BAND = int(STEPS[0]), int(STEPS.min())
+SCORE_STEPS = np.array([int(step) for step in OPTIONS["score_step"].choices])  # by the option's code
+USUAL_STEP, BAND = int(SCORE_STEPS[0]), int(SCORE_STEPS.min())
 BANDS = 14  # the last takes in all from 240 up
 BAND_POINTS = np.array([0, 5, *range(BAND, (BANDS - 1) * BAND, BAND)])  # where each starts
 
@@ -28,5 +28,5 @@ def band_of(points: Any) -> Any:
 
 
 # By the code of `score_step` and the band: the defenders' score, and its worth outside a match. Winning comes first.
-BAND_SCORES = defenders_score(BAND_POINTS, STEPS[:, None])
-SINGLE_DEAL = np.sign(BAND_SCORES) + 0.3 * BAND_SCORES * STEPS[:, None] / USUAL_STEP
+BAND_SCORES = defenders_score(BAND_POINTS, SCORE_STEPS[:, None])
+SINGLE_DEAL = np.sign(BAND_SCORES) + 0.3 * BAND_SCORES * SCORE_STEPS[:, None] / USUAL_STEP

@@ -14,15 +14,15 @@ from .cards import (
     above,
     on_steps,
     step_of,
+    suit_in,
     suit_of,
     suit_slots,
     top_step,
 )
 from .jit import inlined_rule, rule
-from .memory import room
+from .memory import stack_integers
 from .state import Table
 
-STACK = 5 * 18 * 11  # `best_fit` takes up one of 18 pairs at each depth, and leaves at most 11 states waiting there
 RUFF = 32  # what trumping a side suit adds to a play's strength
 LENGTH_BITS = 4
 LENGTH_MASK = (1 << LENGTH_BITS) - 1
@@ -112,9 +112,9 @@ def parts_above(table: Table, cards: Cards, suit: int, part_size: int, step: int
 
 
 @rule
-def led(table: Table, hands: np.ndarray, seat: int, tried: Cards) -> Cards:
+def cards_led(table: Table, hands: np.ndarray, seat: int, tried: Cards) -> Cards:
     """The cards that reach the table: the lead itself, or the smallest and lowest beatable part of a throw."""
-    suit = suit_of(table, lowest(tried.one))
+    suit = suit_in(table, tried)
     left, chosen = tried, tried
     while left.one:
         part = first_part(table, left)
@@ -130,7 +130,7 @@ def led(table: Table, hands: np.ndarray, seat: int, tried: Cards) -> Cards:
 
 @rule
 def fit_value(length: int) -> int:
-    """Sums of these compare as sorted lists of lengths do, since a play has fewer than 8 tractors."""
+    """The value of a tractor. A play has fewer than 8 tractors, so sums compare as sorted lists of lengths do."""
     return 1 << (3 * length)
 
 
@@ -156,9 +156,12 @@ def pushed(stack: Any, top: int, free: int, rooms: int, laid: int, fit: int, tra
 
 @rule
 def best_fit(table: Table, held: Cards, picked: Cards, rooms: int, allow_short: bool) -> tuple[int, int]:
-    """The best fit of the held pairs inside tractors of the lengths `rooms`, and the `filling` of all ways to it."""
+    """Lay the held pairs as tractors inside the led tractors, whose lengths `rooms` packs as `tractor_lengths` does.
+
+    Returns the best sum of `fit_value`, and the cards that `filling` allows in any way of reaching that sum.
+    """
     suit, pairs_owed = suit_of(table, lowest(held.two)), min(table.lead_pairs, count(held.two))
-    best, allowed, stack = -1, 0, room(STACK)
+    best, allowed, stack = -1, 0, stack_integers()
     # Each search state: pairs not yet looked at, room left, pairs laid, their fit, and the tractor being built.
     top = pushed(stack, 0, joinable(table, held.two), rooms, 0, 0, 0)
     while top:
@@ -213,7 +216,7 @@ def matching_top(table: Table, cards: Cards) -> int:
 
 @rule
 def strength_at(table: Table, suit: int, top: int) -> int:
-    """The strength of a play in the lead's shape, from its suit and its top step. 0 does not contend."""
+    """The strength of a play in the lead's shape, from its suit and its top step. 0 cannot win."""
     if top < 0 or suit not in (table.lead_suit, TRUMPS):
         return 0
     return top + 1 + (0 if suit == table.lead_suit else RUFF)
@@ -221,6 +224,6 @@ def strength_at(table: Table, suit: int, top: int) -> int:
 
 @rule
 def strength(table: Table, play: Cards) -> int:
-    """What a play is worth in the present trick."""
-    suit = suit_of(table, lowest(play.one))
+    """How strong a play is in the present trick. The strongest wins, and 0 cannot."""
+    suit = suit_in(table, play)
     return 0 if play.one & ~suit_slots(table, suit) else strength_at(table, suit, matching_top(table, play))

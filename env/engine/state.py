@@ -90,7 +90,7 @@ TABLE = np.dtype(
         ("play_cards", np.uint8, (DRAWN,)),
         ("card_log", np.uint8, (3, DRAWN)),  # for each card played: its slot, seat and trick, each plus 1
         ("failed_throws", INT, (HAND, 2)),  # by trick: the whole attempt
-        ("worth", np.float32, (2, BANDS)),  # in a match, to the defenders: of each band, without a hook and with one
+        ("worth", np.float32, (2, BANDS)),  # in a match: each band's worth to the defenders, unhooked and hooked
     ],
     align=True,
 )
@@ -121,7 +121,3 @@ DEAL = np.dtype(
     ],
     align=True,
 )
-
-# The bytes that every move reads, as ranges. The history lies between them.
-_OFFSETS = {name: field[1] for record in (TABLE, SIGHT, DEAL) for name, field in (record.fields or {}).items()}
-HEAD, TAIL = (0, _OFFSETS["bid_seats"]), (_OFFSETS["seat"], _OFFSETS["deck"])

@@ -1,10 +1,22 @@
 """What happens in the open: bids, plays and tricks. Nothing here reads a hidden card."""
 
+from typing import Any
+
 import numpy as np
 
 from .bits import Cards, count, either, load, lowest, minus, plus, plus_card, size, store, within
-from .cards import CARD_AT, SLOT_OF, SUITS, points_in, reslotted, suit_of, suit_slots, trump_named_by
-from .jit import rule
+from .cards import (
+    ALL_SLOTS,
+    CARD_AT,
+    SUITS,
+    points_in,
+    reslotted,
+    slot_of,
+    suit_in,
+    suit_slots,
+    trump_named_by,
+)
+from .jit import inlined_rule, rule
 from .legal import bid_strength
 from .shapes import first_part, strength, tractor_lengths
 from .state import (
@@ -20,6 +32,7 @@ from .state import (
     PENALTY_BY_CARDS,
     POWER,
     SHAPE,
+    Sight,
     Table,
 )
 from .tells import note_tells
@@ -31,9 +44,9 @@ def attacks(table: Table, seat: int) -> bool:
 
 
 @rule
-def is_drawing(table: Table) -> bool:
-    """Whether the kitty still lies in the deck."""
-    return (table.phase == BID) & (table.is_buried == 0)
+def is_drawing(table: Table) -> Any:
+    """Whether the kitty still lies in the deck. Python may also call this, with a record or an array of them."""
+    return (table["phase"] == BID) & (table["is_buried"] == 0)
 
 
 @rule
@@ -44,7 +57,7 @@ def burier(table: Table) -> int:
 
 @rule
 def burial_seat(table: Table, burial: int) -> int:
-    """Burials count from 0, the dealer's."""
+    """The seat that made a burial. Burials count from 0, which is the dealer's."""
     return table.bid_seats[table.bids - table.reburials + burial - 1] & 3 if burial else table.dealer
 
 
@@ -62,15 +75,21 @@ def kitties_taken(table: Table) -> int:
 
 
 @rule
+def shown_cards(table: Table, card: int, copies: int) -> Cards:
+    """One card or its pair."""
+    bit = 1 << slot_of(table, card)
+    return Cards(bit, bit if copies > 1 else 0)
+
+
+@rule
 def shown_before(table: Table, burial: int, seat: int) -> Cards:
     """What a seat's bids or the flipped card showed, between this burial and the one before."""
     early, shown = table.bids - table.reburials, Cards(0, 0)
     for bid in range(early + burial - 1 if burial else 0, early + burial):
         if table.bid_seats[bid] == seat:
-            bit = 1 << SLOT_OF[table.level, table.trump, table.bid_cards[bid]]
-            shown = either(shown, Cards(bit, bit if table.bid_sizes[bid] > 1 else 0))
+            shown = either(shown, shown_cards(table, table.bid_cards[bid], table.bid_sizes[bid]))
     if table.flipped != NONE and seat == table.dealer and not burial:
-        shown = Cards(1 << SLOT_OF[table.level, table.trump, table.flipped], 0)
+        shown = shown_cards(table, table.flipped, 1)
     return shown
 
 
@@ -81,6 +100,21 @@ def cards_held(table: Table, seat: int) -> int:
     if table.phase == BURY and seat == burier(table):
         return HAND + KITTY
     return HAND - size(load(table.played[seat])) - table.forgotten[seat]
+
+
+@rule
+def unpicked_cards(sight: Sight) -> Cards:
+    """The seat's hand without its half-built move."""
+    return minus(load(sight.hand), load(sight.picked))
+
+
+@inlined_rule
+def unseen_cards(sight: Sight) -> Cards:
+    """The cards that are neither held, buried nor played, as far as the seat knows."""
+    seen = plus(load(sight.hand), load(sight.buried))
+    for seat in range(4):
+        seen = plus(seen, load(sight.table.played[seat]))
+    return minus(Cards(ALL_SLOTS, ALL_SLOTS), seen)
 
 
 @rule
@@ -115,19 +149,18 @@ def name_trump(table: Table, seat: int, card: int, cards: int) -> None:
     for each in range(4):
         store(table.known[each], reslotted(table, load(table.known[each]), trump))
     table.trump = trump
-    bit = 1 << SLOT_OF[table.level, trump, card]
-    show(table, seat, Cards(bit, bit if cards == 2 else 0))
+    show(table, seat, shown_cards(table, card, cards))
 
 
 @rule
 def note_bid(table: Table, seat: int, card: int, cards: int) -> None:
     if table.is_buried:
-        store(table.known[burier(table)], Cards(0, 0))  # it may have buried them, and they may now go anywhere
+        store(table.known[burier(table)], Cards(0, 0))  # the burier may have buried the cards that it showed
         table.burier_turn = (seat - table.dealer) & 3
         table.reburials = min(table.reburials + 1, MAX_BIDS - 1)
     name_trump(table, seat, card, cards)
     table.bidder = seat
-    table.bid_strength = bid_strength(SLOT_OF[table.level, table.trump, card], cards)
+    table.bid_strength = bid_strength(slot_of(table, card), cards)
     table.bids = min(table.bids, MAX_BIDS - 1)  # a host with other rules may have allowed more
     table.bid_seats[table.bids] = seat
     table.bid_cards[table.bids] = card
@@ -145,7 +178,7 @@ def note_flip(table: Table, card: int) -> None:
 
 @rule
 def note_lead(table: Table, lead: Cards) -> None:
-    table.lead_suit = suit_of(table, lowest(lead.one))
+    table.lead_suit = suit_in(table, lead)
     table.lead_size = size(lead)
     lead = within(lead, suit_slots(table, table.lead_suit))  # a host with other rules may mix suits
     table.lead_pairs = count(lead.two)
@@ -161,7 +194,7 @@ def note_follow(table: Table, seat: int, play: Cards) -> None:
         table.no_pairs[seat, table.lead_suit] = 1
     if play.one & ~slots:
         table.void[seat, table.lead_suit] = 1
-        # It may have buried a card that it once showed.
+        # A card of this suit that the seat once showed must have been buried.
         store(table.known[seat], within(load(table.known[seat]), ~slots))
         for suit in range(SUITS):
             table.discards[seat, suit] += size(within(play, suit_slots(table, suit) & ~slots))
@@ -186,7 +219,7 @@ def log_play(table: Table, seat: int, play: Cards) -> None:
 def play_at(table: Table, index: int) -> Cards:
     play = Cards(0, 0)
     for place in range(np.int64(table.play_ends[index - 1]) if index else 0, np.int64(table.play_ends[index])):
-        play = plus_card(play, SLOT_OF[table.level, table.trump, table.play_cards[place]])
+        play = plus_card(play, slot_of(table, table.play_cards[place]))
     return play
 
 
@@ -206,10 +239,10 @@ def note_play(table: Table, play: Cards, tried: Cards) -> None:
         table.leads[seat, table.lead_suit] += 1
     else:
         note_follow(table, seat, play)
-    worth = max(strength(table, play), int(seat == table.leader))
-    note_tells(table, seat, play, worth > table.winning_strength)
-    if worth > table.winning_strength:
-        table.winner, table.winning_strength = seat, worth
+    play_strength = max(strength(table, play), int(seat == table.leader))
+    note_tells(table, seat, play, play_strength > table.winning_strength)
+    if play_strength > table.winning_strength:
+        table.winner, table.winning_strength = seat, play_strength
     table.trick_points += points_in(table, play)
     log_play(table, seat, play)
     if table.plays % 4 == 0:

@@ -1,6 +1,6 @@
 """What a network is shown: a list of groups, or the number of such a list."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -10,24 +10,30 @@ from ...errors import InputError, quoted, unknown
 from ..engine.state import ACTIONS
 from ..names import whole_number
 from . import encoder, hidden
-from .groups import GROUPS, NUMBERED
-from .layout import Layout
+from .groups import EVERY_GROUP, GROUPS, HIDDEN_GROUPS, NUMBERED, STARTS
+from .odds import ODDS
 
 ObservationLike: TypeAlias = int | Sequence[str]
-EVERY_GROUP = GROUPS | hidden.GROUPS
-REST_OF_STATE = ("hands", "seat")
 
 
-class Encoding(Layout):
-    """Writes its groups, and computes no others."""
+class Encoding:
+    """Some groups, laid end to end in an array of bytes. It writes these groups, and computes no others."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
-        super().__init__({name: EVERY_GROUP[name] for name in names})
         self.name: int | list[str] = NUMBERED.index(names) if names in NUMBERED else list(names)  # as files have it
-        self._starts, self._hidden_starts = self.starts(GROUPS), self.starts(hidden.GROUPS)
+        self.groups = {name: EVERY_GROUP[name] for name in names}
+        self.dtype: Any = np.dtype([field for name in names for field in EVERY_GROUP[name].fields])
+        self.size: int = self.dtype.itemsize
+        self._starts = np.full(1, -1, STARTS)
+        for name in names:
+            self._starts[name] = self.group_slice(name).start
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _encoding, (tuple(self.groups),)
 
     def write(self, sights: np.ndarray, observations: np.ndarray, masks: np.ndarray) -> None:
-        encoder.write(sights, observations, masks, self._starts, np.zeros(1, encoder.SCRATCH))
+        """Fill a row of `observations` and of `masks` for each sight."""
+        encoder.write(sights, observations, masks, self._starts, np.zeros(1, ODDS))
 
     def observe(self, sights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The observations and action masks of an array of sights."""
@@ -36,14 +42,55 @@ class Encoding(Layout):
         return observations, masks
 
     def states(self, deals: np.ndarray, into: np.ndarray | None = None) -> np.ndarray:
-        """The same for an array of deals, with the hidden groups filled in."""
+        """The observations of an array of deals, with the hidden groups filled in."""
         states = np.empty((len(deals), self.size), np.uint8) if into is None else into
         self.write(deals["now"], states, np.empty((len(deals), ACTIONS), np.int8))
-        hidden.write(deals, states, self._hidden_starts, np.empty((4, 2), np.int64))
+        hidden.write(deals, states, self._starts, np.empty((4, 2), np.int64))
         return states
 
-    def __reduce__(self) -> tuple[Callable[..., "Encoding"], tuple[tuple[str, ...]]]:
-        return _encoding, (tuple(self.groups),)
+    def offset_of(self, name: str) -> int:
+        """Where a part starts in the flat observation."""
+        return self.dtype.fields[name][1]
+
+    def span(self, name: str) -> slice:
+        """Where a part lies in the flat observation."""
+        return slice(start := self.offset_of(name), start + self.dtype[name].itemsize)
+
+    def group_slice(self, group: str) -> slice:
+        """Where a group lies in the flat observation."""
+        parts = self.groups[group].parts
+        return slice(self.offset_of(parts[0].name), self.span(parts[-1].name).stop)
+
+    def rows(self, *groups: str) -> tuple[np.ndarray, np.ndarray]:
+        """Where each row of some groups starts in the flat observation, and what a network multiplies it by."""
+        starts = [np.arange(self.size)[self.group_slice(group)][:: self.groups[group].width] for group in groups]
+        return np.concatenate(starts), np.concatenate([self.scales(group) for group in groups], dtype=np.float32)
+
+    def scales(self, group: str) -> list[float]:
+        """What a network multiplies each row of a group by."""
+        return [1 / part.scale for part in self.groups[group].parts for _ in range(part.rows)]
+
+    def parts(self, observation: np.ndarray) -> dict[str, np.ndarray]:
+        """The named parts of one observation, or of a batch of them."""
+        if (shape := np.shape(observation))[-1:] != (self.size,):
+            raise InputError(f"an observation is an array of {self.size} values, not one of shape {shape}")
+        named = np.ascontiguousarray(observation, np.uint8).view(self.dtype)[..., 0]
+        return {name: named[name] for name in self.dtype.names}
+
+    def describe(self) -> list[dict[str, Any]]:
+        """Every part's name, group, offset, shape, scale and meaning."""
+        return [
+            {
+                "name": name,
+                "group": group,
+                "offset": self.offset_of(name),
+                "shape": list(self.dtype[name].shape),
+                "scale": scale,
+                "meaning": meaning,
+            }
+            for group in self.groups
+            for name, _, scale, meaning in self.groups[group].parts
+        ]
 
 
 @cache
@@ -52,27 +99,45 @@ def _encoding(names: tuple[str, ...]) -> Encoding:
 
 
 def encoding(observation: object) -> Encoding:
-    """For a policy, which may see no hidden group."""
+    """The encoding for a policy, which may see no hidden group."""
     return _encoding(_names(observation, GROUPS))
 
 
 def state_encoding(observation: object) -> Encoding:
-    """For a critic. A list with no hidden group stands for the environment's `state()` with that observation."""
-    names = _names(observation, EVERY_GROUP)
-    return _encoding(names if hidden.GROUPS.keys() & names else names + REST_OF_STATE)
+    """The encoding for a critic. With no hidden group, it is the environment's `state()` for that observation."""
+    names = _names(observation)
+    return _encoding(names if HIDDEN_GROUPS.keys() & names else (*names, "hands", "seat"))
 
 
 def observation_layout(observation: ObservationLike = 0) -> list[dict[str, Any]]:
-    """Each part of the observation, in order: its `name`, `group`, `offset`, `shape`, `scale` and `meaning`."""
-    return _encoding(_names(observation, EVERY_GROUP)).describe()
+    """Describe an observation's parts.
+
+    Args:
+        observation: An observation's number, or a list of groups, which may be hidden ones. The default is 0.
+
+    Returns:
+        A dict for each part, in order, with its `name`, `group`, `offset`, `shape`, `scale` and `meaning`.
+    """
+    return _encoding(_names(observation)).describe()
 
 
 def observation_parts(values: np.ndarray, observation: ObservationLike = 0) -> dict[str, np.ndarray]:
-    """The named parts of one observation, or of a batch of them."""
-    return _encoding(_names(observation, EVERY_GROUP)).parts(values)
+    """Name the values of one observation, or of a batch of them.
+
+    Args:
+        values: An array whose last axis is the observation.
+        observation: The number or the list of groups that `values` was made with. The default is 0.
+
+    Returns:
+        Each part's `uint8` values by its name, in the shape that `observation_layout` gives, after any batch axes.
+
+    Raises:
+        ValueError: The last axis is not of that observation's size.
+    """
+    return _encoding(_names(observation)).parts(values)
 
 
-def _names(observation: object, allowed: Iterable[str]) -> tuple[str, ...]:
+def _names(observation: object, allowed: Iterable[str] = EVERY_GROUP) -> tuple[str, ...]:
     if isinstance(observation, int | np.integer):
         return NUMBERED[whole_number(observation, "observation", 0, len(NUMBERED) - 1)]
     if not isinstance(observation, list | tuple) or not observation:

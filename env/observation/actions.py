@@ -1,10 +1,6 @@
 """Writes what an observation says of each allowed action. The other columns stay 0."""
 
-from types import SimpleNamespace
-
-import numpy as np
-
-from ..engine.bits import Cards, count, either, has, load, lowest, minus, plus_card, size, within
+from ..engine.bits import Cards, count, either, has, load, lowest, plus_card, size, within
 from ..engine.cards import (
     ALL_SLOTS,
     FIRST_LEVEL_SLOT,
@@ -19,7 +15,9 @@ from ..engine.cards import (
     TRUMPS,
     above,
     fives_in,
+    on_steps,
     step_of,
+    suit_in,
     suit_of,
     suit_slots,
     top_step,
@@ -27,24 +25,15 @@ from ..engine.cards import (
 from ..engine.jit import inlined_rule, rule
 from ..engine.memory import write_copies, write_marks
 from ..engine.shapes import first_part, tractor_at
-from ..engine.state import BID, DONE, NO_TRUMP, PLAY, Sight
+from ..engine.state import BID, DONE, PLAY, Sight
+from ..engine.table import unpicked_cards
 from ..engine.tells import winning_slots
+from .groups import GroupRecord
 from .lanes import Lanes, row
-from .layout import Written
-from .odds import Odds, chance_to_win, threats
+from .odds import Odds, chance_to_win
 from .outlook import chance_to_fail, follow_threats, lead_threats, reachable_strength, tractor_through
 
 RASH_CHANCE = 102  # of 255, for a throw to fail. It is below a half, since the odds are rough
-
-
-def _facts(trump: int, slot: int) -> tuple[int, int, int, int]:
-    table = SimpleNamespace(trump=trump)
-    suit, step = suit_of(table, slot), step_of(table, slot)
-    return suit, step, above(table, suit, step), suit_slots(table, suit) & ~above(table, suit, step - 1)
-
-
-# By trump and slot: the card's suit and step, and the slots of its suit above and below it.
-FACTS = np.array([[_facts(trump, slot) for slot in range(SLOTS)] for trump in range(NO_TRUMP + 1)])
 
 
 @rule
@@ -53,23 +42,21 @@ def chance_byte(chance: float) -> int:
 
 
 @rule
-def write_actions(sight: Sight, odds: Odds, out: Written) -> None:
+def write_actions(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, picked = sight.table, load(sight.picked)
     if not sight.allowed:
         return
     if has(sight.allowed, DONE):
         out.action_is_done[DONE] = 1
-        out.action_suit[DONE] = suit_of(table, lowest(picked.one)) if picked.one else TRUMPS
+        out.action_suit[DONE] = suit_in(table, picked) if picked.one else TRUMPS
     write_cards(sight, odds, out)
     if table.phase == BID:
         write_bids(sight, out)
     elif table.phase == PLAY:
         if table.plays & 3:
             write_follows(sight, odds, out)
-        elif picked.one:
-            write_longer_leads(sight, odds, out)
         else:
-            write_first_cards(sight, odds, out)
+            write_leads(sight, odds, out)
 
 
 @inlined_rule
@@ -78,22 +65,22 @@ def with_action(picked: Cards, action: int) -> Cards:
 
 
 @rule
-def write_cards(sight: Sight, odds: Odds, out: Written) -> None:
+def write_cards(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, hand, unseen = sight.table, load(sight.hand), load(odds.unseen)
-    cards, own, trump = sight.allowed & ALL_SLOTS, minus(hand, load(sight.picked)), np.uint64(table.trump)
+    cards, own = sight.allowed & ALL_SLOTS, unpicked_cards(sight)
     tens = cards & TENS[table.level]
-    write_copies(out.action_points, cards & FIVES[table.level] | tens, tens)
-    write_copies(out.action_is_trump, cards & suit_slots(table, TRUMPS), 0)
-    write_copies(out.action_paired, cards & hand.two, 0)
-    write_copies(out.action_ends_pair, cards & sight.picked[0], 0)
-    write_copies(out.action_twin_unseen, cards & unseen.one, 0)
+    write_copies(out.action_points, Cards(cards & FIVES[table.level] | tens, tens))
+    write_marks(out.action_is_trump, cards & suit_slots(table, TRUMPS), 1)
+    write_marks(out.action_paired, cards & hand.two, 1)
+    write_marks(out.action_ends_pair, cards & sight.picked[0], 1)
+    write_marks(out.action_twin_unseen, cards & unseen.one, 1)
     left = cards
     while left:
         slot = lowest(left)
         left &= left - 1
-        higher, lower = FACTS[trump, slot, 2], FACTS[trump, slot, 3]
-        out.action_suit[slot] = FACTS[trump, slot, 0]
-        out.action_step[slot] = FACTS[trump, slot, 1]
+        suit, step = suit_of(table, slot), step_of(table, slot)
+        higher, lower = above(table, suit, step), on_steps(table, suit, 0, step - 1)
+        out.action_suit[slot], out.action_step[slot] = suit, step
         out.action_is_master[slot] = unseen.one & higher == 0
         out.action_unseen_above[slot] = size(within(unseen, higher))
         out.action_unseen_pairs_above[slot] = count(unseen.two & higher)
@@ -106,8 +93,8 @@ def write_cards(sight: Sight, odds: Odds, out: Written) -> None:
 
 
 @inlined_rule
-def write_threats(out: Written, action: int, can_beat: Lanes) -> int:
-    """For a move that is the best so far. Gives its `action_win_chance`."""
+def write_threats(out: GroupRecord, action: int, can_beat: Lanes) -> int:
+    """Write the threats to a move that is the best so far, and return its `action_win_chance`."""
     octets, win_chance = can_beat * 255 + 0.5, chance_byte(chance_to_win(True, can_beat))
     for place in range(3):
         out.action_threats[place, action] = int(octets[place])
@@ -116,8 +103,8 @@ def write_threats(out: Written, action: int, can_beat: Lanes) -> int:
 
 
 @rule
-def write_gains(sight: Sight, out: Written, actions: int, worst: int) -> None:
-    """Compare some actions with the lowest `action_win_chance`."""
+def write_gains(sight: Sight, out: GroupRecord, actions: int, worst: int) -> None:
+    """Write how far some actions' `action_win_chance` is above `worst`, the lowest of all."""
     at_stake = sight.table.trick_points // 5 + fives_in(sight.table, load(sight.picked)) + 1
     while actions:
         action = lowest(actions)
@@ -128,12 +115,12 @@ def write_gains(sight: Sight, out: Written, actions: int, worst: int) -> None:
 
 
 @rule
-def write_follows(sight: Sight, odds: Odds, out: Written) -> None:
+def write_follows(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, hand, picked, allowed = sight.table, load(sight.hand), load(sight.picked), sight.allowed
-    standing = row(odds.standing, 0)
+    can_beat = row(odds.winner_threats, 0)
     for place in range(3):
-        write_marks(out.action_threats[place], allowed, chance_byte(standing[place]))
-    unchanged = chance_byte(chance_to_win((table.winner - sight.seat) & 1 == 0, standing))
+        write_marks(out.action_threats[place], allowed, chance_byte(can_beat[place]))
+    unchanged = chance_byte(chance_to_win((table.winner - sight.seat) & 1 == 0, can_beat))
     write_marks(out.action_win_chance, allowed, unchanged)
     led = suit_slots(table, table.lead_suit)
     left = allowed & (led if hand.one & led else suit_slots(table, TRUMPS)) | allowed & 1 << DONE
@@ -155,26 +142,7 @@ def write_follows(sight: Sight, odds: Odds, out: Written) -> None:
 
 
 @rule
-def write_first_cards(sight: Sight, odds: Odds, out: Written) -> None:
-    """A lead's first card, which is no throw and no tractor yet."""
-    left, trump, worst = sight.allowed, np.uint64(sight.table.trump), 255
-    while left:
-        slot = lowest(left)
-        left &= left - 1
-        can_beat = threats(sight, odds, FACTS[trump, slot, 0], 1, False, FACTS[trump, slot, 1] + 1)
-        out.action_long_win_chance[slot] = win_chance = write_threats(out, slot, can_beat)
-        worst = min(worst, win_chance)
-    left = sight.allowed & sight.hand[1]
-    while left:
-        slot = lowest(left)
-        left &= left - 1
-        tractor = tractor_through(sight.table, load(sight.hand), slot)
-        write_long_lead(sight, odds, out, slot, Cards(tractor, tractor))
-    write_gains(sight, out, sight.allowed, worst)
-
-
-@rule
-def write_longer_leads(sight: Sight, odds: Odds, out: Written) -> None:
+def write_leads(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, hand, left, worst = sight.table, load(sight.hand), sight.allowed, 255
     while left:
         action = lowest(left)
@@ -187,25 +155,25 @@ def write_longer_leads(sight: Sight, odds: Odds, out: Written) -> None:
             pairs = tractor_at(table, pairs, top, top - step_of(table, low) + 1)
             chosen = Cards(pairs, pairs)
         worst = min(worst, write_threats(out, action, lead_threats(sight, odds, chosen)))
-        out.action_fail_chance[action] = chance_byte(chance_to_fail(sight, odds, chosen)) if table.throws else 0
+        out.action_fail_chance[action] = fail_byte(sight, odds, chosen)
         tractor = tractor_through(table, hand, action)
         longer = either(chosen, Cards(tractor, tractor))
         if size(longer) == size(chosen):
             out.action_long_win_chance[action] = out.action_win_chance[action]
             out.action_long_fail_chance[action] = out.action_fail_chance[action]
         else:
-            write_long_lead(sight, odds, out, action, longer)
+            out.action_long_win_chance[action] = chance_byte(chance_to_win(True, lead_threats(sight, odds, longer)))
+            out.action_long_fail_chance[action] = fail_byte(sight, odds, longer)
     write_gains(sight, out, sight.allowed, worst)
 
 
 @rule
-def write_long_lead(sight: Sight, odds: Odds, out: Written, action: int, lead: Cards) -> None:
-    out.action_long_win_chance[action] = chance_byte(chance_to_win(True, lead_threats(sight, odds, lead)))
-    out.action_long_fail_chance[action] = chance_byte(chance_to_fail(sight, odds, lead)) if sight.table.throws else 0
+def fail_byte(sight: Sight, odds: Odds, lead: Cards) -> int:
+    return chance_byte(chance_to_fail(sight, odds, lead)) if sight.table.throws and size(lead) > 1 else 0
 
 
 @rule
-def write_bids(sight: Sight, out: Written) -> None:
+def write_bids(sight: Sight, out: GroupRecord) -> None:
     hand, left = load(sight.hand), sight.allowed
     while left:
         action = lowest(left)
@@ -222,10 +190,12 @@ def write_bids(sight: Sight, out: Written) -> None:
 
 
 @rule
-def write_rash_throws(sight: Sight, odds: Odds, actions: Written, out: Written) -> None:
+def write_rash_throws(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     """A card is rash only if its whole pair or tractor is too. If every action is rash, none is marked."""
     table, picked, rash, left, limit = sight.table, load(sight.picked), 0, sight.allowed, RASH_CHANCE
-    suit = suit_of(table, lowest(picked.one))
+    if table.phase != PLAY or table.plays & 3 or not picked.one:
+        return
+    suit = suit_in(table, picked)
     # The odds do not know that a failed throw proves a higher card or pair, so in its suit any risk is too much.
     for trick in range(table.plays // 4):
         if table.failed_throws[trick, 0] & suit_slots(table, suit):
@@ -238,12 +208,10 @@ def write_rash_throws(sight: Sight, odds: Odds, actions: Written, out: Written) 
     while left:
         action = lowest(left)
         left &= left - 1
-        lead = picked
-        if action != DONE:
-            tractor = tractor_through(table, load(sight.hand), action)
-            lead = either(plus_card(picked, action), Cards(tractor, tractor))
+        chosen, tractor = with_action(picked, action), tractor_through(table, load(sight.hand), action)
+        lead = either(chosen, Cards(tractor, tractor))
         outranked = lead.two != 0 and half_shown & above(table, suit, step_of(table, lowest(lead.two))) != 0
-        risky = min(actions.action_fail_chance[action], actions.action_long_fail_chance[action]) >= limit
+        risky = fail_byte(sight, odds, chosen) >= limit and fail_byte(sight, odds, lead) >= limit
         rash |= (risky or (outranked and size(first_part(table, lead)) < size(lead))) << action
     if rash != sight.allowed:
         write_marks(out.action_is_rash, rash, 1)

@@ -2,89 +2,64 @@
 
 import numpy as np
 
-from ..engine.jit import any_stride_kernel, inlined_rule
-from ..engine.memory import clear, prefetch, prefetch_hot, record_at, write_marks
-from ..engine.state import PLAY
+from ..engine.jit import any_stride_kernel
+from ..engine.memory import clear, record_at, write_marks
 from .actions import write_actions, write_rash_throws
-from .groups import GROUPS
+from .groups import RECORDS
 from .history import write_bids, write_passed_cards, write_plays, write_start, write_throws
 from .house import write_house, write_house_cards, write_worth
 from .ladders import write_ladders, write_neighbours, write_tricks
-from .odds import ODDS, count_cards
-from .outlook import note_standing
+from .odds import count_cards
+from .outlook import note_winner_threats
 from .position import write_cards, write_more_suits, write_more_table, write_settings, write_suits, write_table
-
-CARDS, TABLE, SETTINGS, SUITS, ACTIONS, MORE_CARDS, MORE_TABLE, MORE_SUITS, MORE_ACTIONS, START, BIDS, PLAYS, THROWS = (
-    range(13)
-)
-WORTH, HOUSE, TRICKS, LADDERS, NEIGHBOURS, HOUSE_CARDS = range(13, len(GROUPS))
-RECORDS = tuple(np.dtype(group.fields) for group in GROUPS.values())
-SCRATCH = np.dtype([("odds", ODDS), ("spare", np.uint8, (RECORDS[ACTIONS].itemsize,))], align=True)
 
 
 @any_stride_kernel
-def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, starts: np.ndarray, scratch: np.ndarray) -> None:
-    """`starts` has each group's place in a row of `flat`, or -1. `scratch` is one `SCRATCH`, all 0."""
-    odds, spare = scratch[0].odds, scratch[0].spare
+def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, layout: np.ndarray, scratch: np.ndarray) -> None:
+    """`layout` is one `STARTS`: each group's place in a row of `flat`, or -1. `scratch` is one `ODDS`."""
+    starts, odds = layout[0], scratch[0]
     for index in range(len(sights)):
-        prefetch_hot(sights[min(index + 1, len(sights) - 1)])
         sight, table, row = sights[index], sights[index].table, flat[index]
         write_marks(masks[index], sight.allowed, 1)
-        clear(row)
-        fetch_next(row, 0)
-        if max(starts[TABLE], starts[SUITS], starts[ACTIONS], starts[MORE_SUITS], starts[MORE_ACTIONS]) >= 0:
+        clear(row, len(row))
+        if max(starts.table, starts.suits, starts.actions, starts.more_suits, starts.more_actions) >= 0:
             count_cards(sight, odds)
-            note_standing(sight, odds)
-        fetch_next(row, 1)
-        if starts[CARDS] >= 0:
-            write_cards(sight, record_at(row, starts[CARDS], RECORDS[CARDS]))
-        if starts[TABLE] >= 0:
-            write_table(sight, odds, record_at(row, starts[TABLE], RECORDS[TABLE]))
-        if starts[SETTINGS] >= 0:
-            write_settings(table, record_at(row, starts[SETTINGS], RECORDS[SETTINGS]))
-        fetch_next(row, 2)
-        if starts[SUITS] >= 0:
-            write_suits(sight, odds, record_at(row, starts[SUITS], RECORDS[SUITS]))
-        fetch_next(row, 3)
-        actions = record_at(row, starts[ACTIONS], RECORDS[ACTIONS])
-        is_throwing = starts[MORE_ACTIONS] >= 0 and table.throws and table.phase == PLAY and table.plays % 4 == 0
-        is_throwing = is_throwing and sight.picked[0] != 0
-        if is_throwing and starts[ACTIONS] < 0:  # what is rash follows from the actions' odds
-            clear(spare)
-            actions = record_at(spare, 0, RECORDS[ACTIONS])
-        if is_throwing or starts[ACTIONS] >= 0:
-            write_actions(sight, odds, actions)
-        if is_throwing:
-            write_rash_throws(sight, odds, actions, record_at(row, starts[MORE_ACTIONS], RECORDS[MORE_ACTIONS]))
-        if starts[MORE_CARDS] >= 0:
-            write_passed_cards(sight, record_at(row, starts[MORE_CARDS], RECORDS[MORE_CARDS]))
-        if starts[MORE_TABLE] >= 0:
-            write_more_table(sight, record_at(row, starts[MORE_TABLE], RECORDS[MORE_TABLE]))
-        if starts[MORE_SUITS] >= 0:
-            write_more_suits(sight, odds, record_at(row, starts[MORE_SUITS], RECORDS[MORE_SUITS]))
-        if starts[START] >= 0:
-            write_start(sight, record_at(row, starts[START], RECORDS[START]))
-        if starts[BIDS] >= 0:
-            write_bids(sight, record_at(row, starts[BIDS], RECORDS[BIDS]))
-        if starts[PLAYS] >= 0 and table.plays:
-            write_plays(sight, record_at(row, starts[PLAYS], RECORDS[PLAYS]))
-        if starts[THROWS] >= 0 and table.throws:
-            write_throws(table, record_at(row, starts[THROWS], RECORDS[THROWS]))
-        if starts[WORTH] >= 0:
-            write_worth(table, record_at(row, starts[WORTH], RECORDS[WORTH]))
-        if starts[HOUSE] >= 0:
-            write_house(sight, record_at(row, starts[HOUSE], RECORDS[HOUSE]))
-        if starts[TRICKS] >= 0:
-            write_tricks(sight, record_at(row, starts[TRICKS], RECORDS[TRICKS]))
-        if starts[LADDERS] >= 0:
-            write_ladders(sight, record_at(row, starts[LADDERS], RECORDS[LADDERS]))
-        if starts[NEIGHBOURS] >= 0:
-            write_neighbours(sight, record_at(row, starts[NEIGHBOURS], RECORDS[NEIGHBOURS]))
-        if starts[HOUSE_CARDS] >= 0:
-            write_house_cards(sight, record_at(row, starts[HOUSE_CARDS], RECORDS[HOUSE_CARDS]))
-
-
-@inlined_rule
-def fetch_next(row: np.ndarray, quarter: int) -> None:
-    """The next row is fetched bit by bit between the groups. All at once, it would hold them up."""
-    prefetch(record_at(row, 0, RECORDS[START]), len(row) * (4 + quarter) // 4, len(row) * (5 + quarter) // 4)
+            note_winner_threats(sight, odds)
+        if starts.cards >= 0:
+            write_cards(sight, record_at(row, starts.cards, RECORDS.cards))
+        if starts.table >= 0:
+            write_table(sight, odds, record_at(row, starts.table, RECORDS.table))
+        if starts.settings >= 0:
+            write_settings(table, record_at(row, starts.settings, RECORDS.settings))
+        if starts.suits >= 0:
+            write_suits(sight, odds, record_at(row, starts.suits, RECORDS.suits))
+        if starts.actions >= 0:
+            write_actions(sight, odds, record_at(row, starts.actions, RECORDS.actions))
+        if starts.more_actions >= 0 and table.throws:
+            write_rash_throws(sight, odds, record_at(row, starts.more_actions, RECORDS.more_actions))
+        if starts.more_cards >= 0:
+            write_passed_cards(sight, record_at(row, starts.more_cards, RECORDS.more_cards))
+        if starts.more_table >= 0:
+            write_more_table(sight, record_at(row, starts.more_table, RECORDS.more_table))
+        if starts.more_suits >= 0:
+            write_more_suits(sight, odds, record_at(row, starts.more_suits, RECORDS.more_suits))
+        if starts.start >= 0:
+            write_start(sight, record_at(row, starts.start, RECORDS.start))
+        if starts.bids >= 0:
+            write_bids(sight, record_at(row, starts.bids, RECORDS.bids))
+        if starts.plays >= 0 and table.plays:
+            write_plays(sight, record_at(row, starts.plays, RECORDS.plays))
+        if starts.throws >= 0 and table.throws:
+            write_throws(table, record_at(row, starts.throws, RECORDS.throws))
+        if starts.worth >= 0:
+            write_worth(table, record_at(row, starts.worth, RECORDS.worth))
+        if starts.house >= 0:
+            write_house(sight, record_at(row, starts.house, RECORDS.house))
+        if starts.tricks >= 0:
+            write_tricks(sight, record_at(row, starts.tricks, RECORDS.tricks))
+        if starts.ladders >= 0:
+            write_ladders(sight, record_at(row, starts.ladders, RECORDS.ladders))
+        if starts.neighbours >= 0:
+            write_neighbours(sight, record_at(row, starts.neighbours, RECORDS.neighbours))
+        if starts.house_cards >= 0:
+            write_house_cards(sight, record_at(row, starts.house_cards, RECORDS.house_cards))

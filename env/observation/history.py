@@ -3,50 +3,49 @@
 import numpy as np
 
 from ..engine.bits import Cards, load, size, within
-from ..engine.cards import LITTLE_JOKER, SLOT_OF, SUIT_LENGTH, SUITS, TRUMPS, suit_of, suit_slots
+from ..engine.cards import LITTLE_JOKER, SUIT_LENGTH, SUITS, TRUMPS, slot_of, suit_of, suit_slots
 from ..engine.jit import inlined_rule, rule
 from ..engine.memory import copy_bytes, write_copies
 from ..engine.state import CHEAPER, DRAWN, NONE, POINTS, WINNERS, Sight, Table
-from .groups import RECENT, SHOWN_BIDS, THROW_BYTES
-from .layout import Written
+from .groups import RECENT, SHOWN_BIDS, THROW_BYTES, GroupRecord
 from .odds import Odds
 
 
 @inlined_rule
-def write_start(sight: Sight, out: Written) -> None:
+def write_start(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     out.first[(table.first - sight.seat) & 3] = 1
     if table.flipped != NONE:
-        out.flipped = SLOT_OF[table.level, table.trump, table.flipped] + 1
+        out.flipped = slot_of(table, table.flipped) + 1
 
 
 @inlined_rule
-def write_bids(sight: Sight, out: Written) -> None:
+def write_bids(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     for column, bid in enumerate(range(max(0, table.bids - SHOWN_BIDS), table.bids)):
         out.bid_seat[column] = ((table.bid_seats[bid] - sight.seat) & 3) + 1
-        out.bid_card[column] = SLOT_OF[table.level, table.trump, table.bid_cards[bid]] + 1
+        out.bid_card[column] = slot_of(table, table.bid_cards[bid]) + 1
         out.bid_size[column] = table.bid_sizes[bid]
         out.bid_after[column] = table.bid_dealt[bid]
 
 
 @rule
-def write_suit_bids(sight: Sight, out: Written) -> None:
+def write_suit_bids(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     for bid in range(table.bids):
-        slot = SLOT_OF[table.level, table.trump, table.bid_cards[bid]]
+        slot = slot_of(table, table.bid_cards[bid])
         # The four level cards lie in the order of the four runs of twelve.
         suit = TRUMPS if slot >= LITTLE_JOKER else suit_of(table, slot % SUIT_LENGTH * SUIT_LENGTH)
         out.suit_bid[(table.bid_seats[bid] - sight.seat) & 3, suit] = table.bid_sizes[bid]
 
 
 @inlined_rule
-def write_passed_cards(sight: Sight, out: Written) -> None:
+def write_passed_cards(sight: Sight, out: GroupRecord) -> None:
     for place in range(3 if sight.table.plays else 0):
         passed = sight.table.passed_over[(sight.seat + place + 1) & 3]
-        write_copies(out.passed_cheaper[place], passed[CHEAPER], 0)
-        write_copies(out.passed_points[place], passed[POINTS], 0)
-        write_copies(out.passed_winners[place], passed[WINNERS], 0)
+        write_copies(out.passed_cheaper[place], Cards(passed[CHEAPER], 0))
+        write_copies(out.passed_points[place], Cards(passed[POINTS], 0))
+        write_copies(out.passed_winners[place], Cards(passed[WINNERS], 0))
 
 
 @rule
@@ -55,36 +54,30 @@ def recent(trick: int, now: int) -> int:
 
 
 @rule
-def write_tells(sight: Sight, odds: Odds, out: Written) -> None:
+def write_tells(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, now, unseen = sight.table, sight.table.plays // 4 + 1, load(odds.unseen)
-    observer, suits = sight.seat, slots_by_suit(table)
     for turn in range(4):
-        seat = (observer + turn) & 3
-        write_sizes(out.suit_played[turn], load(table.played[seat]), suits)
+        seat = (sight.seat + turn) & 3
+        write_sizes(table, out.suit_played[turn], load(table.played[seat]))
         for suit in range(SUITS):
             out.suit_last_led[turn, suit] = recent(table.last_led[seat, suit], now)
             out.suit_last_discarded[turn, suit] = recent(table.last_discarded[seat, suit], now)
         copy_bytes(out.suit_last_step[turn], table.last_step[seat], SUITS)
     for place in range(3):
-        passed = table.passed_over[(observer + place + 1) & 3]
-        write_sizes(out.suit_passed_cheaper[place], within(unseen, passed[CHEAPER]), suits)
-        write_sizes(out.suit_passed_points[place], within(unseen, passed[POINTS]), suits)
-        write_sizes(out.suit_passed_winners[place], within(unseen, passed[WINNERS]), suits)
+        passed = table.passed_over[(sight.seat + place + 1) & 3]
+        write_sizes(table, out.suit_passed_cheaper[place], within(unseen, passed[CHEAPER]))
+        write_sizes(table, out.suit_passed_points[place], within(unseen, passed[POINTS]))
+        write_sizes(table, out.suit_passed_winners[place], within(unseen, passed[WINNERS]))
 
 
 @inlined_rule
-def slots_by_suit(table: Table) -> tuple[int, ...]:
-    return suit_slots(table, 0), suit_slots(table, 1), suit_slots(table, 2), suit_slots(table, 3), suit_slots(table, 4)
-
-
-@inlined_rule
-def write_sizes(sizes: np.ndarray, cards: Cards, suits: tuple[int, ...]) -> None:
+def write_sizes(table: Table, sizes: np.ndarray, cards: Cards) -> None:
     for suit in range(SUITS):
-        sizes[suit] = size(within(cards, suits[suit]))
+        sizes[suit] = size(within(cards, suit_slots(table, suit)))
 
 
 @inlined_rule
-def write_plays(sight: Sight, out: Written) -> None:
+def write_plays(sight: Sight, out: GroupRecord) -> None:
     table, observer = sight.table, sight.seat
     copy_bytes(out.play_card, table.card_log[0], DRAWN)
     copy_bytes(out.play_seat, table.card_log[1], DRAWN)
@@ -95,7 +88,7 @@ def write_plays(sight: Sight, out: Written) -> None:
 
 
 @rule
-def write_throws(table: Table, out: Written) -> None:
+def write_throws(table: Table, out: GroupRecord) -> None:
     for trick in range((table.plays + 3) // 4):
         if table.failed_throws[trick, 0]:
             for byte in range(THROW_BYTES):

@@ -7,10 +7,8 @@ from ..engine.legal import stronger_pairs
 from ..engine.memory import write_copies
 from ..engine.scoring import BANDS, SINGLE_DEAL, band_of
 from ..engine.state import BID, BY_LEAD, NONE, PLAY, Sight, Table
-from ..engine.table import attacks, burial_seat, burier, kitties_taken, shown_before
-from .groups import AHEAD, WORTH_UNIT
-from .layout import Written
-from .odds import unseen_cards
+from ..engine.table import attacks, burial_seat, burier, kitties_taken, shown_before, unseen_cards
+from .groups import AHEAD, WORTH_UNIT, GroupRecord
 
 ALL_POINTS = 200
 
@@ -31,7 +29,7 @@ def gain_by(table: Table, points: int) -> int:
 
 
 @rule
-def write_worth(table: Table, out: Written) -> None:
+def write_worth(table: Table, out: GroupRecord) -> None:
     for band in range(BANDS - 1):
         out.worth_steps[band] = gain_byte(worth_of(table, band) - worth_of(table, band + 1))
     for more in range(AHEAD):
@@ -47,7 +45,7 @@ def write_worth(table: Table, out: Written) -> None:
 
 
 @rule
-def write_house(sight: Sight, out: Written) -> None:
+def write_house(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     out.ranked_suits, out.no_bid, out.rebury = table.ranked_suits, table.no_bid, table.rebury
     out.lead_multiplies = table.kitty_multiplier == BY_LEAD
@@ -64,11 +62,11 @@ def write_house(sight: Sight, out: Written) -> None:
 
 
 @rule
-def write_house_cards(sight: Sight, out: Written) -> None:
+def write_house_cards(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
-    write_copies(out.handed_on, sight.handed_on[0], sight.handed_on[1])
+    write_copies(out.handed_on, load(sight.handed_on))
     for turn in range(4):
         shown = Cards(0, 0)
         for burial in range(table.reburials + 1):
             shown = either(shown, shown_before(table, burial, (sight.seat + turn) & 3))
-        write_copies(out.shown[turn], shown.one, shown.two)
+        write_copies(out.shown[turn], shown)

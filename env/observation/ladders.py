@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..engine.bits import Cards, copies, count, highest, load, lowest, minus, size, within
+from ..engine.bits import Cards, copies, count, highest, load, lowest, size, within
 from ..engine.cards import (
     CARD_AT,
     FIRST_LEVEL_SLOT,
@@ -12,28 +12,28 @@ from ..engine.cards import (
     TRUMPS,
     above,
     fives_in,
+    on_steps,
     step_of,
+    suit_in,
     suit_of,
     suit_slots,
     top_step,
 )
 from ..engine.jit import rule
 from ..engine.state import BID, CHEAPER, DONE, POINTS, WINNERS, Sight, Table
-from ..engine.table import play_at
-from .groups import CLOSE_CARDS, LADDER, LATEST_LEADS, LATEST_TRICKS, TOP_CARDS
-from .layout import Written
-from .odds import unseen_cards
+from ..engine.table import play_at, unpicked_cards, unseen_cards
+from .groups import CLOSE_CARDS, LADDER, LATEST_LEADS, LATEST_TRICKS, TOP_CARDS, GroupRecord
 
 
 @rule
 def plays_remembered(table: Table) -> int:
-    """A weak player's sight has lost the log."""
+    """The plays in the log. That is none for a weak bot, whose sight has had its log wiped."""
     return table.plays if table.card_log[0, 0] else 0
 
 
 @rule
-def write_ladders(sight: Sight, out: Written) -> None:
-    table, own, unseen = sight.table, minus(load(sight.hand), load(sight.picked)), unseen_cards(sight)
+def write_ladders(sight: Sight, out: GroupRecord) -> None:
+    table, own, unseen = sight.table, unpicked_cards(sight), unseen_cards(sight)
     for suit in range(SUITS):
         slots = suit_slots(table, suit)
         out.suit_handed_on[suit] = size(within(load(sight.handed_on), slots))
@@ -56,53 +56,47 @@ def write_ladders(sight: Sight, out: Written) -> None:
 
 
 @rule
-def write_latest_leads(sight: Sight, out: Written) -> None:
+def write_latest_leads(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     for start in range((plays_remembered(table) + 3) // 4 * 4 - 4, -1, -4):
-        suit, back = suit_of(table, lowest(play_at(table, start).one)), np.int64(0)
+        suit, back = suit_in(table, play_at(table, start)), np.int64(0)
         for row in range(4 * LATEST_LEADS):
             back += np.int64(out.led_by[row, suit])
         for index in range(start, min(start + 4, table.plays) if back < LATEST_LEADS else 0):
-            row, followed = (
-                4 * back + ((table.play_seats[index] - sight.seat) & 3),
-                play_at(table, index).one & suit_slots(table, suit),
-            )
+            row = 4 * back + ((table.play_seats[index] - sight.seat) & 3)
+            followed = play_at(table, index).one & suit_slots(table, suit)
             out.led_by[row, suit] = index == start
             out.led_steps[row, suit] = top_step(table, followed) + 1 if followed else 0
 
 
 @rule
-def write_tricks(sight: Sight, out: Written) -> None:
+def write_tricks(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     for back in range(min(LATEST_TRICKS, plays_remembered(table) // 4)):
         start = (table.plays & ~3) - 4 * back - 4
         lead = play_at(table, start)
-        out.trick_leader[4 * back + ((table.play_seats[start] - sight.seat) & 3)] = 1
-        out.trick_size[back], out.trick_of_trumps[back] = size(lead), suit_of(table, lowest(lead.one)) == TRUMPS
+        out.trick_size[back], out.trick_of_trumps[back] = size(lead), suit_in(table, lead) == TRUMPS
         for index in range(start, start + 4):
-            out.trick_given[4 * back + ((table.play_seats[index] - sight.seat) & 3)] = fives_in(
-                table, play_at(table, index)
-            )
+            row = 4 * back + ((table.play_seats[index] - sight.seat) & 3)
+            out.trick_leader[row], out.trick_given[row] = index == start, fives_in(table, play_at(table, index))
 
 
 @rule
-def write_neighbours(sight: Sight, out: Written) -> None:
-    table, own, unseen = sight.table, minus(load(sight.hand), load(sight.picked)), unseen_cards(sight)
+def write_neighbours(sight: Sight, out: GroupRecord) -> None:
+    table, own, unseen = sight.table, unpicked_cards(sight), unseen_cards(sight)
     left = sight.allowed & ~(1 << DONE)
     while left:
         slot = lowest(left)
         left &= left - 1
         suit, step = suit_of(table, slot), step_of(table, slot)
-        higher, lower = above(table, suit, step), suit_slots(table, suit) & ~above(table, suit, step - 1)
+        higher, lower = above(table, suit, step), on_steps(table, suit, 0, step - 1)
         out.action_rank[slot] = count((own.one | unseen.one) & higher)
         if own.one & higher:
             higher &= (1 << lowest(own.one & higher)) - 1
         if own.one & lower:
             lower &= -1 << highest(own.one & lower)
-        out.action_gap_above[slot], out.action_gap_below[slot] = (
-            size(within(unseen, higher)),
-            size(within(unseen, lower)),
-        )
+        out.action_gap_above[slot] = size(within(unseen, higher))
+        out.action_gap_below[slot] = size(within(unseen, lower))
         for other in range(FIRST_LEVEL_SLOT, SLOTS if table.phase == BID else 0):
             cards = CARD_AT[table.level, table.trump]
             by_suit = table.ranked_suits != 0 and cards[other] < cards[slot]

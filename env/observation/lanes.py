@@ -1,101 +1,78 @@
-"""Four floats in one vector register, for compiled code. Each lane rounds as a single float would.
+"""`Lanes` are four floats in one vector register, for compiled code. Each lane rounds as a single float would.
 
-They take +, -, * and /, with each other or with a number, and `lanes[n]` reads one.
+Lanes take +, -, * and /, with each other or with a number, and `lanes[n]` reads one lane.
 """
 
 import operator
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from ..engine.intrinsics import INT32, broadcast, intrinsic
 
 Lanes: TypeAlias = Any
-VECTOR, WORD = ir.VectorType(ir.DoubleType(), 4), ir.IntType(32)
+VECTOR = ir.VectorType(ir.DoubleType(), 4)
 
 
 class LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Lanes")
+    """What Numba knows `Lanes` by."""
 
 
-LANES = LanesType()
+LANES = LanesType("Lanes")
+register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
 
 
-@register_model(LanesType)
-class _Model(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: LanesType) -> None:
-        super().__init__(manager, kind, VECTOR)
+def _vectors(builder: Any, values: Any) -> list[Any]:
+    return [each if each.type == VECTOR else broadcast(builder, each, 4) for each in values]
 
 
-def _vectors(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
-    """Lanes as they are, and each number in all four."""
+def _add_operator(python_operator: Any, instruction: str) -> None:
+    def signature(left: Any, right: Any) -> Any:
+        if LANES in (left, right):
+            return LANES(*(kind if kind == LANES else types.float64 for kind in (left, right)))
 
-    def spread(kind: Any, number: Any) -> Any:
-        first = builder.insert_element(VECTOR(None), context.cast(builder, number, kind, types.float64), WORD(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(WORD, 4)(None))
-
-    return [each if kind == LANES else spread(kind, each) for kind, each in zip(signature.args, args, strict=True)]
-
-
-def _offer(python_operator: Any, instruction: Callable[..., Any]) -> None:
-    type_callable(python_operator)(lambda _: lambda left, right: LANES if LANES in (left, right) else None)
-    for kinds in ((LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType)):
-        lower_builtin(python_operator, *kinds)(lambda *call: instruction(call[1], *_vectors(*call)))
+    type_callable(python_operator)(lambda _: signature)
+    for kinds in ((LANES, LANES), (LANES, types.float64), (types.float64, LANES)):
+        lower_builtin(python_operator, *kinds)(
+            lambda _, builder, __, args: getattr(builder, instruction)(*_vectors(builder, args))
+        )
 
 
-_offer(operator.add, ir.IRBuilder.fadd)
-_offer(operator.sub, ir.IRBuilder.fsub)
-_offer(operator.mul, ir.IRBuilder.fmul)
-_offer(operator.truediv, ir.IRBuilder.fdiv)
+_add_operator(operator.add, "fadd")
+_add_operator(operator.sub, "fsub")
+_add_operator(operator.mul, "fmul")
+_add_operator(operator.truediv, "fdiv")
 type_callable(operator.getitem)(lambda _: lambda lanes, lane: types.float64 if lanes == LANES else None)
-lower_builtin(operator.getitem, LanesType, types.Integer)(lambda _, builder, __, args: builder.extract_element(*args))
+lower_builtin(operator.getitem, LANES, types.Integer)(lambda _, builder, __, args: builder.extract_element(*args))
 
 
-@intrinsic
-def _lanes(context: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        vector = VECTOR(None)
-        for lane, number in enumerate(args):
-            vector = builder.insert_element(vector, number, WORD(lane))
-        return vector
-
-    return LANES(*[types.float64] * 4), build
+@intrinsic(LANES, types.float64)
+def lanes(builder: Any, *four_numbers: Any) -> Any:
+    vector = VECTOR(None)
+    for lane, number in enumerate(four_numbers):
+        vector = builder.insert_element(vector, number, INT32(lane))
+    return vector
 
 
-@intrinsic
-def _if_less(context: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vectors = _vectors(context, builder, signature, args)
-        return builder.select(builder.fcmp_ordered("<", *vectors[:2]), *vectors[2:])
-
-    return LANES(left, right, then, otherwise), build
+@intrinsic(LANES, types.float64)
+def if_less(builder: Any, *values: Any) -> Any:
+    """`if_less(left, right, then, otherwise)` chooses lane by lane."""
+    left, right, then, otherwise = _vectors(builder, values)
+    return builder.select(builder.fcmp_ordered("<", left, right), then, otherwise)
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, row: Any) -> Any:
-    return builder.gep(
-        builder.bitcast(context.make_array(kind)(context, builder, array).data, VECTOR.as_pointer()), [row]
-    )
+def _address(builder: Any, array: Any, index: Any) -> Any:
+    return builder.gep(builder.bitcast(array, VECTOR.as_pointer()), [index])
 
 
-@intrinsic
-def _row(context: Any, array: Any, row: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, array, *args), align=8)
-
-    return LANES(array, types.int64), build
+@intrinsic(LANES)
+def row(builder: Any, array: Any, index: Any) -> Any:
+    """A row of a contiguous `float64[n, 4]`. Nothing checks the index."""
+    return builder.load(_address(builder, array, index), align=8)
 
 
-@intrinsic
-def _set_row(context: Any, array: Any, row: Any, value: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, array, *args[:2]), align=8)
-
-    return types.void(array, types.int64, value), build
-
-
-lanes: Any = _lanes  # (first, second, third, fourth)
-if_less: Any = _if_less  # (left, right, then, otherwise), lane by lane
-row: Any = _row  # (array, index): a row of a contiguous `float64[n, 4]`, unchecked
-set_row: Any = _set_row  # (array, index, lanes)
+@intrinsic(types.void)
+def set_row(builder: Any, array: Any, index: Any, value: Any) -> None:
+    builder.store(value, _address(builder, array, index), align=8)

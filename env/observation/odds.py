@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..engine.bits import Cards, load, minus, plus, size, store, within
-from ..engine.cards import ALL_SLOTS, SUITS, TRUMPS, above, suit_slots
+from ..engine.bits import load, minus, size, store, within
+from ..engine.cards import SUITS, TRUMPS, above, suit_slots
 from ..engine.jit import inlined_rule, rule
 from ..engine.shapes import RUFF, parts_above
 from ..engine.state import CARDS, INT, Sight
-from ..engine.table import cards_held
+from ..engine.table import cards_held, unseen_cards
 from .lanes import Lanes, if_less, lanes, row, set_row
 
 Odds: TypeAlias = Any
@@ -28,9 +28,7 @@ ODDS = np.dtype(
         ("may_hold", np.float64, (SUITS, 4)),  # 0 where a seat has shown that it has no card of a suit, else 1
         ("share", np.float64, (SUITS, 4)),  # the chance that a place holds a given hidden card of a suit
         ("void", np.float64, (SUITS, 4)),  # the chance that it holds no card of the suit
-        ("ruff_single", np.float64, (1, 4)),  # the chance that it holds a trump
-        ("standing", np.float64, (1, 4)),  # for a follower, the chance that it can beat the best play so far
-        ("copies", np.uint8, (2, 64)),  # room for an encoder's rows, which stays 0 past the last slot
+        ("winner_threats", np.float64, (1, 4)),  # the chance that it can beat the best play so far
     ],
     align=True,
 )
@@ -42,6 +40,7 @@ ALL_OR_NONE = np.repeat([[0.0], [1.0]], 4, axis=1)
 
 @inlined_rule
 def unless(first: int, second: int, third: int) -> Lanes:
+    """0 for each of the three other seats whose argument is not 0, and else 1."""
     return row(UNLESS, (first != 0) | (second != 0) << 1 | (third != 0) << 2)
 
 
@@ -55,7 +54,7 @@ def unless_marked(sight: Sight, marks: np.ndarray, suit: int) -> Lanes:
 
 @inlined_rule
 def power(base: Lanes, exponent: int) -> Lanes:
-    """For an exponent below 64, by squaring from the lowest bit up."""
+    """`base ** exponent` for an exponent below 64, by squaring from the lowest bit up."""
     result = row(ALL_OR_NONE, 1)
     for place in range(6):
         if place == 5 and exponent < 32:
@@ -73,14 +72,6 @@ def chance_of_none(odds: Odds, suit: int, slots: int) -> Lanes:
 
 
 @inlined_rule
-def unseen_cards(sight: Sight) -> Cards:
-    seen = plus(load(sight.hand), load(sight.buried))
-    for seat in range(4):
-        seen = plus(seen, load(sight.table.played[seat]))
-    return minus(Cards(ALL_SLOTS, ALL_SLOTS), seen)
-
-
-@inlined_rule
 def count_cards(sight: Sight, odds: Odds) -> None:
     """Fill `odds` for a sight."""
     table = sight.table
@@ -94,15 +85,14 @@ def count_cards(sight: Sight, odds: Odds) -> None:
     for suit in range(SUITS):
         odds.hidden_count[suit] = size(within(hidden, suit_slots(table, suit)))
         set_row(odds.may_hold, suit, unless_marked(sight, table.void, suit))
-    first, second, third = room_of(sight, odds, 0), room_of(sight, odds, 1), room_of(sight, odds, 2)
+    first, second, third = hidden_held(sight, odds, 0), hidden_held(sight, odds, 1), hidden_held(sight, odds, 2)
     share_out(odds, lanes(first, second, third, max(0, size(hidden) - first - second - third)))
     for suit in range(SUITS):
         set_row(odds.void, suit, chance_of_none(odds, suit, suit_slots(table, suit)))
-    set_row(odds.ruff_single, 0, 1.0 - row(odds.void, TRUMPS))
 
 
 @inlined_rule
-def room_of(sight: Sight, odds: Odds, place: int) -> int:
+def hidden_held(sight: Sight, odds: Odds, place: int) -> int:
     """How many hidden cards a seat holds."""
     return max(0, cards_held(sight.table, (sight.seat + place + 1) & 3) - size(load(odds.known[place])))
 
@@ -157,7 +147,7 @@ def threats(sight: Sight, odds: Odds, suit: int, longest: int, is_throw: bool, b
         if not is_throw:
             higher = chances_of_part(sight, odds, suit, longest, best - 1)
         if longest == 1:
-            ruff = row(odds.ruff_single, 0) * row(ALL_OR_NONE, suit != TRUMPS)
+            ruff = (1.0 - row(odds.void, TRUMPS)) * row(ALL_OR_NONE, suit != TRUMPS)
         elif suit != TRUMPS:
             ruff = chances_of_pairs(sight, odds, TRUMPS, longest, -1)
     either_way = higher + row(odds.void, suit) * ruff

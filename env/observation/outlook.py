@@ -1,7 +1,7 @@
 """What a move that is still being built can do in the trick."""
 
 from ..engine.bits import Cards, count, has, lowest, minus, size, within
-from ..engine.cards import FIRST_LEVEL_SLOT, on_steps, step_of, suit_of, suit_slots, top_step
+from ..engine.cards import FIRST_LEVEL_SLOT, on_steps, step_of, suit_in, suit_of, suit_slots, top_step
 from ..engine.jit import inlined_rule, rule
 from ..engine.shapes import first_part, ladder, matching_top, strength_at, stretch_around, tractor_at, tractor_tops
 from ..engine.state import Sight, Table
@@ -27,7 +27,7 @@ def tractor_through(table: Table, hand: Cards, slot: int) -> int:
 @rule
 def reachable_strength(table: Table, hand: Cards, chosen: Cards) -> int:
     """The strength that a follower's chosen cards can go on to have. For a throw with pairs it is an estimate."""
-    suit = suit_of(table, lowest(chosen.one))
+    suit = suit_in(table, chosen)
     held = within(hand, suit_slots(table, suit))
     must_follow = suit != table.lead_suit and hand.one & suit_slots(table, table.lead_suit) != 0
     if must_follow or chosen.one & ~held.one or size(held) < table.lead_size:
@@ -57,16 +57,16 @@ def follow_threats(sight: Sight, odds: Odds, best: int) -> Lanes:
 
 
 @inlined_rule
-def note_standing(sight: Sight, odds: Odds) -> None:
+def note_winner_threats(sight: Sight, odds: Odds) -> None:
     if sight.allowed and sight.table.plays & 3:
-        set_row(odds.standing, 0, follow_threats(sight, odds, sight.table.winning_strength))
+        set_row(odds.winner_threats, 0, follow_threats(sight, odds, sight.table.winning_strength))
 
 
 @rule
 def lead_threats(sight: Sight, odds: Odds, lead: Cards) -> Lanes:
     table = sight.table
     part = first_part(table, lead)
-    suit = suit_of(table, lowest(lead.one))
+    suit = suit_in(table, lead)
     return threats(sight, odds, suit, size(part), size(lead) > size(part), top_step(table, part.one) + 1)
 
 
@@ -74,7 +74,7 @@ def lead_threats(sight: Sight, odds: Odds, lead: Cards) -> Lanes:
 def chance_to_fail(sight: Sight, odds: Odds, lead: Cards) -> float:
     """The chance that a lead is a throw that some seat can stop."""
     table = sight.table
-    suit = suit_of(table, lowest(lead.one))
+    suit = suit_in(table, lead)
     stands, left, longer = 1.0, lead, size(lead)
     while left.one:
         part = first_part(table, left)

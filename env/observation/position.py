@@ -1,44 +1,36 @@
 """Writes the groups that say how the cards, the table and the suits stand."""
 
-import numpy as np
-
-from ..engine.bits import Cards, count, highest, load, lowest, minus, size, within
-from ..engine.cards import FIRST_LEVEL_SLOT, SUITS, TRUMPS, above, fives_in, suit_of, suit_slots, top_step
+from ..engine.bits import Cards, copies, count, highest, load, size, within
+from ..engine.cards import FIRST_LEVEL_SLOT, SUITS, TRUMPS, fives_in, not_below, suit_in, suit_slots
 from ..engine.jit import inlined_rule, rule
 from ..engine.memory import copy_bytes, write_copies
 from ..engine.scoring import TARGET, USUAL_STEP
 from ..engine.shapes import RUFF
 from ..engine.state import BY_CARDS, BY_LEAD, DRAWN, LAST_BIDDER, NO_TRUMP, NONE, PLAY, Sight, Table
-from ..engine.table import attacks, is_drawing
+from ..engine.table import attacks, is_drawing, unpicked_cards, unseen_cards
 from .actions import chance_byte
-from .groups import TOP_CARDS
-from .history import write_suit_bids, write_tells
+from .groups import TOP_CARDS, GroupRecord
+from .history import write_sizes, write_suit_bids, write_tells
 from .lanes import row
-from .layout import Written
-from .odds import Odds, unseen_cards
+from .odds import Odds
 
 
 @inlined_rule
-def write_counts(counts: np.ndarray, cards: Cards) -> None:
-    write_copies(counts, cards.one, cards.two)
-
-
-@inlined_rule
-def write_cards(sight: Sight, out: Written) -> None:
+def write_cards(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
-    write_counts(out.hand, load(sight.hand))
-    write_counts(out.picked, load(sight.picked))
-    write_counts(out.buried, load(sight.buried))
-    write_counts(out.unseen, unseen_cards(sight))
+    write_copies(out.hand, load(sight.hand))
+    write_copies(out.picked, load(sight.picked))
+    write_copies(out.buried, load(sight.buried))
+    write_copies(out.unseen, unseen_cards(sight))
     for turn in range(4):
         seat = (sight.seat + turn) & 3
-        write_counts(out.played[turn], load(table.played[seat]))
-        write_counts(out.trick[turn], load(table.trick[seat]))
-        write_counts(out.known[turn], load(table.known[seat]))
+        write_copies(out.played[turn], load(table.played[seat]))
+        write_copies(out.trick[turn], load(table.trick[seat]))
+        write_copies(out.known[turn], load(table.known[seat]))
 
 
 @inlined_rule
-def write_table(sight: Sight, odds: Odds, out: Written) -> None:
+def write_table(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, picked = sight.table, load(sight.picked)
     out.phase[table.phase] = 1
     if table.dealer != NONE:
@@ -51,7 +43,7 @@ def write_table(sight: Sight, odds: Odds, out: Written) -> None:
     if table.bids:
         out.bidder[(table.bidder - sight.seat) & 3] = 1
         out.bid_strength = table.bid_strength
-    out.hand_size = size(load(sight.hand)) - size(picked)
+    out.hand_size = size(unpicked_cards(sight))
     points = max(0, table.points)
     out.points = min(255, points // 5)
     out.points_short = max(0, TARGET - points) // 5
@@ -68,7 +60,7 @@ def write_table(sight: Sight, odds: Odds, out: Written) -> None:
         out.ruffed = table.winning_strength > RUFF
         out.trick_points = table.trick_points // 5
         for place in range(3 if sight.allowed else 0):
-            out.winner_threats[place] = chance_byte(odds.standing[0, place])
+            out.winner_threats[place] = chance_byte(odds.winner_threats[0, place])
     out.picked_size = size(picked)
     out.picked_pairs = count(picked.two)
     out.picked_points = fives_in(table, picked)
@@ -78,7 +70,7 @@ def write_table(sight: Sight, odds: Odds, out: Written) -> None:
 
 
 @inlined_rule
-def write_settings(table: Table, out: Written) -> None:
+def write_settings(table: Table, out: GroupRecord) -> None:
     out.level = table.level
     out.attackers_level = table.attackers_level + 1
     out.level_tractors = table.level_tractors
@@ -89,38 +81,34 @@ def write_settings(table: Table, out: Written) -> None:
 
 
 @inlined_rule
-def write_suits(sight: Sight, odds: Odds, out: Written) -> None:
+def write_suits(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, picked = sight.table, load(sight.picked)
     if table.plays & 3:
         out.suit_is_led[table.lead_suit] = 1
     elif table.phase == PLAY and picked.one:
-        out.suit_is_led[suit_of(table, lowest(picked.one))] = 1
+        out.suit_is_led[suit_in(table, picked)] = 1
     for turn in range(4):
         seat = (sight.seat + turn) & 3
         copy_bytes(out.suit_void[turn], table.void[seat], SUITS)
         copy_bytes(out.suit_no_pairs[turn], table.no_pairs[seat], SUITS)
         copy_bytes(out.suit_leads[turn], table.leads[seat], SUITS)
         copy_bytes(out.suit_discards[turn], table.discards[seat], SUITS)
-    unpicked = minus(load(sight.hand), picked)
-    write_counts(odds.copies[0], unpicked)
-    write_counts(odds.copies[1], load(odds.unseen))
     for suit in range(SUITS):
         if suit_slots(table, suit):
-            write_suit(table, odds, out, suit, unpicked)
+            write_suit(table, odds, out, suit, unpicked_cards(sight))
 
 
 @inlined_rule
-def write_suit(table: Table, odds: Odds, out: Written, suit: int, unpicked: Cards) -> None:
+def write_suit(table: Table, odds: Odds, out: GroupRecord, suit: int, unpicked: Cards) -> None:
     slots = suit_slots(table, suit)
     own, unseen = within(unpicked, slots), within(load(odds.unseen), slots)
-    unbeaten = above(table, suit, top_step(table, unseen.one) - 1) if unseen.one else slots
     out.suit_is_side[suit] = suit != TRUMPS
     out.suit_is_trumps[suit] = suit == TRUMPS
     out.suit_length[suit] = size(own)
     out.suit_is_empty[suit] = own.one == 0
     out.suit_pairs[suit] = count(own.two)
     out.suit_points[suit] = fives_in(table, own)
-    out.suit_masters[suit] = size(within(own, unbeaten))
+    out.suit_masters[suit] = size(within(own, not_below(table, suit, unseen.one)))
     out.suit_unseen[suit] = size(unseen)
     out.suit_unseen_pairs[suit] = count(unseen.two)
     out.suit_unseen_points[suit] = fives_in(table, unseen)
@@ -133,8 +121,8 @@ def write_suit(table: Table, odds: Odds, out: Written, suit: int, unpicked: Card
     for rank in range(TOP_CARDS):
         slot = highest(in_play) & 63  # once none is left, a slot that no card has
         in_play &= ~(1 << slot)
-        out.suit_top_own[rank, suit] = odds.copies[0, slot]
-        out.suit_top_unseen[rank, suit] = odds.copies[1, slot]
+        out.suit_top_own[rank, suit] = copies(own, slot)
+        out.suit_top_unseen[rank, suit] = copies(unseen, slot)
 
 
 @rule
@@ -143,7 +131,7 @@ def score_step(points: int) -> int:
 
 
 @inlined_rule
-def write_more_table(sight: Sight, out: Written) -> None:
+def write_more_table(sight: Sight, out: GroupRecord) -> None:
     table, step = sight.table, score_step(sight.table.points)
     out.throw_penalty[table.throw_penalty] = 1
     out.self_counter = table.self_counter
@@ -158,14 +146,13 @@ def write_more_table(sight: Sight, out: Written) -> None:
 
 
 @inlined_rule
-def write_more_suits(sight: Sight, odds: Odds, out: Written) -> None:
+def write_more_suits(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     for suit in range(SUITS):
-        slots = suit_slots(sight.table, suit)
-        if slots:
+        if suit_slots(sight.table, suit):
             shares = row(odds.share, suit) * 255 + 0.5
             for place in range(4):
                 out.suit_share[place, suit] = int(shares[place])
-            out.suit_buried[suit] = size(within(load(sight.buried), slots))
+    write_sizes(sight.table, out.suit_buried, load(sight.buried))
     write_suit_bids(sight, out)
     if sight.table.plays:
         write_tells(sight, odds, out)

@@ -10,9 +10,10 @@ from ..engine.table import burial_seat, kitties_taken, last_burial, shown_before
 
 @rule
 def fits_burials(sight: Sight, slot: int, way: int, hands: np.ndarray, in_kitty: int) -> bool:
-    """Whether a card can have ended as it did, if digit n of `way`, in base 3, is its copies in burial n.
+    """Whether one card's path through the burials fits what was shown, and where the card ended.
 
-    It goes back from the last burial, with 8 more than each seat's copies in a byte of `held`.
+    Digit n of `way`, in base 3, is the card's copies in burial n. The check goes back from the last burial. Byte n of
+    `held` is seat n's copies plus 8, so that it cannot go below zero.
     """
     table, held, fits = sight.table, 0, True
     for seat in range(4):

@@ -5,52 +5,48 @@ copies of a card are told apart, as they are in a shuffle.
 """
 
 from itertools import combinations_with_replacement
-from typing import NamedTuple
 
 import numpy as np
 
 from ..engine.bits import copies, load, plus_card, store
+from ..engine.cards import SLOTS
 from ..engine.jit import kernel
-from ..engine.memory import room
+from ..engine.memory import stack_integers
 
 NOWHERE = 5  # for the second copy of a card that has only one unseen
 PLACINGS = np.array([*combinations_with_replacement(range(5), 2), *((place, NOWHERE) for place in range(5))])
-WAYS = len(PLACINGS)
 MARGIN = 2  # rows of zeros, which stand for less than no room
 
 
-class Count(NamedTuple):
-    slots: np.ndarray  # of the unseen cards
-    weights: np.ndarray  # by card and placing
-    shifts: np.ndarray  # by placing: how far back in a row of `ways` the room that it leaves is
-    ways: np.ndarray  # by card, and by the room in three places; the fourth, the largest, takes the rest
-    log_total: float
+class Ways:
+    """The weighted number of ways to deal the unseen cards. A *placing* says where one card's copies go.
+
+    Args:
+        limits: An array of one `LIMITS`.
+        weights: `float64[5, 54]`, by place and slot.
+    """
+
+    def __init__(self, limits: np.ndarray, weights: np.ndarray) -> None:
+        sizes = limits["sizes"][0]
+        # The seat's own place is always empty, and the largest place takes the rest. So only three are counted.
+        counted = np.argsort(sizes, kind="stable")[1:4]
+        lengths = sizes[counted] + 1 + MARGIN
+        strides = np.zeros(6, np.int64)
+        strides[counted] = lengths[1] * lengths[2], lengths[2], 1
+        slots = np.flatnonzero(limits["unseen"][0, 0] >> np.arange(SLOTS) & 1)
+        by_placing = np.zeros((len(slots), len(PLACINGS)))  # each unseen card's weights
+        shifts = strides[PLACINGS].sum(axis=1)  # how far back in a row of `ways` each placing leads
+        ways = np.zeros((len(slots) + 1, lengths.prod()))  # by card, and by the room left in the counted places
+        _weigh(limits, slots, weights, by_placing)
+        self.log_total = _count(by_placing, shifts, lengths, ways)
+        self._arrays = slots, by_placing, shifts, ways
 
     def draw(self, attempts: int, rng: np.random.Generator) -> np.ndarray:
-        """`int64[attempts, 5, 2]`: the cards in each place."""
-        places = np.zeros((attempts, 6, 2), np.int64)
-        _draw(
-            *self[:4],
-            rng.random((attempts, len(self.slots))),
-            places,
-            np.full(attempts, self.ways.shape[1] - 1),
-            np.empty(len(PLACINGS)),
-        )
+        """Random ways to deal, as `int64[attempts, 5, 2]`: the cards in each place."""
+        slots, *_, ways = self._arrays
+        places, rooms = np.zeros((attempts, 6, 2), np.int64), np.full(attempts, ways.shape[1] - 1)
+        _draw(*self._arrays, rng.random((attempts, len(slots))), places, rooms, np.empty(len(PLACINGS)))
         return places[:, :5].copy()
-
-
-def count_ways(limits: np.ndarray, weights: np.ndarray) -> Count:
-    """`weights` is `float64[5, 54]`, by place and slot."""
-    sizes = limits["sizes"][0]
-    counted = np.argsort(sizes, kind="stable")[1:4]  # the seat's own place is always empty
-    lengths = sizes[counted] + 1 + MARGIN
-    strides = np.zeros(6, np.int64)
-    strides[counted] = lengths[1] * lengths[2], lengths[2], 1
-    slots = np.flatnonzero(limits["unseen"][0, 0] >> np.arange(weights.shape[1]) & 1)
-    by_placing, shifts = np.zeros((len(slots), len(PLACINGS))), strides[PLACINGS].sum(axis=1)
-    _weigh(limits, slots, weights, by_placing)
-    ways = np.zeros((len(slots) + 1, lengths.prod()))
-    return Count(slots, by_placing, shifts, ways, _count(by_placing, shifts, lengths, ways))
 
 
 @kernel
@@ -67,7 +63,7 @@ def _weigh(all_limits: np.ndarray, slots: np.ndarray, weights: np.ndarray, by_pl
                 fits &= held <= limits.sizes[place]
             for seat in range(4):
                 within_reach = (limits.reach[seat] >> first & 1) + (limits.reach[seat] >> second & 1)
-                fits &= within_reach >= copies(load(limits.wandering[seat]), slot)
+                fits &= within_reach >= copies(load(limits.maybe_buried[seat]), slot)
             if fits:
                 twin = 1.0 if second == NOWHERE else weights[second, slot] * (1 + (first != second))
                 by_placing[card, placing] = weights[first, slot] * twin
@@ -106,24 +102,24 @@ def _draw(
     weights: np.ndarray,
     shifts: np.ndarray,
     ways: np.ndarray,
-    luck: np.ndarray,
+    uniforms: np.ndarray,
     places: np.ndarray,
     rooms: np.ndarray,
     sums: np.ndarray,
 ) -> None:
-    possible = room(WAYS)
+    possible = stack_integers()
     for card in range(len(slots)):
         options = 0
         for placing in range(len(shifts)):
             possible[options] = placing
             options += weights[card, placing] > 0
-        for world in range(len(luck)):
+        for world in range(len(uniforms)):
             total, chosen = 0.0, 0
             for option in range(options):
                 total += weights[card, possible[option]] * ways[card + 1, rooms[world] - shifts[possible[option]]]
                 sums[option] = total
             for option in range(options - 1):
-                chosen += sums[option] <= luck[world, card] * total and sums[option] < total
+                chosen += sums[option] <= uniforms[world, card] * total and sums[option] < total
             rooms[world] -= shifts[possible[chosen]]
             for copy in range(2):
                 field = places[world, PLACINGS[possible[chosen], copy]]

@@ -1,5 +1,7 @@
-"""What the history of a deal says about the hidden hands. Row `KITTY_ROW` of an array by seat is for the kitty, with
-the cards not yet drawn.
+"""What the history of a deal says about the hidden hands.
+
+A *place* is where an unseen card can lie: with one of the four seats, or in `KITTY_ROW`, which takes in the cards that
+are not yet drawn.
 """
 
 from typing import Any, TypeAlias
@@ -14,30 +16,39 @@ from ..engine.cards import (
     above,
     on_steps,
     step_of,
-    suit_of,
+    suit_in,
     suit_slots,
     top_step,
 )
 from ..engine.jit import kernel, rule
 from ..engine.legal import following
-from ..engine.shapes import first_part, joinable, led, parts_above, tractor_at, tractor_tops
+from ..engine.shapes import cards_led, first_part, joinable, parts_above, tractor_at, tractor_tops
 from ..engine.state import CARDS, INT, Sight, Table
-from ..engine.table import burial_seat, cards_held, kitties_taken, last_burial, note_lead, play_at, shown_before
+from ..engine.table import (
+    burial_seat,
+    cards_held,
+    kitties_taken,
+    last_burial,
+    note_lead,
+    play_at,
+    shown_before,
+    unseen_cards,
+)
 from .burials import trace_kitty
 
 KITTY_ROW = 4
 Limits: TypeAlias = Any
 
-# All that can be said card by card. Only tractors, the cause of a failed throw and the size of a burial cannot.
+# The limits that hold for each card by itself. Tractors, failed throws and the size of a burial need `check_worlds`.
 LIMITS = np.dtype(
     [
         ("unseen", *CARDS),
-        ("sizes", INT, (5,)),  # 0 for the seat itself, and for a kitty that it buried
-        ("least", INT, (5, 2)),
-        ("most", INT, (5, 2)),
-        ("wandering", INT, (4, 2)),  # by seat, cards that it showed before it buried, or is known to have buried
+        ("sizes", INT, (5,)),  # unseen cards by place: 0 for the seat itself, and for a kitty that it buried
+        ("least", INT, (5, 2)),  # the cards that each place must hold
+        ("most", INT, (5, 2)),  # the cards that it may hold
+        ("maybe_buried", INT, (4, 2)),  # by seat, cards that it showed before it buried, or is known to have buried
         ("later", INT, (4, 2)),  # while the plays are gone through backwards, what each seat has played since
-        ("reach", INT, (4,)),  # a bit for each place where those can be
+        ("reach", INT, (4,)),  # by seat, a bit for each place where its `maybe_buried` cards can be
     ],
     align=True,
 )
@@ -50,7 +61,7 @@ def tried_at(table: Table, trick: int, lead: Cards) -> Cards:
 
 @rule
 def rule_out(most: np.ndarray, slots: int, part_size: int, later: Cards) -> None:
-    """A seat had no such single card or pair, at a time when it still held the cards `later`."""
+    """Note in `most` that a seat had no single card, or no pair, in some slots while it still held `later`."""
     if part_size <= 2:
         most[0] &= ~(slots if part_size == 1 else slots & later.one)
         most[1] &= most[0] & ~slots
@@ -60,12 +71,11 @@ def rule_out(most: np.ndarray, slots: int, part_size: int, later: Cards) -> None
 def read_limits(sights: np.ndarray, limits: np.ndarray, with_history: bool) -> None:
     """Fill one `LIMITS`, which is all 0. Without the history, only the numbers of cards count."""
     sight, table, out = sights[0], sights[0].table, limits[0]
-    unseen = minus(Cards(ALL_SLOTS, ALL_SLOTS), plus(load(sight.hand), load(sight.buried)))
+    store(out.unseen, unseen_cards(sight))
+    out.sizes[KITTY_ROW] = size(load(out.unseen))
     for seat in range(4):
-        unseen = minus(unseen, load(table.played[seat]))
         out.sizes[seat] = cards_held(table, seat) * (seat != sight.seat)
-    store(out.unseen, unseen)
-    out.sizes[KITTY_ROW] = size(unseen) - out.sizes[0] - out.sizes[1] - out.sizes[2] - out.sizes[3]
+        out.sizes[KITTY_ROW] -= out.sizes[seat]
     for place in range(5):
         store(out.most[place], Cards(ALL_SLOTS, ALL_SLOTS))
     if with_history:
@@ -92,7 +102,7 @@ def note_shown(sight: Sight, seat: int, out: Limits) -> None:
         if reach >> holder & 1:
             cards = minus(cards, load(table.played[holder]))
             cards = minus(cards, plus(load(sight.hand), load(sight.buried))) if holder == sight.seat else cards
-    store(out.wandering[seat], cards)
+    store(out.maybe_buried[seat], cards)
     out.reach[seat] = reach | 1 << KITTY_ROW
 
 
@@ -104,7 +114,7 @@ def note_history(sight: Sight, out: Limits) -> None:
     later = out.later
     for index in range(table.plays - 1, -1, -1):
         seat, play, lead = table.play_seats[index] & 3, play_at(table, index), play_at(table, index & ~3)
-        suit = suit_of(table, lowest(lead.one))
+        suit = suit_in(table, lead)
         store(later[seat], plus(load(later[seat]), play))
         if index & 3:
             if play.one & ~suit_slots(table, suit):
@@ -128,9 +138,10 @@ def note_history(sight: Sight, out: Limits) -> None:
 def check_worlds(
     sights: np.ndarray, places: np.ndarray, possible: np.ndarray, hands: np.ndarray, passed: np.ndarray
 ) -> None:
-    """For each `[5, 2]` of `places`, the seat's own hand included: would the deal have gone as it did?
+    """Mark in `possible` each `[5, 2]` of `places`, the seat's own hand included, that fits the deal's history.
 
-    It goes back through the plays, and writes over the sight's lead and `hands`, a copy of the seats' places.
+    The check takes back the plays one by one. It writes over the sight's lead, over `hands`, which starts as a copy
+    of the seats' places, and over `passed`.
     """
     table = sights[0].table
     for world in range(len(places)):
@@ -147,7 +158,7 @@ def check_worlds(
             elif possible[world] and size(tried) > 1:
                 in_suit = tried.one & ~suit_slots(table, table.lead_suit) == 0
                 possible[world] = (
-                    in_suit and not minus(tried, hand).one and led(table, hands[world], seat, tried) == lead
+                    in_suit and not minus(tried, hand).one and cards_led(table, hands[world], seat, tried) == lead
                 )
 
 
@@ -162,15 +173,16 @@ def may_follow(table: Table, hand: Cards, play: Cards) -> bool:
 
 
 @kernel
-def stoppers(sights: np.ndarray, trick: int, found: np.ndarray) -> int:
-    """Why a throw may have failed: rows of a seat and cards that it would still hold. Gives their number.
+def throw_stoppers(sights: np.ndarray, trick: int, found: np.ndarray) -> int:
+    """Write a row of `found` for each way to explain a trick's failed throw: a seat, and cards that it still holds.
 
-    That is 0 if the cause is in plain sight.
+    Returns the number of rows, which is 0 if the cards that stopped the throw have been seen.
     """
     sight, table = sights[0], sights[0].table
     part, rows = play_at(table, 4 * trick), 0
-    suit, step, pairs = suit_of(table, lowest(part.one)), top_step(table, part.one), count(part.two)
+    suit, step, pairs = suit_in(table, part), top_step(table, part.one), count(part.two)
     level_step = step_of(table, FIRST_LEVEL_SLOT)
+    equals = on_steps(table, TRUMPS, level_step, level_step)
     for turn in range(1, 4):
         seat = (table.play_seats[4 * trick] + turn) & 3
         later = load(sight.hand) if seat == sight.seat else Cards(0, 0)
@@ -180,13 +192,11 @@ def stoppers(sights: np.ndarray, trick: int, found: np.ndarray) -> int:
         if parts_above(table, later, suit, size(part), step):
             return 0
         # Each higher card, or each higher top with each choice among the equal level cards.
-        choices = above(table, suit, step) if pairs < 2 else on_steps(table, TRUMPS, level_step, level_step)
+        choices = above(table, suit, step) if pairs < 2 else equals
         while choices and seat != sight.seat:
             choice = choices & -choices
             choices ^= choice
-            usable = joinable(
-                table, suit_slots(table, suit) & (~on_steps(table, TRUMPS, level_step, level_step) | choice)
-            )
+            usable = joinable(table, suit_slots(table, suit) & (~equals | choice))
             tops = 1 if pairs < 2 else tractor_tops(table, usable, pairs) & (-2 << step)
             while tops:
                 slots = choice if pairs < 2 else tractor_at(table, usable, lowest(tops), pairs)

@@ -1,7 +1,5 @@
 """Worlds in card names, for users."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -23,20 +21,37 @@ NAMES = np.array(CARD_NAMES, object)
 
 
 class World(NamedTuple):
-    """Where every card lies that has not been played."""
+    """One way in which the cards that have not been played may lie.
 
-    hands: list[list[str]]  # by seat, the viewer's own included
-    kitty: list[str]  # empty while a seat holds it
-    undrawn: list[str]  # in drawing order; empty after the bidding
+    Attributes:
+        hands: Each seat's cards, the viewer's own included.
+        kitty: The kitty's cards. It is empty while a seat holds them.
+        undrawn: The cards still to be drawn, in order. It is empty after the bidding.
+    """
+
+    hands: list[list[str]]
+    kitty: list[str]
+    undrawn: list[str]
 
 
 def sample_hands(
     view: Mapping[str, Any], n: int = 1, seed: int | None = None, weights: ArrayLike | None = None
 ) -> list[World]:
-    """`n` worlds in which the deal would have given this view, each as likely as a fair shuffle makes it.
+    """Draw worlds in which the deal would have given this view, each as likely as a fair shuffle makes it.
 
-    `weights[place, action]` multiplies a world's chance for each copy of a card that lies in a place: with the next
-    seat, the partner, the seat before, or in the kitty or undrawn. That is the layout of a policy's `belief`.
+    Args:
+        view: What one seat sees, as in docs/reference/protocol.md.
+        n: How many worlds to draw, up to 1,000,000. The default is 1.
+        seed: Makes the result repeatable. The default is None.
+        weights: `weights[place, action]`, 4 × 54, multiplies a world's chance for each copy of a card that lies in a
+            place: with the next seat, the partner, the seat before, or in the kitty or undrawn. A policy's `belief`
+            has this layout. The default, None, weighs all alike.
+
+    Returns:
+        A list of `n` worlds.
+
+    Raises:
+        ValueError: The view is malformed, or no world fits it.
     """
     sight, n = sight_of(view), whole_number(n, "n", 0, MAX_WORLDS)
     rng, table = generator(seed), sight[0]["table"]
@@ -63,7 +78,7 @@ def _checked(weights: ArrayLike) -> np.ndarray:
 
 
 def packed(sight: np.ndarray, worlds: Sequence[World]) -> np.ndarray:
-    """An array of `WORLD`. Raises `InputError` unless each one is possible for the sight."""
+    """Named worlds as an array of `WORLD`. Raises `InputError` unless each one is possible for the sight."""
     if not isinstance(worlds, Sequence) or isinstance(worlds, World) or not 0 < len(worlds) <= MAX_WORLDS:
         raise InputError(f"worlds must be a list of 1 to {MAX_WORLDS:,} worlds, as sample_hands gives it")
     now, table = sight[0], sight[0]["table"]
@@ -73,11 +88,11 @@ def packed(sight: np.ndarray, worlds: Sequence[World]) -> np.ndarray:
         )
     slots, places, result = Slots(table), np.zeros((len(worlds), 5, 2), np.int64), np.zeros(len(worlds), WORLD)
     for number, world in enumerate(worlds):
-        what, hands = f"world {number}", getattr(world, "hands", None)
-        if not isinstance(hands, list | tuple) or len(hands) != 4:
+        what = f"world {number}"
+        if not isinstance(world, World) or not isinstance(world.hands, Sequence) or len(world.hands) != 4:
             raise InputError(f"{what} is {quoted(world)}; give a World with four hands, as sample_hands does")
-        left = [*card_indices(getattr(world, "undrawn", ()), what), *card_indices(getattr(world, "kitty", ()), what)]
-        places[number] = [slots.pack(cards, what) for cards in (*hands, [CARD_NAMES[card] for card in left])]
+        left = card_indices(world.undrawn, what) + card_indices(world.kitty, what)
+        places[number] = [slots.pack(cards, what) for cards in (*world.hands, NAMES[left].tolist())]
         if is_drawing(table) and left:
             result["deck"][number, -len(left) :] = left
     limits, hidden = limits_of(sight)[0], card_counts(places)

@@ -1,6 +1,8 @@
-"""Draws worlds for a sight: within the limits that hold card by card, and then held against the whole history."""
+"""Draws worlds for a sight.
 
-from __future__ import annotations
+It deals the unseen cards within the limits that hold card by card, and then rejects the worlds that the rest of the
+history rules out.
+"""
 
 from enum import Enum
 from itertools import product
@@ -12,21 +14,21 @@ from ..engine.cards import CARD_AT, SLOTS
 from ..engine.queries import slots_of_suit
 from ..engine.state import CARDS, DRAWN, INT, KITTY, MAX_BIDS, SEATS_CARDS
 from ..sights import bit_rows, is_drawing, take
-from .counting import count_ways
-from .evidence import KITTY_ROW, LIMITS, check_worlds, read_limits, stoppers
+from .counting import Ways
+from .evidence import KITTY_ROW, LIMITS, check_worlds, read_limits, throw_stoppers
 from .forgetting import kitty_among, staying_weights
 
 # Before the first burial, `kitty` takes in the cards not yet drawn, and `deck` has their order. Else `deck` is all 0.
 WORLD = np.dtype([("hands", *SEATS_CARDS), ("kitty", *CARDS), ("deck", np.uint8, (DRAWN + KITTY,))])
-ROUND = 4096  # the most attempts at a time
+ROUND = 4096  # the most attempts at a time, for each case
 RARE = 20  # attempts for each world, beyond which the causes of failed throws are put in on purpose
 MAX_CASES = 256
-PATIENCE, MOST_FOR_EACH = 100_000, 1000  # attempts before the first world, and then for each one found
+PATIENCE, MOST_FOR_EACH = 100_000, 1000  # it gives up after so many attempts, and more for each world found
 MAX_STOPPERS = 3 * 4 * 16  # seats, equal level cards and steps
 
 
 class Basis(Enum):
-    """What worlds must agree with. Under a host's own rules, none may agree with all."""
+    """What worlds must agree with. Under a host's own rules, there may be no world that fits the whole history."""
 
     HISTORY, VOIDS, SIZES = range(3)
 
@@ -44,7 +46,7 @@ def draw_worlds(
     patience: int = PATIENCE,
 ) -> np.ndarray:
     """An array of `WORLD` for an array of one sight. `weights` is `[4, 54]`, as a belief is."""
-    if is_partial := sight["table"]["forgotten"].any():  # its plays and bids say little of the hands as they are now
+    if is_partial := sight["table"]["forgotten"].any():  # a partial view says little of the hands as they are
         basis = Basis.VOIDS if basis == Basis.HISTORY else basis
         weights = staying_weights(sight[0]["table"]) if weights is None else weights
     limits, by_seat = limits_of(sight, basis), np.ones((5, SLOTS))
@@ -91,24 +93,27 @@ def card_counts(fields: np.ndarray) -> np.ndarray:
 
 
 class _Cases:
-    """Limits, of which a world meets at least one. It counts only for the first, so overlaps are not drawn twice."""
+    """Draws worlds that meet at least one of several limits.
+
+    A world is kept only when it was drawn for the first limits that it meets, so overlaps do not count twice.
+    """
 
     def __init__(self, limits: list[np.ndarray], weights: np.ndarray, split: bool = False) -> None:
         self.limits, self.weights, self.split = limits, weights, split
-        self._only = count_ways(limits[0], weights) if len(limits) == 1 else None
-        totals = np.array([(self._only or count_ways(each, weights)).log_total for each in limits])
+        self._only = Ways(limits[0], weights) if len(limits) == 1 else None
+        totals = np.array([(self._only or Ways(each, weights)).log_total for each in limits])
         if not np.isfinite(totals).any():
             cure = "check its plays and bids" if weights.all() else "check its plays, or use fewer weights of 0"
             raise NoWorld(f"no hidden hands fit the view; {cure}")
-        self._shares = np.exp(totals - totals.max())
+        self._odds = np.exp(totals - totals.max())
 
     def draw(self, attempts: int, rng: np.random.Generator) -> np.ndarray:
         if self._only:
             return self._only.draw(attempts, rng)
         drawn = []
-        for case, share in enumerate(rng.multinomial(attempts, self._shares / self._shares.sum())):
-            if share:
-                places = count_ways(self.limits[case], self.weights).draw(share, rng)
+        for case, count in enumerate(rng.multinomial(attempts, self._odds / self._odds.sum())):
+            if count:
+                places = Ways(self.limits[case], self.weights).draw(count, rng)
                 for earlier in self.limits[:case]:
                     places = places[(earlier["least"] & ~places).any(axis=(1, 2))]
                 drawn.append(places)
@@ -120,7 +125,7 @@ def _with_stoppers(sight: np.ndarray, limits: np.ndarray) -> list[np.ndarray]:
     causes = []
     for trick in np.flatnonzero(sight["table"]["failed_throws"][0, :, 0]).tolist():
         rows = np.zeros((MAX_STOPPERS, 3), INT)
-        rows = np.unique(rows[: stoppers(sight, trick, rows)], axis=0)
+        rows = np.unique(rows[: throw_stoppers(sight, trick, rows)], axis=0)
         if len(rows):
             allowed = limits["most"][0, rows[:, 0]] & limits["unseen"]
             causes.append(rows[~(rows[:, 1:] & ~allowed).any(axis=1)])

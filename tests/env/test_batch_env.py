@@ -130,7 +130,7 @@ def test_actions_of_the_wrong_kind_are_refused(actions):
         (lambda: BatchEnv(1, seed="x"), "a seed is"),
         (lambda: BatchEnv(1, episode="set"), "allowed: deal, match"),
         (lambda: BatchEnv(1).step([0]), "call reset"),
-        (lambda: BatchEnv(2).reset(setups=[random_deal(0)[1]]), "one Setup for each of the 2 tables"),
+        (lambda: BatchEnv(2).reset(setups=[random_deal(0)[1]]), "one Setup for each of the 2 deals"),
         (lambda: BatchEnv(1).reset(setups=[{"level": "2"}]), "one Setup for each"),
         (lambda: BatchEnv(1, episode="match").reset(setups=[random_deal(0)[1]]), 'needs episode="deal"'),
     ],
