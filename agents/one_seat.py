@@ -16,7 +16,7 @@ import gymnasium
 import numpy as np
 
 from ..env import IllegalMove
-from ..env.aec import TableEnv
+from ..env.aec import ShuangshengEnv
 from ..env.match import MAX_DEALS
 from ..env.names import whole_number
 from ..env.observation import ObservationLike
@@ -51,7 +51,7 @@ class OneSeatEnv(gymnasium.Env):
         lowest_reward: No episode that is played to its end gives less, so an illegal action never pays.
     """
 
-    metadata = {name: TableEnv.metadata[name] for name in ("render_modes", "render_fps")}
+    metadata = {name: ShuangshengEnv.metadata[name] for name in ("render_modes", "render_fps")}
     _forfeited = False  # an illegal action has ended the episode
 
     def __init__(
@@ -68,7 +68,7 @@ class OneSeatEnv(gymnasium.Env):
     ) -> None:
         if on_illegal not in ON_ILLEGAL:
             raise unknown("on_illegal", on_illegal, ON_ILLEGAL)
-        self.table = table = TableEnv(rules, episode, render_mode, max_deals, observation)
+        self.table = table = ShuangshengEnv(rules, episode, render_mode, max_deals, observation)
         self.seat, self.on_illegal, self.render_mode = whole_number(seat, "seat", 0, 3), on_illegal, render_mode
         self.lowest_reward = -float(score_limit(table.rules) if episode == "deal" else 1)
         self._name = name = table.possible_agents[seat]

@@ -6,7 +6,8 @@ from types import ModuleType
 
 import pettingzoo
 
-from .aec import TableEnv
+from . import aec
+from .aec import ShuangshengEnv
 from .batch import BatchEnv, Step
 from .moves import IllegalMove
 from .observation import observation_layout, observation_parts
@@ -31,16 +32,16 @@ __all__ = [
     "shuangsheng_v1",
 ]
 
-env = TableEnv
+env = ShuangshengEnv
 
 
 def _numbered(number: int) -> ModuleType:
     """PettingZoo's form of an environment: a module in which the observation is already chosen."""
     name = f"{__name__}.shuangsheng_v{number}"
-    module = sys.modules[name] = ModuleType(name, sys.modules[TableEnv.__module__].__doc__)
-    metadata = {**TableEnv.metadata, "name": f"shuangsheng_v{number}"}
-    start = partialmethod(TableEnv.__init__, observation=number)
-    raw_env = type("raw_env", (TableEnv,), {"__module__": name, "__init__": start, "metadata": metadata})
+    module = sys.modules[name] = ModuleType(name, aec.__doc__)
+    metadata = {**ShuangshengEnv.metadata, "name": f"shuangsheng_v{number}"}
+    start = partialmethod(ShuangshengEnv.__init__, observation=number)
+    raw_env = type("raw_env", (ShuangshengEnv,), {"__module__": name, "__init__": start, "metadata": metadata})
     vars(module).update(
         env=raw_env,
         raw_env=raw_env,

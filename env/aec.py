@@ -9,11 +9,9 @@
 | illegal action | raises `ValueError` with the reason, and changes nothing |
 """
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,8 +31,7 @@ from .setups import Setup
 from .worlds.named import sample_hands
 
 AGENTS = [f"player_{seat}" for seat in range(4)]
-SEATS = {agent: seat for seat, agent in enumerate(AGENTS)}
-SETUP_OPTIONS = tuple(field.name for field in fields(Setup))
+SETUP_OPTIONS = Setup.__match_args__
 RESET_OPTIONS = (*SETUP_OPTIONS, "view", "world")
 NOT_RESET = "the environment has no deal yet; call reset() first"
 
@@ -42,7 +39,7 @@ NOT_RESET = "the environment has no deal yet; call reset() first"
 def _seat_of(agent: str) -> int:
     if agent not in AGENTS:
         raise unknown("agent", agent, AGENTS)
-    return SEATS[agent]
+    return AGENTS.index(agent)
 
 
 def _checked_options(options: Any) -> Mapping[str, Any]:
@@ -57,8 +54,16 @@ def _checked_options(options: Any) -> Mapping[str, Any]:
     return options
 
 
-class TableEnv(AECEnv):
-    """The game. It checks its own actions and call order, so it needs none of PettingZoo's slow wrappers."""
+class ShuangshengEnv(AECEnv):
+    """The game for four agents. It checks its own actions and call order, so it needs none of PettingZoo's wrappers.
+
+    Args:
+        rules: A preset's name, a `Rules` or a TOML file. The default is "app".
+        episode: "deal" (the default) or "match".
+        render_mode: None (the default), "ansi", "human" or "rgb_array".
+        max_deals: A match is truncated after this many deals. The default is 200.
+        observation: An observation's number, or a list of groups. The default is 0, and 1 in `shuangsheng_v1`.
+    """
 
     metadata: dict[str, Any] = {
         "name": "shuangsheng",
@@ -101,32 +106,41 @@ class TableEnv(AECEnv):
 
     @property
     def game(self) -> Game:
-        """The deal being played, hidden cards included."""
+        """The deal being played, hidden cards included. Raises `ValueError` before the first `reset`."""
         if self._game is None:
             raise InputError(NOT_RESET)
         return self._game
 
     def observation_space(self, agent: str) -> spaces.Space:
+        """Returns the space of `agent`'s observations: a dict of `observation` and `action_mask`."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space:
+        """Returns the space of `agent`'s actions, `Discrete(55)`."""
         return self.action_spaces[agent]
 
     def action_name(self, action: int) -> str:
-        """What an action means now, such as "S10" or "DONE". A bid that changes the trump changes it."""
+        """Returns what `action` means under the present trump, such as "S10" or "DONE"."""
         return self.game.slots.action_name(action)
 
     def action_for(self, name: str) -> int:
-        """The action that a card's name, or "DONE", has now."""
+        """Returns the action that `name`, a card or "DONE", has under the present trump."""
         return self.game.slots.action_for(name)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        rng = self._rng if seed is None else generator(seed)
-        fixed = _checked_options(options)
-        self._rng, self._game = (
-            rng,
-            self._at_view(fixed, rng) if {"view", "world"} & {*fixed} else self._dealt(fixed, rng),
-        )
+        """Start an episode.
+
+        Args:
+            seed: Seeds the decks. With None (the default), their random numbers go on.
+            options: Fixes any of `deck`, `level`, `first`, `dealer` and `attackers_level`, as in `Setup`. In their
+                place, `view` and perhaps `world` give a position to go on from. The default is None.
+
+        Raises:
+            ValueError: An option's value is wrong. Nothing has changed.
+        """
+        rng, fixed = self._rng if seed is None else generator(seed), _checked_options(options)
+        start = self._at_view if "view" in fixed or "world" in fixed else self._dealt
+        self._game, self._rng = start(fixed, rng), rng
         self.agents = list(AGENTS)
         self.agent_selection = AGENTS[self._game.seat]
         self.rewards = dict.fromkeys(AGENTS, 0)
@@ -151,18 +165,32 @@ class TableEnv(AECEnv):
         return Game.at(fixed["view"], fixed.get("world") or sample_hands(fixed["view"], 1, int(rng.integers(2**63)))[0])
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
+        """Returns `agent`'s `observation` and `action_mask`, as new arrays. The mask is all 0 out of turn."""
         return self.game.observe(_seat_of(agent), self._encoding.name)
 
     def view(self, agent: str | None = None) -> dict[str, Any]:
-        """A view of docs/reference/protocol.md, without any half-built move. The default is the seat to act."""
+        """Show the position as one seat sees it, without any half-built move.
+
+        Args:
+            agent: The seat's agent. The default, None, is the one to act.
+
+        Returns:
+            A view, as in docs/reference/protocol.md.
+        """
         return self.game.view(None if agent is None else _seat_of(agent))
 
     def agent_iter(self, max_iter: int = 2**63) -> AECIterable:
+        """Returns an iterator of the agent to act, until the episode ends or `max_iter` (2**63) steps are made."""
         if self._game is None:
             raise InputError(NOT_RESET)
         return super().agent_iter(max_iter)
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Returns the observation, reward, termination, truncation and info of the agent to act.
+
+        Args:
+            observe: If false, the observation is None. The default is true.
+        """
         if not self.agents:
             raise InputError(
                 NOT_RESET if self._game is None else "the deal is over, and every agent has left; call reset()"
@@ -170,9 +198,18 @@ class TableEnv(AECEnv):
         return super().last(observe)
 
     def state(self) -> np.ndarray:
+        """Returns the full state, for a critic: the observation, all hands, the kitty and the seat to act."""
         return self.game.state(self._encoding.name)
 
     def step(self, action: Any) -> None:
+        """Take one action for the agent to act.
+
+        Args:
+            action: A number from 0 to 54, or None for an agent whose episode has ended.
+
+        Raises:
+            IllegalMove: The mask forbids the action. Nothing has changed.
+        """
         game = self.game
         if not self.agents:
             raise InputError("the episode is over; call reset()")
@@ -183,7 +220,14 @@ class TableEnv(AECEnv):
         self._move_on(game)
 
     def play(self, cards: Sequence[str]) -> None:
-        """Make the selected agent's whole move at once, in place of any half-built one. No cards pass a bid."""
+        """Make a whole move for the agent to act, in place of any half-built one.
+
+        Args:
+            cards: The cards' names. An empty list passes a bid.
+
+        Raises:
+            IllegalMove: The rules forbid the move. Nothing has changed.
+        """
         self.game.play(cards)
         self._move_on(self.game)
 
@@ -207,20 +251,21 @@ class TableEnv(AECEnv):
         self._accumulate_rewards()
 
     def render(self) -> str | np.ndarray | None:
+        """Returns the deal with every hand: text for "ansi", or a picture for "rgb_array". "human" prints the text."""
         if self.render_mode is None:
             logger.warn("render() does nothing, since the environment was made with no render_mode")
             return None
         if self.render_mode == "rgb_array":
-            from .render.picture import table_picture
+            from .render.picture import deal_picture
 
-            return table_picture(self.game, self.match)
-        from .render.text import table_text
+            return deal_picture(self.game, self.match)
+        from .render.text import deal_text
 
-        text = table_text(self.game, self.match)
+        text = deal_text(self.game, self.match)
         if self.render_mode == "ansi":
             return text
         print(text)
         return None
 
     def close(self) -> None:
-        """Nothing is held open."""
+        """Does nothing, since the environment holds nothing open."""

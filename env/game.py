@@ -30,7 +30,12 @@ _AS_ARRAY = [np.array([action], np.int64) for action in range(ACTIONS)]
 
 
 class Game:
-    """A deal in progress. It asks for every card, and for a bid whenever a seat has a legal one."""
+    """A deal in progress, hidden cards included. It asks for every card, and for a bid whenever a seat has one.
+
+    Args:
+        rules: A preset's name, a `Rules` or a TOML file.
+        setup: The deck, the level and the first seat.
+    """
 
     _setup: Setup | None
 
@@ -48,6 +53,7 @@ class Game:
 
     @property
     def setup(self) -> Setup:
+        """How the deal started. Raises `ValueError` for a deal that started from a view."""
         if self._setup is None:
             raise InputError("a deal that started from a view has no deck to record; start it with reset()")
         return self._setup
@@ -79,10 +85,12 @@ class Game:
 
     @property
     def over(self) -> bool:
+        """Whether the last trick has been played."""
         return self._phase.item() == OVER
 
     @property
     def dealer(self) -> int | None:
+        """The dealer's seat, or None while a first deal has no bid."""
         return None if self._table["dealer"] == NONE else int(self._table["dealer"])
 
     @property
@@ -148,10 +156,11 @@ class Game:
 
     @property
     def slots(self) -> Slots:
+        """Translates between card names and actions, under the present trump."""
         return Slots(self._table)
 
     def hand(self, seat: int) -> list[str]:
-        """A seat's cards: the side suits and then the trumps, each from low to high."""
+        """Returns the names of `seat`'s cards: the side suits and then the trumps, each from low to high."""
         return self.slots.names(self._deal["hands"][seat])
 
     @property
@@ -162,20 +171,23 @@ class Game:
         return self.slots.names(self._deal["buried"])
 
     def sight(self, seat: int | None = None) -> np.ndarray:
-        """What a seat knows, for an agent: a new array of one record. The default is the seat to act."""
+        """Returns what `seat` knows, as a new array of one `SIGHT` record. The default is the seat to act."""
         return self._deals.sight_of(self.seat if seat is None else seat)
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
-        """The same as a view of docs/reference/protocol.md. Its `ask` is None when it is not the seat's turn."""
+        """Returns the view (docs/reference/protocol.md) of `seat`, by default the seat to act.
+
+        The view's `ask` is None when it is not that seat's turn.
+        """
         return view_of(self.sight(seat)[0])
 
     def observe(self, seat: int, observation: ObservationLike = 0) -> dict[str, np.ndarray]:
-        """A seat's observation and action mask."""
+        """Returns `seat`'s `observation` and `action_mask`, for an observation's number (0 by default) or groups."""
         observations, masks = encoding(observation).observe(self._sights if seat == self.seat else self.sight(seat))
         return {"observation": observations[0], "action_mask": masks[0]}
 
     def state(self, observation: ObservationLike = 0) -> np.ndarray:
-        """The full state, for a critic."""
+        """Returns the full state, for a critic, with an observation's number (0 by default) or groups."""
         return state_encoding(observation).states(self._deals.records)[0]
 
     def step(self, action: Any) -> None:
@@ -186,6 +198,6 @@ class Game:
         self._deals.act(_ONLY_ROW, _AS_ARRAY[action])
 
     def play(self, cards: Sequence[str]) -> None:
-        """Make a whole move in place of any half-built one. No cards pass a bid."""
+        """Make the whole move `cards`, in place of any half-built one. An empty list passes a bid."""
         self._now["picked"] = checked_move(self._sights, cards)
         self._deals.act(_ONLY_ROW, _AS_ARRAY[DONE])

@@ -38,6 +38,7 @@ class Match:
         return self.winner is None and self.deals < max_deals
 
     def next_setup(self, rng: np.random.Generator) -> Setup:
+        """The next deal, with a random deck."""
         return self.dealt_from(Setup.shuffled(rng))
 
     def dealt_from(self, shuffled: Setup) -> Setup:
@@ -58,7 +59,7 @@ class Match:
                 self.levels[team] = RANK_NAMES[level]
 
     def record_table(self, table: np.void) -> None:
-        """The same from one of the engine's tables."""
+        """Enter a finished deal from its `TABLE` record."""
         self.record(int(table["dealer"]), int(table["points"]), bool(table["hooked"]))
 
     def rewards(self) -> list[int]:

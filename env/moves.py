@@ -20,7 +20,13 @@ VERBS = ("bid", "bury", "play", "play")
 
 
 class IllegalMove(InputError):
-    """A move or action that the rules refuse. `rule` is a short, stable name for the rule that it breaks."""
+    """A move or action that the rules refuse. It is a `ValueError`.
+
+    Args:
+        message: Who cannot do what, and why.
+        rule: A short, stable name for the broken rule, such as "follow_suit". It is kept as the attribute `rule`. The
+            default is "".
+    """
 
     def __init__(self, message: str, rule: str = "") -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""The options that tables differ on."""
+"""House rules: the options that players differ on, and their presets and files."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def _plain(word: object) -> str:
 
 def _one_of(kind: str, value: object, allowed: tuple[str, ...]) -> str:
     for name in allowed:
-        if isinstance(value, str | int | np.integer) and _plain(value) == name.lower():
+        if isinstance(value, str | int | np.generic) and _plain(value) == name.lower():
             return name
     raise unknown(kind, value, allowed)
 
@@ -39,8 +39,7 @@ def _cleaned(option: Option, value: Any) -> Any:
     """A value as people write it, in its usual spelling."""
     name, choices = option.name, tuple(option.choices)
     if isinstance(option.default, bool):
-        flag = bool(value) if isinstance(value, np.bool_) else value
-        return _one_of(f"{name} value", flag, ("true", "false")) == "true"
+        return _one_of(f"{name} value", value, ("true", "false")) == "true"
     if isinstance(option.default, str | int):
         return type(option.default)(_one_of(f"{name} value", value, choices))
     if value is None or (isinstance(value, str) and value.strip().lower() == "none"):
@@ -53,7 +52,14 @@ def _cleaned(option: Option, value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Rules(Options):
-    """House rules. The defaults are the `app` preset; docs/reference/rules.md explains each option."""
+    """House rules, such as `Rules(throws=True, must_play=[])`.
+
+    Args:
+        **options: Any of the options that docs/reference/rules.md lists. The defaults are the `app` preset.
+
+    Raises:
+        ValueError: An option or its value is unknown.
+    """
 
     def __new__(cls, *_: Any, **options: Any) -> Rules:
         for name in options:
@@ -63,11 +69,22 @@ class Rules(Options):
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
-            object.__setattr__(self, name, _cleaned(option, getattr(self, name)))
+            vars(self)[name] = _cleaned(option, getattr(self, name))  # the way to write to a frozen instance
 
     @staticmethod
     def load(rules: RulesLike) -> Rules:
-        """Rules from a preset's name, a TOML file, a mapping of options, or themselves."""
+        """Get rules from any of the forms that a `rules` argument takes.
+
+        Args:
+            rules: A preset's name, the path of a TOML file, a mapping of options, or a `Rules`. A file or a mapping
+                changes the options of its `preset`, which is "app" by default.
+
+        Returns:
+            The rules.
+
+        Raises:
+            ValueError: The name, an option or a value is unknown, or the file cannot be read.
+        """
         if isinstance(rules, Rules):
             return rules
         if isinstance(rules, Mapping):
@@ -86,18 +103,18 @@ class Rules(Options):
 
     @staticmethod
     def in_view(view: Mapping[str, Any]) -> Rules:
-        """The rules of a view of docs/reference/protocol.md, where unknown options are ignored."""
+        """Returns the rules in `view`, a view of docs/reference/protocol.md. Unknown options are ignored."""
         options = view.get("rules", {})
         if not isinstance(options, Mapping):
             raise InputError(f'"rules" must be an object of options, not {quoted(options)}')
         return Rules(**{name: options[name] for name in OPTIONS if name in options})
 
     def to_dict(self) -> dict[str, Any]:
-        """The options as JSON values."""
+        """Returns every option by its name, as a JSON value."""
         return {**asdict(self), "must_play": list(self.must_play)}
 
     def stored(self) -> dict[str, Any]:
-        """As files have them: the later options only if they are in use, so that only then need a reader know them."""
+        """Returns the options as files have them. One after `self_counter` is left out while it has its default."""
         options = self.to_dict().items()
         return {name: value for name, value in options if name in ALWAYS_STORED or value != OPTIONS[name].default}
 
@@ -106,8 +123,10 @@ class Rules(Options):
         for name, preset in PRESETS.items():
             if self == preset:
                 return name
-        changed = [name for name in OPTIONS if getattr(self, name) != getattr(PRESETS["app"], name)]
-        return "app with " + ", ".join(f"{name}={self.to_dict()[name]}" for name in changed)
+        app = Rules().to_dict()
+        return "app with " + ", ".join(
+            f"{name}={value}" for name, value in self.to_dict().items() if value != app[name]
+        )
 
 
 RulesLike: TypeAlias = Rules | str | os.PathLike[str] | Mapping[str, Any]
@@ -139,15 +158,15 @@ def drawn_rules(count: int, seed: int = 0) -> list[Rules]:
 
     def drawn(option: Option) -> Any:
         if isinstance(option.default, tuple):
-            share = rng.choice([0, 0.3, 0.6])
-            return [each for each in option.choices if rng.random() < share]
+            chance = rng.choice([0, 0.3, 0.6])
+            return [each for each in option.choices if rng.random() < chance]
         return str(rng.choice(list(option.choices) or ["false", "true"]))
 
     return [Rules(**{name: drawn(option) for name, option in OPTIONS.items()}) for _ in range(count)]
 
 
 def write_rules(table: np.ndarray, rules: Rules) -> None:
-    """Set the options of an array of the engine's tables."""
+    """Set the options of an array of `TABLE` records."""
     for name in OPTIONS:
         value = getattr(rules, name)
         if isinstance(value, tuple):
@@ -157,7 +176,7 @@ def write_rules(table: np.ndarray, rules: Rules) -> None:
 
 
 def read_options(table: np.void | Mapping[str, int]) -> dict[str, Any]:
-    """The options of one of the engine's tables, as JSON values."""
+    """The options of one `TABLE` record, as JSON values."""
     options: dict[str, Any] = {}
     for name, option in OPTIONS.items():
         code, choices = int(table[name]), list(option.choices)

@@ -26,13 +26,24 @@ SETUP = np.dtype(
 
 @dataclass(frozen=True)
 class Setup:
-    """Everything that decides a deal but the players' moves."""
+    """Everything that decides a deal but the players' moves.
 
-    deck: tuple[str, ...]  # 108 card names in drawing order, the kitty last
+    Args:
+        deck: 108 card names in drawing order, the kitty last.
+        level: The defenders' level, "2" to "A".
+        first: The seat that draws first.
+        dealer: The same seat, or None in a match's first deal, where the bidding decides.
+        attackers_level: The other team's level in a match. The default, None, is for a single deal.
+
+    Raises:
+        ValueError: The deck is not two of each card, or a level or a seat is not one.
+    """
+
+    deck: tuple[str, ...]
     level: str
-    first: int  # the seat that draws first
-    dealer: int | None  # the same seat, or None in a match's first deal
-    attackers_level: str | None = None  # in a match
+    first: int
+    dealer: int | None
+    attackers_level: str | None = None
 
     def __post_init__(self) -> None:
         cards = card_indices(self.deck, "the deck")
@@ -41,23 +52,27 @@ class Setup:
         card, copies = Counter(cards).most_common(1)[0]
         if copies > 2:
             raise InputError(f"the deck has {copies} copies of {CARD_NAMES[card]}; give two of each card")
-        clean: dict[str, Any] = {
-            "deck": tuple([CARD_NAMES[card] for card in cards]),
-            "level": rank_name(self.level, "level"),
-            "first": whole_number(self.first, "first", 0, 3),
-        }
+        fields = vars(self)  # the way to write to a frozen instance
+        fields["deck"] = tuple([CARD_NAMES[card] for card in cards])
+        fields["level"], fields["first"] = rank_name(self.level, "level"), whole_number(self.first, "first", 0, 3)
         if self.dealer is not None:
-            clean["dealer"] = whole_number(self.dealer, "dealer", 0, 3)
+            fields["dealer"] = whole_number(self.dealer, "dealer", 0, 3)
             if self.dealer != self.first:
                 raise InputError("the dealer draws first: make dealer equal to first, or None for a first deal")
         if self.attackers_level is not None:
-            clean["attackers_level"] = rank_name(self.attackers_level, "attackers_level")
-        for name, value in clean.items():
-            object.__setattr__(self, name, value)
+            fields["attackers_level"] = rank_name(self.attackers_level, "attackers_level")
 
     @staticmethod
     def shuffled(rng: np.random.Generator, options: Mapping[str, Any] | None = None) -> Setup:
-        """A random deal, at a random level; at level 2 it is a first deal. `options` fixes any of the fields."""
+        """Make a random deal at a random level. At level 2 it is a first deal.
+
+        Args:
+            rng: The source of random numbers.
+            options: Values for any of the fields, which are then not random. The default is None.
+
+        Returns:
+            The new setup.
+        """
         options = options or {}
         # All three are always drawn, so that fixing one leaves the others as the seed has them.
         deck, rank, seat = rng.permutation(PACK).tolist(), rng.integers(len(RANK_NAMES)), rng.integers(4)
@@ -81,6 +96,7 @@ def shuffled(rng: np.random.Generator, count: int) -> np.ndarray:
 
 
 def pack(setups: Sequence[Setup]) -> np.ndarray:
+    """Setups as an array of `SETUP`."""
     rows = [
         (
             [CARD_INDEX[name] for name in setup.deck],
@@ -94,13 +110,15 @@ def pack(setups: Sequence[Setup]) -> np.ndarray:
     return np.array(rows, SETUP)
 
 
-def unpack(row: np.void) -> Setup:
+def unpack(row: Any) -> Setup:
+    """The `Setup` of one `SETUP` record, or of its fields in order."""
+    deck, level, first, dealer, attackers = row
     return Setup(
-        tuple(CARD_NAMES[card] for card in row["deck"].tolist()),
-        RANK_NAMES[row["level"]],
-        int(row["first"]),
-        None if row["dealer"] == NONE else int(row["dealer"]),
-        None if row["attackers_level"] == NONE else RANK_NAMES[row["attackers_level"]],
+        tuple(CARD_NAMES[card] for card in deck.tolist()),
+        RANK_NAMES[level],
+        first,
+        None if dealer == NONE else dealer,
+        None if attackers == NONE else RANK_NAMES[attackers],
     )
 
 
@@ -133,6 +151,4 @@ def setup_of(deal: np.void) -> Setup:
     """The setup that one of the engine's deals started from."""
     table = deal["now"]["table"]
     dealer = NONE if deal["first_deal"] else table["first"]
-    return unpack(
-        np.array([(deal["deck"], table["level"], table["first"], dealer, table["attackers_level"])], SETUP)[0]
-    )
+    return unpack((deal["deck"], table["level"], table["first"], dealer, table["attackers_level"]))

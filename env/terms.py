@@ -1,4 +1,4 @@
-"""The game's names and numbers, for code that compiles nothing and so has no business with the engine."""
+"""The game's names and numbers, so that code that compiles nothing need not import the engine."""
 
 from .engine.cards import CARD_NAMES, FIVES, RANK_NAMES, SLOTS, SUITS, TENS, TRUMP_NAMES, TRUMPS
 from .engine.scoring import BAND_POINTS, BAND_SCORES, SINGLE_DEAL, TARGET, USUAL_STEP, band_of, defenders_score

@@ -1,1 +1,1 @@
-"""The table as text and as a picture."""
+"""A deal as text and as a picture."""

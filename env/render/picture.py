@@ -1,6 +1,4 @@
-"""The table as a picture."""
-
-from __future__ import annotations
+"""A deal as a picture."""
 
 import textwrap
 from functools import cache
@@ -21,7 +19,7 @@ FACE, TRUMP_FACE, RED, BLACK = "#ffffff", "#fff0b8", "#c62828", "#1a1a1a"
 SMOOTHING = 4  # cards are drawn this much larger, and then scaled down
 
 
-def table_picture(game: Game, match: Match | None = None) -> np.ndarray:
+def deal_picture(game: Game, match: Match | None = None) -> np.ndarray:
     """The deal as a spectator sees it, `uint8[HEIGHT, WIDTH, 3]`: a row for each seat, with trumps tinted."""
     scene, slots = scene_of(game, match), game.slots
     image = Image.new("RGB", (WIDTH, HEIGHT), FELT)

@@ -1,7 +1,5 @@
 """What a spectator is shown of a deal: the words and cards that `text.py` and `picture.py` lay out."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 from ..game import Game
@@ -11,7 +9,7 @@ TRUMP_WORDS = {None: "not set", "S": "spades", "H": "hearts", "C": "clubs", "D":
 
 
 class Place(NamedTuple):
-    """One seat at the table."""
+    """What is shown of one seat."""
 
     role: str  # "dealer", "defends", "attacks", or "" while there is no dealer
     to_act: bool
@@ -71,7 +69,7 @@ def _standing(match: Match) -> str:
 
 
 def _shown(game: Game, view: dict[str, Any]) -> dict[int, tuple[list[str], str]]:
-    """Each seat's cards in the middle of the table, and a note on them. A finished trick stays until the next lead."""
+    """Each seat's cards in the middle, and a note on them. A finished trick stays until the next lead."""
     if not (plays := view["plays"]):
         return {bid["seat"]: (bid["cards"], "bid") for bid in view["bids"]}
     trick = plays[(len(plays) - 1) // 4 * 4 :]

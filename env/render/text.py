@@ -1,6 +1,4 @@
-"""The table as text. It is plain ASCII, which every terminal and log file takes."""
-
-from __future__ import annotations
+"""A deal as text. It is plain ASCII, which every terminal and log file takes."""
 
 from itertools import groupby
 
@@ -9,7 +7,7 @@ from ..match import Match
 from .scene import scene_of
 
 
-def table_text(game: Game, match: Match | None = None) -> str:
+def deal_text(game: Game, match: Match | None = None) -> str:
     """The deal as a spectator sees it, every hand included. `>` marks the seat to act, and `|` parts the suits."""
     scene = scene_of(game, match)
     lines = [*scene.headlines, ""]
