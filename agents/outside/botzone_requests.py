@@ -1,7 +1,5 @@
 """One seat's deal as the requests of botzone.org.cn, worked out from its views."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -31,15 +29,13 @@ class Transcript:
     def goes_on_to(self, view: View) -> bool:
         """Whether a view could be a later question of this seat's deal."""
         last = self._view
-        same = all(view[name] == last[name] for name in ("seat", "level", "first", "rules"))
-        later = all(view[name][: len(last[name])] == last[name] for name in ("bids", "plays"))
         # Once all cards are drawn, a seat may be asked for a bid twice with nothing changed.
-        again = view["dealt"] == DRAWN and view["ask"] == last["ask"] == "bid"
+        asked_again = view["dealt"] == DRAWN and view["ask"] == last["ask"] == "bid"
         return (
-            same
-            and later
-            and (again or _progress(view) > _progress(last))
-            and not _names(self._delivered) - _owned(view)
+            all(view[name] == last[name] for name in ("seat", "level", "first", "rules"))
+            and all(view[name][: len(last[name])] == last[name] for name in ("bids", "plays"))
+            and (asked_again or _progress(view) > _progress(last))
+            and _names(self._delivered) <= _owned(view)
         )
 
     def due(self, view: View) -> Iterator[list[str] | None]:

@@ -1,7 +1,5 @@
 """Which moves botzone.org.cn would accept, so that a bot is not blamed for playing by its own rules."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 import numpy as np

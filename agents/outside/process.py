@@ -1,6 +1,4 @@
-"""A child process that answers each line with a line, and that can be trusted with nothing."""
-
-from __future__ import annotations
+"""A child process that answers each line with a line, and that may hang, crash or flood its output."""
 
 import os
 import queue
@@ -11,7 +9,7 @@ import threading
 import weakref
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import IO, Any
+from typing import Any
 
 import psutil
 
@@ -23,14 +21,16 @@ COMPILE_NOTICE = b"shuangsheng: compiling"
 COMPILE_SECONDS = 180.0
 # In a group of its own, Ctrl-C does not reach a process, and all that it starts can be ended together.
 OWN_GROUP: Any = {"start_new_session": True, "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)}
+Messages = queue.SimpleQueue[Any]  # of bytes; None asks the thread that serves the pipes to end
+Child = subprocess.Popen[bytes]
 
 
 class Misbehaved(Exception):
-    """The process gave no usable line. The message reads on from its name."""
+    """The process gave no usable line. The message is a sentence that lacks the bot's name as its subject."""
 
 
 class TimedOut(Misbehaved):
-    pass
+    """The process is still running, but gave no answer in time."""
 
 
 def descendants(pid: int) -> list[psutil.Process]:
@@ -50,7 +50,7 @@ class LineProcess:
     """Pipes are served by threads, since a process may block either of them and Windows cannot poll one."""
 
     def __init__(
-        self, command: str | Sequence[str], end: bytes = b"\n", limit: int = MAX_ANSWER_BYTES, **variables: str
+        self, command: Sequence[str], end: bytes = b"\n", limit: int = MAX_ANSWER_BYTES, **variables: str
     ) -> None:
         """An answer stops at `end`, or where the output does. The variables are added to the environment."""
         self._end, self._limit = end, limit
@@ -63,13 +63,11 @@ class LineProcess:
             stderr=subprocess.PIPE,
             **OWN_GROUP,
         )
-        self._questions: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._questions, self._answers = Messages(), Messages()
         self._stderr = _Stderr(child.stderr)
         self.kill = weakref.finalize(self, _kill, child, _guard(child.pid), self._questions)  # also if nobody closes it
-        pipes = child.stdin, child.stdout
         threading.Thread(
-            target=_converse, args=(*pipes, self._questions, self._answers, end, limit), daemon=True
+            target=_converse, args=(child, self._questions, self._answers, end, limit), daemon=True
         ).start()
 
     def ask(self, question: bytes, seconds: float, show_stderr: bool = False) -> bytes:
@@ -82,12 +80,12 @@ class LineProcess:
             raise (TimedOut() if self._child.poll() is None else Misbehaved(self._ending())) from None
         if len(answer) > self._limit:
             raise Misbehaved(f"flooded its output with over {self._limit // 1024} KB for one answer")
-        if not answer.strip():
+        if not (answer := answer.strip()):
             raise Misbehaved(self._ending())
-        if self._end == b"\n" and b"\n" in answer.strip():
-            start = answer.strip()[:80].decode(errors="replace")
+        if self._end == b"\n" and b"\n" in answer:
+            start = answer[:80].decode(errors="replace")
             raise Misbehaved(f"flooded its output with several lines for one view, starting {start!r}")
-        return answer.strip()
+        return answer
 
     def _next_answer(self, seconds: float) -> bytes:
         with suppress(queue.Empty):
@@ -115,16 +113,14 @@ class LineProcess:
             kill_all(started)
 
 
-def _guard(pid: int) -> subprocess.Popen[bytes]:
+def _guard(pid: int) -> Child:
     """A shell that ends a process and its children once this one has gone, even by `kill -9`: its input closes then."""
     script = f"set /p _= & taskkill /f /t /pid {pid}" if os.name == "nt" else f"read _; kill -s KILL -- -{pid}"
     silent = subprocess.DEVNULL
     return subprocess.Popen(script, shell=True, stdin=subprocess.PIPE, stdout=silent, stderr=silent, **OWN_GROUP)
 
 
-def _kill(
-    child: subprocess.Popen[bytes], guard: subprocess.Popen[bytes], questions: queue.SimpleQueue[bytes | None]
-) -> None:
+def _kill(child: Child, guard: Child, questions: Messages) -> None:
     started = descendants(child.pid) if child.returncode is None else []
     if sys.platform != "win32":
         with suppress(OSError):
@@ -137,27 +133,19 @@ def _kill(
     questions.put(None)
 
 
-def _converse(
-    stdin: IO[bytes],
-    stdout: IO[bytes],
-    questions: queue.SimpleQueue[bytes | None],
-    answers: queue.SimpleQueue[bytes],
-    end: bytes,
-    limit: int,
-) -> None:
-    with stdout, stdin:
+def _converse(child: Any, questions: Messages, answers: Messages, end: bytes, limit: int) -> None:
+    """Write each question, and read up to the end of its answer."""
+    with child.stdout as stdout, child.stdin as stdin:
         while (question := questions.get()) is not None:
             with suppress(OSError):  # it has gone, which reading will show
                 while question:
                     question = question[stdin.write(question) :]
             answer = bytearray()
-            while end not in answer.lstrip() and len(answer) <= limit:
-                if not (piece := stdout.read(MAX_ANSWER_BYTES)):
-                    break
+            while end not in answer.lstrip() and len(answer) <= limit and (piece := stdout.read(MAX_ANSWER_BYTES)):
                 answer += piece
             answers.put(bytes(answer))
         stdin.close()
-        stdout.read(MAX_ANSWER_BYTES)  # a word of farewell must not meet a closed pipe
+        stdout.read(MAX_ANSWER_BYTES)  # so that a bot's last print does not fail on a closed pipe
 
 
 class _Stderr(threading.Thread):

@@ -1,7 +1,5 @@
 """Other people's bots, `cmd:COMMAND` and `py:module:name`. Each runs in a process of its own and is given views."""
 
-from __future__ import annotations
-
 import copy
 import json
 import os
@@ -22,7 +20,6 @@ from ...env.views.reader import sight_of
 from ...env.views.writer import view_of
 from ...errors import InputError, quoted
 from ..base import Agent, BotError, MoveAgent
-from ..hints import Hint
 from ..rulebook import every_move
 from .process import LineProcess, Misbehaved, TimedOut
 
@@ -41,21 +38,15 @@ class Patience:
     slowest_start: float = 0.0  # seen so far
 
 
-class OutsideAgent(MoveAgent):
-    """A program that speaks docs/reference/protocol.md. It starts when first asked, and again after any fault."""
+class ProgramAgent(MoveAgent):
+    """A bot that a command starts. Its copies share no process with it."""
 
     batches, outside, remembers = False, True, True
-    needs_moves = True
+    show_stderr = False
 
-    def __init__(self, name: str, version: str, command: str | Sequence[str]) -> None:
+    def __init__(self, name: str, version: str, command: Sequence[str]) -> None:
         super().__init__(name, version)
-        self.command = command
-        self.patience = Patience()
-        self.show_stderr = False
-        self._process: LineProcess | None = None
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_process": None}
+        self.command, self.patience = command, Patience()
 
     def twin(self) -> Self:
         return copy.copy(self)
@@ -63,43 +54,62 @@ class OutsideAgent(MoveAgent):
     def supervise(self, move_seconds: float, show_stderr: bool) -> None:
         self.patience.move, self.show_stderr = move_seconds, show_stderr
 
-    def close(self) -> None:
+    def moves(self, sights: np.ndarray) -> np.ndarray:
+        return np.array([self._move(sight) for sight in sights[:, None]], np.int64).reshape(-1, 2)
+
+    def _move(self, sight: np.ndarray) -> Move:
+        raise NotImplementedError
+
+    def _start(self, *options: Any, **variables: Any) -> LineProcess:
+        try:
+            return LineProcess(self.command, *options, **variables)
+        except OSError as error:
+            raise InputError(f"cannot start {self.name}: {error.strerror}; check the command") from None
+
+
+class OutsideAgent(ProgramAgent):
+    """A program that speaks docs/reference/protocol.md. It starts when first asked, and again after any fault."""
+
+    needs_moves = True  # each view lists its legal moves, so that the program need not know the rules
+    _process: LineProcess | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_process": None}
+
+    def close(self, at_once: bool = False) -> None:
         process, self._process = self._process, None
-        if process is not None:
-            process.close()
+        if process:
+            process.kill() if at_once else process.close()
 
     def choose(self, view: Mapping[str, Any]) -> list[str]:
         """The program gets the view itself, with all that a host put in it."""
         sight = sight_of(view)
         self.expect_rules(Rules.in_view(view))
-        return Slots(sight[0]["table"]).names(self._move(sight, view, Offer.in_view(view, sight)))
+        return Slots(sight[0]["table"]).names(self._answer(sight, view, Offer.in_view(view, sight)))
 
-    def hints(self, view: Mapping[str, Any], count: int = 3) -> list[Hint]:
-        return Agent.hints(self, view, count)
+    hints = Agent.hints  # from `choose`
 
-    def moves(self, sights: np.ndarray) -> np.ndarray:
-        moves = [self._move(sight, self._view(sight), Offer({}, False)) for sight in sights[:, None]]
-        return np.array(moves, np.int64).reshape(-1, 2)
+    def _move(self, sight: np.ndarray) -> Move:
+        return self._answer(sight, self._view(sight), Offer({}, False))
 
     def _view(self, sight: np.ndarray) -> dict[str, Any]:
-        """With its legal moves, so that the program need not know the rules."""
-        view, names = view_of(sight[0]), Slots(sight[0]["table"]).names
+        view = view_of(sight[0])
         if self.needs_moves:
-            moves = list(islice(every_move(sight), MOST_LISTED + 1))
-            view["legal"] = list(map(names, moves[:MOST_LISTED]))
-            view |= {"more_legal": True} if len(moves) > MOST_LISTED else {}
+            moves = every_move(sight)
+            view["legal"] = list(map(Slots(sight[0]["table"]).names, islice(moves, MOST_LISTED)))
+            if next(moves, None):
+                view["more_legal"] = True
         return view
 
-    def _move(self, sight: np.ndarray, fields: Mapping[str, Any], offer: Offer) -> Move:
+    def _answer(self, sight: np.ndarray, fields: Mapping[str, Any], offer: Offer) -> Move:
         view = json.dumps(fields, separators=(",", ":"))
         try:
             answer = _parsed(self._ask(view.encode() + b"\n"))
-        except Misbehaved as fault:
-            self._kill()  # whatever it says next would be taken for the answer to another view
+        except BaseException as fault:
+            self.close(at_once=True)  # whatever it says next would be taken for the answer to another view
+            if not isinstance(fault, Misbehaved):
+                raise
             reason = str(fault)
-        except BaseException:
-            self._kill()
-            raise
         else:
             try:
                 if "cards" in answer:
@@ -108,17 +118,6 @@ class OutsideAgent(MoveAgent):
             except InputError as error:
                 reason = f"made an illegal move: {error}"
         raise BotError(f"{self.name} {reason}; it was given the view {view}")
-
-    def _start(self) -> LineProcess:
-        try:
-            return LineProcess(self.command)
-        except OSError as error:
-            raise InputError(f"cannot start {self.name}: {error.strerror}; check the command") from None
-
-    def _kill(self) -> None:
-        process, self._process = self._process, None
-        if process is not None:
-            process.kill()
 
     def _ask(self, line: bytes) -> bytes:
         patience, starting, began = self.patience, self._process is None, time.monotonic()
@@ -156,11 +155,11 @@ class PythonAgent(OutsideAgent):
         host = str(Path(__file__).with_name("python_host.py"))
         super().__init__(name, "", [sys.executable, "-P", host, module, function, os.getcwd(), *sys.path])
         try:
-            self._start().close()  # its twins will play
+            self._start().close()  # only to check it: its twins will play
         except Misbehaved as fault:
             raise InputError(f"{name} {fault}; check the module and the name") from None
 
-    def _start(self) -> LineProcess:
+    def _start(self, *_: Any, **__: str) -> LineProcess:
         process = super()._start()
         try:
             loaded = json.loads(process.ask(b"", IMPORT_SECONDS))
