@@ -1,19 +1,18 @@
 """What the page asks about the person's move: which cards fit, and what the policy would do."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from itertools import islice
 
 import numpy as np
 
 from ..agents.base import MoveAgent, RandomAgent
 from ..agents.hints import Hint
+from ..agents.rulebook import every_move
 from ..env.game import Game
-from ..env.moves import are_legal, pick_names
-from ..env.names import Slots
+from ..env.moves import pick_names
 from ..env.setups import Setup
 from ..env.terms import DONE
 from .scenes import Json, Sorter, sorter_for
@@ -27,7 +26,10 @@ def move_of(agent: MoveAgent, game: Game) -> list[str]:
 
 
 def options(game: Game, picked: Sequence[str]) -> Json:
-    """The cards that can join the picked ones, and whether those are a whole move. Raises `IllegalMove` if none is."""
+    """The cards that can join the picked ones, and whether those are a whole move.
+
+    Raises `IllegalMove` if the picked cards are part of no legal move.
+    """
     sight = game.sight()
     pick_names(sight, picked)
     allowed = int(sight[0]["allowed"])
@@ -35,16 +37,15 @@ def options(game: Game, picked: Sequence[str]) -> Json:
 
 
 def forced_move(game: Game) -> list[str]:
-    """The cards that can be played at all, if together they are the only legal move; else none."""
-    allowed = options(game, [])["allowed"]
-    cards = [card for card in game.hand(game.seat) if card in allowed]
-    following = len(game.view()["plays"]) % 4 > 0
-    return cards if (following or len(cards) == 1) and _legal(game, [cards]) else []
+    """The only legal move; no cards if there is a choice."""
+    first, *others = islice(every_move(game.sight()), 2)
+    return [] if others else game.slots.names(first)
 
 
 def legal_bids(game: Game) -> list[list[str]]:
-    cards = sorter_for(game).names(options(game, [])["allowed"])
-    return _legal(game, [[card] * copies for card in cards for copies in (1, 2)])
+    """In the order of a hand, and a single card before its pair."""
+    bids = sorted(filter(None, map(game.slots.names, every_move(game.sight()))), key=len)
+    return sorted(bids, key=lambda cards: sorter_for(game).place(cards[0]))
 
 
 def hints(advisor: MoveAgent, game: Game) -> list[Json]:
@@ -57,7 +58,7 @@ def shown_hints(found: Sequence[Hint], sorter: Sorter) -> list[Json]:
 
 @contextmanager
 def warming_up(advisor: MoveAgent) -> Iterator[None]:
-    """Go through a deal on the side, so that what hints need is compiled while the cards are dealt."""
+    """Play a deal in the background, so that what hints need is compiled while the cards are dealt."""
     stopped = threading.Event()
 
     def play_a_deal() -> None:
@@ -74,9 +75,3 @@ def warming_up(advisor: MoveAgent) -> Iterator[None]:
     finally:
         stopped.set()
         thread.join()
-
-
-def _legal(game: Game, moves: list[list[str]]) -> list[list[str]]:
-    sight = game.sight()
-    slots = Slots(sight[0]["table"])
-    return [move for move in moves if are_legal(sight, np.array([slots.pack(move)]))[0]]

@@ -1,7 +1,5 @@
 """Who may talk to the table, and what a request may hold."""
 
-from __future__ import annotations
-
 import json
 import re
 

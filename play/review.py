@@ -1,7 +1,5 @@
 """A recorded deal as frames for the page: every hand face up, and each move graded against the advisor's."""
 
-from __future__ import annotations
-
 from copy import copy
 from dataclasses import replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """A deal as the page draws it. A scene is made of views, so it holds only the cards of the seats that it is given."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -29,10 +27,11 @@ class Sorter:
         table["level"], table["trump"] = RANK_NAMES.index(level), TRUMP_NAMES.index(trump or "NT")
         self._slots = Slots(table)
 
+    def place(self, name: str) -> tuple[int, int]:
+        return self._order.index(self._slots.suit_of(name)), -self._slots.action_for(name)
+
     def names(self, names: Sequence[str]) -> list[str]:
-        return sorted(
-            names, key=lambda name: (self._order.index(self._slots.suit_of(name)), -self._slots.action_for(name))
-        )
+        return sorted(names, key=self.place)
 
     def hand(self, names: Sequence[str]) -> list[Json]:
         return [{"name": name, "suit": self._slots.suit_of(name)} for name in self.names(names)]
@@ -49,10 +48,8 @@ def sorter_for(game: Game) -> Sorter:
 
 def dealing_scene(setup: Setup, dealing: Dealing) -> Json:
     """What the person sees while the cards arrive."""
-    view: Json = {"trump": None, "dealer": setup.dealer, "bids": [], "flipped": None}
-    if dealing.standing:
-        # That game may have run on, but no further than the next bid or the burying: these three are as they were.
-        view |= {name: dealing.standing.view()[name] for name in ("trump", "dealer", "bids")}
+    # The game after the latest bid may have run on, but only to the next bid or the burying, so its bids still stand.
+    view: Json = dealing.standing.view() if dealing.standing else {"trump": None, "dealer": setup.dealer, "bids": []}
     hands = [drawn_by(setup, seat, dealing.dealt) for seat in range(4)]
     sorter = Sorter(setup.level, view["trump"])
     return {
@@ -66,13 +63,12 @@ def dealing_scene(setup: Setup, dealing: Dealing) -> Json:
 def game_scene(game: Game, seats: Collection[int]) -> Json:
     """A game with the hands of some seats face up. While they bid, it gives away who can: that is for replays only."""
     view, sorter = game.view(), sorter_for(game)
-    plays = [
-        {**play, **{part: sorter.names(play[part]) for part in ("cards", "shown") if part in play}}
-        for play in view["plays"]
-    ]
-    for play in (play for play in plays if "shown" in play):
-        fines = {"none": 0, "flat": 10, "cards": 10 * (len(play["shown"]) - len(play["cards"]))}
-        play["penalty"] = fines[game.rules.throw_penalty] * (-1 if (play["seat"] - view["dealer"]) % 2 else 1)
+    plays = view["plays"]
+    for play in plays:
+        play["cards"] = sorter.names(play["cards"])
+        if shown := play.get("shown"):
+            fine = {"none": 0, "flat": 10, "cards": 10 * (len(shown) - len(play["cards"]))}[game.rules.throw_penalty]
+            play |= {"shown": sorter.names(shown), "penalty": -fine if (play["seat"] - view["dealer"]) % 2 else fine}
     done = len(plays) - len(plays) % 4
     scene = {
         **_blank_scene(game.setup, view),
@@ -97,23 +93,20 @@ def game_scene(game: Game, seats: Collection[int]) -> Json:
     elif len(earlier) and len(seats) == 1:
         scene["handed_on"] = sorter.names(game.view(*seats)["buried"])
     if game.over:
-        scene["result"] = _result(game) | {"penalties": sum(play.get("penalty", 0) for play in plays)}
+        scene["result"] = {
+            "scores": game.scores,
+            "buried_points": points_of(game.kitty),
+            "multiplier": game.kitty_multiplier,
+            "hooked": bool(game.table["hooked"]),
+            "captured": (game.winner - view["dealer"]) % 2 == 1,
+            "penalties": sum(play.get("penalty", 0) for play in plays),
+        }
     return scene
-
-
-def _result(game: Game) -> Json:
-    return {
-        "scores": game.scores,
-        "buried_points": points_of(game.kitty),
-        "multiplier": game.kitty_multiplier,
-        "hooked": bool(game.table["hooked"]),
-        "captured": (game.winner or 0) % 2 != (game.dealer or 0) % 2,
-    }
 
 
 def _blank_scene(setup: Setup, view: Json) -> Json:
     return {
-        **{name: view[name] for name in ("trump", "dealer", "bids", "flipped")},
+        **{name: view.get(name) for name in ("trump", "dealer", "bids", "flipped")},
         "phase": "bid",
         "level": setup.level,
         "turn": None,

@@ -1,7 +1,5 @@
 """Listening on loopback."""
 
-from __future__ import annotations
-
 import errno
 import gc
 import socket

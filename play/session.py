@@ -1,7 +1,5 @@
 """A match between the person and three bots. It moves one step when asked, and a step that fails changes nothing."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Sequence
 from copy import copy, deepcopy
@@ -60,7 +58,7 @@ class Moment:
 
 
 class Session:
-    """With no `shelf`, it is one deal for practice."""
+    """A match and its present deal. With no `shelf`, it is one deal for practice."""
 
     def __init__(self, bots: Bots, rules: Rules, shelf: Shelf | None, seed: int | None = None) -> None:
         # One more with each change. It starts anywhere, so that a tab left over from another match is stale too.
@@ -76,76 +74,76 @@ class Session:
         self.record = MatchRecord()
 
     def next_deal(self) -> None:
-        if not self._is_over or self.match.winner is not None or self.shelf is None:
+        if not self._game.over or self.match.winner is not None or self.shelf is None:
             raise _not_now("start the next deal")
         self._deal(self.bots, self.match)
 
-    def _deal(self, bots: Bots, match: Match) -> None:
+    def _deal(self, bots: Bots, before: Match) -> None:
         decks = deepcopy(self.decks)
-        game = Game(match.rules, match.next_setup(decks))
-        replaced: list[tuple[int, Question]] = []  # with its turn, each at which a bot's move gave way to a legal one
-        self._dealing: Dealing | None = Dealing.begin(game, partial(_bots_move, bots, replaced))
-        self.bots, self.match, self.decks, self._game, self.replaced = bots, match, decks, game, replaced
-        self.before = deepcopy(match)  # the match moves on as soon as the deal ends
-        self._bids: Made = {}
+        game = Game(before.rules, before.next_setup(decks))
+        replaced: list[tuple[int, Question]] = []  # the turns at which a bot's move gave way to a legal one
+        self._dealing, self._is_dealing = Dealing.begin(game, partial(_bots_move, bots, replaced)), True
+        self.bots, self.before, self.decks, self.replaced, self.taken_back = bots, before, decks, replaced, False
         self._later: list[list[str]] = []
         self.undo: list[Moment] = []  # before each of the person's moves
-        self.taken_back = False
         self.version += 1
 
     def _decide(self, game: Game) -> list[str]:
         return _bots_move(self.bots, self.replaced, game)
 
     @property
+    def _game(self) -> Game:
+        """The deal once its cards have arrived."""
+        return self._dealing.outcome
+
+    @property
     def setup(self) -> Setup:
         return self._game.setup
 
     @property
+    def match(self) -> Match:
+        """The standing now. It differs from `before` once the deal is over."""
+        return self._standing(self.before.rules)
+
+    def _standing(self, rules: Rules) -> Match:
+        match = replace(self.before, rules=rules, levels=[*self.before.levels])
+        if self._game.over:
+            match.record_table(self._game.table)
+        return match
+
+    @property
     def moment(self) -> Moment:
-        dealing = self._dealing
-        return Moment(dealing.made, dealing.chance, []) if dealing else Moment(self._bids, None, list(self._later))
+        return Moment(self._dealing.made, self._dealing.chance if self._is_dealing else None, [*self._later])
 
     def go_to(self, before: Match, setup: Setup, moment: Moment, bid_anew: bool = False) -> None:
-        """Raises `InputError`, and changes nothing, unless the deal can have gone so."""
-        game, match = Game(before.rules, setup), deepcopy(before)
+        """Move to a moment of a deal. Raises `InputError`, and changes nothing, if its moves are illegal."""
+        game = Game(before.rules, setup)
         dealing = Dealing.resumed(game, moment.bids, moment.chance or 0, self._decide if bid_anew else None)
         for cards in moment.later:
             game.play(cards)
-        if game.over:
-            match.record_table(game.table)
-        self._dealing = None if moment.chance is None else dealing
-        self.before, self.match, self._game, self._bids, self._later = (
-            before,
-            match,
-            game,
-            dealing.made,
-            [*moment.later],
-        )
+        self._dealing, self._is_dealing = dealing, moment.chance is not None
+        self.before, self._later = before, [*moment.later]
         self.version += 1
 
     def take_back(self) -> None:
         """Go back to before the person's last move, in a deal that is not over."""
-        if not self.undo or self._is_over:
+        if not self.undo or self._game.over:
             raise _not_now("take back a move")
         self.go_to(self.before, self.setup, self.undo[-1])
         self.bots.forget()
         self.undo, self.taken_back = self.undo[:-1], True
 
     @property
-    def _is_over(self) -> bool:
-        return self._dealing is None and self._game.over
-
-    @property
     def _asked(self) -> Game | None:
         """The game, if the person can move in it now."""
-        if self._dealing:
+        if self._is_dealing:
             return self._dealing.opening
         return self._game if self._game.seat == PERSON and not self._game.over else None
 
     @property
     def _waits(self) -> bool:
         """Whether nothing can happen until the person acts."""
-        return self._is_over or (self._asked is not None and (self._dealing is None or self._dealing.last_call))
+        return self._game.over or (self._asked is not None and (not self._is_dealing or self._dealing.last_call))
 
     def turn(self) -> Game:
         """A copy of the game with the person to act."""
@@ -157,8 +155,8 @@ class Session:
         """Deal a round of cards, or let one bot move."""
         if self._waits:
             raise _not_now("go on without the person's move")
-        if self._dealing:
-            self._pass(self._dealing)
+        if self._is_dealing:
+            self._pass()
         else:
             self._play(self._decide(self._game))
         self.version += 1
@@ -166,21 +164,22 @@ class Session:
     def move(self, cards: Sequence[str]) -> None:
         """Make the person's move. No cards pass a bid."""
         game, before = self.turn(), self.moment
-        if cards or not self._dealing:
+        if cards or not self._is_dealing:
             game.play(cards)
             self.replaced[:] = [each for each in self.replaced if each[0] < game.turn - 1]
-        if not self._dealing:
+        if not self._is_dealing:
             self._play(cards)
         elif cards:
             self.bots.forget()  # they were asked ahead, about cards that they have yet to draw
             self._dealing = self._dealing.after_bid(game, self._decide)
         else:
-            self._pass(self._dealing)
+            self._pass()
         self.undo.append(before)
         self.version += 1
 
-    def _pass(self, dealing: Dealing) -> None:
-        self._dealing, self._game, self._bids = dealing.passed(), dealing.outcome, dealing.made
+    def _pass(self) -> None:
+        following = self._dealing.passed()
+        self._dealing, self._is_dealing = following or self._dealing, bool(following)
 
     def _play(self, cards: Sequence[str]) -> None:
         game, moves = self._game, [list(cards)]
@@ -191,38 +190,32 @@ class Session:
             game.play(move)
         self._later += moves
         if game.over:
-            self.match.record_table(game.table)
             notes = {"taken_back": self.taken_back, "replaced": [question for _, question in self.replaced]}
             notes = {name: value for name, value in notes.items() if value}
             self.record.lines.append(record_line(game, self.bots.players, **notes))
             if self.shelf:
                 self.shelf.save(self.record)
 
-    def _is_stopped(self) -> bool:
-        """Whether a must-play level kept the winners from going further."""
-        free = replace(deepcopy(self.before), rules=replace(self.before.rules, must_play=()))
-        free.record_table(self._game.table)
-        return (free.levels, free.winner) != (self.match.levels, self.match.winner)
-
     def state(self) -> Json:
         """All that the page is told."""
-        dealing, game = self._dealing, self._game
+        game, match = self._game, self.match
+        free = self._standing(replace(match.rules, must_play=()))
         return {
             "version": self.version,
             "players": self.bots.players,
-            "rules": self.match.rules.to_dict(),
+            "rules": match.rules.to_dict(),
             "labels": labels(self.bots.players),
-            "levels": list(self.before.levels),
-            "next_levels": list(self.match.levels),
-            "is_stopped": self._is_over and self._is_stopped(),
-            "deals": self.match.deals,
+            "levels": self.before.levels,
+            "next_levels": match.levels,
+            "is_stopped": (free.levels, free.winner) != (match.levels, match.winner),  # by a level that must be played
+            "deals": match.deals,
             "recorded": len(self.record.lines),  # fewer, if the record was moved away
-            "winner": self.match.winner,
-            "scene": dealing_scene(game.setup, dealing) if dealing else game_scene(game, [PERSON]),
+            "winner": match.winner,
+            "scene": dealing_scene(game.setup, self._dealing) if self._is_dealing else game_scene(game, [PERSON]),
             "ask": self._asked and _question(self._asked),
             "waits": self._waits,
-            "next_dealer": self.match.dealer if self._is_over else None,
-            "can_take_back": bool(self.undo) and not self._is_over,
+            "next_dealer": match.dealer if game.over else None,
+            "can_take_back": bool(self.undo) and not self._game.over,
             "practice": self.shelf is None,
             "record": self.record.name,
             "not_saved": self.shelf and self.shelf.problem,
@@ -230,7 +223,7 @@ class Session:
 
 
 def _bots_move(bots: Bots, replaced: list[tuple[int, Question]], game: Game) -> list[str]:
-    """It brings `replaced` up to date, which may hold later turns from before a move was taken back."""
+    """Ask the bot to act, and note in `replaced` whether its move was replaced. Notes of later turns are dropped."""
     agent = bots.opponents if (game.seat - PERSON) % 2 else bots.partner
     before = agent.replaced
     try:

@@ -1,7 +1,5 @@
 """The records that the page can open. A request names one by an id from here, and never by a path."""
 
-from __future__ import annotations
-
 import hashlib
 import itertools
 from dataclasses import dataclass, field
@@ -10,7 +8,7 @@ from pathlib import Path
 
 from ..arena.record_files import numbered_lines
 from ..errors import InputError
-from ..files import write_whole
+from ..files import unused, write_whole
 
 GIVEN, SAVED = "given", "saved-"
 MAX_UPLOADS = 3  # held in memory
@@ -86,21 +84,7 @@ class Shelf:
 
     def _write(self, record: MatchRecord) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        path = self.folder / record.name.removeprefix(SAVED) if record.name else self._claim_file()
-        try:
-            write_whole(path, "".join(record.lines))
-        except OSError:
-            if not record.name:
-                path.unlink()
-            raise
-        record.name = SAVED + path.name
-
-    def _claim_file(self) -> Path:
-        stem, numbers = f"{datetime.now():match-%Y-%m-%d-%H%M%S}", itertools.count(2)
-        path = self.folder / f"{stem}.jsonl"
-        while True:
-            try:
-                path.touch(exist_ok=False)
-                return path
-            except FileExistsError:
-                path = self.folder / f"{stem}_{next(numbers)}.jsonl"
+        stem = f"{datetime.now():match-%Y-%m-%d-%H%M%S}"
+        new = (self.folder / f"{stem}{f'_{number}' * (number > 1)}.jsonl" for number in itertools.count(1))
+        path = self.folder / record.name.removeprefix(SAVED) if record.name else unused(new)
+        record.name = SAVED + write_whole(path, "".join(record.lines), overwrite=bool(record.name)).name

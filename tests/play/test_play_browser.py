@@ -244,7 +244,7 @@ def test_a_sweep_picks_cards_and_a_double_click_or_a_stale_tab_moves_nothing_mor
 
 def test_a_won_match_leads_to_a_new_one_with_the_chosen_bots_and_rules(visit, sitting):
     sitting.finish()
-    sitting.table.match.winner = 0
+    sitting.table.before.winner = 0
     page = visit((390, 844))
     expect(page.locator("#result h2")).to_have_text("You win the match!")
     page.click("#submit")

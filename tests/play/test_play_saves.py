@@ -122,7 +122,7 @@ def test_any_position_can_be_tried_again_while_the_match_waits(tmp_path):
 @pytest.mark.parametrize("full_for_good", [(), (shelf,)], ids=["freed", "freed only for the save"])
 @pytest.mark.parametrize("then", ["next-deal", "new-match"])
 def test_a_deal_that_ends_on_a_full_disk_reaches_its_record(tmp_path, monkeypatch, full_for_good, then):
-    def full(*_):
+    def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     sitting = sit(tmp_path)

@@ -205,7 +205,7 @@ def test_options_hints_and_forced_cards_agree_with_the_rules(tmp_path):
 
 def test_a_whole_match_is_played_and_saved_in_the_arenas_format(tmp_path):
     sitting = Sitting(tmp_path, {"must_play": []}, seed=1)
-    sitting.table.match.levels[:] = ["K", "K"]
+    sitting.table.before.levels[:] = ["K", "K"]
     results = [sitting.finish()]
     while results[-1]["winner"] is None:
         assert sitting.post("next-deal")["levels"] == results[-1]["next_levels"]
