@@ -1,12 +1,11 @@
 """Recorded deals as arrays, for offline learning."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -57,9 +56,9 @@ def dataset(
     return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
 
 
-def _count(records: Source | Iterable[Record], player: str | None, most: int) -> int:
+def _count(records: Any, player: str | None, most: int) -> int:
     """How many deals the player has, up to `most`. It is 0 for an iterator or a pipe, which can be read only once."""
-    if isinstance(records, Collection) and not isinstance(records, str | bytes):
+    if isinstance(records, list | tuple):
         return sum(player in (None, *deal.players) for deal in records)
     if not (isinstance(records, bytes) or (isinstance(records, str | os.PathLike) and os.path.isfile(records))):
         return 0

@@ -1,32 +1,33 @@
 """Duplicate play: each deck twice, with the teams swapped, so that the luck of the cards cancels."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from ..agents.loading import AgentLike, agent_of
 from ..env.deals import Deals
-from ..env.match import MAX_DEALS, Match
+from ..env.match import Match
 from ..env.names import whole_number
 from ..env.rules import Rules, RulesLike
 from ..env.setups import pack, shuffled, unpack
 from ..errors import InputError
 from ..files import check_writable
 from .record_files import RecordWriter
-from .referee import Referee, Team
-from .tally import Tally
+from .referee import Conditions, Referee, Team, team_of
+from .tally import UNIT, Tally
 
 MAX_COUNT = 10_000_000  # deals or matches between two teams
 MAX_SEED = 2**63
 BLOCK = 500  # decks shuffled together and played side by side; changing it changes every seed's decks
 MATCH_PAIRS = 50  # played side by side
 DECKS, MATCH_DECKS, AGENTS = range(0xD0E1, 0xD0E4)  # keep these random streams apart from each other and from training
+
+Played = tuple[Tally, list[str]]  # with the lines of the record
 
 
 def stream(seed: int, purpose: int, *place: int) -> np.random.SeedSequence:
@@ -41,7 +42,10 @@ def decks(seed: int, span: range) -> np.ndarray:
 
 
 def spans(units: int, largest: int, growing: bool = False) -> Iterator[range]:
-    """The batches that units are played in. Growing ones start small, so that an early stop still has results."""
+    """The batches that `units` decks, or pairs of matches, are played in.
+
+    Growing batches start small, so that an early stop still has results.
+    """
     start = 0
     while start < units:
         size = min(largest, max(1, start // 4)) if growing else largest
@@ -49,61 +53,46 @@ def spans(units: int, largest: int, growing: bool = False) -> Iterator[range]:
         start += size
 
 
-def play_decks(referee: Referee, seed: int, span: range) -> Tally:
-    """Play the decks of a span both ways.
+def play_span(teams: Sequence[Team], conditions: Conditions, span: range) -> Played:
+    """Play the decks of a span, or its pairs of matches, from both sides.
 
-    Each way is a batch of its own. An agent that meets itself then sees the very same batches twice, so even
+    Each side is a batch of its own. An agent that meets itself then sees the very same batches twice, so even
     rounding that depends on a batch's size cannot make the two plays differ.
     """
-    tally, setups, rows = Tally.empty(len(span)), decks(seed, span), np.arange(len(span))
-    ways = []
+    tally, lines = Tally(np.zeros(len(span), UNIT)), [list[str]() for _ in span]
+    histories: list[list[bytes]] = [[], []]
+
+    def play(setups: np.ndarray, units: Sequence[int]) -> Deals:
+        deals = referee.play(setups, units)
+        histories[side] += [deals.table[name].tobytes() for name in ("play_cards", "dealer", "points")]
+        for row, unit in enumerate(units if conditions.record else ()):
+            number = span[unit]
+            note = {"match_number": 2 * number + side + 1} if conditions.matches else {"deck_number": number + 1}
+            lines[unit].append(referee.line(deals, row, **note))
+        return deals
+
     for side in range(2):
-        referee.seed(stream(seed, AGENTS, span.start, side))
-        ways.append(deals := referee.play(setups, side, tally))
-        scores = tally.count(deals, rows, side)
-        tally.units["wins"] += scores > 0
+        referee = Referee(teams, conditions, side, tally, stream(conditions.seed, AGENTS, span.start, side))
+        if conditions.matches:
+            scores = np.array([match.rewards() for match in _matches(play, conditions, span)])[:, side]
+            tally.totals[0]["cut_off"] += (scores == 0).sum()
+        else:
+            scores = play(decks(conditions.seed, span), range(len(span))).scores(np.arange(len(span)))[:, side]
+        tally.units["wins"] += (np.sign(scores) + 1) / 2
         tally.units["score"] += scores
-    tally.alike = _alike(*ways)
-    for row, number in enumerate(span):
-        for side, deals in enumerate(ways):
-            referee.record(deals, row, side, deck_number=number + 1)
-    return tally
-
-
-def play_matches(referee: Referee, seed: int, span: range, max_deals: int = MAX_DEALS) -> Tally:
-    """Play pairs of whole matches. Both matches of a pair draw the same decks in the same order."""
-    tally, histories = Tally.empty(len(span)), []
-    for side in range(2):
-        referee.seed(stream(seed, AGENTS, span.start, side))
-        shufflers = [np.random.default_rng(stream(seed, MATCH_DECKS, number)) for number in span]
-        matches = [Match(referee.rules) for _ in span]
-        played: list[list[tuple[Deals, int]]] = [[] for _ in span]
-        while rows := [row for row, match in enumerate(matches) if match.goes_on(max_deals)]:
-            setups = [matches[row].dealt_from(unpack(shuffled(shufflers[row], 1)[0])) for row in rows]
-            deals = referee.play(pack(setups), side, tally)
-            tally.count(deals, np.array(rows), side)
-            for index, row in enumerate(rows):
-                matches[row].record_table(deals.table[index])
-                played[row].append((deals, index))
-        rewards = np.array([match.rewards()[side] for match in matches])
-        tally.units["wins"] += (rewards + 1) / 2
-        tally.units["score"] += rewards
-        tally.cut_off += int((rewards == 0).sum())
-        histories.append([[_course(deals)[index].tobytes() for deals, index in match] for match in played])
-        for number, match in zip(span, played, strict=True):
-            for deals, index in match:
-                referee.record(deals, index, side, match_number=2 * number + side + 1)
     tally.alike = histories[0] == histories[1]
-    return tally
+    return tally, list(chain(*lines))
 
 
-def _course(deals: Deals) -> np.ndarray:
-    """For each deal, its cards in the order played, and then its dealer and points."""
-    return np.column_stack([deals.table["play_cards"], deals.table["dealer"], deals.table["points"]])
-
-
-def _alike(one_way: Deals, other_way: Deals) -> bool:
-    return np.array_equal(_course(one_way), _course(other_way))
+def _matches(play: Callable[[np.ndarray, list[int]], Deals], conditions: Conditions, span: range) -> list[Match]:
+    """One match of each pair, played side by side. Both matches of a pair draw the same decks in the same order."""
+    shufflers = [np.random.default_rng(stream(conditions.seed, MATCH_DECKS, number)) for number in span]
+    matches = [Match(conditions.rules) for _ in span]
+    while units := [unit for unit, match in enumerate(matches) if match.goes_on(conditions.max_deals)]:
+        setups = [matches[unit].dealt_from(unpack(shuffled(shufflers[unit], 1)[0])) for unit in units]
+        for unit, table in zip(units, play(pack(setups), units).table, strict=True):
+            matches[unit].record_table(table)
+    return matches
 
 
 @dataclass(frozen=True)
@@ -157,18 +146,19 @@ def duel(
         raise InputError("deals and matches are both given; give one of them")
     kind, count = ("matches", matches) if matches is not None else ("deals", 1000 if deals is None else deals)
     units = (whole_number(count, kind, 1, MAX_COUNT) + 1) // 2
-    seed, rules, parts = whole_number(seed, "seed", 0, MAX_SEED), Rules.load(rules), []
+    seed, parts = whole_number(seed, "seed", 0, MAX_SEED), []
+    conditions = Conditions(rules=Rules.load(rules), seed=seed, matches=bool(matches), record=bool(record))
     writer = _new_record(Path(record).expanduser()) if record else None
     with ExitStack() as stack:
         agents = [agent_of(each, stack) for each in (first, second)]
         for agent in agents:
-            agent.expect_rules(rules)
-        teams = [Team.of([agent], stack) for agent in agents]
+            agent.expect_rules(conditions.rules)
+        teams = [team_of([agent], stack) for agent in agents]
         for span in spans(units, MATCH_PAIRS if matches else BLOCK):
-            referee = Referee(teams, rules, records=bool(writer))
-            parts.append((play_matches if matches else play_decks)(referee, seed, span))
+            tally, lines = play_span(teams, conditions, span)
+            parts.append(tally)
             if writer:
-                writer.write(referee.lines)
+                writer.write(lines)
     win_rate, score = (tally := Tally.joined(parts)).estimates()
     return Duel(tally.deals, *win_rate, *score, 2 * units if matches else 0)
 

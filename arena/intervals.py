@@ -1,10 +1,8 @@
 """95% intervals and verdicts.
 
-The two plays of a deck share their luck, so the *deck* is the unit of every sample here: its value is the mean
+The two plays of a deck have the same cards, so the *deck* is the unit of every sample here: its value is the mean
 of its two plays. With whole matches, the unit is a pair of matches on the same decks.
 """
-
-from __future__ import annotations
 
 import math
 from typing import NamedTuple
@@ -13,7 +11,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 RISK = 0.05
-ANY, SHARES, MATCH_SCORES = (-math.inf, math.inf), (0.0, 1.0), (-1.0, 1.0)  # what is possible
+UNBOUNDED, RATE_RANGE, MATCH_SCORE_RANGE = (-math.inf, math.inf), (0.0, 1.0), (-1.0, 1.0)  # the possible values
+SHARES = RATE_RANGE
 SMALLEST_EDGE = 0.005  # in win rate; smaller ones count as this when more deals are advised
 SURE_TO_SHOW = 2.0  # (2.8 / 1.96) ** 2: this many times the break-even sample shows an edge four times in five
 
@@ -37,11 +36,12 @@ SCORE = Scale(-1.0, 1.0, math.inf, 100.0)
 
 
 def ends(mean: float, ci: float, possible: tuple[float, float]) -> tuple[float, float]:
+    """The two ends of an interval, kept within the possible values."""
     return max(possible[0], mean - ci), min(possible[1], mean + ci)
 
 
-def written(mean: float, ci: float | None, style: str, possible: tuple[float, float] = ANY) -> str:
-    """With ±, unless that would reach beyond what is possible: then with both ends."""
+def written(mean: float, ci: float | None, style: str, possible: tuple[float, float] = UNBOUNDED) -> str:
+    """A mean with ± its interval. If that would reach beyond the possible values, both ends are written."""
     if ci is None:
         return f"{mean:{style}}"
     if (inside := ends(mean, ci, possible)) == (mean - ci, mean + ci):
@@ -50,6 +50,7 @@ def written(mean: float, ci: float | None, style: str, possible: tuple[float, fl
 
 
 def critical_value(units: int) -> float:
+    """Student's t for a 95% interval over this many decks."""
     return float(stdtrit(max(1, units - 1), 1 - RISK / 2))
 
 
@@ -75,7 +76,7 @@ def anytime(values: np.ndarray, scale: Scale, risk: float = RISK) -> Estimate:
     return Estimate(float(values.mean()), min(scale.widest, boundary / len(values)))
 
 
-def share(wins: np.ndarray, tries: np.ndarray) -> Estimate | None:
+def proportion(wins: np.ndarray, tries: np.ndarray) -> Estimate | None:
     """Wins out of tries, where each deck gives any number of tries. None if there were none."""
     if not (total := int(tries.sum())):
         return None

@@ -348,8 +348,8 @@ def _record(fields: Any, where: str) -> Record:
         raise InputError('"players" must be a list of four names')
     rules, moves, first_deal = _rules(fields), tuple(_moves(fields)), flag(fields, "first_deal")
     first = whole_number(fields.get("first", fields.get("dealer")), '"first"', 0, 3)
-    has_deck = (deck := fields.get("deck")) is not None
-    if not has_deck:
+    deck: Any = fields.get("deck")
+    if not (has_deck := deck is not None):
         dealer = _dealer(rules, moves, first, first_deal)
         deck = deck_for(moves, first, dealer, rules.no_bid == "flip", fields.get("trump"))
     setup = Setup(deck, _field(fields, "level"), first, None if first_deal else first, fields.get("attackers_level"))

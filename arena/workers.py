@@ -1,10 +1,8 @@
 """Does tasks on several cores, and gives their results in order.
 
-Not with the standard pools: `Pool` waits for ever for a dead worker, and the executor for one that is stopped while it
-sends a result, since all share one pipe.
+The standard pools would hang here. `Pool` waits for ever for a worker that has died. `ProcessPoolExecutor` waits for
+ever if a worker is stopped while it sends a result, since all its workers share one pipe.
 """
-
-from __future__ import annotations
 
 import multiprocessing
 import os
@@ -12,8 +10,9 @@ import pickle
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager, suppress
+from itertools import chain, islice
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
@@ -30,36 +29,35 @@ AHEAD = 4  # results a worker may be ahead of the oldest unfinished task, which 
 
 def from_workers(
     job: AbstractContextManager[Callable[[Task], Result]], tasks: Iterator[Task], count: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Each worker enters a copy of the job, and calls what that gives with one task after another."""
-    packed = pickle.dumps(job)  # the pipes' own pickler would share torch's tensors through files
     context = multiprocessing.get_context("spawn")
     processes: list[Any] = []
     idle: list[Any] = []  # pipes to workers
-    fresh: list[Any] = []  # those that have yet to get the job
     busy: dict[Any, int] = {}  # the same, with the number of the task that each has
     finished: dict[int, Result | InputError] = {}
     sent = given = 0
+    first = list(islice(tasks, count))
+    tasks = chain(first, tasks)
     try:
+        for _ in first:
+            ours, theirs = context.Pipe()
+            idle.append(ours)
+            process = context.Process(target=_work, args=(theirs,), daemon=True)
+            # A worker inherits this, so that Ctrl-C during its imports prints no traceback.
+            with theirs, handled(signal.SIG_IGN, (signal.SIGINT,)):
+                process.start()
+                processes.append(process)
+        for pipe in idle:  # sending waits for a worker's imports, so all of them are started first
+            pipe.send_bytes(pickle.dumps(job))  # the pipe's own pickler would share torch's tensors through files
         while True:
-            while len(busy) < count and sent < given + AHEAD * count and (task := next(tasks, None)):
-                if not idle:
-                    ours, theirs = context.Pipe()
-                    process = context.Process(target=_work, args=(theirs,), daemon=True)
-                    # A worker inherits this, so that Ctrl-C during its imports prints no traceback.
-                    with theirs, handled(signal.SIG_IGN, (signal.SIGINT,)):
-                        process.start()
-                        processes.append(process)
-                    idle.append(ours)
-                    fresh.append(ours)
+            while idle and sent < given + AHEAD * count and (task := next(tasks, None)):
                 busy[pipe := idle.pop()] = sent
                 pipe.send(task)
                 sent += 1
-            while fresh:  # only now, so that all of them start at once
-                fresh.pop().send_bytes(packed)
             if not busy:
                 return
-            ready: list[Any] = wait(list(busy), timeout=0.2)  # on Windows, Ctrl-C does not end a wait
+            ready: list[Any] = wait(busy, timeout=0.2)  # on Windows, Ctrl-C does not end a wait
             for pipe in ready:
                 finished[busy[pipe]] = pipe.recv()
                 del busy[pipe]
@@ -96,12 +94,10 @@ def _work(pipe: Any) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError, KeyboardInterrupt), interruptible():
         signal.signal(signal.SIGINT, lambda *_: None)  # the main process decides; bots would inherit SIG_IGN
-        task, packed = pipe.recv(), pipe.recv_bytes()
         try:
-            with pickle.loads(packed) as do:
+            with pickle.loads(pipe.recv_bytes()) as do:
                 while True:
-                    pipe.send(do(task))
-                    task = pipe.recv()
+                    pipe.send(do(pipe.recv()))
         except InputError as error:
             pipe.send(error)
             while True:  # stay, so that the main process can tell this from a death

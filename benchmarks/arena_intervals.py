@@ -6,15 +6,15 @@ import numpy as np
 
 from shuangsheng.agents import load_agent
 from shuangsheng.arena import intervals
-from shuangsheng.arena.duplicate import BLOCK, play_decks, spans
-from shuangsheng.arena.referee import Referee, Team
+from shuangsheng.arena.duplicate import BLOCK, play_span, spans
+from shuangsheng.arena.referee import Conditions
 from shuangsheng.arena.tally import Tally
 from shuangsheng.env import Rules
 
 
 def real_decks(first: str, second: str, count: int) -> np.ndarray:
-    teams = [Team(*map(load_agent, name.split(" + "))) for name in (first, second)]
-    return Tally.joined([play_decks(Referee(teams, Rules()), 0, span) for span in spans(count, BLOCK)]).units
+    teams = [tuple(map(load_agent, name.split(" + "))) for name in (first, second)]
+    return Tally.joined([play_span(teams, Conditions(rules=Rules()), span)[0] for span in spans(count, BLOCK)]).units
 
 
 def coverage(decks: np.ndarray, deals: int, matches: int, rng: np.random.Generator) -> np.ndarray:

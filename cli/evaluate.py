@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import warnings
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
@@ -77,9 +78,7 @@ def run(args: argparse.Namespace) -> None:
     check_outputs({"--csv": args.csv, "--html": args.html, "--record": args.record}, args.overwrite)
     schedule = _schedule(args)
     total = None if schedule.until_decided else 2 * schedule.units * len(schedule.pairs)
-    with interruptible(), Players(schedule) as players:
-        for agent in players.agents.values():
-            agent.expect_rules(schedule.rules)
+    with interruptible(), closing(Players(schedule)) as players:
         record = args.record and RecordWriter(args.record, args.overwrite)
         # `disable=None` shows the bar only at a terminal.
         with tqdm(total=total, unit=" matches" if schedule.matches else " deals", leave=False, disable=None) as bar:
@@ -118,9 +117,9 @@ def _schedule(args: argparse.Namespace) -> Schedule:
         raise InputError(f"--move-timeout must be above 0 and at most {MAX_TIMEOUT} seconds, not {args.move_timeout:g}")
     rules, entrants = Rules.load(args.rules), entrants_named(args.agents)
     return Schedule(
-        entrants,
-        pairings(entrants),
-        rules,
+        entrants=entrants,
+        pairs=pairings(entrants),
+        rules=rules,
         units=(count + 1) // 2,
         seed=whole_number(args.seed, "--seed", 0, MAX_SEED),
         matches=matches,

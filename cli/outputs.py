@@ -1,4 +1,4 @@
-"""The files that a command writes beside its result. None of them may cost that result, or another of them."""
+"""The files that a command writes beside its result. A failure of one must not lose the result or the others."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -13,7 +13,7 @@ def output_path(text: str) -> Path:
 
 
 def check_outputs(paths: Mapping[str, Path | None], overwrite: bool) -> None:
-    """By their flags."""
+    """Refuse, before any work, the paths that could not be written. They are given by their flags."""
     given = {flag: path for flag, path in paths.items() if path}
     if len({os.path.realpath(path) for path in given.values()}) < len(given):
         raise InputError(f"two of {', '.join(given)} name the same file; give each its own")
@@ -37,6 +37,6 @@ def report(result: str, files: Mapping[Path | None, Callable[[], bytes | str]], 
                     write_whole(path, content(), overwrite)
             except OSError as error:
                 failures.append(error)
-    for failure in failures:
-        failure.filename = " and ".join(str(each.filename) for each in failures)
-        raise failure
+    if failures:
+        failures[0].filename = " and ".join(each.filename for each in failures)
+        raise failures[0]

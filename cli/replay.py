@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     what.add_argument(
         "--deal", type=int, metavar="N", help="show only this deal, counted from 1 (default: each in turn)"
     )
-    what.add_argument("--check", action="store_true", help="hold every deal against the rules, and show none")
+    what.add_argument("--check", action="store_true", help="check every deal against the rules, and show none")
 
 
 def run(args: argparse.Namespace) -> None:

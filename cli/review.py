@@ -3,7 +3,6 @@
 import argparse
 import json
 import re
-import sys
 from functools import partial
 
 from ..errors import InputError, quoted
@@ -40,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
     check_outputs({"--html": args.html}, args.overwrite)
     records = chosen_deals(args.record, args.player, _deals(args.deals))
     workers = min(usable_cores(), MAX_WORKERS) if args.workers is None else args.workers
-    with tqdm(total=len(records), unit=" deals", file=sys.stderr, leave=False, disable=None) as bar:
+    with tqdm(total=len(records), unit=" deals", leave=False, disable=None) as bar:
         review = reviewed(records, args.player, args.advisor, workers, bar.update)
     report(json.dumps(review) if args.json else as_text(review), {args.html: partial(as_html, review)}, args.overwrite)
     if review["stopped"]:

@@ -12,10 +12,10 @@ import jinja2
 import numpy as np
 
 from ...errors import printable
-from ..intervals import ANY, SHARES, ends
+from ..intervals import ends
 from .labels import short_labels
 from .summary import Summary
-from .text import heading, meetings, notes, ranked, tables
+from .text import grids, heading, meetings, notes, possible_values, ranked
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,7 +45,7 @@ def as_html(summary: Summary) -> str:
         title=" against ".join(names) if len(names) == 2 else f"A tournament of {len(names)} agents",
         heading=heading(summary),
         notes=list(notes(summary)),
-        tables=tables(summary),
+        grids=grids(summary),
         charts=list(_charts(summary)),
         method="Each deck was played twice with the teams swapped, and intervals are taken over decks.",
         package=summary["package"],
@@ -83,9 +83,10 @@ def _labels(rows: list[Summary]) -> dict[str, str]:
 
 def _bars(rows: list[Summary], field: str) -> tuple[np.ndarray, np.ndarray]:
     """The means, and how far their intervals reach down and up."""
-    factor, possible = (100, SHARES) if field.endswith("_rate") else (1, ANY)
+    factor = 100 if field.endswith("_rate") else 1
     means = np.array([row[field] for row in rows])
-    reach = np.array([ends(row[field], row[f"{field}_ci"], possible) for row in rows]).reshape(-1, 2).T - means
+    bounds = [ends(row[field], row[f"{field}_ci"], possible_values(row, field)) for row in rows]
+    reach = np.reshape(bounds, (-1, 2)).T - means
     return factor * means, factor * np.abs(reach)
 
 

@@ -1,9 +1,6 @@
 """A review in words, for the terminal and as one HTML page."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Iterator
 
 from ...agents.reason_words import SIGNS
 from ...env.moves import SUIT_WORDS
@@ -25,28 +22,31 @@ Pieces = list[str | list[str]]  # words, and lists of cards
 
 
 def as_text(review: Json) -> str:
-    blocks = ["\n".join([_heading(review), *_notes(review)]), aligned(_table(review))]
-    for title, moves in _worst(review):
-        lines = [title]
-        for headline, details in moves:
-            lines.append(f"  {headline}")
-            for label, pieces in details:
-                lines.append(
-                    f"    {label:8}" + " ".join(each if isinstance(each, str) else " ".join(each) for each in pieces)
-                )
-        blocks.append("\n".join(lines))
-    return "\n\n".join([*blocks, METHOD])
+    lines = [_heading(review), *_notes(review), "", aligned(_grid(review))]
+    for title, moves in _worst(review).items():
+        lines += ["", title]
+        for move in moves:
+            lines.append(f"  {_headline(move)}")
+            for label, pieces in _details(move):
+                words = (each if isinstance(each, str) else " ".join(each) for each in pieces)
+                lines.append(f"    {label:8}{' '.join(words)}")
+    return "\n".join([*lines, "", METHOD])
 
 
 def as_html(review: Json) -> str:
-    values = {
-        "heading": _heading(review),
-        "notes": _notes(review),
-        "tables": [_table(review)],
-        "worst": list(_worst(review)),
-    }
     return rendered(
-        "review.html", **values, title="Review", charts=[], signs=SIGNS, method=METHOD, package=review["package"]
+        "review.html",
+        title="Review",
+        heading=_heading(review),
+        notes=_notes(review),
+        grids=[_grid(review)],
+        charts=[],
+        worst=_worst(review),
+        headline=_headline,
+        details=_details,
+        signs=SIGNS,
+        method=METHOD,
+        package=review["package"],
     )
 
 
@@ -59,7 +59,7 @@ def _notes(review: Json) -> list[str]:
     return ["Stopped early: these are the results so far."] * review["stopped"]
 
 
-def _table(review: Json) -> Grid:
+def _grid(review: Json) -> Grid:
     rows = []
     for name, player in sorted(review["players"].items(), key=lambda each: each[1]["cost_per_deal"]):
         fields = (("cost_per_deal", ".1%"), ("score_cost_per_deal", ".2f"))
@@ -77,13 +77,9 @@ def _table(review: Json) -> Grid:
     )
 
 
-def _worst(review: Json) -> Iterator[tuple[str, list[tuple[str, list[tuple[str, Pieces]]]]]]:
-    for name, player in review["players"].items():
-        if player["worst"]:
-            yield (
-                f"The worst moves of {printable(name)}",
-                [(_headline(move), _details(move)) for move in player["worst"]],
-            )
+def _worst(review: Json) -> dict[str, list[Json]]:
+    players = review["players"].items()
+    return {f"The worst moves of {printable(name)}": player["worst"] for name, player in players if player["worst"]}
 
 
 def _headline(move: Json) -> str:
@@ -102,9 +98,12 @@ def _details(move: Json) -> list[tuple[str, Pieces]]:
         standing += f", {view['dealt']} cards drawn"
     before = view["plays"][len(view["plays"]) // 4 * 4 :] if view["ask"] == "play" else view["bids"]
     shown: Pieces = [piece for each in before for piece in (f"seat {each['seat']}:", each["cards"])]
-    lines: list[tuple[str, Pieces]] = [("table", [standing]), ("so far", shown), ("hand", [view["hand"]])]
-    lines += [
-        (label, [move[cards] or "pass", f"wins {move[chance]:.1%}"])
-        for label, cards, chance in (("made", "cards", "win_chance"), ("better", "best", "best_win_chance"))
+    lines: list[tuple[str, Pieces]] = [
+        ("table", [standing]),
+        ("so far", shown),
+        ("hand", [view["hand"]]),
+        ("made", [move["cards"] or "pass", f"wins {move['win_chance']:.1%}"]),
+        ("better", [move["best"] or "pass", f"wins {move['best_win_chance']:.1%}"]),
+        ("why", [reason["en"] for reason in move["reasons"]]),
     ]
-    return [line for line in (*lines, ("why", [reason["en"] for reason in move["reasons"]])) if line[1]]
+    return [line for line in lines if line[1]]

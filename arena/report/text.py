@@ -1,19 +1,17 @@
 """A summary in words and tables, for the terminal and the HTML page alike, and as CSV."""
 
-from __future__ import annotations
-
 import csv
 import io
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from wcwidth import wcswidth
 
 from ...env.rules import Rules
 from ...errors import printable
-from ..intervals import ANY, MATCH_SCORES, SHARES, written
+from ..intervals import MATCH_SCORE_RANGE, RATE_RANGE, UNBOUNDED, written
 from .summary import Summary
 
 DETAILS = (  # a heading, a field of an agent, and how it is written
@@ -56,12 +54,6 @@ def meetings(summary: Summary) -> dict[tuple[str, str], Summary]:
     return both
 
 
-def tables(summary: Summary) -> list[Grid]:
-    if len(summary["pairs"]) == 1:
-        return [_duel_table(summary), _details_table(summary["agents"], numbered=False)]
-    return [_ratings_table(summary), _cross_table(summary), _details_table(ranked(summary), numbered=True)]
-
-
 def notes(summary: Summary) -> Iterator[str]:
     """The verdicts, and anything that a reader of them must know."""
     if summary["stopped"]:
@@ -84,75 +76,67 @@ def _met_all(summary: Summary) -> list[str]:
     return [agent["name"] for agent in ranked(summary) if met[agent["name"]] == len(met) - 1]
 
 
-def _cell(fields: Summary, name: str, style: str) -> str:
-    possible = SHARES if name.endswith("_rate") else MATCH_SCORES if name == "score" and "matches" in fields else ANY
-    return "-" if fields[name] is None else written(fields[name], fields.get(f"{name}_ci"), style, possible)
+def grids(summary: Summary) -> Iterator[Grid]:
+    """A duel's result, or a tournament's ratings and cross table; and then the details."""
+    is_duel, results = len(summary["pairs"]) == 1, meetings(summary)
+    agents = summary["agents"] if is_duel else ranked(summary)
+    places = {agent["name"]: f"{place}." for place, agent in enumerate(agents, 1)}
+    labels = [printable(name if is_duel else f"{place} {name}") for name, place in places.items()]
+    columns = {"agent": labels, "version": [agent["version"] for agent in agents]}
+    if is_duel:
+        won = "matches won" if summary["episode"] == "match" else "deals won"
+        columns[won] = _column(results.values(), "win_rate", ".1%")
+        columns["score"] = _column(results.values(), "score", "+.3f")
+    else:
+        columns["rating"] = _column(agents, "rating", "+.0f")
+        seconds = [agent["training_seconds"] for agent in agents]
+        if any(each is not None for each in seconds):
+            columns["minutes trained"] = ["-" if each is None else f"{each / 60:.1f}" for each in seconds]
+    if any(agent["replaced_moves"] for agent in agents):
+        columns["moves replaced"] = _column(agents, "replaced_moves", ",")
+    yield _grid("Result" if is_duel else "Ratings (Elo scale, average 0)", columns)
+    if not is_duel:
+        columns = {"": labels}
+        for other in _met_all(summary):
+            columns[places[other]] = _column((results.get((name, other), {}) for name in places), "win_rate", ".1%")
+        yield _grid("Wins of each row against each column", columns)
+    columns = {"": labels if is_duel else [*places.values()]} | {
+        title: _column(agents, *how) for title, *how in DETAILS
+    }
+    header, *rows = ([title, *cells] for title, cells in columns.items())
+    yield (
+        Grid("Why, deal by deal", header, rows) if len(agents) <= SIDE_BY_SIDE else _grid("Why, deal by deal", columns)
+    )
 
 
-def _with_faults(table: Grid, agents: list[Summary]) -> Grid:
-    if not any(agent["replaced_moves"] for agent in agents):
-        return table
-    rows = [[*row, f"{agent['replaced_moves']:,}"] for row, agent in zip(table.rows, agents, strict=True)]
-    return Grid(table.title, [*table.header, "moves replaced"], rows)
+def _grid(title: str, columns: dict[str, list[str]]) -> Grid:
+    return Grid(title, list(columns), list(map(list, zip(*columns.values(), strict=True))))
 
 
-def _duel_table(summary: Summary) -> Grid:
-    agents, results, rows = summary["agents"], meetings(summary), []
-    for agent, other in (agents, agents[::-1]):
-        result = results[agent["name"], other["name"]]
-        cells = _cell(result, "win_rate", ".1%"), _cell(result, "score", "+.3f")
-        rows.append([printable(agent["name"]), agent["version"], *cells])
-    won = "matches won" if summary["episode"] == "match" else "deals won"
-    return _with_faults(Grid("Result", ["agent", "version", won, "score"], rows), agents)
-
-
-def _numbered(agents: list[Summary]) -> list[str]:
-    return [f"{place}. {printable(agent['name'])}" for place, agent in enumerate(agents, 1)]
-
-
-def _ratings_table(summary: Summary) -> Grid:
-    agents = ranked(summary)
-    rows = [
-        [name, agent["version"], _cell(agent, "rating", "+.0f")]
-        for name, agent in zip(_numbered(agents), agents, strict=True)
+def _column(rows: Iterable[Summary], name: str, style: str) -> list[str]:
+    """One field of each row, with its interval if it has one."""
+    return [
+        "-" if row.get(name) is None else written(row[name], row.get(f"{name}_ci"), style, possible_values(row, name))
+        for row in rows
     ]
-    table = Grid("Ratings (Elo scale, average 0)", ["agent", "version", "rating"], rows)
-    if any(agent["training_seconds"] is not None for agent in agents):
-        table.header.append("minutes trained")
-        for row, agent in zip(rows, agents, strict=True):
-            row.append("-" if (seconds := agent["training_seconds"]) is None else f"{seconds / 60:.1f}")
-    return _with_faults(table, agents)
 
 
-def _cross_table(summary: Summary) -> Grid:
-    agents, results = ranked(summary), meetings(summary)
-    names = [agent["name"] for agent in agents]
-    columns = _met_all(summary)
-    rows = [
-        [label, *(_cell(results[name, other], "win_rate", ".1%") if name != other else "-" for other in columns)]
-        for label, name in zip(_numbered(agents), names, strict=True)
-    ]
-    return Grid("Wins of each row against each column", ["", *(f"{names.index(name) + 1}." for name in columns)], rows)
+def possible_values(row: Summary, name: str) -> tuple[float, float]:
+    return RATE_RANGE if name.endswith("_rate") else MATCH_SCORE_RANGE if "matches" in row else UNBOUNDED
 
 
-def _details_table(agents: list[Summary], numbered: bool) -> Grid:
-    labels = [f"{place}." if numbered else printable(agent["name"]) for place, agent in enumerate(agents, 1)]
-    grid = [["", *labels], *([title, *(_cell(agent, *how) for agent in agents)] for title, *how in DETAILS)]
-    header, *rows = grid if len(agents) <= SIDE_BY_SIDE else [list(row) for row in zip(*grid, strict=True)]
-    return Grid("Why, deal by deal", header, rows)
-
-
-def aligned(table: Grid) -> str:
-    grid, lines = [table.header, *table.rows], [table.title]
-    widths = [max(map(wcswidth, column)) for column in zip(*grid, strict=True)]
-    for row in grid:
+def aligned(grid: Grid) -> str:
+    """As text: the first column flush left, and the others flush right."""
+    rows, lines = [grid.header, *grid.rows], [grid.title]
+    widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
         gaps = [" " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=True)]
         lines.append("  " + "   ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]))
     return "\n".join(lines)
 
 
 def as_text(summary: Summary) -> str:
-    return "\n\n".join([heading(summary), *map(aligned, tables(summary)), "\n".join(notes(summary))])
+    return "\n\n".join([heading(summary), *map(aligned, grids(summary)), "\n".join(notes(summary))])
 
 
 def as_csv(summary: Summary) -> bytes:

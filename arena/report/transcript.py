@@ -1,7 +1,5 @@
 """A recorded deal in words, trick by trick."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...env.game import Game

@@ -1,11 +1,9 @@
 """A review of a record: its deals shared among processes, and the figures for each player."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, nullcontext
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -23,7 +21,7 @@ from .judge import Json, chargeable, judged, searching
 VERSION = 2
 KINDS = ("bidding", "burying", "leading", "following")
 WORST = 10
-SLIP = {"cost": 0.05, "score_cost": 0.15}  # of one usual mistake
+USUAL_MISTAKE = {"cost": 0.05, "score_cost": 0.15}
 MAX_DEALS = 100_000
 
 Numbered = dict[int, Record]
@@ -36,7 +34,21 @@ def review(
     advisor: AgentLike = "best",
     workers: int = 1,
 ) -> Json:
-    """What `shuangsheng review --json` prints. `deals` is how many to take from the start, or their numbers from 1."""
+    """Judge each move of a record by what its seat could see, and sum up where each player loses.
+
+    Args:
+        record: The path of a record, or its bytes.
+        player: A name, to judge only its seats (default: all seats).
+        deals: How many deals to take from the start, or a range of their numbers from 1 (default: all).
+        advisor: The policy that searches, or its name (default: "best").
+        workers: How many processes share the work (default: 1).
+
+    Returns:
+        What `shuangsheng review --json` prints, as a dict. docs/reference/formats.md lists its fields.
+
+    Raises:
+        InputError: The record breaks the rules, lacks the player or the deals, or the advisor cannot search.
+    """
     result = reviewed(chosen_deals(record, player, deals), player, advisor, workers)
     if result["stopped"]:
         raise KeyboardInterrupt
@@ -44,7 +56,7 @@ def review(
 
 
 def chosen_deals(source: Source, player: str | None, deals: int | range | None) -> Numbered:
-    """Each is held against the rules now, and not after the work on those before it."""
+    """The deals to review, by number. All are checked against the rules now, before any slow work."""
     if not isinstance(deals, range):
         deals = range(1, 1 + (MAX_DEALS + 1 if deals is None else whole_number(deals, "deals", 1, MAX_DEALS)))
     if not deals or deals.start < 1 or deals.step != 1:
@@ -66,13 +78,15 @@ def reviewed(
     workers: int,
     progress: Callable[[], object] = lambda: None,
 ) -> Json:
-    """An interrupt ends it early, and sets `stopped`."""
+    """The review of some chosen deals. An interrupt ends it early, and sets `stopped`."""
     workers, done = whole_number(workers, "workers", 1, MAX_WORKERS), {}
     with ExitStack() as stack:
         expert = searching(agent_of(advisor, stack))
         expert.expect_rules(next(iter(records.values())).rules)
-        judge = partial(judged, advisor=expert, player=player)
-        results = stack.enter_context(closing(_results(list(records.values()), judge, workers)))
+        judge, deals = partial(judged, advisor=expert, player=player), iter(records.values())
+        here = None if workers == 1 or len(records) < 3 else 1  # the first deal, so that all is compiled only once
+        others = stack.enter_context(closing(from_workers(nullcontext(judge), deals, workers)))
+        results = chain(map(judge, islice(deals, here)), others)
         try:
             with interruptible():
                 for number, moves in zip(records, results, strict=True):
@@ -81,7 +95,8 @@ def reviewed(
         except KeyboardInterrupt:
             if not done:
                 raise
-    names = dict.fromkeys(move["player"] for moves in done.values() for move in moves)
+    every_move = list(chain(*done.values()))
+    names = dict.fromkeys(move["player"] for move in every_move)
     return {
         "version": VERSION,
         "package": __version__,
@@ -89,17 +104,8 @@ def reviewed(
         "deals": len(done),
         "stopped": len(done) < len(records),
         "players": {name: _player(name, done, records) for name in names},
-        "moves": [move for moves in done.values() for move in moves],
+        "moves": every_move,
     }
-
-
-def _results(
-    records: list[Record], judge: Callable[[Record], list[Json]], workers: int
-) -> Generator[list[Json], None, None]:
-    here = len(records) if workers == 1 or len(records) < 3 else 1  # the first, so that all is compiled only once
-    yield from map(judge, records[:here])
-    if records[here:]:
-        yield from from_workers(nullcontext(judge), iter(records[here:]), workers)
 
 
 def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
@@ -107,7 +113,7 @@ def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
     deals = [number for number in done if name in records[number].players]
     moves = [move for number in deals for move in done[number] if move["player"] == name]
     charged = [move for number in deals for move in chargeable(done[number]) if move["player"] == name]
-    # The plays of one deck share their luck, so the deck is the unit of each interval.
+    # The plays of one deck have the same cards, so the deck is the unit of each interval.
     decks: dict[tuple[str, ...], int] = {}
     unit = {number: decks.setdefault(records[number].setup.deck, len(decks)) for number in deals}
     seats = np.bincount(list(unit.values()), [records[number].players.count(name) for number in deals])
@@ -115,11 +121,11 @@ def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
     def mean(figure: str, field: str, kinds: Sequence[str] = KINDS) -> Json:
         costs = [move[field] * (move["kind"] in kinds) for move in charged]
         by_deck = np.bincount([unit[move["deal"]] for move in charged], costs, len(decks))
-        cost, ci = cost_each(by_deck, seats, SLIP[field])
+        cost, ci = cost_each(by_deck, seats, USUAL_MISTAKE[field])
         return {figure: round(cost, 4), f"{figure}_ci": round(ci, 4) if len(decks) > 1 else None}
 
-    figures: Json = {"deals": len(deals), "moves": len(moves)}
-    figures["agreement"] = round(sum(move["cards"] == move["best"] for move in moves) / len(moves), 4)
+    agreement = round(sum(move["cards"] == move["best"] for move in moves) / len(moves), 4)
+    figures: Json = {"deals": len(deals), "moves": len(moves), "agreement": agreement}
     figures |= mean("cost_per_deal", "cost") | mean("score_cost_per_deal", "score_cost")
     for kind in KINDS:
         figures |= mean(kind, "cost", [kind])

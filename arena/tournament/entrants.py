@@ -1,7 +1,5 @@
 """From the names on a command line to the teams of a tournament, and who meets whom."""
 
-from __future__ import annotations
-
 import itertools
 import os
 import re
@@ -56,25 +54,25 @@ def _team(name: str) -> Entrant:
         return Entrant(name, (name,), _training_seconds(name) if Path(name).match("step-*.safetensors") else None)
     if name == "+":
         raise InputError('a mixed team is one argument: put it in quotes, as in "best + heuristic"')
-    pluses = [match.span() for match in _PLUS.finditer(name) if not match[1]]
-    cuts = [0, *(edge for span in pluses for edge in span), len(name)]
-    members = tuple(name[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True))
-    # A plus may belong to a path.
-    for way in [(name,), *((name[:start].strip(), name[end:].strip()) for start, end in pluses)]:
-        if all(member in members or _names_a_file(member) for member in way):
-            members = way
-            break
-    if len(members) > 2:
-        raise InputError(f'{quoted(name)} has {len(members)} agents, and a team has two, as in "best + heuristic"')
-    if len(members) == 1 and "+" in name and name.partition("+")[0].lower() in NAMES:
-        raise InputError(f'{quoted(name)} is not an agent; a mixed team needs spaces, as in "best + heuristic"')
-    return Entrant(name, members)
+    if _is_one_agent(name):
+        if "+" in name and name.partition("+")[0].lower() in NAMES:
+            raise InputError(f'{quoted(name)} is not an agent; a mixed team needs spaces, as in "best + heuristic"')
+        return Entrant(name, (name,))
+    for start, end in _pluses(name):
+        if all(map(_is_one_agent, members := (name[:start].strip(), name[end:].strip()))):
+            return Entrant(name, members)
+    raise InputError(f'{quoted(name)} has more than two agents; a team has two, as in "best + heuristic"')
 
 
-def _names_a_file(name: str) -> bool:
+def _pluses(name: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _PLUS.finditer(name) if not match[1]]
+
+
+def _is_one_agent(name: str) -> bool:
+    """Whether every plus in a name is quoted, or is part of a path that exists."""
     kind, source, style = parse_name(name)
     source, rest = source.rpartition(":")[::2] if kind == "py" else (source, style or "")
-    return " + " not in rest and os.path.exists(os.path.expanduser(source.strip()))
+    return not _pluses(name) or (" + " not in rest and os.path.exists(os.path.expanduser(source.strip())))
 
 
 def _series(name: str) -> list[Entrant]:

@@ -67,8 +67,8 @@ def test_a_share_with_uneven_tries_is_covered():
     rng = np.random.default_rng(4)
     tries = rng.choice([0, 1, 2], (2000, 300), p=[0.1, 0.8, 0.1])
     wins = tries * (rng.random(tries.shape) < 0.6)  # a deck's tries go the same way
-    assert 0.93 <= np.mean([covers(intervals.share(*each), 0.6) for each in zip(wins, tries, strict=True)]) <= 0.97
-    assert intervals.share(np.zeros(3), np.zeros(3)) is None
+    assert 0.93 <= np.mean([covers(intervals.proportion(*each), 0.6) for each in zip(wins, tries, strict=True)]) <= 0.97
+    assert intervals.proportion(np.zeros(3), np.zeros(3)) is None
 
 
 def test_winning_three_in_four_is_191_rating_points():

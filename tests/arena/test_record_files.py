@@ -16,7 +16,7 @@ import os, sys
 from shuangsheng.arena.tournament.schedule import Players
 from shuangsheng.cli import main
 play = Players.__call__
-Players.__call__ = lambda players, task: os.kill(os.getpid(), 9) if task.span.start else play(players, task)
+Players.__call__ = lambda players, task: os.kill(os.getpid(), 9) if task[1].start else play(players, task)
 main(["evaluate", "heuristic", "random", "--workers", "1", "--record", sys.argv[1]])
 """
 
