@@ -66,7 +66,7 @@ def decoded(raw: bytes) -> str:
 
 
 def _oddness(reading: CharsetMatch) -> tuple[bool, int, float, int]:
-    """The library's own order goes by the language of the whole, which says nothing of one name among English."""
+    """Ranks the readings of a text. The library ranks by the main language, which misreads one name among English."""
     is_garbled = reading.chaos > 0.2 and not reading.encoding.startswith("utf")
     return is_garbled, len(str(reading)), reading.chaos, ENCODINGS.index(reading.encoding)
 

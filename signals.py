@@ -7,13 +7,15 @@ from contextlib import contextmanager
 from typing import Any
 
 STOPPING: tuple[signal.Signals, ...] = (signal.SIGINT, signal.SIGTERM)
-if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # a closed terminal; not nohup
+# SIGHUP means that the terminal was closed. Under `nohup` it stays ignored.
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
     STOPPING += (signal.SIGHUP,)
 
 
 @contextmanager
 def handled(handler: Any, numbers: tuple[signal.Signals, ...] = STOPPING) -> Iterator[None]:
-    is_main = threading.current_thread() is threading.main_thread()  # no other may set a handler
+    """Set a handler for some signals until the block ends."""
+    is_main = threading.current_thread() is threading.main_thread()  # no other thread may set a handler
     before = {number: signal.signal(number, handler) for number in numbers if is_main}
     try:
         yield

@@ -14,7 +14,7 @@ RISK = 0.05
 UNBOUNDED, RATE_RANGE, MATCH_SCORE_RANGE = (-math.inf, math.inf), (0.0, 1.0), (-1.0, 1.0)  # the possible values
 SHARES = RATE_RANGE
 SMALLEST_EDGE = 0.005  # in win rate; smaller ones count as this when more deals are advised
-SURE_TO_SHOW = 2.0  # (2.8 / 1.96) ** 2: this many times the break-even sample shows an edge four times in five
+POWER_FACTOR = 2.0  # (2.8 / 1.96) ** 2: this many times the break-even sample shows an edge four times in five
 
 
 class Estimate(NamedTuple):
@@ -100,5 +100,5 @@ def leader(win_rate: Estimate) -> int | None:
 def more_needed(win_rate: Estimate, played: int) -> int:
     """About how many more deals would decide, if the edge seen so far is the true one."""
     edge = max(abs(win_rate.mean - 0.5), SMALLEST_EDGE)
-    more = max(played * (SURE_TO_SHOW * (win_rate.ci / edge) ** 2 - 1), played)
+    more = max(played * (POWER_FACTOR * (win_rate.ci / edge) ** 2 - 1), played)
     return int(float(f"{more:.2g}"))

@@ -76,7 +76,7 @@ class Question(NamedTuple):
 
 
 class Move(NamedTuple):
-    """One whole move. Passes are not recorded, and follow from the bids."""
+    """One whole move. A record holds no passes: every chance to bid that has no bid was passed."""
 
     phase: str  # "bid", "bury" or "play"
     seat: int  # a replay always gives it; in `Record.moves`, a burial has `NO_SEAT`
@@ -180,12 +180,13 @@ class Record:
 
 
 def _dealer(rules: Rules, moves: Sequence[Move], first: int, is_first_deal: bool) -> int:
+    """The seat that drew first, unless the bidding of a match's first deal chose another."""
     bidders = [move.seat for move in takewhile(lambda move: move.phase == "bid" and is_first_deal, moves)]
     return bidders[-1 if rules.first_dealer == "last" else 0] if bidders else first
 
 
 def _is_due(game: Game, move: Move) -> bool:
-    """A bid with no timing is made at the first chance."""
+    """Whether a recorded bid is the next move. A bid with no timing is made at its first chance."""
     if (move.phase, move.seat) != ("bid", game.seat) or move.dealt not in (None, game.dealt):
         return False
     return bool(move.dealt or are_legal(game.sight(), np.array([game.slots.pack(move.cards)]))[0])
@@ -370,6 +371,7 @@ def _check_turn(game: Game, move: Move) -> None:
 
 
 def _make(game: Game, move: Move) -> None:
+    """Play a move, and check that a throw fails or stands as recorded."""
     game.play(move.cards)
     if move.phase == "play" and (move.led or (game.rules.throws and len(move.cards) > 1)):
         led = plays_of(game.sight()[0]["table"])[-1]["cards"]

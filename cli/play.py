@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> None:
     from ..play.listing import check_record
     from ..play.saves import Command, Save
     from ..play.server import HOST, listen, server_on
-    from ..play.session import BotFailure, Session
+    from ..play.session import Session
     from ..play.shelf import GIVEN, Shelf
     from ..signals import interruptible
 
@@ -59,10 +59,7 @@ def run(args: argparse.Namespace) -> None:
             check_record(args.replay)
         bots = lineup.bots(["best" if name is None else name for name in (args.partner, args.opponents)])
         advisor, command = lineup.advisor(args.advisor), Command(bots.names, rules, seed)
-        try:
-            session = Session(bots, rules, shelf := Shelf(folder, args.replay), seed)
-        except BotFailure as failure:
-            raise InputError(str(failure)) from None
+        session = Session(bots, rules, shelf := Shelf(folder, args.replay), seed)
         save = lineup.enter_context(closing(Save(folder, command)))
         if args.resume:
             save.take_named(args.resume.expanduser().resolve(), is_bare)

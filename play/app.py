@@ -37,7 +37,7 @@ def create_app(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | 
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(guards.refuse_strangers)
     app.after_request(guards.add_headers)
-    for kind in (HTTPException, InputError, BotFailure):
+    for kind in (HTTPException, InputError):
         app.register_error_handler(kind, _failure)
     app.register_blueprint(_api(match, lineup, advisor, save), url_prefix="/api")
 

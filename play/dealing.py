@@ -40,12 +40,28 @@ class Dealing:
 
     @staticmethod
     def begin(game: Game, decide: Decide) -> Dealing:
-        return _run_ahead(game, decide, 0, {}, (PERSON - game.setup.first) % 4 + 1)
+        return replace(Dealing.resumed(game, {}, 0, decide), chance=(PERSON - game.setup.first) % 4 + 1)
 
     @staticmethod
-    def resumed(game: Game, made: Made, chance: int, decide: Decide | None = None) -> Dealing:
-        """At one of the person's chances, after some bids. With `decide`, the bots bid anew from then on."""
-        return _run_ahead(game, decide, 0, {}, chance, made)
+    def resumed(game: Game, made: Made, now: int, decide: Decide | None = None) -> Dealing:
+        """Run a new game through its bidding, and stand at the person's chance `now`.
+
+        The bids in `made` are repeated. With `decide`, the bots bid anew after that chance.
+        """
+        began, chance, bids, openings = time.monotonic(), 0, {}, {}
+        while game.phase == "bid":
+            chance = next_chance(game, chance)
+            if decide is None or chance <= now:
+                cards = made.get(chance, [])
+            else:
+                cards = [] if game.seat == PERSON else decide(game)
+            if game.seat == PERSON and not cards:
+                openings[chance] = copy(game)
+            game.play(cards)
+            if cards:
+                bids[chance] = copy(game)
+        _finish_beat(began)
+        return Dealing(now, bids, openings, game)
 
     @property
     def made(self) -> Made:
@@ -82,32 +98,14 @@ class Dealing:
 
     def after_bid(self, game: Game, decide: Decide) -> Dealing:
         """The same moment once the person has bid. `game` is a copy of `opening` with that bid made."""
-        return _run_ahead(game, decide, self.chance, {**self._bids_shown, self.chance: copy(game)}, self.chance)
+        made = {**self.made, self.chance: game.view()["bids"][-1]["cards"]}
+        return Dealing.resumed(Game(game.rules, game.setup), made, self.chance, decide)
 
 
 def next_chance(game: Game, chance: int) -> int:
     """The chance of the seat that is now asked to bid, given the one before."""
     chance = max(chance + 1, game.dealt)
     return chance + (game.seat - (game.setup.first + chance - 1)) % 4
-
-
-def _run_ahead(
-    game: Game, decide: Decide | None, chance: int, bids: dict[int, Game], shown: int, made: Made | None = None
-) -> Dealing:
-    began, openings = time.monotonic(), {}
-    while game.phase == "bid":
-        chance = next_chance(game, chance)
-        if decide is None or (made is not None and chance < shown):
-            cards = (made or {}).get(chance, [])
-        else:
-            cards = [] if game.seat == PERSON else decide(game)
-        if game.seat == PERSON and not cards:
-            openings[chance] = copy(game)
-        game.play(cards)
-        if cards:
-            bids[chance] = copy(game)
-    _finish_beat(began)
-    return Dealing(shown, bids, openings, game)
 
 
 def late_bids(game: Game, decide: Decide) -> list[list[str]]:

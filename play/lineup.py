@@ -1,6 +1,5 @@
 """The agents that the page may choose from. A request never adds to them."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 
@@ -33,8 +32,6 @@ class Lineup(ExitStack):
         if (name := name.strip()) not in self._loaded:
             agent = self._loaded[name] = seated(name, self)
             agent.seed(int(self._rng.integers(2**63)))
-            if "torch" in sys.modules:
-                sys.modules["torch"].set_num_threads(1)  # one position at a time: more threads only spin
         return self._loaded[name]
 
     def bots(self, names: Sequence[str]) -> Bots:

@@ -28,10 +28,11 @@ class Review:
     def __init__(self, source: Source, deal: int, advisor: MoveAgent) -> None:
         self._source, self._deal, self._advisor = source, deal, advisor
         self._record = deal_at(source, deal)
-        knows_bidding = self._record.knows_bidding
         self._turns = [(copy(game), move.cards) for game, move in self._record.turns()]
-        self._known = {turn for turn, (game, _) in enumerate(self._turns) if knows_bidding or not game.drawing}
-        self._moves = [turn for turn, (_, cards) in enumerate(self._turns) if cards]
+        # A record from elsewhere may not tell what a seat held while the cards were drawn.
+        self._known = {
+            turn for turn, (game, _) in enumerate(self._turns) if self._record.knows_bidding or not game.drawing
+        }
 
     @cached_property
     def _verdicts(self) -> list[Json]:
@@ -43,9 +44,12 @@ class Review:
         ]
 
     def summary(self) -> Json:
+        """A frame for each move, and for each seat's most costly pass."""
         costly = chargeable([each for each in self._verdicts if each["cost"]])
-        missed = [each["turn"] for each in costly if not each["cards"]]
-        shown = sorted([*self._moves, *missed])
+        missed = {each["turn"] for each in costly}
+        frames = [self._frame(turn) for turn, (_, cards) in enumerate(self._turns) if cards or turn in missed]
+        judged_moves = [move for frame in frames if (move := frame["move"])["cards"] and move["turn"] in self._known]
+        grades = [[move["grade"] for move in judged_moves if move["seat"] == seat] for seat in SEATS]
         finished, setup = self._record.finished(), self._record.setup
         levels = [setup.level, setup.attackers_level]
         return {
@@ -54,16 +58,11 @@ class Review:
             "players": [name[:LONGEST_NAME] for name in self._record.players],
             "labels": labels(self._record.players),
             "taken_back": self._record.taken_back,
-            "agreement": [self._agreement(seat) for seat in SEATS],
+            "agreement": [(own.count("best"), len(own)) for own in grades],  # the advisor's moves, out of those judged
             "advisor": self._advisor.name,
             "levels": levels[::-1] if (finished.dealer or 0) % 2 else levels,
-            "frames": [*map(self._frame, shown), {"scene": game_scene(finished, SEATS), "move": None}],
+            "frames": [*frames, {"scene": game_scene(finished, SEATS), "move": None}],
         }
-
-    def _agreement(self, seat: int) -> list[int]:
-        """How many of a seat's moves were the advisor's too, and how many were judged."""
-        own = [turn for turn in self._moves if turn in self._known and self._turns[turn][0].seat == seat]
-        return [sum(sorted(self._turns[turn][1]) == sorted(self._verdicts[turn]["best"]) for turn in own), len(own)]
 
     def hints(self, turn: int) -> list[Json]:
         return hints(self._advisor, self._turns[turn][0]) if turn in self._known else []
@@ -81,12 +80,11 @@ class Review:
                 later.append(cards)
             elif (chance := next_chance(game, chance)) and cards:
                 bids[chance] = cards
-        now, session = self._turns[turn][0], Session(bots, self._record.rules, None)
-        before = Match(
-            self._record.rules, [setup.level, setup.attackers_level or setup.level][:: -1 if first % 2 else 1]
-        )
-        bidding = now.drawing
-        session.go_to(before, setup, Moment(bids, next_chance(now, chance) if bidding else None, later), bidding)
+        now, rules = self._turns[turn][0], self._record.rules
+        levels = [setup.level, setup.attackers_level or setup.level]
+        moment = Moment(bids, next_chance(now, chance) if now.drawing else None, later)
+        session = Session(bots, rules, None)
+        session.go_to(Match(rules, levels[::-1] if first % 2 else levels), setup, moment, bid_anew=now.drawing)
         return session
 
     def _frame(self, turn: int) -> Json:

@@ -22,7 +22,7 @@ from .scenes import Json, dealing_scene, game_scene, labels
 from .shelf import MatchRecord, Shelf
 
 
-class BotFailure(Exception):
+class BotFailure(InputError):
     """A bot gave no move. The message may quote its hand, so only `name` is for the page."""
 
     def __init__(self, name: str, message: str) -> None:

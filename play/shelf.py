@@ -44,8 +44,8 @@ class Shelf:
         self.folder = folder
         self._given = {GIVEN: (given.name, given)} if given else {}
         self._uploads: dict[str, tuple[str, bytes]] = {}
-        self.unwritten: list[MatchRecord] = []  # those with deals that their files lack
-        self.problem: str | None = None  # why
+        self.unwritten: list[MatchRecord] = []  # the records whose files lack some of their deals
+        self.problem: str | None = None  # why they could not be written
 
     def records(self) -> dict[str, tuple[str, Source]]:
         """Each record's name and source, by id."""

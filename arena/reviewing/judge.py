@@ -48,7 +48,10 @@ def judged(record: Record, advisor: Expert, player: str | None = None) -> list[J
 
 
 def chargeable(moves: list[Json]) -> list[Json]:
-    """Of one deal. A seat that holds back a bid is asked again at every card. That is one mistake: its dearest pass."""
+    """The moves of one deal whose costs count.
+
+    A seat that holds back a bid is asked again at every card. That is one mistake, so only its most costly pass counts.
+    """
     passes = sorted((move for move in moves if not move["cards"]), key=lambda move: move["cost"])
     dearest = {move["seat"]: move for move in passes}
     return [move for move in moves if move["cards"] or move is dearest[move["seat"]]]

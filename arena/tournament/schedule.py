@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import chain
 
 from ...agents.loading import load_agent
-from ...agents.threads import one_torch_thread
 from ..duplicate import BLOCK, MATCH_PAIRS, Played, play_span, spans
 from ..intervals import RISK
 from ..referee import Conditions, Team, team_of
@@ -65,5 +64,4 @@ class Players:
                 self._teams.pop(outside[-1])[1].close()
             stack, members = ExitStack(), (self.schedule.entrants[index].members for index in pair)
             self._teams[pair] = [team_of([self.agents[name] for name in names], stack) for names in members], stack
-        with one_torch_thread():
-            return play_span(self._teams[pair][0], self.schedule, span)
+        return play_span(self._teams[pair][0], self.schedule, span)
