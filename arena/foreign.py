@@ -1,16 +1,11 @@
 """Makes up the deck of a record from elsewhere that has none."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ..env.terms import HAND, KITTY, TRUMP_NAMES
 from ..errors import InputError
-
-if TYPE_CHECKING:
-    from .records import Move
+from .moves import Move
 
 
 def deck_for(moves: Sequence[Move], first: int, dealer: int, flips: bool, trump: object) -> list[str]:

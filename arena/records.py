@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..env.game import PHASES, Game
+from ..env.game import Game
 from ..env.match import Match
 from ..env.moves import are_legal
 from ..env.names import Slots, card_indices, whole_number
@@ -23,12 +23,12 @@ from ..env.views.fields import entries, field, flag, seat_in
 from ..env.views.writer import bids_of, plays_of
 from ..errors import InputError, quoted
 from .foreign import deck_for
+from .moves import NO_SEAT, Move, Question
 from .record_files import Source, name_of, numbered_lines
 
 FORMAT = "shuangsheng-deal"
 VERSION = 1
 MAX_REPLACED = 1000  # more than the questions of any deal
-NO_SEAT = -1
 
 
 class CutOffWarning(UserWarning):
@@ -48,42 +48,6 @@ class NotJson(InputError):
             and reason != "Extra data"
             and (reason.startswith("Unterminated") or "}" not in error.doc[error.pos :])
         )
-
-
-class Question(NamedTuple):
-    """A place in a deal where a seat was asked to move.
-
-    A count of turns would not do, since a record does not tell how often a seat passed.
-    """
-
-    seat: int
-    ask: str
-    after: int  # for a bid, cards drawn plus burials made; for a burial, those before it; for a play, plays made
-
-    @staticmethod
-    def at(sight: np.void) -> Question:
-        table = sight["table"]
-        ask, taken = PHASES[table["phase"]], int(table["reburials"])
-        after = {"bid": table["dealt"] + table["is_buried"] + taken, "bury": taken}.get(ask, table["plays"])
-        return Question(int(sight["seat"]), ask, int(after))
-
-    @staticmethod
-    def read(given: Any) -> Question:
-        match given:
-            case [int(seat), "bid" | "bury" | "play" as ask, int(after)]:
-                return Question(seat, ask, after)
-        raise InputError(f'"replaced" must hold entries like [2, "play", 14], not {quoted(given)}')
-
-
-class Move(NamedTuple):
-    """One whole move. A record holds no passes: every chance to bid that has no bid was passed."""
-
-    phase: str  # "bid", "bury" or "play"
-    seat: int  # a replay always gives it; in `Record.moves`, a burial has `NO_SEAT`
-    cards: list[str]  # of a failed throw, the whole attempt
-    led: list[str] | None = None  # of a failed throw, the part that was led
-    dealt: int | None = DRAWN  # cards drawn when the move was made; None if a record does not say
-    replaced: bool = False  # the referee made it in the player's place, or its moment is made up
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from ..agents.loading import AgentLike, seated
 from ..env.deals import Deals
 from ..env.match import MAX_DEALS
 from ..env.rules import Rules
-from .records import Question, record_line
+from .moves import Question
+from .records import record_line
 from .tally import Tally
 
 Team = tuple[MoveAgent, MoveAgent]  # the partner at seat 0 or 1, and the one at seat 2 or 3

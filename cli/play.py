@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
         session = Session(bots, rules, shelf := Shelf(folder, args.replay), seed)
         save = lineup.enter_context(closing(Save(folder, command)))
         if args.resume:
-            save.take_named(args.resume.expanduser().resolve(), is_bare)
+            save.take_named(args.resume.expanduser().resolve(), names_bots=bool(args.partner or args.opponents))
         elif not args.new:
             save.take_latest(is_bare)
         if save.restore(session, lineup):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import filelock
 
 from ..agents.naming import RULE_BOTS, checkpoint_path, parse_name
-from ..arena.records import Question
+from ..arena.moves import Question
 from ..env.match import Match
 from ..env.rules import OPTIONS, Rules
 from ..env.setups import Setup
@@ -69,11 +69,11 @@ class Save:
             if self._command.describes(path, is_bare) and self._take(path):
                 return
 
-    def take_named(self, path: Path, is_bare: bool) -> None:
+    def take_named(self, path: Path, names_bots: bool) -> None:
         """Take any of the `matches`. A bot that is a program still comes from the command line."""
         if path not in self.matches:
             raise InputError(f"{path} is not a saved match; give one of the .json files in {self._folder}")
-        if is_bare and not self._command.describes(path, is_bare):
+        if not names_bots and not self._command.describes(path, is_bare=True):
             raise InputError(f"{path} needs its bots; add the --partner and --opponents that it was played with")
         if not self._take(path):
             raise InputError(f"another table is playing {path}; stop that table first")

@@ -9,7 +9,8 @@ from functools import partial
 import numpy as np
 
 from ..agents.base import MoveAgent
-from ..arena.records import Question, record_line
+from ..arena.moves import Question
+from ..arena.records import record_line
 from ..env.game import Game
 from ..env.match import Match
 from ..env.moves import IllegalMove

@@ -6,7 +6,8 @@ from ...env.game import Game
 from ...env.moves import SUIT_WORDS
 from ...env.terms import DRAWN
 from ...errors import printable
-from ..records import Move, Record, match_winner
+from ..moves import Move
+from ..records import Record, match_winner
 
 
 def transcript(record: Record) -> Iterator[str]:
