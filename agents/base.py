@@ -6,7 +6,7 @@ Inside the package, agents are handed *sights* (`env/engine/state.py`), which ho
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -20,7 +20,7 @@ from ..env.views.reader import sight_of
 from ..errors import InputError
 from .hints import Hint, hints_of
 from .search.appraisal import Candidate
-from .search.playouts import guess_worlds, sight_luck
+from .search.playouts import guess_worlds
 
 MAX_HINTS = 1000
 
@@ -84,7 +84,7 @@ class Agent:
         """
         sight = sight_of(view)
         move = Offer.in_view(view, sight).checked(sight, self.choose(view))
-        return hints_of(sight, [Candidate(move)], _even_guesses)[: _hint_count(count)]
+        return hints_of(sight, [Candidate(move)], guess_worlds)[: _hint_count(count)]
 
     @cached_property
     def rng(self) -> np.random.Generator:
@@ -114,10 +114,6 @@ def _hint_count(count: int) -> int:
     return whole_number(count, "count", 0, MAX_HINTS)
 
 
-def _even_guesses(sight: np.ndarray, count: int) -> np.ndarray:
-    return guess_worlds(sight, count, sight_luck(sight))
-
-
 class MoveAgent(Agent):
     """An agent that answers an array of sights with whole moves.
 
@@ -135,43 +131,46 @@ class MoveAgent(Agent):
         """The whole move, `int64[n, 2]` as in a `CARDS` field, in each sight. The sights stay as they are."""
         raise NotImplementedError
 
-    def choose(self, view: Mapping[str, Any]) -> list[str]:
+    def next_moves(self, sights: np.ndarray) -> list[Move]:
+        """The moves that the agent would make next. Its random numbers stay as they are."""
+        rng_state = self.rng.bit_generator.state
+        moves = self.moves(sights).tolist()
+        self.rng.bit_generator.state = rng_state
+        return list(map(tuple, moves))
+
+    def _read(self, view: Mapping[str, Any]) -> tuple[np.ndarray, Offer]:
         sight = sight_of(view)
         self.expect_rules(Rules.in_view(view))
-        return Slots(sight[0]["table"]).names(self._accepted(sight, Offer.in_view(view, sight)))
+        return sight, Offer.in_view(view, sight)
 
-    def _accepted(self, sight: np.ndarray, offer: Offer, first: Move | None = None) -> Move:
-        """The agent's best move among those that the host accepts. `first` is its own choice, if that is known."""
-
-        def wanted() -> Iterator[Move]:
-            yield first or tuple(self.moves(sight)[0].tolist())
-            yield from self.other_moves(sight)
-
-        return offer.choice(sight, wanted())
+    def choose(self, view: Mapping[str, Any]) -> list[str]:
+        sight, offer = self._read(view)
+        return Slots(sight[0]["table"]).names(
+            offer.choice(sight, tuple(self.moves(sight)[0].tolist()), self.other_moves)
+        )
 
     def hints(self, view: Mapping[str, Any], count: int = 3) -> list[Hint]:
-        sight = sight_of(view)
-        self.expect_rules(Rules.in_view(view))
-        offer, options = Offer.in_view(view, sight), self.options(sight, max(1, _hint_count(count)))
-        first = self._accepted(sight, offer, options[0].move)
-        accepted = {each.move: each for each in options if each.move in offer.listed or not offer.is_whole}
-        options = [accepted.pop(first, Candidate(first)), *accepted.values()]
-        return hints_of(sight, options, self.guesses)[:count]
+        sight, offer = self._read(view)
+        options = self.options(sight, max(1, _hint_count(count)))
+        first = offer.choice(sight, options[0].move, self.other_moves)
+        accepted = {each.move: each for each in options if offer.accepts(each.move)}
+        return hints_of(sight, [accepted.pop(first, Candidate(first)), *accepted.values()], self.guesses)[:count]
 
-    def hints_at(self, sight: np.ndarray, count: int) -> list[Hint]:
-        """`hints` for an array of one sight."""
-        return hints_of(sight, self.options(sight, count), self.guesses)
+    def hints_at(self, sights: np.ndarray, count: int) -> list[Hint]:
+        """`hints` for the sights of `options`. The reasons are those of the first sight."""
+        return hints_of(sights[:1], self.options(sights, count), self.guesses)
 
-    def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
-        """Up to `count` moves for an array of one sight. The first is the one that it would make next."""
-        rng_state = self.rng.bit_generator.state
-        one, two = self.moves(sight)[0].tolist()
-        self.rng.bit_generator.state = rng_state
-        return [Candidate((one, two))]
+    def options(self, sights: np.ndarray, count: int) -> list[Candidate]:
+        """Up to `count` moves for an array of one sight. The first is the one that the agent would make next.
+
+        A seat that does not know who deals has a sight for each dealer. A move's figures are then the mean over these,
+        and the first move is one that the agent would make in some of them.
+        """
+        return [Candidate(self.next_moves(sights)[0])]
 
     def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
         """Guess the hidden cards `count` times for an array of one sight, by the agent's belief if it has one."""
-        return _even_guesses(sight, count)
+        return guess_worlds(sight, count)
 
     @property
     def by_action(self) -> ActionAgent | None:
@@ -179,7 +178,7 @@ class MoveAgent(Agent):
         return None
 
     def other_moves(self, sight: np.ndarray) -> Iterable[Move]:
-        """What it would do if a host refused its move, best first."""
+        """What the agent would do if a host refused its move, best first."""
         return ()
 
     def twin(self) -> MoveAgent:

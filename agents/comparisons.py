@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -11,10 +10,8 @@ from ..env.terms import BID, NONE, PLAY
 from ..env.views.facts import Facts
 from .reason_words import Reason, reason
 from .search.appraisal import Candidate
-from .search.playouts import LAST_TRICK, NET_POINTS, THIS_TRICK
-from .search.worth import SCORE, WIN
 
-MOST_KEPT, MOST_ESTIMATES = 2, 1
+MOST_KEPT = 2  # reasons about what a move keeps or spends
 CLEAR_TRICK_CHANCE, CLEAR_POINTS, CLEAR_WIN_CHANCE = 0.08, 1.5, 0.005  # smaller differences are not mentioned
 # The code of a reason for the better move, and of the same reason against the worse one.
 OPPOSITES = {
@@ -33,67 +30,57 @@ def in_favour(sight: np.ndarray, first: Candidate, others: Sequence[Candidate]) 
     """What speaks for the first move against the others, the nearest of them first."""
     kept: dict[str, Reason] = {}
     for other in others:
-        for code, values in _kept(sight, first, other):
-            kept.setdefault(code, reason(code, **values))
-    clear = [other for other in others if not other.is_level]
-    estimates = [each for other in clear for each in _playouts(first, other, first)]
-    gives_up = [reason(code) for other in clear for code in _gives_up(sight, first, other)]
-    return [*list(kept.values())[:MOST_KEPT], *estimates[:MOST_ESTIMATES], *gives_up[:1]]
+        for each in _kept(sight, first, other):
+            kept.setdefault(each.code, each)
+    estimates = [each for other in others for each in _playouts(first, other, is_better=True)]
+    is_single = sight["table"]["attackers_level"][0] == NONE
+    gives_up = [
+        reason("for_levels" if is_single and first.score > other.score else "for_match")
+        for other in others
+        if other.win_chance > first.win_chance + CLEAR_WIN_CHANCE
+    ]
+    return [*kept.values()][:MOST_KEPT] + estimates[:1] + gives_up[:1]
 
 
 def against(sight: np.ndarray, option: Candidate, first: Candidate) -> list[Reason]:
     """What speaks against a later hint, compared with the first."""
-    spent = [reason(OPPOSITES[code], **values) for code, values in _kept(sight, first, option)]
-    return [*spent[:MOST_KEPT], *([] if option.is_level else _playouts(first, option, option)[:MOST_ESTIMATES])]
+    spent = [reason(OPPOSITES[each.code], **each.values) for each in _kept(sight, first, option)]
+    return spent[:MOST_KEPT] + _playouts(option, first, is_better=False)
 
 
-def _kept(sight: np.ndarray, better: Candidate, worse: Candidate) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The code and values of each thing that the better move keeps and the worse one spends."""
+def _kept(sight: np.ndarray, better: Candidate, worse: Candidate) -> Iterator[Reason]:
+    """Each thing that the better move keeps and the worse one spends."""
     table = sight[0]["table"]
     if table["phase"] == BID:
         return
     own, other = Facts(sight, better.move), Facts(sight, worse.move)
     if table["plays"] % 4 and (table["winner"] - own.seat) % 4 == 2 and other.takes_lead and not own.takes_lead:
-        yield "leaves_lead", {}
-    is_lead = table["phase"] == PLAY and not table["plays"] % 4
+        yield reason("leaves_lead")
     if broken := [card for card in other.split_tractor_cards if card not in own.cards]:
-        yield "keeps_tractor", {"suit": own.suits_of(broken)[0]}
+        yield reason("keeps_tractor", suit=own.suits_of(broken)[0])
     elif broken := [card for card in other.cards if other.left.count(card) == 1 and own.left.count(card) == 2]:
-        yield "keeps_pair", {"card": broken[-1]}
-    if is_lead:  # a good card that is led is used, not lost
+        yield reason("keeps_pair", card=broken[-1])
+    if table["phase"] == PLAY and not table["plays"] % 4:  # a good card that is led is used, not lost
         return
     spared = [card for card in other.cards if own.left.count(card) > other.left.count(card)]
     trumps, other_trumps = (each.suits_of(each.left).count("T") for each in (own, other))
     if trumps and not other_trumps:
-        yield "keeps_last_trump", {}
+        yield reason("keeps_last_trump")
     elif masters := [card for card in own.masters if card in spared]:
-        yield "keeps_master" if other.masters else "saves_entry", {"card": masters[-1]}
+        yield reason("keeps_master" if other.masters else "saves_entry", card=masters[-1])
     elif trumps > other_trumps:
-        yield "keeps_more_trumps", {}
+        yield reason("keeps_more_trumps")
     elif higher := [card for card in spared if own.outranks_played(card, other)]:
-        yield "keeps_higher", {"card": higher[-1]}
+        yield reason("keeps_higher", card=higher[-1])
 
 
-def _playouts(better: Candidate, worse: Candidate, speaker: Candidate) -> list[Reason]:
-    """How the better move did better in the playouts. `speaker` is the move whose hint gets the reasons."""
-    if better.course is None or worse.course is None or not len(better.course):
-        return []
-    own, other = (better.course, worse.course) if speaker is better else (worse.course, better.course)
-    gains, said = better.course - worse.course, []
-    for code, column in (("last_trick_share", LAST_TRICK), ("this_trick_share", THIS_TRICK)):
-        if gains[column] >= CLEAR_TRICK_CHANCE:
-            said.append(reason(code, chance=float(own[column]), other_chance=float(other[column])))
-    if gains[NET_POINTS] >= CLEAR_POINTS:
-        said.append(reason("nets_more" if speaker is better else "nets_less", points=int(gains[NET_POINTS] + 0.5)))
-    return said
-
-
-def _gives_up(sight: np.ndarray, first: Candidate, other: Candidate) -> Iterator[str]:
-    """Why the first move is preferred, if the other has the better chance of winning the deal."""
-    if (
-        first.prospect is not None
-        and other.prospect is not None
-        and other.prospect[WIN] > first.prospect[WIN] + CLEAR_WIN_CHANCE
-    ):
-        is_for_levels = sight["table"]["attackers_level"][0] == NONE and first.prospect[SCORE] > other.prospect[SCORE]
-        yield "for_levels" if is_for_levels else "for_match"
+def _playouts(own: Candidate, other: Candidate, is_better: bool) -> list[Reason]:
+    """The weightiest way, if any, in which a move's playouts went clearly better than another's, or clearly worse."""
+    sign = 1 if is_better else -1
+    for code in ("last_trick_share", "this_trick_share"):
+        chance, other_chance = getattr(own, code), getattr(other, code)
+        if sign * (chance - other_chance) >= CLEAR_TRICK_CHANCE:
+            return [reason(code, chance=chance, other_chance=other_chance)]
+    if (points := sign * (own.net_points - other.net_points)) >= CLEAR_POINTS:
+        return [reason("nets_more" if is_better else "nets_less", points=int(points + 0.5))]
+    return []

@@ -13,7 +13,6 @@ from .comparisons import against, in_favour
 from .reason_words import DRAWBACKS, Reason, reason
 from .reasons import reasons_for
 from .search.appraisal import Candidate
-from .search.worth import SCORE, WIN
 
 
 @dataclass(frozen=True)
@@ -44,20 +43,31 @@ def hints_of(
 
     `guess` gives some worlds for a sight. A move that only a host's own rules allow gets no reasons.
     """
-    legal = [are_legal(sight, np.array([each.move]))[0] for each in options]
-    legal_options, hints = [each for each, is_legal in zip(options, legal, strict=True) if is_legal], []
-    for index, option in enumerate(options):
-        said = reasons_for(sight, option.move, guess) if legal[index] else []
-        if legal[0] and not index:
-            said = [
-                *in_favour(sight, option, legal_options[1:]),
-                *sorted(said, key=lambda each: each.code in DRAWBACKS),
-            ]
-            said = [reason("nothing_better")] * (option.prospect is not None and said[0].code in DRAWBACKS) + said
-        elif legal[0] and legal[index]:
-            said = [*against(sight, option, options[0]), *said]
-        win, score = (None, None) if option.prospect is None else option.prospect[[WIN, SCORE]].tolist()
-        hints.append(
-            Hint(Slots(sight[0]["table"]).names(option.move), option.chance, win, score, said, option.is_level)
+    first, legal = options[0], {each.move for each in options if are_legal(sight, np.array([each.move]))[0]}
+
+    def reasons(option: Candidate) -> list[Reason]:
+        said = reasons_for(sight, option.move, guess) if option.move in legal else []
+        if not legal >= {first.move, option.move}:
+            return said
+        if option is not first:
+            return against(sight, option, first) + said
+        said.sort(key=lambda each: each.code in DRAWBACKS)
+        said[:0] = in_favour(sight, first, [each for each in options[1:] if each.move in legal])
+        return [reason("nothing_better"), *said] if np.isfinite(first.score) and said[0].code in DRAWBACKS else said
+
+    names = Slots(sight[0]["table"]).names
+    return [
+        Hint(
+            names(each.move),
+            _known(each.chance),
+            _known(each.win_chance),
+            _known(each.score),
+            reasons(each),
+            each.is_tied,
         )
-    return hints
+        for each in options
+    ]
+
+
+def _known(figure: float) -> float | None:
+    return None if np.isnan(figure) else figure

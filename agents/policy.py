@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from statistics import fmean
 from typing import Self
 
 import numpy as np
@@ -17,7 +19,7 @@ from .evaluators.base import Evaluator, action_scores, softmax
 from .manners import must_pass
 from .search.appraisal import Candidate, appraised, in_order
 from .search.candidates import likeliest_moves
-from .search.playouts import guess_worlds, sight_luck
+from .search.playouts import guess_worlds
 
 ONLY_DONE = np.where(np.arange(ACTIONS) == DONE, 0, -np.inf)
 HINT_WORLDS = 128
@@ -60,26 +62,35 @@ class PolicyAgent(ActionAgent):
     def other_moves(self, sight: np.ndarray) -> Iterable[Move]:
         return likeliest_moves(self.scores, sight)
 
-    def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
-        worlds = self.guesses(sight, HINT_WORLDS) if self.network.can_search else None
-        return self.offered(sight, [super().options(sight, count)[0].move], count, worlds)
+    def options(self, sights: np.ndarray, count: int) -> list[Candidate]:
+        rankings = [[move] for move in self.next_moves(sights)]
+        return self.offered(sights, rankings, count, lambda sight: self.guesses(sight, HINT_WORLDS))
 
     def offered(
-        self, sight: np.ndarray, first: Sequence[Move], count: int, worlds: np.ndarray | None
+        self,
+        sights: np.ndarray,
+        rankings: Sequence[Iterable[Move]],
+        count: int,
+        worlds_for: Callable[[np.ndarray], np.ndarray],
     ) -> list[Candidate]:
-        """Some moves, and then its likeliest others. They are appraised if there are worlds."""
-        moves = list(dict.fromkeys([*first, *self.other_moves(sight)]))
-        if worlds is None:
-            return [Candidate(*each) for each in self.chances_of(sight, moves[:count]).items()]
-        chances = self.chances_of(sight, moves[: count + (count > 1)])  # one may be left out
-        return in_order(appraised(self.network, sight, chances, worlds))[:count]
+        """An agent's `options`, from the moves that it prefers in each sight and then the policy's likeliest others."""
+        chosen = dict.fromkeys(next(iter(ranking)) for ranking in rankings)
+        moves = list(dict.fromkeys(chain(chosen, *rankings, self.other_moves(sights[:1]))))
+        if self.network.can_search:
+            chances = self.chances_of(sights, moves[: count + (count > 1)])  # one may be left out
+            return in_order(*appraised(self.network, sights, chances, worlds_for, len(chosen)))[:count]
+        options = [Candidate(*each) for each in self.chances_of(sights, moves[:count]).items()]
+        return sorted(options, key=lambda each: -each.chance) if len(sights) > 1 else options
 
-    def chances_of(self, sight: np.ndarray, moves: Sequence[Move]) -> dict[Move, float]:
-        """Each by itself, since a beam of many can lose ways to it."""
-        return {move: likeliest_moves(self.scores, sight, only=move).get(move, 0.0) for move in dict.fromkeys(moves)}
+    def chances_of(self, sights: np.ndarray, moves: Iterable[Move]) -> dict[Move, float]:
+        """Each move's mean chance over the sights. It is looked for alone, since a shared beam can lose ways to it."""
+        return {
+            move: fmean(likeliest_moves(self.scores, sight, only=move).get(move, 0) for sight in sights[:, None])
+            for move in dict.fromkeys(moves)
+        }
 
     def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
-        return guess_worlds(sight, count, sight_luck(sight), self.network)
+        return guess_worlds(sight, count, self.network)
 
 
 def policy_of(agent: MoveAgent) -> PolicyAgent | None:

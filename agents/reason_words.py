@@ -19,8 +19,14 @@ SHAPES = {
 SIGNS = {"S": "♠", "H": "♥", "C": "♣", "D": "♦"}
 JOKERS = {"LJ": ("little joker", "小王"), "BJ": ("big joker", "大王")}
 ESTIMATES = (
-    *("throw_may_fail", "last_trick_share", "this_trick_share", "nets_more", "nets_less"),
-    *("for_levels", "for_match", "nothing_better"),
+    "throw_may_fail",
+    "last_trick_share",
+    "this_trick_share",
+    "nets_more",
+    "nets_less",
+    "for_levels",
+    "for_match",
+    "nothing_better",
 )
 DRAWBACKS = ("throw_may_fail", "risks_points", "gives_points", "loses_points", "cannot_win", "buries_points")
 
@@ -146,23 +152,22 @@ class Reason:
 
 
 def card_words(card: str) -> tuple[str, str]:
-    """A card's name in English and in Chinese."""
-    return JOKERS.get(card) or (SIGNS[card[0]] + card[1:],) * 2
+    """The name of a card, or of a suit, in English and in Chinese."""
+    return SUITS.get(card) or JOKERS.get(card) or (SIGNS[card[0]] + card[1:],) * 2
 
 
 def reason(code: str, **values: Any) -> Reason:
     count, total = values.get("count"), values.get("total")
-    percents = [int(100 * values.get(name, 0) + 0.5) for name in ("chance", "other_chance")]
-    derived = {
+    percent, other_percent = (int(100 * values.get(name, 0) + 0.5) for name in ("chance", "other_chance"))
+    numbers = values | {
         "trumps": f"{count} trump{'s' * (count != 1)}",
         "cards": f"{total} card{'s' * (total != 1)}",
-        "percent": min(99, max(1, percents[0])) if code == "throw_may_fail" else percents[0],
-        "other_percent": percents[1],
+        "percent": min(99, max(1, percent)) if code == "throw_may_fail" else percent,
+        "other_percent": other_percent,
     }
-    words: dict[str, Any] = {"suit": SUITS.get, "shape": SHAPES.get, "card": card_words}
-    names = {key: named(values[key]) for key, named in words.items() if key in values}
+    names = {key: SHAPES.get(name) or card_words(name) for key, name in values.items() if isinstance(name, str)}
     en, zh = (
-        text.format(**values | derived | {key: each[n] for key, each in names.items()})
-        for n, text in enumerate(WORDS[code])
+        text.format_map(numbers | {key: words[language] for key, words in names.items()})
+        for language, text in enumerate(WORDS[code])
     )
     return Reason(code, en, zh, code in ESTIMATES, values)

@@ -33,7 +33,7 @@ def measured(agent, rules: Rules, count: int, seed: int) -> dict:
         sizes = copies.sum(axis=2, keepdims=True) / copies.sum(axis=(1, 2), keepdims=True).clip(1)
         losses = [-(copies * np.log(guess.clip(1e-9))).sum(axis=(1, 2)) for guess in (network("belief", *seen), sizes)]
         np.add.at(nats, deals.table["phase"][rows], np.column_stack([*losses, copies.sum(axis=(1, 2))]))
-        chances.append(np.stack([network("outcome", *seen), network.prospects(records)], axis=1) @ (SCORES > 0))
+        chances.append(np.stack([network("outcome", *seen), network.predicted_outcome(records)], axis=1) @ (SCORES > 0))
         places.append((rows, records["now"]["seat"].copy()))
         hopeless += act(agent, deals, rows)
     won = deals.scores(np.arange(count))[tuple(np.concatenate(places, axis=1))] > 0
@@ -55,7 +55,7 @@ def act(agent, deals: Deals, rows: np.ndarray) -> list[bool]:
     for index in np.flatnonzero(failed_throws(deals)[rows] > before):
         sight = sights[index : index + 1]
         thrown = deals.table["failed_throws"][rows[index], sight["table"]["plays"][0] // 4]
-        tried = after_moves(sight, [thrown], guess_worlds(sight, 500, np.random.default_rng(rows[index])))
+        tried = after_moves(sight, [thrown], guess_worlds(sight, 500))
         hopeless.append(bool((failed_throws(tried) > before[index]).all()))
     return hopeless
 

@@ -43,7 +43,7 @@ class Evaluator:
     def can_search(self) -> bool:
         return self.critic is not None or "outcome" in self.heads
 
-    def prospects(self, deals: np.ndarray) -> np.ndarray:
+    def predicted_outcome(self, deals: np.ndarray) -> np.ndarray:
         """The outcome in deals whose hidden cards are guessed ones. With no critic, the seat judges from its sight."""
         if self.critic is not None:
             return np.nan_to_num(self.critic("outcome", self.critic.encoding.states(deals)))

@@ -1,67 +1,78 @@
-"""The one estimate by which moves are ranked and shown. `Appraisal.java` is a port.
+"""The figures by which hints are ranked and shown. `Appraisal.java` is a port.
 
-It is a move's mean prospect in some worlds, moved by what the policy thinks of the move, just as the search weighs it.
+They are a move's mean value estimate over some worlds, shifted by the policy's chance for the move as its merit is.
 """
 
-from __future__ import annotations
-
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ...env.names import Move
 from ..evaluators.base import Evaluator
-from .playouts import ENDGAME_HORIZONS, is_endgame, play_out
-from .worth import SCORE, WIN, WORTH
+from .playouts import SearchRequest, play_out
+from .worth import NARROW_WINS, WIN, WORTH
 
-TRUST = 3.0  # logits for a unit of mean worth, times the number of worlds
-LEAST_CHANCE = 1e-7
-PER_WORTH = np.array([1, 2, 2.6]) / 2.6  # how a prospect moves when a narrow loss becomes a narrow win
-SURE, SLIGHT = 2.0, 0.013  # moves differ if by so many standard errors, and by this much worth: half a point of chance
+LOGITS_PER_WORTH = 3.0  # the merit of one unit of mean worth, for each world
+MIN_CHANCE = 1e-7
+# How a playout's figures change per unit of worth, from a narrow loss to a narrow win. Its stats do not change.
+PER_WORTH = np.array([1, 2, 2 * NARROW_WINS[0], 0, 0, 0]) / (2 * NARROW_WINS[0])
+# Two moves are tied if their worths are within so many standard errors, or within half a point of the win chance.
+TIE_ERRORS, TIE_WORTH = 2.0, 0.013
 
 
 class Candidate(NamedTuple):
+    """A move, the policy's chance for it, and the means of its playouts. A figure that is not known is NaN."""
+
     move: Move
-    chance: float | None = None
-    prospect: np.ndarray | None = None  # see `worth.py`
-    course: np.ndarray | None = None  # see `playouts.COURSE`
-    is_level: bool = False  # it cannot be told from the first, and has the first's prospect
+    chance: float = np.nan
+    is_tied: bool = False  # it cannot be told from the first candidate, and has the means of that one
+    win_chance: float = np.nan
+    score: float = np.nan
+    worth: float = np.nan
+    this_trick_share: float = np.nan
+    net_points: float = np.nan
+    last_trick_share: float = np.nan
 
 
 def appraised(
-    network: Evaluator, sight: np.ndarray, chances: Mapping[Move, float], worlds: np.ndarray
+    network: Evaluator,
+    sights: np.ndarray,
+    chances: Mapping[Move, float],
+    worlds_for: Callable[[np.ndarray], np.ndarray],
+    contenders: int = 1,
 ) -> list[Candidate]:
-    """In the order given. Each move's figures depend on it and on the first alone."""
-    horizons = ENDGAME_HORIZONS if is_endgame(sight) else ()
-    found = play_out(network, sight, list(chances), worlds, horizons, with_course=len(chances) > 1)
-    prospects, courses = found[:, :, : WORTH + 1], found[:, :, WORTH + 1 :].mean(axis=1)
-    prior = np.log(np.maximum(list(chances.values()), LEAST_CHANCE))
-    means = prospects.mean(axis=1) + ((prior - prior[0]) / (TRUST * len(worlds)))[:, None] * PER_WORTH
-    error = (prospects[:, :, WORTH] - prospects[0, :, WORTH]).std(axis=1) / np.sqrt(len(worlds))
-    is_level = np.abs(means[:, WORTH] - means[0, WORTH]) <= np.maximum(SURE * error, SLIGHT)
-    means[is_level], is_level[0] = means[0], False
-    means[:, WIN] = means[:, WIN].clip(0, 1)
-    return [
-        Candidate(*each) for each in zip(chances, chances.values(), means, courses, is_level.tolist(), strict=False)
-    ]
+    """Give each move its figures, which depend only on that move and on the first.
 
-
-def in_order(candidates: list[Candidate]) -> list[Candidate]:
-    """The first, and then the others by worth. One that would seem better than the first is left out.
-
-    That is a move that a policy with no search has missed, or one that does worse only for the match.
+    Args:
+        network: The policy that plays on.
+        sights: One sight, or several that the seat cannot tell apart. Their worlds are pooled.
+        chances: The moves, with the policy's chances for them.
+        worlds_for: Gives the worlds for an array of one sight.
+        contenders: The best of the first so many moves is put first. By default the order stays as it is.
     """
-    first, *others = candidates
-    if (best := first.prospect) is None:
-        return candidates
-    ranked = [(each.prospect, each) for each in others if each.prospect is not None]
-    ranked.sort(key=lambda each: -each[0][WORTH])
-    return [
-        first,
-        *(
-            each
-            for own, each in ranked
-            if own[WORTH] <= best[WORTH] and (own[WIN] <= best[WIN] or own[SCORE] <= best[SCORE])
-        ),
+    requests = [SearchRequest(sight, list(chances), worlds_for(sight)) for sight in sights[:, None]]
+    found = np.hstack(play_out(network, requests, to_last_trick=len(chances) > 1))
+    means, worths, worlds = found.mean(axis=1), found[:, :, WORTH], found.shape[1]
+    priors = np.log(np.maximum(list(chances.values()), MIN_CHANCE)) / (LOGITS_PER_WORTH * worlds)
+    first = (means[:, WORTH] + priors)[:contenders].argmax()
+    means += np.outer(priors - priors[first], PER_WORTH)
+    errors = (worths - worths[first]).std(axis=1) / np.sqrt(worlds)
+    is_tied = np.abs(means - means[first])[:, WORTH] <= np.maximum(TIE_ERRORS * errors, TIE_WORTH)
+    means[is_tied], is_tied[first] = means[first], False
+    means[:, WIN] = means[:, WIN].clip(0, 1)
+    candidates = list(map(Candidate, chances, chances.values(), is_tied.tolist(), *means.T.tolist()))
+    return [candidates.pop(first), *candidates]
+
+
+def in_order(first: Candidate, *others: Candidate) -> list[Candidate]:
+    """The first move, and then the others by worth. One that would seem better than the first is left out.
+
+    Such a move is one that a policy with no search has missed, or one that does worse only for the match.
+    """
+    worse = [
+        each
+        for each in others
+        if each.worth <= first.worth and (each.win_chance <= first.win_chance or each.score <= first.score)
     ]
+    return [first, *sorted(worse, key=lambda each: -each.worth)]

@@ -1,6 +1,4 @@
-"""A policy's likeliest whole moves. `Candidates.java` in the export searches the same way."""
-
-from __future__ import annotations
+"""A policy's likeliest whole moves. `Candidates.java` is a port."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,6 +7,7 @@ import numpy as np
 
 from ...env.names import Move
 from ...env.sights import actions_towards, bit_rows, pick, take
+from ..evaluators.base import softmax
 from ..manners import decent_actions
 
 BEAM = 32  # half-built moves that are followed at each length
@@ -17,37 +16,41 @@ BEAM = 32  # half-built moves that are followed at each length
 def likeliest_moves(
     score: Callable[[np.ndarray], np.ndarray],
     sight: np.ndarray,
-    least: float = 0.0,
+    min_chance: float = 0.0,
     only: Move | None = None,
     is_decent: bool = False,
 ) -> dict[Move, float]:
-    """Legal moves for an array of one sight, likeliest first, each with its chance. `score` gives logits for sights.
+    """Find legal moves by a beam search.
 
-    The chance is that of the policy making the whole move when it samples, summed over the orders of its cards.
-    It is exact unless more than `BEAM` half-built moves of one length compete, as in burying, or a way to it has
-    less than `least` or, with `is_decent`, bad manners; then it is too low.
+    Args:
+        score: Gives the policy's logits for an array of sights.
+        sight: An array of one sight.
+        min_chance: A half-built move with a lower chance is not followed. The default is 0.
+        only: The one move to look for. By default any will do.
+        is_decent: Whether to leave out the actions that `decent_actions` forbids. The default is False.
+
+    Returns:
+        The moves, likeliest first. Each has the chance that the policy makes it when it samples, summed over the
+        orders of its cards. The chance is too low if some order was not followed, as happens in burying.
     """
     finished: dict[Move, float] = defaultdict(float)
     beam, chances = take(sight, np.flatnonzero(sight["allowed"])), np.ones(1)
     while len(beam):
         scores = score(beam)
-        weights = np.exp(scores - scores.max(axis=1, keepdims=True))
-        reached = chances[:, None] * weights / weights.sum(axis=1, keepdims=True)
-        followed = np.isfinite(scores) & (reached >= least) & (decent_actions(beam) if is_decent else True)
-        rows, actions = np.nonzero(followed & bit_rows(actions_towards(beam, np.array([only]))) if only else followed)
+        reached = chances[:, None] * softmax(scores)
+        followed = np.isfinite(scores) & (reached >= min_chance)
+        if is_decent:
+            followed &= decent_actions(beam)
+        if only:
+            followed &= bit_rows(actions_towards(beam, np.array([only])))
+        rows, actions = np.nonzero(followed)
         longer = take(beam, rows)
-        whole = pick(longer, actions).tolist()
+        is_whole, moves = pick(longer, actions), list(map(tuple, longer["picked"].tolist()))
         growing: dict[Move, float] = defaultdict(float)
-        row_of: dict[Move, int] = {}
-        for row, ((one, two), chance) in enumerate(
-            zip(longer["picked"].tolist(), reached[rows, actions].tolist(), strict=True)
-        ):
-            (finished if whole[row] else growing)[one, two] += chance
-            if not whole[row]:
-                row_of[one, two] = row
+        for move, whole, chance in zip(moves, is_whole, reached[followed].tolist(), strict=True):
+            (finished if whole else growing)[move] += chance
         kept = _in_order(growing)[:BEAM]
-        beam = take(longer, np.array([row_of[move] for move in kept], np.int64))
-        chances = np.array([growing[move] for move in kept])
+        beam, chances = take(longer, np.fromiter(map(moves.index, kept), int)), np.array([*map(growing.get, kept)])
     return {move: min(1.0, finished[move]) for move in _in_order(finished)}
 
 

@@ -1,48 +1,28 @@
 """A policy that tries its likeliest moves in guessed worlds before it makes one. `Search.java` is a port."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from ...env.names import Move
-from ...env.terms import BID, PLAY
 from ...errors import InputError
 from ..base import MoveAgent
 from ..policy import PolicyAgent
-from .appraisal import TRUST, Candidate, appraised
+from .appraisal import LOGITS_PER_WORTH, Candidate, appraised
 from .candidates import likeliest_moves
-from .playouts import ENDGAME_HORIZONS, HORIZONS, Trial, guess_worlds, is_endgame, play_out, play_out_all, sight_luck
+from .playouts import MAX_PLAYOUTS, SearchRequest, budget_for, guess_worlds, play_out
 from .worth import WORTH
 
 WORLDS, MAX_WORLDS = 128, 65536
-BATCH_TABLES = 32768  # the most that the positions of one batch could take
-DOUBT = 1.5  # standard errors by which a move must trail to be dropped after a round
-
-
-class Effort(NamedTuple):
-    candidates: int  # moves that are tried
-    least_chance: float  # that the policy must give a play for it to be tried
-    first_round: int  # worlds; each later round doubles the number so far
-    horizons: tuple[int, ...]
-
-
-EARLY = Effort(6, 0.01, 12, HORIZONS)
-# Most of the gain lies here, often in a move that the policy all but rules out and that pays late, in few worlds.
-ENDGAME = Effort(16, 1e-7, 32, ENDGAME_HORIZONS)
-
-
-def effort_for(sight: np.ndarray) -> Effort:
-    return ENDGAME if is_endgame(sight) else EARLY
+DROP_ERRORS = 1.5  # a move is dropped after a round if it trails the leader by this many standard errors
 
 
 class Expert(MoveAgent):
-    """A move's merit is the logarithm of the policy's chance for it, plus its mean worth times the trust in that.
+    """A policy with a search. It makes the move with the highest merit.
 
-    Bids are left to the policy, since searching them gains nothing that can be measured. Solving the last tricks
-    with all hands face up does worse than playing them on, since the other seats will not see all hands.
+    A move's *merit* is the logarithm of the policy's chance for it, plus a weight times its mean worth. The weight
+    grows with the number of worlds. Solving the last tricks with all hands face up does worse than playing them on,
+    since the other seats will not see all hands.
     """
 
     batches = False
@@ -57,51 +37,36 @@ class Expert(MoveAgent):
     def seed(self, seed: int | Sequence[int] | None) -> None:
         self._seed = int(np.random.default_rng(seed).integers(2**63))
 
+    def merits(self, sights: np.ndarray) -> list[dict[Move, float]]:
+        """Search many sights in one batch. Moves, hints, reviews and training all come through here.
+
+        Returns:
+            For each sight, the moves that were tried, each with its merit less the best one's. The best comes first,
+            and the others follow in the order of how long they stayed in the search.
+        """
+        merits, size = [], max(1, MAX_PLAYOUTS // self.worlds)
+        for batch in np.split(sights, range(size, len(sights), size)):
+            races = [_Race(self, *each) for each in zip(batch[:, None], self.policy.next_moves(batch), strict=True)]
+            while going := [race for race in races if len(race.remaining) > 1]:
+                results = play_out(self.policy.network, [race.next_round() for race in going])
+                for race, found in zip(going, results, strict=True):
+                    race.add(found[:, :, WORTH])
+            merits += [race.merits() for race in races]
+        return merits
+
     def moves(self, sights: np.ndarray) -> np.ndarray:
-        moves = self.policy.moves(sights)
-        for row in np.flatnonzero(sights["table"]["phase"] != BID).tolist():
-            sight = sights[row : row + 1]
-            if len(chances := self._candidates(sight, tuple(moves[row].tolist()))) > 1:
-                moves[row] = self._ranked(sight, chances, self._worlds(sight))[0]
-        return moves
+        return np.array([next(iter(merits)) for merits in self.merits(sights)], np.int64).reshape(-1, 2)
 
-    def options(self, sight: np.ndarray, count: int) -> list[Candidate]:
-        worlds = self._worlds(sight)
-        return self.policy.offered(sight, self.ranking(sight, worlds), count, worlds)
-
-    def ranking(self, sight: np.ndarray, worlds: np.ndarray) -> list[Move]:
-        """The moves that it tries. The first is the one that it makes."""
-        reflex = tuple(self.policy.moves(sight)[0].tolist())
-        if sight["table"]["phase"][0] == BID:
-            return [reflex]
-        return self._ranked(sight, self._candidates(sight, reflex), worlds)
+    def options(self, sights: np.ndarray, count: int) -> list[Candidate]:
+        return self.policy.offered(sights, self.merits(sights), count, self.worlds_for)
 
     def compared(self, sight: np.ndarray, made: Move) -> list[Candidate]:
-        """Its own move and, if that is another, the one made, with the figures that its hints give them."""
-        worlds = self._worlds(sight)
-        chances = self.policy.chances_of(sight, [self.ranking(sight, worlds)[0], made])
-        return appraised(self.policy.network, sight, chances, worlds)
+        """The search's own move and, if it is another, the move that was made. Both have the figures of a hint."""
+        chances = self.policy.chances_of(sight, [*self.next_moves(sight), made])
+        return appraised(self.policy.network, sight, chances, self.worlds_for)
 
-    def _worlds(self, sight: np.ndarray) -> np.ndarray:
-        return guess_worlds(sight, self.worlds, sight_luck(sight, self._seed), self.policy.network)
-
-    def merits(self, sights: np.ndarray) -> list[dict[Move, float]]:
-        """Each sight's candidates, tried in all worlds. Many sights share a batch, which suits a GPU."""
-        network, priors, trials = self.policy.network, [], []
-        for sight, reflex in zip(sights[:, None], self.policy.moves(sights).tolist(), strict=True):
-            priors.append(chances := self._candidates(sight, tuple(reflex)))
-            trials.append(Trial(sight, list(chances), self._worlds(sight), effort_for(sight).horizons))
-        step = max(1, BATCH_TABLES // (self.worlds * ENDGAME.candidates))
-        found = [
-            each
-            for start in range(0, len(trials), step)
-            for each in play_out_all(network, trials[start : start + step])
-        ]
-        merits = [
-            np.log(list(prior.values())) + TRUST * each[:, :, WORTH].sum(axis=1)
-            for prior, each in zip(priors, found, strict=True)
-        ]
-        return [dict(zip(prior, each.tolist(), strict=True)) for prior, each in zip(priors, merits, strict=True)]
+    def worlds_for(self, sight: np.ndarray) -> np.ndarray:
+        return guess_worlds(sight, self.worlds, self.policy.network, self._seed)
 
     def other_moves(self, sight: np.ndarray) -> Iterable[Move]:
         return self.policy.other_moves(sight)
@@ -109,28 +74,48 @@ class Expert(MoveAgent):
     def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
         return self.policy.guesses(sight, count)
 
-    def _candidates(self, sight: np.ndarray, reflex: Move) -> dict[Move, float]:
-        effort = effort_for(sight)
-        least = effort.least_chance if sight["table"]["phase"][0] == PLAY else 0  # no one burial is likely
-        chances = likeliest_moves(self.policy.scores, sight, least / 4, is_decent=True)
-        if reflex not in chances:
-            chances |= likeliest_moves(self.policy.scores, sight, only=reflex)
-        likely = [move for move, chance in chances.items() if chance > least]
-        return {move: chances[move] for move in list(dict.fromkeys([reflex, *likely]))[: effort.candidates]}
 
-    def _ranked(self, sight: np.ndarray, chances: dict[Move, float], worlds: np.ndarray) -> list[Move]:
-        """Best first. A move that clearly trails is dropped."""
-        network, moves, effort = self.policy.network, list(chances), effort_for(sight)
-        prior, trust = np.log(list(chances.values())), TRUST * len(worlds)
-        worths, racing, used = np.zeros((len(moves), len(worlds))), np.arange(len(moves)), 0
-        dropped: list[int] = []
-        while used < len(worlds) and len(racing) > 1:
-            start, used = used, min(len(worlds), max(effort.first_round, 2 * used))
-            tried = play_out(network, sight, [moves[each] for each in racing], worlds[start:used], effort.horizons)
-            worths[racing, start:used] = tried[:, :, WORTH]
-            merits = prior[racing, None] + trust * worths[racing, :used]
-            order = np.argsort(-merits.mean(axis=1), kind="stable")
-            racing, gaps = racing[order], merits[order[0]] - merits[order]
-            out = gaps.mean(axis=1) > DOUBT * gaps.std(axis=1) * np.sqrt(1 / used - 1 / len(worlds))
-            dropped[:0], racing = racing[out].tolist(), racing[~out]
-        return [moves[each] for each in (*racing.tolist(), *dropped)]
+class _Race:
+    """The search of one position. Each round tries the remaining moves in more worlds, and drops those that trail."""
+
+    def __init__(self, expert: Expert, sight: np.ndarray, greedy_move: Move) -> None:
+        self._sight, self._chances = sight, _candidates(expert.policy, sight, greedy_move)
+        self.remaining = list(self._chances)  # the leader first
+        self._worlds = expert.worlds_for(sight) if self.remaining[1:] else np.empty(0)
+        self._worths = np.empty((len(self.remaining), 0))  # by remaining move and world
+        self._dropped: list[tuple[Move, Move, float]] = []  # the latest first: a move, its leader then, and their gap
+
+    def next_round(self) -> SearchRequest:
+        used = self._worths.shape[1]
+        end = max(budget_for(self._sight).first_round, 2 * used)
+        return SearchRequest(self._sight, self.remaining, self._worlds[used:end])
+
+    def add(self, worths: np.ndarray) -> None:
+        """Take in a round's results. After the last round, only the leader remains."""
+        moves, worths = self.remaining, np.hstack([self._worths, worths])
+        used, total = worths.shape[1], len(self._worlds)
+        merits = np.log([[self._chances[move]] for move in moves]) + LOGITS_PER_WORTH * total * worths
+        leader, *others = np.argsort(-merits.mean(axis=1), kind="stable")
+        gaps = merits[leader] - merits
+        margins = DROP_ERRORS * gaps.std(axis=1) * np.sqrt(1 / used - 1 / total)
+        kept = [leader, *(row for row in others if used < total and gaps[row].mean() <= margins[row])]
+        self._dropped[:0] = [(moves[row], moves[leader], gaps[row].mean()) for row in others if row not in kept]
+        self.remaining, self._worths = [moves[row] for row in kept], worths[kept]
+
+    def merits(self) -> dict[Move, float]:
+        """Means over different worlds cannot be compared, so a dropped move keeps its gap to the move that beat it."""
+        merits = {self.remaining[0]: 0.0}
+        for move, leader, gap in self._dropped:
+            merits[move] = merits[leader] - float(gap)
+        return merits
+
+
+def _candidates(policy: PolicyAgent, sight: np.ndarray, greedy_move: Move) -> dict[Move, float]:
+    """The moves to try, with their chances: the policy's greedy move, and then its likeliest others."""
+    budget = budget_for(sight)
+    if budget.max_candidates == 1:
+        return {greedy_move: 1}
+    chances = likeliest_moves(policy.scores, sight, budget.min_chance / 4, is_decent=True)
+    first = chances.pop(greedy_move, 0) or policy.chances_of(sight, [greedy_move])[greedy_move]
+    likely = [each for each in chances.items() if each[1] > budget.min_chance]
+    return {greedy_move: first} | dict(likely[: budget.max_candidates - 1])

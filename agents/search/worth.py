@@ -1,60 +1,59 @@
-"""What a deal's result, or a network's guess at it, means for a seat. `Worth.java` is a port.
+"""What a deal's result, or a network's prediction of it, is worth to a seat. `Worth.java` is a port.
 
-A *prospect* is three numbers: the chance of winning the deal, the score, and the worth. In a match, the worth
-follows the chance of winning that.
+A *value estimate* is three numbers: the chance of winning the deal, the score, and the worth. In a match, the worth
+follows the chance of winning the match. The search and training's rewards both take their figures from here.
 """
-
-from __future__ import annotations
 
 import numpy as np
 
 from ...env.standing import TYPICAL, seat_scores
-from ...env.terms import BAND_SCORES, NONE, SINGLE_DEAL, band_of
+from ...env.terms import BAND_SCORES, NONE, SINGLE_DEAL, TARGET, band_of
 from ..evaluators.base import SCORES
 
 WIN, SCORE, WORTH = range(3)
+NARROW_WINS = SINGLE_DEAL[:, band_of(TARGET - 1)]  # the worth of a score of 1, by the code of `score_step`
 
 
-def _shares(lowest: int) -> np.ndarray:
-    """How each of the defenders' `SCORES` divides among the bands, once the attackers have reached one."""
+def _band_chances(lowest: int) -> np.ndarray:
+    """How each of the defenders' `SCORES` divides among the bands, once the attackers have reached band `lowest`."""
     scores = BAND_SCORES[0]
-    shares = (SCORES.clip(max=scores[0])[:, None] == scores) * TYPICAL
-    shares[:, :lowest] *= scores[:lowest] != scores[lowest]
-    return shares / shares.sum(axis=1, keepdims=True)
+    chances = (SCORES.clip(max=scores[0])[:, None] == scores) * TYPICAL
+    chances[:, :lowest] *= scores[:lowest] != scores[lowest]
+    return chances / chances.sum(axis=1, keepdims=True)
 
 
-SHARES = np.array([_shares(lowest) for lowest in range(len(TYPICAL))])
+BAND_CHANCES = np.array([_band_chances(lowest) for lowest in range(len(TYPICAL))])
 
 
 def worth_of_bands(tables: np.ndarray) -> np.ndarray:
-    """`[n, 2, bands]`, to the defenders: without a hook, and with one."""
+    """`[n, 2, bands]`: each band's worth to the defenders, without a hook and with one."""
     is_single = (tables["attackers_level"] == NONE)[:, None, None]
     return np.where(is_single, SINGLE_DEAL[tables["score_step"], None], tables["worth"])
 
 
-def may_hook(table: np.void) -> bool:
-    return table["attackers_level"] != NONE and bool((table["worth"][0] != table["worth"][1]).any())
+def side_of(tables: np.ndarray, seats: np.ndarray | int) -> np.ndarray:
+    """1 where the seat defends or there is no dealer yet, and -1 where it attacks."""
+    return np.where((tables["dealer"] != NONE) & ((seats - tables["dealer"]) % 2 == 1), -1, 1)
 
 
-def expected(tables: np.ndarray, outcomes: np.ndarray, seat: np.ndarray | int) -> np.ndarray:
-    """A seat's prospects from its chance of each of `SCORES`, which count in steps of 40 whatever the rules."""
-    side = _side(tables, seat)
-    bands = np.einsum(
-        "ns,nsb->nb", np.where(side[:, None] > 0, outcomes, outcomes[:, ::-1]), SHARES[band_of(tables["points"])]
-    )
+def by_outcome(by_band: np.ndarray, sides: np.ndarray, lowest: np.ndarray | int = 0) -> np.ndarray:
+    """Turn the defenders' figure for each band, `[n, bands]`, into a side's figure for each of its `SCORES`."""
+    defenders = np.einsum("...sb,...b->...s", BAND_CHANCES[lowest], by_band)
+    return np.where(sides[:, None] > 0, defenders, -defenders[:, ::-1])
+
+
+def expected(tables: np.ndarray, outcomes: np.ndarray, seats: np.ndarray | int) -> np.ndarray:
+    """The seats' value estimates from their chances of `SCORES`, which count in steps of 40 under any rules."""
     score, worth = (
-        (bands * each).sum(axis=1) for each in (BAND_SCORES[tables["score_step"]], worth_of_bands(tables)[:, 0])
+        (outcomes * by_outcome(by_band, side_of(tables, seats), band_of(tables["points"]))).sum(axis=1)
+        for by_band in (BAND_SCORES[tables["score_step"]], worth_of_bands(tables)[:, 0])
     )
-    return np.column_stack([outcomes @ (SCORES > 0), side * score, side * worth])
+    return np.column_stack([outcomes @ (SCORES > 0), score, worth])
 
 
-def final(tables: np.ndarray, seat: np.ndarray | int, with_hook: bool = False) -> np.ndarray:
-    """A seat's prospects in finished deals."""
-    score = seat_scores(tables)[np.arange(len(tables)), seat]
-    worth = worth_of_bands(tables)[np.arange(len(tables)), tables["hooked"] * with_hook, band_of(tables["points"])]
-    return np.column_stack([score > 0, score, _side(tables, seat) * worth])
-
-
-def _side(tables: np.ndarray, seat: np.ndarray | int) -> np.ndarray:
-    """1 where the seat defends, or there is no dealer yet, and else -1."""
-    return np.where((tables["dealer"] != NONE) & ((seat - tables["dealer"]) % 2 == 1), -1, 1)
+def at_end(tables: np.ndarray, seats: np.ndarray | int, with_hook: bool = False) -> np.ndarray:
+    """The seats' values in finished deals, in the form of value estimates."""
+    rows = np.arange(len(tables))
+    score = seat_scores(tables)[rows, seats]
+    worth = worth_of_bands(tables)[rows, tables["hooked"] * with_hook, band_of(tables["points"])]
+    return np.column_stack([score > 0, score, side_of(tables, seats) * worth])

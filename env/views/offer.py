@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +35,10 @@ class Offer(NamedTuple):
             raise InputError('"legal" is empty, so there is no move; a pass is written [[]]')
         return Offer(listed, is_whole)
 
+    def accepts(self, move: Move) -> bool:
+        """Whether the host accepts a move that our rules allow."""
+        return move in self.listed or not self.is_whole
+
     def checked(self, sight: np.ndarray, cards: Sequence[str]) -> Move:
         """The named cards as a move. Raises `IllegalMove` unless the host accepts it."""
         try:
@@ -42,16 +46,22 @@ class Offer(NamedTuple):
         except IllegalMove as refusal:
             if refusal.rule == "not_held" or (move := Slots(sight[0]["table"]).pack(cards)) not in self.listed:
                 raise
-        if self.is_whole and move not in self.listed:
+        if not self.accepts(move):
             raise IllegalMove(f'{" ".join(cards) or "a pass"} is not among the view\'s "legal" moves', "host")
         return move
 
-    def choice(self, sight: np.ndarray, wanted: Iterable[Move]) -> Move:
-        """The first wanted move that the host accepts, or else the listed move that is nearest to the first."""
-        moves = iter(wanted)
-        if (first := next(moves)) in self.listed or not self.is_whole:
-            return first
-        return next((move for move in moves if move in self.listed), None) or nearest(sight, first, self.listed)
+    def choice(self, sight: np.ndarray, wanted: Move, others: Callable[[np.ndarray], Iterable[Move]]) -> Move:
+        """The wanted move if the host accepts it, or else the first of the sight's `others` that it does.
+
+        Failing those, it is the listed move with the fewest cards changed, then the fewest points and lowest cards.
+        """
+        if self.accepts(wanted):
+            return wanted
+        names = Slots(sight[0]["table"]).names
+        return next(filter(self.accepts, others(sight)), None) or min(
+            self.listed,
+            key=lambda move: (size((move[0] ^ wanted[0], move[1] ^ wanted[1])), points_of(names(move)), move),
+        )
 
     def pick(self, sight: np.ndarray, names: Sequence[str]) -> np.ndarray:
         """Add cards to the half-built move, and give a bit for each action that leads on to a listed move."""
@@ -66,15 +76,6 @@ class Offer(NamedTuple):
         except IllegalMove:  # only the host allows these cards, so our rules give no mask for the next
             sight["picked"], sight["allowed"] = picked, 0
         return np.array([allowed])
-
-
-def nearest(sight: np.ndarray, wanted: Move, moves: Iterable[Move]) -> Move:
-    """The move with the fewest cards changed, and of those the one with the fewest points and the lowest cards."""
-    slots = Slots(sight[0]["table"])
-    by_changes: dict[int, list[Move]] = {}
-    for move in moves:
-        by_changes.setdefault(size((move[0] ^ wanted[0], move[1] ^ wanted[1])), []).append(move)
-    return min(by_changes[min(by_changes)], key=lambda move: (points_of(slots.names(move)), move))
 
 
 def nearest_legal(sight: np.ndarray, wanted: Move) -> Move:

@@ -9,17 +9,26 @@ from export_support import exported
 from positions import views_of_a_deal
 
 from shuangsheng.agents import check_move, load_agent
-from shuangsheng.agents.search.playouts import guess_worlds, play_out
+from shuangsheng.agents.search import expert, playouts
+from shuangsheng.agents.search.playouts import SearchRequest, guess_worlds, play_out
 from shuangsheng.agents.search.worth import SCORE, WORTH, expected
 from shuangsheng.env import Rules, Setup, encode, observation_parts
 from shuangsheng.env.deals import Deals
 from shuangsheng.env.game import Game
 from shuangsheng.env.setups import shuffled
+from shuangsheng.env.sights import joined
 from shuangsheng.env.standing import TYPICAL, match_chances
 from shuangsheng.env.terms import RANK_NAMES
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.worlds.sampling import WORLD
 from shuangsheng.errors import InputError
+
+
+def played_to_the_end(network, sight, moves, worlds):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(playouts, "ENDGAME", playouts.ENDGAME._replace(horizons=[25]))
+        patch.setattr(playouts, "ENDGAME_CARDS", 25)
+        return play_out(network, [SearchRequest(sight, moves, worlds)])[0]
 
 
 def test_its_seed_and_the_view_decide_its_move_whatever_was_asked_before():
@@ -39,17 +48,45 @@ def test_it_moves_alike_at_the_table_and_from_a_view():
         game.play(cards)
 
 
+def test_it_moves_alike_alone_and_in_batches_of_any_size(monkeypatch):
+    agent = load_agent("best@expert:13")
+    sights = joined([sight_of(view) for view in views_of_a_deal("common", 2, "best")[::9]])
+    alone = [agent.merits(sight)[0] for sight in sights[:, None]]
+    assert agent.moves(sights).tolist() == [list(max(merits, key=merits.get)) for merits in alone]
+    monkeypatch.setattr(expert, "MAX_PLAYOUTS", 5 * 13)
+    monkeypatch.setattr(playouts, "MAX_PLAYOUTS", 40)
+    assert agent.merits(sights) == [pytest.approx(merits, abs=1e-3) for merits in alone]
+
+
+def test_a_dropped_move_keeps_its_gap_to_the_move_that_beat_it(monkeypatch):
+    """Two moves always do alike. The third is behind them in the first round, and wins the second."""
+    first, twin, late = (1, 0), (2, 0), (4, 0)
+    worths = {first: np.full(24, 0.5), twin: np.full(24, 0.5), late: np.array([1, -1] * 6 + [2] * 12)}
+    worths[late][0] += 5
+
+    def scripted(_, requests):
+        return [np.dstack([[worths[move][each.worlds] for move in each.moves]] * 3) for each in requests]
+
+    monkeypatch.setattr(expert, "play_out", scripted)
+    monkeypatch.setattr(expert, "guess_worlds", lambda _, count, *__: np.arange(count))
+    monkeypatch.setattr(expert, "_candidates", lambda *_: {first: 0.5, twin: 0.25, late: 0.25})
+    (merits,) = load_agent("best@expert:24").merits(sight_of(views_of_a_deal("app", 0)[-80]))
+    gap = 3 * (29 - 12) - np.log(2)
+    assert list(merits) == [late, first, twin]
+    assert list(merits.values()) == pytest.approx([0, -gap, -gap - np.log(2)])
+
+
 def test_in_the_real_world_a_playout_to_the_end_gives_the_real_result():
     agent, deals = load_agent("best"), Deals([Rules.load("common")], shuffled(np.random.default_rng(0), 1))
-    foreseen = []
+    played = []
     for rows in deals.until_over():
         sight, world = deals.sights(rows), np.zeros(1, WORLD)
         move = agent.moves(sight)
         world["hands"], world["kitty"] = deals.records["hands"], deals.records["buried"]
         if sight["table"]["plays"][0] % 7 == 6:
-            foreseen.append((sight["seat"][0], play_out(agent.network, sight, move, world, [25])[0, 0, SCORE]))
+            played.append((sight["seat"][0], played_to_the_end(agent.network, sight, move, world)[0, 0, SCORE]))
         deals.play(rows, move)
-    assert foreseen and all(score == deals.scores(np.zeros(1, int))[0, seat] for seat, score in foreseen)
+    assert played and all(score == deals.scores(np.zeros(1, int))[0, seat] for seat, score in played)
 
 
 def test_it_prefers_the_move_that_wins_in_its_worlds():
@@ -58,8 +95,8 @@ def test_it_prefers_the_move_that_wins_in_its_worlds():
         sight = sight_of(view)
         moves = np.concatenate([agent.moves(sight), policy.moves(sight)])
         if (moves[0] != moves[1]).any():
-            worlds = guess_worlds(sight, 200, np.random.default_rng(0), policy.network)
-            gains.append(-np.diff(play_out(policy.network, sight, moves, worlds, [25]).mean(axis=1)[:, WORTH]))
+            worlds = guess_worlds(sight, 200, policy.network, 0)
+            gains.append(-np.diff(played_to_the_end(policy.network, sight, moves, worlds).mean(axis=1)[:, WORTH]))
     assert len(gains) > 2 and np.mean(gains) > 0
 
 
@@ -95,9 +132,9 @@ def test_at_the_jack_the_last_trick_is_worth_guarding():
         while game.seat or game.phase != "play" or len(game.hand(0)) > 10:
             game.play(policy.choose(game.view()))
         plain, hooked = (sight_of(game.view() | {"rules": {"jack_hook": each}}) for each in (False, True))
-        worlds = guess_worlds(plain, 32, np.random.default_rng(0))
+        worlds = guess_worlds(plain, 32)
         without, with_hook = (
-            play_out(policy.network, each, policy.moves(plain), worlds, [25])[0] for each in (plain, hooked)
+            played_to_the_end(policy.network, each, policy.moves(plain), worlds)[0] for each in (plain, hooked)
         )
         assert (without[:, SCORE] == with_hook[:, SCORE]).all()
         hooks += (without[:, WORTH] - with_hook[:, WORTH] > 2).tolist()

@@ -18,8 +18,8 @@ from shuangsheng.agents.hints import hints_of
 from shuangsheng.agents.outside.android import compile_java
 from shuangsheng.agents.search.appraisal import Candidate
 from shuangsheng.agents.search.candidates import likeliest_moves
-from shuangsheng.agents.search.expert import Expert, effort_for
-from shuangsheng.agents.search.playouts import play_out
+from shuangsheng.agents.search.expert import Expert
+from shuangsheng.agents.search.playouts import SearchRequest, play_out
 from shuangsheng.agents.search.worth import worth_of_bands
 from shuangsheng.arena import read_records
 from shuangsheng.env import IllegalMove, Rules, encode
@@ -200,6 +200,10 @@ def world_fields(sight, worlds):
     ]
 
 
+def value_estimates(sight, moves, worlds):
+    return play_out(policy().network, [SearchRequest(sight, moves, worlds)])[0][:, :, :3]
+
+
 def test_in_the_same_worlds_every_bid_and_pass_has_pythons_values():
     bidding = sights()[(sights()["table"]["phase"] == BID) & (sights()["picked"][:, 0] == 0) & has_choice(sights())]
     table = bidding["table"]
@@ -215,7 +219,7 @@ def test_in_the_same_worlds_every_bid_and_pass_has_pythons_values():
         sight, moves = sight_of(view), list(legal_moves(view))
         worlds = policy().guesses(sight, 6)
         questions.append({"probe": "estimates", "view": view, "moves": moves, "worlds": world_fields(sight, worlds)})
-        expected.append(play_out(policy().network, sight, list(map(Slots(sight[0]["table"]).pack, moves)), worlds))
+        expected.append(value_estimates(sight, list(map(Slots(sight[0]["table"]).pack, moves)), worlds))
     assert all(kind.any() for kind in kinds)
     for view, answer, values in zip(views, probe(questions), expected, strict=True):
         assert np.array(answer) == pytest.approx(values, abs=2e-3), view
@@ -261,7 +265,10 @@ def test_the_critic_and_the_worth_of_a_score_in_a_match_are_pythons():
         hidden = {"hands": [game.hand(seat) for seat in range(4)], "kitty": game.kitty, "deck": game.setup.deck}
         view = {**game.view(), "attackers_level": rng.choice(RANK_NAMES)}
         questions += [{"probe": "critic", "view": game.view(), **hidden}, {"probe": "worth", "view": view}]
-        expected += [policy().network.prospects(game._deals.records)[0], worth_of_bands(sight_of(view)["table"])[0]]
+        expected += [
+            policy().network.predicted_outcome(game._deals.records)[0],
+            worth_of_bands(sight_of(view)["table"])[0],
+        ]
     for answer, values in zip(probe(questions), expected, strict=True):
         assert np.array(answer) == pytest.approx(values, abs=2e-3 if values.ndim == 1 else 1e-5)
 
@@ -274,14 +281,15 @@ def test_in_the_same_worlds_the_search_has_pythons_values_and_ranking():
     )
     buries = fresh["table"]["phase"] == BURY
     positions, questions = [*fresh[::350, None], *fresh[buries][:2, None], *fresh[hooks][:2, None]], []
-    expert, guessed = Expert(policy()), [policy().guesses(sight, 36) for sight in positions]
+    expert = Expert(policy(), 36)
+    guessed = [expert.worlds_for(sight) for sight in positions]
     for sight, worlds in zip(positions, guessed, strict=True):
         questions.append({"probe": "search", "view": view_of(sight[0]), "worlds": world_fields(sight, worlds)})
     gaps, tried = [], set()
     for sight, worlds, trials in zip(positions, guessed, probe(questions), strict=True):
         moves = [Slots(sight[0]["table"]).pack(cards) for cards, _, _ in trials]
-        assert moves == expert.ranking(sight, worlds)
-        values = play_out(expert.policy.network, sight, moves, worlds, effort_for(sight).horizons)
+        assert moves == list(expert.merits(sight)[0])
+        values = value_estimates(sight, moves, worlds)
         for (_, _, found), expected in zip(trials, values, strict=True):
             gaps += np.abs(np.reshape(found, (-1, 3)) - expected[: len(found)]).max(axis=1).tolist()
             tried.add(len(found))

@@ -37,7 +37,10 @@ def some_deals():
 
 
 def answers(network, deals):
-    return [*network.run(["logits", "outcome"], *network.encoding.observe(deals["now"])), network.prospects(deals)]
+    return [
+        *network.run(["logits", "outcome"], *network.encoding.observe(deals["now"])),
+        network.predicted_outcome(deals),
+    ]
 
 
 def test_a_grown_network_and_its_critic_start_as_they_were_and_cannot_shrink(tiny):
