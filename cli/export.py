@@ -38,12 +38,12 @@ def run(args: argparse.Namespace) -> None:
     print(f"  {'android/':14} the Java library{runs}; start with android/README.md")
 
 
-def _built(name: str, arguments: list[str]) -> Any:
+def _built(name: str, words: list[str]) -> Any:
     from torch import nn
 
-    from ..training.config import layered
+    from ..training.own.arguments import arguments
     from ..training.own.classes import blamed, class_named
 
-    kind, given = class_named("network", name, {}, nn.Module), layered({"network_args": arguments}).network_args
+    kind, given = class_named("network", name, {}, nn.Module), arguments("network_args", words)
     with blamed(f"the network {kind.__name__} cannot be built", "give --network-args as in training", kind):
         return kind(**given)

@@ -2,28 +2,33 @@
 
 import argparse
 import sys
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from ..env.rules import in_short
 from ..errors import InputError, say
-from ..training.config import DEFAULT_CONFIG, DEFAULTS, SETTINGS, config_path, layered, read_settings
+from ..training.config import COMPONENTS, DEFAULT_CONFIG, SETTINGS, config_path, layered, read_settings
+from ..training.own.arguments import as_toml
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("config", nargs="?", help=f"a TOML file, or a name in configs/ (default: {DEFAULT_CONFIG})")
     parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder (default: runs/CONFIG)")
     parser.add_argument("--resume", action="store_true", help="go on with the run in that folder")
-    group = parser.add_argument_group("settings", "Each overrides the config's field of the same name.")
-    for name, setting in SETTINGS.items():
-        flag, kind = "--" + name.replace("_", "-"), type(DEFAULTS[name])
-        options: dict[str, Any] = {"default": argparse.SUPPRESS, "dest": name}
-        if kind is bool:
-            options["action"] = argparse.BooleanOptionalAction
-        else:
-            options["metavar"] = {int: "N", float: "X", dict: "NAME=VALUE"}.get(kind, "NAME")
-            options["nargs"] = "+" if kind in (tuple, dict) else None
-        group.add_argument(flag, help=setting.metadata["help"], **options)
+    for component in COMPONENTS:
+        group = parser.add_argument_group(component.__doc__)
+        for name, about in ((each.name, each.metadata) for each in fields(component)):
+            kind = type(about["default"])
+            options: dict[str, Any] = {"default": argparse.SUPPRESS, "dest": name}
+            if kind is bool:
+                options["action"] = argparse.BooleanOptionalAction
+            else:
+                options["metavar"] = {int: "N", float: "X", dict: "NAME=VALUE"}.get(kind, "NAME")
+                options["nargs"] = "+" if kind in (tuple, dict) else None
+            default = "" if about["default"] in ("", (), {}) else f" (default: {as_toml(about['default'])})"
+            group.add_argument("--" + name.replace("_", "-"), help=about["help"] + default, **options)
+    parser.epilog = "Each setting overrides the config's field of the same name, and the config overrides the default."
 
 
 def run(args: argparse.Namespace) -> int:

@@ -13,6 +13,7 @@ START, END = TABLE[0], TABLE[-1] + 1
 
 
 class Weighted(Algorithm):
+    settings_read = ("win_bonus", "point_bonus", "point_shaping")  # so that --entropy, say, is refused
     whole_deals = True  # so that every decision has its result
 
     def __init__(self, policy: nn.Module, config) -> None:

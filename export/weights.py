@@ -47,7 +47,7 @@ def rounded(model: Stored) -> Stored:
 def weights_asset(checkpoint: Checkpoint, int8: bool) -> bytes:
     """Java runs only our own networks and critic. Of a user's network, it is told just the groups and the heads."""
     policy, critic, trained = checkpoint.policy, checkpoint.critic, {*checkpoint.trained}
-    critic_reads = critic.settings.get("observation", 1) if critic and critic.model in CRITICS else None
+    critic_reads = critic.settings["observation"] if critic and critic.model in CRITICS else None
     observation = (critic_reads or 1) if policy.model == OWN else policy.observation
     critic = critic if "critic" in trained and critic_reads == observation else None
     guesser: list[nn.Linear] = []

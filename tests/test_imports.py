@@ -2,9 +2,13 @@
 
 import ast
 import graphlib
+import re
 
 import pytest
 from paths import ROOT
+
+from shuangsheng.agents.networks.model import Model, Policy
+from shuangsheng.training import Algorithm, Rollout
 
 LAYERS = {"env": 0, "agents": 1, "arena": 2, "export": 3, "play": 3, "training": 4, "cli": 5}
 FILES = [path.relative_to(ROOT) for folder in LAYERS for path in sorted((ROOT / folder).rglob("*.py"))]
@@ -24,9 +28,14 @@ def importers(prefix):
     return {path.as_posix() for path in FILES if any(name.startswith(prefix) for name in imports(path))}
 
 
-@pytest.mark.parametrize("folder", LAYERS)
-def test_no_lower_layer_imports_a_folder(folder):
-    assert [path for path in importers(f"{folder}.") if LAYERS[path.partition("/")[0]] < LAYERS[folder]] == []
+@pytest.mark.parametrize("folder", [folder for folder, layer in LAYERS.items() if layer])
+def test_a_folder_is_imported_only_from_above(folder):
+    users = {path.partition("/")[0] for path in importers(f"{folder}.")} - {folder}
+    assert [user for user in users if LAYERS[user] <= LAYERS[folder]] == []
+
+
+def test_the_environments_import_no_torch():
+    assert [path for path in importers("torch") if path.startswith("env/")] == [] and importers("torch")
 
 
 def test_outside_env_only_compiled_code_imports_the_engine():
@@ -43,9 +52,22 @@ def test_others_know_an_encoding_by_its_groups():
     assert all(path.startswith("env/observation/") for path in insiders)
 
 
-def test_only_the_table_of_names_knows_our_networks_classes():
-    classes = ("networks.recall.", "networks.suits.", "networks.critic.")
-    assert {path for name in classes for path in importers(f"agents.{name}")} == {"agents/networks/named.py"}
+def test_only_the_list_of_names_knows_the_built_in_networks_classes():
+    classes = {"RecallNetwork", "SuitsNetwork", "OutcomeCritic"}
+    users = {path.as_posix() for path in FILES if classes & {name.rpartition(".")[2] for name in imports(path)}}
+    assert users == {"agents/networks/named.py"}
+
+
+def test_the_built_in_algorithms_use_only_the_hooks_that_the_manual_offers():
+    manual = (ROOT / "docs" / "reference" / "hooks.md").read_text(encoding="utf-8")
+    offered = set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", manual))))
+    lent = {*vars(Algorithm), *Algorithm.__annotations__, *Rollout.__annotations__, *vars(Rollout), *vars(Model)}
+    lent |= {*vars(Policy), "gives", "heads", "encoding", "network"}
+    files = [path for path in (ROOT / "training" / "algorithms").glob("*.py") if path.stem not in ("base", "teacher")]
+    used = {
+        node.attr for path in files for node in ast.walk(ast.parse(path.read_bytes())) if type(node) is ast.Attribute
+    }
+    assert sorted(name for name in used & lent - offered if not name.startswith("__")) == []
 
 
 def test_no_files_import_each_other_in_a_circle():

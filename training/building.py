@@ -1,76 +1,65 @@
 """From a plan's names and arguments to the policy, its critic and the algorithm."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from torch import nn
 
-from ..agents.checkpoints.stored import Blobs, Stored, without
+from ..agents.checkpoints.stored import Blobs, Stored
 from ..agents.checkpoints.tensors import as_tensors, restored
 from ..agents.networks.model import Critic, Model, Policy
-from ..agents.networks.named import CRITICS, NETWORKS, name_of
+from ..agents.networks.named import CRITICS, NETWORKS
 from ..errors import InputError
 from .algorithms.base import Algorithm
 from .algorithms.named import ALGORITHMS
-from .config import SHAPE_FIELDS
-from .growing import GROWING, grow, is_larger
+from .growing import can_grow, grow
+from .own.checksums import code_version
 from .own.classes import blamed, class_named
-from .own.fingerprints import code_version
 from .own.network import CONTRACTS, try_out
 from .runs.plan import Plan
 
 Kind = TypeVar("Kind", bound=Model)
-OURS: dict[str, Mapping[str, Any]] = {"network": NETWORKS, "critic": CRITICS, "algorithm": ALGORITHMS}
+BUILT_IN: dict[str, Mapping[str, Any]] = {"network": NETWORKS, "critic": CRITICS, "algorithm": ALGORITHMS}
 
 
 class Builder:
     def __init__(self, plan: Plan) -> None:
         self._plan, self._config = plan, plan.config
-        self._kinds: dict[str, Any] = {
-            name: class_named(name, plan.given(name), ours, Algorithm if name == "algorithm" else nn.Module)
-            for name, ours in OURS.items()
-        }
-        self.versions = {
-            name: code_version(kind) for name, kind in self._kinds.items() if kind not in OURS[name].values()
-        }
+        self.versions: dict[str, str] = {}  # of a user's classes, by setting
         self.trained: set[str] = set()  # the parts of `init` that can be relied on
 
-    def policy(self) -> Policy:
-        """With the weights of `init`, so that an algorithm can copy them as it is built."""
-        sizes = {name: getattr(self._config, name) for name in SHAPE_FIELDS}
-        own = without("observation", sizes) if self._config.network == "suits" else sizes
-        policy = model_of(self._built("network", **own), "network", Policy)
-        critic = self._built("critic", **without("card_width", sizes), sees_all=self._config.critic_sees_all)
-        critic_model = model_of(critic, "critic", lambda network: Critic(network, policy.encoding.name))
+    def algorithm(self) -> Algorithm:
+        """Its policy has the weights of `init` by the time that it is built, so that it can copy them."""
+        policy = model_of(self._built("network"), "network", Policy)
+        critic = model_of(self._built("critic"), "critic", lambda network: Critic(network, policy.encoding.name))
         if init := self._plan.init:
             _start(policy, init.policy, "network")
             self.trained = {*init.trained} & {*policy.heads}
             if init.critic:
                 with suppress(InputError):  # another critic starts anew
-                    _start(critic_model, init.critic, "critic")
+                    _start(critic, init.critic, "critic")
                     self.trained |= {*init.trained} & {"critic"}
-        policy.critic = critic_model
-        return policy
-
-    def algorithm(self, policy: Policy) -> Algorithm:
+        policy.critic = critic
         return self._built("algorithm", policy, self._config)
 
-    def _built(self, setting: str, *given: Any, **ours: Any) -> Any:
-        kind, arguments = self._kinds[setting], getattr(self._config, f"{setting}_args")
+    def _built(self, setting: str, *given: Any) -> Any:
+        """An algorithm is `given` the config. A network is given the settings that it declares, as keywords."""
+        kind = class_named(setting, self._plan.given(setting), BUILT_IN[setting], Algorithm if given else nn.Module)
+        declared = () if given else getattr(kind, "settings_read", ())
         takes = f"{'(policy, config) and ' * bool(given)}the keywords in {setting}_args"
         with blamed(f"the {setting} {kind.__name__} cannot be built", f"it must take just {takes}", kind):
-            return kind(*given, **(ours if name_of(kind) else {}) | arguments)
+            keywords = {name.removeprefix("critic_"): getattr(self._config, name) for name in declared}
+            built = kind(*given, **keywords | getattr(self._config, f"{setting}_args"))
+        if kind not in BUILT_IN[setting].values():
+            # A class made by a function may have other layers under the same source.
+            self.versions[setting] = code_version(kind, "" if given else nn.Module.__repr__(built))
+        return built
 
 
 def _start(model: Model, stored: Stored, setting: str) -> None:
-    network: Any = model.network
-    if name_of(type(network)) == stored.model in GROWING and is_larger(
-        network.settings, {"observation": 1} | stored.settings
-    ):
-        grow(network, restored(stored).network)
+    if model.name == stored.model and can_grow(stored, getattr(model.network, "settings", {})):
+        grow(model.network, restored(stored).network)
     else:
         load(model, stored.weights, setting)
 
@@ -78,8 +67,7 @@ def _start(model: Model, stored: Stored, setting: str) -> None:
 def model_of(network: nn.Module, setting: str, wrapped: Callable[[nn.Module], Kind]) -> Kind:
     with blamed(f"the {setting} {type(network).__name__} fails", CONTRACTS[setting], type(network)):
         model = wrapped(network)
-    if not name_of(type(network)):
-        try_out(model, setting)
+    try_out(model, setting)
     return model
 
 

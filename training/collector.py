@@ -18,26 +18,21 @@ from ..env.sights import take
 from ..env.terms import MAX_DECISIONS
 from ..errors import InputError, quoted
 from .algorithms.base import Algorithm, sample
-from .config import SHARES, Config
+from .config import Config
+from .demonstrators import Demonstrator
 from .memory import check_memory
 from .rewards import Rewards
 from .rollout import Rollout
 from .standings import next_setups
-from .teachers import Teacher
 from .threads import Threads
 
 NOBODY, LEARNER, GREEDY, PAST, STRANGER, FIXED = range(-1, 5)  # further opponents follow the last
 
 
-def tables_by_share(config: Config) -> dict[str, int]:
-    ends = np.round(np.cumsum([getattr(config, share) for share in SHARES]) * config.tables).astype(int)
-    return dict(zip(SHARES, np.diff(ends, prepend=0).tolist(), strict=True))
-
-
 def seating(config: Config, greedy_share: float) -> np.ndarray:
     """Who sits where, `[table, seat]`. The seat that deals is random, so fixed seats are fair."""
     seats = np.full((config.tables, 4), LEARNER)
-    against, beside, past, strange = np.cumsum(list(tables_by_share(config).values()))
+    against, beside, past, strange = np.cumsum(list(config.tables_by_share().values()))
     seats[:against, 1::2] = FIXED
     seats[against:beside, 2:] = FIXED
     seats[beside:past, 1::2] = PAST
@@ -67,29 +62,33 @@ class Collector:
         self._act_takes = inspect.signature(algorithm.act).parameters
         self._note_position(0, None)  # compiles now, before the run's clock starts
 
-    def play(self, others: Mapping[int, MoveAgent], teacher: Teacher | None, rng: np.random.Generator) -> Rollout:
-        """With a teacher, all seats make its moves, and the policy only orders their cards."""
+    def play(
+        self, others: Mapping[int, MoveAgent], demonstrator: Demonstrator | None, rng: np.random.Generator
+    ) -> Rollout:
+        """With a demonstrator, all seats make its moves, and the policy only orders their cards."""
         deals, time, decisions = self.deals, 0, 0
         self._network = self.algorithm.policy.evaluator()
         others = {**others, GREEDY: PolicyAgent("greedy", "", self._network)}
-        if teacher:
-            teacher.begin(deals, rng)
-        while (players := self._note_position(time, teacher)).max() > NOBODY and time < self._length:
+        if demonstrator:
+            demonstrator.begin(deals, rng)
+        while (players := self._note_position(time, demonstrator)).max() > NOBODY and time < self._length:
             before = self._rewards.of_points(deals.table)
-            self._move(time, players, others, teacher)
+            self._move(time, players, others, demonstrator)
             ended = np.flatnonzero(deals.over & (players != NOBODY))
             self._note_rewards(time, before, ended)
             if not self.algorithm.whole_deals:
-                self._restart(ended, teacher, rng)
+                self._restart(ended, demonstrator, rng)
             time, decisions = time + 1, decisions + int((players != NOBODY).sum())
-        self._restart(np.flatnonzero(deals.over), teacher, rng)
-        return self._rollout.first(time, decisions)
+        self._restart(np.flatnonzero(deals.over), demonstrator, rng)
+        return self._rollout.first(time, decisions, deals.now)
 
-    def _note_position(self, time: int, teacher: Teacher | None) -> np.ndarray:
+    def _note_position(self, time: int, demonstrator: Demonstrator | None) -> np.ndarray:
         """Returns who is to act at each table."""
         rollout, deals = self._rollout, self.deals
         players = self._seats[self._rows, deals.now["seat"]]
-        players = np.where(deals.over, NOBODY, LEARNER if teacher else players + (players == FIXED) * self.opponents)
+        players = np.where(
+            deals.over, NOBODY, LEARNER if demonstrator else players + (players == FIXED) * self.opponents
+        )
 
         def observe(rows: slice) -> None:
             self._encoding.write(deals.now[rows], rollout.observation[time, rows], rollout.mask[time, rows])
@@ -98,24 +97,26 @@ class Collector:
 
         self._threads.share(observe, len(deals))
         rollout.team[time] = 1 - 2 * (deals.now["seat"] % 2)
-        rollout.learner[time] = (players == LEARNER) & (teacher.is_model(deals) if teacher else True)
+        rollout.learner[time] = (players == LEARNER) & (demonstrator.is_model(deals) if demonstrator else True)
         rollout.greedy[time] = players == GREEDY
-        rollout.worth[time] = self._rewards.of_outcomes(deals.table, deals.now["seat"])
+        rollout.outcome_rewards[time] = self._rewards.of_outcomes(deals.table, deals.now["seat"])
         rollout.fresh_move[time] = deals.now["picked"][:, 0] == 0
         return players
 
-    def _move(self, time: int, players: np.ndarray, others: Mapping[int, MoveAgent], teacher: Teacher | None) -> None:
+    def _move(
+        self, time: int, players: np.ndarray, others: Mapping[int, MoveAgent], demonstrator: Demonstrator | None
+    ) -> None:
         rollout, deals, algorithm = self._rollout, self.deals, self.algorithm
         rollout.action[time] = rollout.log_probability[time] = rollout.wanted[time] = 0  # where others act
-        rollout.opponent[time] = np.where((self._seats[:, 1] == FIXED) & (not teacher), self.opponents, -1)
+        rollout.opponent[time] = np.where((self._seats[:, 1] == FIXED) & (not demonstrator), self.opponents, -1)
         if len(rows := np.flatnonzero(players == LEARNER)):
             own = slice(None) if len(rows) == len(players) else rows  # a slice copies nothing
             observation, mask = rollout.observation[time, own], rollout.mask[time, own]
             logits = self._network("logits", observation, mask)
             if not np.isfinite(logits).all():
                 raise FloatingPointError
-            if teacher:
-                wanted = rollout.wanted[time, own] = teacher.wanted(deals, rows)
+            if demonstrator:
+                wanted = rollout.wanted[time, own] = demonstrator.wanted(deals, rows)
                 chosen = sample(np.where(wanted, logits, MASKED), wanted, algorithm.rng)
             else:
                 known = {"observation": observation, "table": rows, "seat": deals.now["seat"][rows]}
@@ -134,17 +135,20 @@ class Collector:
     def _note_rewards(self, time: int, before: np.ndarray, ended: np.ndarray) -> None:
         rollout, tables = self._rollout, self.deals.table
         after = self._rewards.of_points(tables)
-        rollout.score[time] = rollout.outcome[time] = rollout.foreseen[time] = 0
+        rollout.score[time] = rollout.outcome[time] = rollout.explained_reward[time] = 0
         if len(ended):
             results = self._rewards.of_results(take(self.deals.records, ended)["now"]["table"])
-            after[ended], rollout.score[time, ended], rollout.outcome[time, ended], rollout.foreseen[time, ended] = (
-                results
-            )
+            (
+                after[ended],
+                rollout.score[time, ended],
+                rollout.outcome[time, ended],
+                rollout.explained_reward[time, ended],
+            ) = results
         rollout.reward[time], rollout.done[time] = after - before, rollout.score[time] != 0
 
-    def _restart(self, rows: np.ndarray, teacher: Teacher | None, rng: np.random.Generator) -> None:
-        if teacher and len(rows):
-            teacher.restart(self.deals, rows, rng)
+    def _restart(self, rows: np.ndarray, demonstrator: Demonstrator | None, rng: np.random.Generator) -> None:
+        if demonstrator and len(rows):
+            demonstrator.restart(self.deals, rows, rng)
         elif len(rows):
             self.deals.restart(rows, next_setups(self.deals.table, rows, self._rules, self.config.match_share, rng))
             self.opponents[rows] = self._drawn_opponents(len(rows), rng)

@@ -10,14 +10,17 @@ from collections.abc import Mapping
 import torch
 from torch import nn
 
+from ..agents.checkpoints.stored import Stored
 from ..agents.networks.layers import Layer
 
 GROWING = ("recall", "outcome")
 NEW_LAYER_GAIN = 0.003
 
 
-def is_larger(settings: Mapping[str, int], before: Mapping[str, int]) -> bool:
-    return settings != before and all(settings.get(name, 0) >= size for name, size in before.items())
+def can_grow(stored: Stored, sizes: Mapping[str, int]) -> bool:
+    """Whether a stored network can grow into one of its kind with these sizes."""
+    is_other = stored.model in GROWING and sizes != stored.settings
+    return is_other and all(sizes[name] >= size for name, size in stored.settings.items())
 
 
 @torch.no_grad()

@@ -4,14 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..agents.evaluators.base import SCORES
 from ..env.terms import ACTIONS
+from ..env.views.writer import view_of
 
-POSITIONS = ("observation", "mask", "team", "learner", "greedy", "fresh_move", "worth")
-DECISIONS = ("action", "log_probability", "wanted", "reward", "score", "outcome", "foreseen", "done", "opponent")
+POSITIONS = ("observation", "mask", "team", "learner", "greedy", "fresh_move", "outcome_rewards")
+DECISIONS = (
+    "action",
+    "log_probability",
+    "wanted",
+    "reward",
+    "score",
+    "outcome",
+    "explained_reward",
+    "done",
+    "opponent",
+)
 
 
 @dataclass
@@ -24,7 +36,7 @@ class Rollout:
     learner: np.ndarray  # the learner is to act
     greedy: np.ndarray  # see `Algorithm.greedy_share`
     fresh_move: np.ndarray  # no card is picked yet
-    worth: np.ndarray  # to the team to act, the reward for each outcome
+    outcome_rewards: np.ndarray  # to the team to act, the reward for each outcome
     states: dict[str, np.ndarray]  # see `Algorithm.state_groups`
 
     action: np.ndarray
@@ -33,11 +45,12 @@ class Rollout:
     reward: np.ndarray  # for seats 0 and 2
     score: np.ndarray  # theirs where a deal ends, else 0
     outcome: np.ndarray  # the same in steps of 40 points, as a network counts it
-    foreseen: np.ndarray  # the part of the reward that the outcome accounts for
+    explained_reward: np.ndarray  # the part of the reward that the outcome accounts for
     done: np.ndarray
     opponent: np.ndarray  # the other team's place in `config.opponent`, or -1
 
     decisions: int = 0  # by any player
+    last_sights: np.ndarray | None = None  # of each table's seat to act, as the rollout ends
 
     @staticmethod
     def empty(length: int, tables: int, size: int, state_sizes: Mapping[str, int]) -> Rollout:
@@ -49,7 +62,7 @@ class Rollout:
             learner=np.zeros(positions, np.bool_),
             greedy=np.zeros(positions, np.bool_),
             fresh_move=np.zeros(positions, np.bool_),
-            worth=np.zeros((*positions, len(SCORES)), np.float32),
+            outcome_rewards=np.zeros((*positions, len(SCORES)), np.float32),
             states={name: np.zeros((*positions, each), np.uint8) for name, each in state_sizes.items()},
             action=np.zeros(decisions, np.int64),
             log_probability=np.zeros(decisions, np.float32),
@@ -57,19 +70,25 @@ class Rollout:
             reward=np.zeros(decisions, np.float32),
             score=np.zeros(decisions, np.int64),
             outcome=np.zeros(decisions, np.int64),
-            foreseen=np.zeros(decisions, np.float32),
+            explained_reward=np.zeros(decisions, np.float32),
             done=np.zeros(decisions, np.bool_),
             opponent=np.zeros(decisions, np.int64),
         )
 
-    def first(self, length: int, decisions: int) -> Rollout:
+    def first(self, length: int, decisions: int, last_sights: np.ndarray) -> Rollout:
         """A view of the first times."""
         return Rollout(
             **{name: getattr(self, name)[: length + 1] for name in POSITIONS},
             **{name: getattr(self, name)[:length] for name in DECISIONS},
             states={name: array[: length + 1] for name, array in self.states.items()},
             decisions=decisions,
+            last_sights=last_sights,
         )
+
+    def view(self, table: int) -> dict[str, Any]:
+        """The protocol's view of the seat that is to act at a table, as the rollout ends."""
+        assert self.last_sights is not None
+        return view_of(self.last_sights[table])
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {name: getattr(self, name) for name in POSITIONS + DECISIONS} | self.states

@@ -6,6 +6,7 @@ import copy
 import time
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import torch
@@ -19,25 +20,24 @@ from ..agents.policy import PolicyAgent
 from ..env.rules import Rules
 from ..errors import InputError
 from .algorithms.base import SET_BY_TRAINER
-from .algorithms.distil import Distil
 from .building import Builder, saved_policy
 from .collector import FIXED, PAST, STRANGER, Collector
 from .config import Config
+from .demonstrators import AgentDemonstrator, Demonstrator, RecordDemonstrator
 from .devices import computing_on, device_named
 from .idle import idle_settings, refuse_idle
 from .learnable import refuse_unlearnable
 from .optimizers import optimizer_named
 from .own.attributes import Attributes, unpack
-from .own.fingerprints import code_version
+from .own.checksums import code_version
 from .own.network import packed
 from .ranks import Ranks
 from .revival import reviving
 from .rollout import Rollout
 from .runs.method import Method
 from .runs.plan import Plan
-from .teachers import AgentTeacher, RecordTeacher, Teacher, names_records
+from .settings import names_records
 from .threads import Threads
-from .tutor import Tutor
 from .warm_start import START
 
 
@@ -64,17 +64,15 @@ class Trainer:
         stack.enter_context(computing_on(device))
         ranks.connect(device)
         torch.manual_seed(config.seed)
-        self.algorithm = algorithm = builder.algorithm(builder.policy())
-        self._tutor = None
-        if isinstance(algorithm, Distil):
-            self._tutor = algorithm._tutor = Tutor(config, plan.folder, device)
+        self.algorithm = algorithm = builder.algorithm()
+        algorithm.run_folder = plan.folder
         self.saved, self.trained = saved_policy(algorithm), builder.trained  # see `Checkpoint.trained`
         self.trained &= {"critic", *(self.saved.heads if self.saved is algorithm.policy else ())}
         steps_done = plan.resumed.info["steps"] if plan.resumed else 0
-        refuse_idle(idle_settings(config, algorithm, steps_done), plan.in_file, plan.flags)
+        refuse_idle(idle_settings(algorithm, steps_done), plan.in_file, plan.flags)
         if not plan.resumed or {"rules", "match_share"} & {*plan.in_file, *plan.flags}:
             refuse_unlearnable(config, self.saved.encoding.groups)
-        self.idle = {name for each in idle_settings(config, algorithm) for name in each.settings}
+        self.idle = {name for name, _, _ in idle_settings(algorithm)}
         for model in self.saved, self.saved.critic:
             packed(model)  # what cannot be exported is refused now, and the average starts with the graphs
         weights = [weight for weight in algorithm.to(device).parameters() if weight.requires_grad]
@@ -83,20 +81,20 @@ class Trainer:
         self.average = copy.deepcopy(self.saved).eval()
         self.pool: list[tuple[Policy, bytes]] = []  # each with its attributes, for a save
         rollouts = self._rng()
-        self._teacher = _teacher(plan, self._rng(), stack) if config.imitation_steps > steps_done else None
+        self._demonstrator = _demonstrator(plan, self._rng(), stack) if config.imitation_steps > steps_done else None
         shares = config.opponent_share or config.partner_share
         self.fixed = [seated(each, stack) for each in plan.given("opponent") if shares]
         self.strangers = [seated(name, stack) for name in config.strangers if config.stranger_share]
-        self.start = plan.start and checkpoint_agent(START, plan.start)
+        self.start = checkpoint_agent(START, plan.start) if plan.start else None
         if config.eval_opponent == START and not self.start:
             raise InputError(f'eval_opponent is "{START}", but the run starts from no policy; add --init')
-        given = self.start if config.eval_opponent == START else plan.given("eval_opponent")
+        given: Any = self.start if config.eval_opponent == START else plan.given("eval_opponent")
         self.rival = agent_of(given, stack)
         # It may have to compile the game, so a wrong name is refused first.
         self.collector = Collector(
             algorithm, self.rules, rollouts, stack.enter_context(Threads(torch.get_num_threads()))
         )
-        self.method = Method.of(config, self.idle, **builder.versions, **self._versions(plan))
+        self.method = Method.of(config, self.idle, **builder.versions, **self._versions(plan, stack))
         label = f"the algorithm {type(algorithm).__name__} or its network"
         self.attributes, self.policys_attributes = (
             Attributes(algorithm, label, SET_BY_TRAINER),
@@ -104,19 +102,19 @@ class Trainer:
         )
         self._checked_while_imitating: bool | None = None
 
-    def _versions(self, plan: Plan) -> dict[str, str]:
+    def _versions(self, plan: Plan, stack: ExitStack) -> dict[str, str]:
         """Of the agents and files that the settings name. A rule bot's is the same in every run of a release."""
 
-        def version(player: MoveAgent | Teacher, given: object) -> str:
+        def version(player: MoveAgent | Demonstrator, given: object) -> str:
             return "" if given in RULE_BOTS else player.version or code_version(given)
 
-        found = {"imitate": self._teacher, "eval_opponent": self.rival}
+        found = {"imitate": self._demonstrator, "eval_opponent": self.rival}
         versions = {name: version(player, plan.given(name)) for name, player in found.items() if player}
         versions["opponent"] = " ".join(filter(None, map(version, self.fixed, plan.given("opponent"))))
         strangers = " ".join(each.version for each in self.strangers)
         return versions | {
             "strangers": strangers,
-            "teacher": self._tutor.version if self._tutor else "",
+            "teacher": agent_of(self.config.teacher, stack).version if self.config.teacher else "",
             "init": plan.init.checksum if plan.init else "",
         }
 
@@ -125,8 +123,8 @@ class Trainer:
         return np.random.default_rng([self.config.seed, self.ranks.rank, self.progress.updates])
 
     @property
-    def teacher(self) -> Teacher | None:
-        return self._teacher if self.progress.steps < self.config.imitation_steps else None
+    def demonstrator(self) -> Demonstrator | None:
+        return self._demonstrator if self.progress.steps < self.config.imitation_steps else None
 
     @property
     def fraction_done(self) -> float:
@@ -142,7 +140,7 @@ class Trainer:
 
     def update(self) -> dict[str, float]:
         """Play one rollout and learn from it. Raises `FloatingPointError` on a NaN."""
-        config, progress, algorithm, teacher = self.config, self.progress, self.algorithm, self.teacher
+        config, progress, algorithm, demonstrator = self.config, self.progress, self.algorithm, self.demonstrator
         progress.updates += 1
         algorithm.rng, algorithm.progress = (rng := self._rng()), self.fraction_done
         torch.manual_seed(int(self._rng().integers(2**62)))
@@ -155,16 +153,14 @@ class Trainer:
 
         started = time.perf_counter()
         algorithm.eval()
-        rollout = self.collector.play(self._others(rng), teacher, rng)
-        if self._tutor:
-            self._tutor.search(self.collector.deals, rng)
+        rollout = self.collector.play(self._others(rng), demonstrator, rng)
         played = time.perf_counter()
         algorithm.train()
         self._log_opponents(rollout)
         with self._revival():
             # More processes use up the steps of imitation in fewer updates, so each is gone through more often.
-            for _ in range(self.ranks.size if teacher else 1):
-                (algorithm.imitate if teacher else algorithm.update)(rollout)
+            for _ in range(self.ranks.size if demonstrator else 1):
+                (algorithm.imitate if demonstrator else algorithm.update)(rollout)
         metrics = algorithm.take_metrics()
         self._update_average()
         elapsed = time.perf_counter() - started
@@ -172,8 +168,10 @@ class Trainer:
         if not algorithm.keeps_play:
             own = self.saved.heads if self.saved is algorithm.policy else ()
             self.trained = {"critic", *own} & set().union(*self.ranks.gather(algorithm.take_learned()))
-        if self._checked_while_imitating != bool(teacher):  # what cannot be saved is refused now, not after the hour
-            self._checked_while_imitating = bool(teacher)
+        if self._checked_while_imitating != bool(
+            demonstrator
+        ):  # what cannot be saved is refused now, not after the hour
+            self._checked_while_imitating = bool(demonstrator)
             self.attributes.packed()
         progress.last_steps = sum(self.ranks.gather(rollout.decisions))
         progress.steps += progress.last_steps
@@ -236,7 +234,7 @@ class Trainer:
         return PolicyAgent("the policy", "", self.average.evaluator())
 
 
-def _teacher(plan: Plan, rng: np.random.Generator, stack: ExitStack) -> Teacher:
+def _demonstrator(plan: Plan, rng: np.random.Generator, stack: ExitStack) -> Demonstrator:
     if names_records(plan.config.imitate):
-        return RecordTeacher(plan.config, rng)
-    return AgentTeacher(seated(plan.given("imitate"), stack), plan.config.tables)
+        return RecordDemonstrator(plan.config, rng)
+    return AgentDemonstrator(seated(plan.given("imitate"), stack), plan.config.tables)

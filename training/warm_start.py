@@ -8,11 +8,12 @@ from typing import Any
 
 from ..agents.checkpoints.file import Checkpoint
 from ..agents.naming import RULE_BOTS, SHIPPED_NAMES
-from .config import SHARES, Config
+from .config import Config
+from .settings import TABLE_SHARES
 
 START = "start"  # as `eval_opponent`, the policy that the run started from
 REWARDS = ("win_bonus", "point_bonus", "match_share", "manners_weight")
-SEATING = (*SHARES, "opponent", "opponent_weights", "strangers")
+SEATING = (*TABLE_SHARES, "opponent", "opponent_weights", "strangers")
 
 # The steps that train a network from nothing would undo what a trained one knows.
 GENTLE_STEPS = {

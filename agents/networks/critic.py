@@ -10,6 +10,8 @@ from .layers import Encoder, Layer, Reader, checked_sizes
 
 
 class OutcomeCritic(nn.Module):
+    settings_read = ("width", "depth", "suit_width", "critic_sees_all", "observation")
+
     def __init__(self, width: int, depth: int, suit_width: int, sees_all: bool = True, observation: int = 1) -> None:
         super().__init__()
         self.settings = checked_sizes(width=width, depth=depth, suit_width=suit_width)

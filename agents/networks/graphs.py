@@ -51,7 +51,7 @@ def export_graphs(model: Any) -> dict[str, bytes]:
 
     with quietly(), one_torch_thread(), torch.random.fork_rng(devices=[]):
         program: Any = torch.onnx.export(
-            AllHeads(model).eval(),
+            AllHeads(copy.deepcopy(model)).eval(),  # the exporter keeps references to what it is given
             model.example(),
             input_names=model.input_names,
             output_names=model.heads,

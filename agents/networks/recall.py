@@ -22,6 +22,7 @@ from .layers import Encoder, Layer, Reader, action_logits, checked_sizes
 
 
 class RecallNetwork(nn.Module):
+    settings_read = ("width", "depth", "suit_width", "card_width", "observation")
     summed_inputs = {"context": ("from_suit", "from_trunk"), "scorer": ("from_action", "context")}
 
     def __init__(self, width: int, depth: int, suit_width: int, card_width: int, observation: int = 1) -> None:

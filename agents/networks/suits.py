@@ -18,6 +18,7 @@ GROUPS = {"table_scales": "table", "suit_scales": "suits", "action_scales": "act
 
 
 class SuitsNetwork(nn.Module):
+    settings_read = ("width", "depth", "suit_width", "card_width")
     table_scales: Tensor
     suit_scales: Tensor
     action_scales: Tensor

@@ -113,11 +113,11 @@ def test_earlier_policies_are_shipped_unchanged_and_serve_as_a_start(tiny):
     assert (load_agent("best-1").version, load_agent("best-2").version) == ("c184a22c01c8", "763e5f6b3a79")
     run = train("quick", tiny.parent / "run", init="best-1", steps=1, tables=4, eval_deals=4, export=False)
     first = load_checkpoint(run.folder / "checkpoints" / f"step-{0:012d}.safetensors")
-    assert first.policy == load_checkpoint(checkpoint_path("best-1")).policy
+    assert first.policy.weights == load_checkpoint(checkpoint_path("best-1")).policy.weights
 
 
 def test_the_belief_algorithm_changes_the_belief_alone_resumes_exactly_and_later_training_keeps_its_guesser(tiny, seen):
-    first = train(tiny, tiny.parent / "first", network="recall")
+    first = train(tiny, tiny.parent / "first", observation=2)
     settings = {
         "init": str(first.folder),
         "algorithm": "belief",

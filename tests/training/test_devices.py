@@ -16,8 +16,8 @@ from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.evaluators import torch_model
 from shuangsheng.errors import InputError
 from shuangsheng.training import devices, threads, train, trainer
-from shuangsheng.training.config import PRESETS, Config
-from shuangsheng.training.runs import helpers, loop
+from shuangsheng.training.config import SHIPPED_CONFIGS, Config
+from shuangsheng.training.runs import launching, loop
 
 ALONE = {"past_share": 0, "eval_deals": 4, "rules": ["chaodipi"], "checkpoint_seconds": 1000}
 
@@ -61,7 +61,7 @@ def test_an_update_waits_for_the_device_once_for_each_step_and_a_handful_of_time
 
 
 @pytest.mark.filterwarnings("ignore:.*to a meta parameter", "ignore:.*still imitating", "ignore:.*starting point")
-@pytest.mark.parametrize("name", [path.stem for path in sorted(PRESETS.glob("*.toml"))])
+@pytest.mark.parametrize("name", [path.stem for path in sorted(SHIPPED_CONFIGS.glob("*.toml"))])
 def test_every_shipped_config_trains_on_a_device(name, device, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "measure", lambda *_: dict.fromkeys(["win_rate", "win_rate_ci", "score", "score_ci"], 0))
     small = {"tables": 4, "steps": 16, "export": False, "device": "cpu", "threads": 1}
@@ -113,8 +113,8 @@ def test_a_default_run_on_two_cores_stores_its_processes_resumes_with_them_and_i
 ):
     (odd := tmp_path / "临时 文件").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(odd))
-    monkeypatch.setattr(helpers, "FEWEST_UPDATES", 1)
-    monkeypatch.setattr(helpers, "physical_cores", lambda: 2)
+    monkeypatch.setattr(launching, "FEWEST_UPDATES", 1)
+    monkeypatch.setattr(launching, "physical_cores", lambda: 2)
     settings = {"threads": 0, "steps": 8 * UPDATE}
     whole = train(tiny, tmp_path / "whole", **settings)
     state = load_checkpoint(whole.folder / "last.safetensors")
@@ -123,7 +123,7 @@ def test_a_default_run_on_two_cores_stores_its_processes_resumes_with_them_and_i
     with pytest.warns(UserWarning, match="paused"):
         parted = train(tiny, tmp_path / "parted", minutes=1e-6, **settings)
 
-    monkeypatch.setattr(helpers, "physical_cores", lambda: 1)
+    monkeypatch.setattr(launching, "physical_cores", lambda: 1)
     assert same_state(whole.folder, train(out=parted, resume=True, minutes=0).folder)
     alone = train(tiny, tmp_path / "alone", seed=1, **settings)
     groups = json.loads(shuangsheng("compare", whole.folder, alone.folder, "--json")[1])["groups"]
@@ -140,14 +140,14 @@ def test_threads_step_the_tables_as_one_does(tiny, monkeypatch):
 
 
 def test_a_run_takes_a_process_for_each_core_where_that_can_help(monkeypatch):
-    monkeypatch.setattr(helpers, "physical_cores", lambda: 4)
-    monkeypatch.setattr(helpers, "PROCESS_BYTES", 1)
+    monkeypatch.setattr(launching, "physical_cores", lambda: 4)
+    monkeypatch.setattr(launching, "PROCESS_BYTES", 1)
     changes = [{}, {"threads": 1}, {"device": "cuda"}, {"steps": 100_000}, {"steps": 1_000_000}, {"processes": 7}]
-    found = [helpers.processes_for(replace(Config(), **each), False) for each in changes]
+    found = [launching.processes_for(replace(Config(), **each), False) for each in changes]
     assert found == ([1] * 5 if os.name == "nt" else [4, 1, 1, 1, 2]) + [7]
-    assert helpers.processes_for(Config(), True) == 1
-    monkeypatch.setattr(helpers, "PROCESS_BYTES", psutil.virtual_memory().total / 2.5)
-    assert helpers.processes_for(Config(), False) <= 2
+    assert launching.processes_for(Config(), True) == 1
+    monkeypatch.setattr(launching, "PROCESS_BYTES", psutil.virtual_memory().total / 2.5)
+    assert launching.processes_for(Config(), False) <= 2
 
 
 def test_a_run_starts_its_own_processes_and_names_the_failure_of_one(tiny):

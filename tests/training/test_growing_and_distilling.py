@@ -11,7 +11,7 @@ from training_support import UPDATE, logged, on_update
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
-from shuangsheng.agents.evaluators.base import SCORES
+from shuangsheng.agents.evaluators.base import SCORES, softmax
 from shuangsheng.env import BatchEnv, Rules
 from shuangsheng.env.deals import Deals
 from shuangsheng.env.match import Match
@@ -20,10 +20,10 @@ from shuangsheng.env.sights import joined
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
+from shuangsheng.training.algorithms.teacher import _steps, read_searches
 from shuangsheng.training.config import Config
 from shuangsheng.training.rewards import Rewards
 from shuangsheng.training.standings import next_setups
-from shuangsheng.training.tutor import _steps, read_searches
 
 SAMPLES = ROOT / "tests" / "samples"
 
@@ -76,13 +76,20 @@ def test_a_student_comes_closer_to_every_head_of_its_teacher(tiny):
         **settings,
     )
     assert load_checkpoint(run.folder / "last.safetensors").trained == ["belief", "critic", "outcome"]
-    deals, teacher = some_deals(), load_agent("best").network
-    errors = []
-    for path in sorted((run.folder / "checkpoints").iterdir()):
-        student = load_agent(path).network
-        (logits, outcome, _), (wanted, expected, _) = answers(student, deals), answers(teacher, deals)
-        errors.append([(logits.argmax(axis=1) != wanted.argmax(axis=1)).mean(), np.abs(outcome - expected).mean()])
-    assert (np.array(errors[-1]) < 0.8 * np.array(errors[0])).all(), errors
+    deals = some_deals()
+
+    def heads(name):
+        network = load_agent(name).network
+        logits, *others = network.run(["logits", "belief", "outcome"], *network.encoding.observe(deals["now"]))
+        return [softmax(logits), *others, network.critic("outcome", network.critic.encoding.states(deals))]
+
+    # Before the first update no head counts as trained, so the first to compare is one update on.
+    young = train(tiny, tiny.parent / "young", steps=UPDATE, **settings)
+    before, after = (
+        np.array([np.abs(own - wanted).mean() for own, wanted in zip(heads(path), heads("best"), strict=True)])
+        for path in (young.folder / "last.safetensors", run.folder / "last.safetensors")
+    )
+    assert (after < 0.95 * before).all(), after / before
 
 
 @pytest.mark.parametrize(

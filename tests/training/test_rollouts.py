@@ -20,9 +20,9 @@ from shuangsheng.training.algorithms.ppo import PPO
 from shuangsheng.training.algorithms.returns import lambda_returns
 from shuangsheng.training.collector import FIXED, Collector
 from shuangsheng.training.config import Config
+from shuangsheng.training.demonstrators import AgentDemonstrator
 from shuangsheng.training.ranks import Ranks
 from shuangsheng.training.rollout import Rollout
-from shuangsheng.training.teachers import AgentTeacher
 from shuangsheng.training.threads import Threads
 
 
@@ -133,7 +133,7 @@ def test_a_bot_with_whole_moves_is_asked_once_and_its_move_is_played_whole(role)
         return move
 
     tables, rng = collector(rules="common", tables=8, rollout=20, opponent_share=1)
-    teacher = AgentTeacher(OwnBot(fickle), 8) if role == "teacher" else None
+    teacher = AgentDemonstrator(OwnBot(fickle), 8) if role == "teacher" else None
     for _ in range(3):
         tables.play({FIXED: OwnBot(fickle)}, teacher, rng)
     assert set(asked.values()) == {1}

@@ -5,6 +5,8 @@ import os
 import shutil
 import signal
 import sys
+import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -20,8 +22,8 @@ from shuangsheng.env.setups import shuffled
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
 from shuangsheng.training.config import Config
-from shuangsheng.training.own.fingerprints import code_version
-from shuangsheng.training.teachers import RecordTeacher
+from shuangsheng.training.demonstrators import RecordDemonstrator
+from shuangsheng.training.own.checksums import code_version
 
 MINE = """
 from my_gain import GAIN
@@ -128,15 +130,23 @@ def test_edited_code_is_another_method_and_moved_code_is_not(shuangsheng, tiny, 
     assert list(found.values()) == [[0, 1], [0]] and all(name.startswith("algorithm=Mine ") for name in found)
 
 
-def test_a_class_is_known_by_what_it_does():
-    def made(width):
-        class Net(torch.nn.Module):
-            def __init__(self):
-                self.layer = torch.nn.Linear(width, 55)
+def test_a_script_is_known_by_its_code_and_not_by_its_seed(tmp_path, monkeypatch):
+    def version(gain, seed):
+        script.write_text(f"GAIN = {gain}\nclass Mine: pass\nseed = {seed}\ntrain('quick', f'runs/{seed}')")
+        return code_version(type("Mine", (), {"__module__": "__main__"}))
 
-        return Net
+    monkeypatch.setitem(sys.modules, "__main__", SimpleNamespace(__file__=str(script := tmp_path / "sweep.py")))
+    assert version(1, 0) == version(1, 1) != version(2, 0)
 
-    assert code_version(made(8)) == code_version(made(8)) != code_version(made(9))
+
+def test_an_object_is_known_by_its_attributes_even_beside_one_that_cannot_be_pickled():
+    def version(gain):
+        return code_version(Holder(gain=torch.tensor(gain), lock=threading.Lock(), names={"a", "b"}, act=lambda: 0))
+
+    class Holder(SimpleNamespace):
+        pass
+
+    assert version(1) == version(1) != version(2)
 
 
 def test_a_users_network_is_not_labelled_with_our_sizes(shuangsheng, tiny, tmp_path):
@@ -157,7 +167,7 @@ def test_imitation_draws_from_the_whole_file_and_leaves_out_replaced_moves(tmp_p
         Config(imitate=str(tmp_path / "deals.jsonl"), imitation_steps=1000, tables=4),
         np.random.default_rng(0),
     )
-    teacher = RecordTeacher(config, rng)
+    teacher = RecordDemonstrator(config, rng)
     lines = [int(record.where.rpartition(" ")[2]) for record in teacher._records]
     assert len(lines) == 24 and 60 < np.mean(lines) < 140
     deals = Deals([Rules()], shuffled(rng, 4))

@@ -1,20 +1,23 @@
 import json
+import subprocess
+import sys
 from contextlib import ExitStack
 
 import pytest
 from paths import EXAMPLES, SAMPLES
+from training_support import logged
 
 from shuangsheng.agents.networks.named import name_of
 from shuangsheng.errors import InputError
-from shuangsheng.training import train
-from shuangsheng.training.config import PRESETS, Config, layered, read_settings
+from shuangsheng.training import PPO, train
+from shuangsheng.training.config import SETTINGS, SHIPPED_CONFIGS, Config, layered, read_settings
 from shuangsheng.training.ranks import Ranks
 from shuangsheng.training.runs.folder import RunFolder
 from shuangsheng.training.runs.plan import make_plan
 from shuangsheng.training.trainer import Trainer
 
 
-@pytest.mark.parametrize("path", sorted(PRESETS.glob("*.toml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(SHIPPED_CONFIGS.glob("*.toml")), ids=lambda path: path.stem)
 def test_a_shipped_config_survives_being_written_out(path, tmp_path):
     config = layered(read_settings(path))
     (tmp_path / "again.toml").write_text(config.to_toml(), encoding="utf-8")
@@ -71,7 +74,10 @@ def test_a_budget_flag_replaces_the_files_budget_of_either_kind():
         ({"opponent": "best", "opponent_share": 0}, "--opponent-share"),
         ({"opponent": "best", "opponent_weights": [2]}, "name several"),
         ({"algorithm": "dmc", "critic": f"py:{EXAMPLES / 'own_critic.py'}:Perceptron"}, "critic would do nothing"),
-        ({"critic": f"py:{EXAMPLES / 'own_critic.py'}:Perceptron", "critic_sees_all": False}, "for our own critic"),
+        (
+            {"critic": f"py:{EXAMPLES / 'own_critic.py'}:Perceptron", "critic_sees_all": False},
+            "critic_sees_all would do nothing",
+        ),
         ({"network": "suits", "belief_weight": 2}, "belief_weight would do nothing"),
         ({"point_shaping": 2}, "point_shaping would do nothing"),
         ({"strangers": "best"}, "--stranger-share"),
@@ -82,6 +88,7 @@ def test_a_budget_flag_replaces_the_files_budget_of_either_kind():
         ({"algorithm": "dmc", "clip": 0.1}, "clip would do nothing"),
         ({"algorithm": "dmc", "rollout": 8}, "rollout would do nothing"),
         ({"algorithm": f"py:{EXAMPLES / 'own_algorithm.py'}:Weighted", "entropy": 0.1}, "entropy would do nothing"),
+        ({"teacher": "best"}, "teacher would do nothing"),
         ({"network": f"py:{EXAMPLES / 'own_network.py'}:Scorer", "card_width": 8}, "card_width would do nothing"),
         ({"network": "suits", "revive_every": 9}, "revive_every would do nothing"),
         ({"init": "best", "width": 8}, "width is 8"),
@@ -97,13 +104,30 @@ def test_a_setting_that_would_do_nothing_is_refused_in_a_file_and_as_a_keyword(t
 
 
 @pytest.mark.parametrize(
-    "path", [*sorted(PRESETS.glob("*.toml")), SAMPLES / "run-v2" / "config.toml"], ids=lambda p: p.stem
+    "path", [*sorted(SHIPPED_CONFIGS.glob("*.toml")), SAMPLES / "run-v2" / "config.toml"], ids=lambda p: p.stem
 )
 def test_a_shipped_or_stored_config_asks_for_nothing_idle(path, tmp_path):
     flags = {"distil": {"teacher": "best"}, "gpu": {"device": "cpu", "tables": 64}}.get(path.stem, {})
     with ExitStack() as stack:
         trainer = Trainer(make_plan(RunFolder(tmp_path), path, flags, False), Ranks(), stack)
-    assert name_of(type(trainer.algorithm.policy.network)) == ("recall" if path.parent == PRESETS else "suits")
+    assert name_of(type(trainer.algorithm.policy.network)) == ("recall" if path.parent == SHIPPED_CONFIGS else "suits")
+
+
+def test_an_algorithm_that_declares_no_settings_takes_any_and_reads_them_from_its_config(tiny):
+    class Exploring(PPO):
+        def loss(self, batch):
+            self.log("exploration", self.config.exploration)
+            return super().loss(batch)
+
+    run = train(tiny, tiny.parent / "run", algorithm=Exploring, exploration=0.5, steps=1, imitation_steps=0)
+    assert logged(run, "exploration") == [0.5]
+
+
+def test_help_shows_each_setting_under_its_component_with_its_default():
+    script = "import sys; sys.modules['torch'] = None; from shuangsheng.cli import main; main(['train', '--help'])"
+    text = " ".join(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "Deep Monte Carlo: --exploration X the share of actions that are random (default: 0.03)" in text
+    assert [name for name in SETTINGS if f" --{name.replace('_', '-')}" not in text] == []
 
 
 def test_a_runs_own_config_starts_the_same_run_again(tiny, tmp_path):

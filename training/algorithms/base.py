@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -21,7 +22,7 @@ from ..rollout import Rollout
 
 MAX_GRADIENT_NORM = 1.0  # for each of an algorithm's networks
 GRADIENT_NORM = "loss/gradient_norm"
-SET_BY_TRAINER = ("config", "optimizer", "ranks", "rng", "progress", "_tutor", "_logged", "_learned")
+SET_BY_TRAINER = ("config", "optimizer", "ranks", "rng", "progress", "run_folder", "_logged", "_learned")
 
 Batch = dict[str, Tensor]  # by name, the rollout's arrays and the targets, for some of the learner's decisions
 
@@ -33,6 +34,8 @@ class Algorithm(nn.Module):
     its plain attributes saved and restored.
     """
 
+    # The settings that it reads, beyond those that the trainer does. If its own class names none, any may be given.
+    settings_read: tuple[str, ...]
     whole_deals = False  # a rollout is one whole deal at each table, not `config.rollout` decisions
     needs_state = False  # `batch["state"]` is the environment's `state()`, hidden cards included
     shapes_points = True  # the rollout's reward has `config.point_shaping`
@@ -44,6 +47,7 @@ class Algorithm(nn.Module):
     ranks: Ranks
     rng: np.random.Generator  # follows from the seed and the update's number
     progress: float  # from 0 to 1 over the run
+    run_folder: Path
 
     def __init__(self, policy: Policy, config: Config) -> None:
         super().__init__()

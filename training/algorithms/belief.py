@@ -23,6 +23,7 @@ def belief_loss(logits: Tensor, places: Tensor) -> Tensor:
 
 
 class Belief(Algorithm):
+    settings_read = ("drawn_share",)
     keeps_play = True
 
     def __init__(self, policy: Policy, config: Config) -> None:

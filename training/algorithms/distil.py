@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,32 +16,38 @@ from ...agents.evaluators.torch_model import to_device
 from ...agents.networks.belief import belief_from
 from ...agents.networks.model import Policy
 from ...env.observation import ObservationLike
-from ...errors import InputError
 from ..config import Config
 from ..rollout import Rollout
-from ..tutor import Tutor
+from ..settings import DistilSettings
 from .base import Algorithm, Batch
+from .teacher import Teacher, searched_targets
 
 LEAST_CHANCE = 1e-6
 
 
 class Distil(Algorithm):
-    _tutor: Tutor
+    settings_read = (
+        *DistilSettings.__annotations__,
+        "drawn_share",
+        "critic",
+        "critic_args",
+        "belief_weight",
+        "outcome_weight",
+    )
 
     def __init__(self, policy: Policy, config: Config) -> None:
         super().__init__(policy, config)
-        if not config.teacher:
-            raise InputError("distil needs a teacher; add --teacher with best, a run folder or best@expert:16")
+        self.teacher = Teacher(config.teacher)
 
     def state_groups(self) -> dict[str, ObservationLike]:
-        teacher = self._tutor.network
+        teacher = self.teacher.policy.network
         groups: dict[str, ObservationLike] = {"teachers_sight": [*teacher.encoding.groups, "places"]}
         if teacher.critic:
             groups |= {"teachers_state": teacher.critic.encoding.name, "critic_state": self.policy.critic.encoding.name}
         return super().state_groups() | groups
 
     def targets(self, rollout: Rollout) -> Mapping[str, np.ndarray]:
-        teacher, size = self._tutor.network, self._tutor.network.encoding.size
+        teacher, size = self.teacher.policy.network, self.teacher.policy.network.encoding.size
         drawn = rollout.learner[:-1] & (self.rng.random(rollout.action.shape) < self.config.drawn_share)
         heads, sights = (
             [head for head in teacher.heads if head in self.policy.heads],
@@ -66,7 +75,12 @@ class Distil(Algorithm):
 
     def update(self, rollout: Rollout) -> None:
         """A searching teacher's targets are few, so its network's choices hold the student where there are none."""
-        searched = self._tutor.searched(self.policy.encoding, self.rng)
+        self.teacher.move_to(self.policy.device)
+        searched = {}
+        if self.teacher.expert:
+            folder = Path(self.config.search_folder or self.run_folder / "searches").expanduser()
+            self.teacher.search(self._open_positions(rollout), folder, self.rng)
+            searched = searched_targets(folder, self.policy.encoding, self.rng)
         data = self.tensors({name: each[None] for name, each in searched.items()})
         for batch in self.batches(rollout):
             loss = self.loss(batch) if batch else None
@@ -75,6 +89,12 @@ class Distil(Algorithm):
                 some = self.gathered(data, to_device(rows, data["mask"].device))
                 loss = loss + self._surprise("search", self.logits(some), some["wanted"])
             self.descend(loss)
+
+    def _open_positions(self, rollout: Rollout) -> list[dict[str, Any]]:
+        """Views of up to `searches` tables at which a burial or a play is about to be chosen."""
+        tables = np.flatnonzero(rollout.fresh_move[-1] & (rollout.mask[-1].sum(axis=1) > 1))
+        views = (view for view in map(rollout.view, self.rng.permutation(tables)) if view["ask"] != "bid")
+        return list(islice(views, self.config.searches))
 
     def loss(self, batch: Batch) -> Tensor:
         config, outputs = self.config, self.policy.outputs(batch["observation"], batch["mask"])

@@ -14,6 +14,7 @@ from .base import Algorithm, Batch
 
 
 class DeepMonteCarlo(Algorithm):
+    settings_read = ("exploration", "win_bonus", "point_bonus", "point_shaping")
     whole_deals = True
 
     def act(self, logits: np.ndarray, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

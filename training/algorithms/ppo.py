@@ -14,6 +14,7 @@ from ...env.observation import ObservationLike
 from ...errors import InputError
 from ..config import Config
 from ..rollout import Rollout
+from ..settings import PPOSettings
 from .base import Algorithm, Batch
 from .belief import belief_loss
 from .returns import lambda_returns
@@ -27,6 +28,7 @@ FOR_CRITIC = ("critic_state", "critic_target")
 class PPO(Algorithm):
     """A subclass may add to `loss`, or change `reward`."""
 
+    settings_read = (*PPOSettings.__annotations__, "drawn_share", "critic", "critic_args", "win_bonus", "point_bonus")
     shapes_points = False  # its critic is shown the points, which does the same
     imitating = False
 
@@ -57,12 +59,12 @@ class PPO(Algorithm):
         critic, states = self.policy.critic, rollout.states["critic_state"]
         guesses = np.hstack(critic.evaluator().run(critic.heads, states.reshape(-1, states.shape[2])))
         guesses, foresees = guesses.reshape(*rollout.team.shape, -1), "outcome" in critic.gives
-        rest = self.reward(rollout) - rollout.foreseen * foresees
+        rest = self.reward(rollout) - rollout.explained_reward * foresees
         if "value" not in critic.gives and rest.any():
             raise InputError('the reward is not the score alone, so the critic must give a "value" too; add one')
-        worth = np.dstack([rollout.worth * foresees, np.ones_like(rollout.team)])
-        values = np.einsum("tns,tns->tn", guesses, worth)
-        returns = np.einsum("tns,tns->tn", lambda_returns(rollout, guesses, rest, self.config.gae_lambda), worth[:-1])
+        rewards = np.dstack([rollout.outcome_rewards * foresees, np.ones_like(rollout.team)])
+        values = np.einsum("tns,tns->tn", guesses, rewards)
+        returns = np.einsum("tns,tns->tn", lambda_returns(rollout, guesses, rest, self.config.gae_lambda), rewards[:-1])
         own, greedy = np.flatnonzero(rollout.learner[:-1]), np.flatnonzero(rollout.greedy[:-1])
         return {
             "critic_target": lambda_returns(rollout, guesses, rest, self.config.critic_lambda),
@@ -128,11 +130,11 @@ class PPO(Algorithm):
         if self.imitating or count >= own.sum():
             return {"advantage": advantage, "weight": (ones := np.ones_like(advantage)), "sight_weight": ones}
         doubt = SURE_FLOOR + 1 - np.exp(rollout.log_probability)
-        worth = (np.abs(advantage) + ADVANTAGE_FLOOR) * doubt
+        usefulness = (np.abs(advantage) + ADVANTAGE_FLOOR) * doubt
         # Priority sampling (Duffield et al. 2007) draws an exact count, with known chances.
-        priority = own * worth / (1 - self.rng.random(worth.shape, np.float32))
+        priority = own * usefulness / (1 - self.rng.random(own.shape, np.float32))
         threshold = np.partition(priority.ravel(), -count - 1)[-count - 1]
-        chance = np.minimum(1, worth / threshold)
+        chance = np.minimum(1, usefulness / threshold)
         return {
             "advantage": advantage,
             "drawn": priority > threshold,

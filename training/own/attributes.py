@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from ...agents.networks.model import tensor_bytes
 from ...errors import InputError
-from .fingerprints import Fingerprint
+from .checksums import checksum
 
 TORCHS_OWN = {*vars(nn.Module()), "_flat_weight_refs", "_graphs"}  # and the caches of recurrent layers and models
 KEEPABLE = "numbers, arrays, tensors, and lists and dicts of them, or an object with state_dict and load_state_dict"
@@ -27,25 +27,25 @@ class Attributes:
         self._module, self._label, self._skipped = module, label, skipped
         self._shapes = self._saved_shapes()
         self._far: dict[str, tuple[Tensor, int, str]] = {}  # by path: a tensor off the CPU, its version and checksum
-        self._first = {path: (checksum, type(value)) for path, value, checksum in self._found()}
+        self._first = {path: (found, type(value)) for path, value, found in self._found()}
 
     def _saved_shapes(self) -> set[tuple[str, object]]:
         return {(name, getattr(value, "shape", ())) for name, value in self._module.state_dict().items()}
 
     def _found(self) -> Iterator[tuple[str, Any, str]]:
         root, saved = self._module, self._module.state_dict(keep_vars=True)
-        fixed = [*root.modules(), *saved.values(), *(getattr(root, name, None) for name in self._skipped)]
-        values = {path: buffer for path, buffer in root.named_buffers() if path not in saved}
+        fixed = {*map(id, [*root.modules(), *saved.values(), *(getattr(root, name, root) for name in self._skipped)])}
+        values: dict[str, Any] = {path: buffer for path, buffer in root.named_buffers() if path not in saved}
         for prefix, module in root.named_modules():
             values |= {f"{prefix}.{name}".lstrip("."): each for name, each in vars(module).items()}
         for path, value in values.items():
             if path not in self._skipped and path.rpartition(".")[2] not in TORCHS_OWN:
-                tensor, version, checksum = self._far.get(path, (None, None, ""))
+                tensor, version, found = self._far.get(path, (None, None, ""))
                 if tensor is None or tensor is not value or version != tensor._version:  # else spare the device a wait
-                    checksum = Fingerprint(value, lambda _: False, fixed).checksum
+                    found = checksum(value.state_dict() if hasattr(value, "load_state_dict") else value, fixed)
                 if isinstance(value, Tensor) and not value.is_cpu:
-                    self._far[path] = value, value._version, checksum
-                yield path, value, checksum
+                    self._far[path] = value, value._version, found
+                yield path, value, found
 
     def packed(self) -> bytes:
         """Empty if nothing has changed. Raises `InputError` at a change that `unpack` could not bring back."""
@@ -53,10 +53,10 @@ class Attributes:
             raise InputError(f"{self._label} adds or resizes {name} as it trains; make it whole in __init__")
         arrays: list[np.ndarray] = []
         tree = {}
-        for path, value, checksum in self._found():
+        for path, value, found in self._found():
             first_checksum, first_type = self._first.get(path, (None, None))
             try:
-                if checksum != first_checksum:
+                if found != first_checksum:
                     tree[path] = _in_place(value, arrays) if type(value) is first_type else _plain(value, arrays)
             except TypeError as error:
                 lost = f"{self._label} changes {path}, and a saved run cannot keep a {error}"

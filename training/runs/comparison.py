@@ -12,15 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
-from ...agents.checkpoints.file import is_whole, load_checkpoint
+from ...agents.networks.named import NETWORKS
 from ...errors import InputError, NewerFormat
-from ..config import SHAPE_FIELDS, Config, layered
+from ..config import SIZE_FIELDS, Config
+from . import earlier
 from .folder import RunFolder
 from .method import Method
-from .plan import processes_of
 
 VERSION = 1
-OUR_NETWORKS = ("recall", "suits")
 PLOT_MARK = {"Software": "shuangsheng compare"}
 CURVE_POINTS = 50
 
@@ -67,13 +66,11 @@ def _read(folder: RunFolder) -> Result:
         summary = json.loads(folder.summary.read_bytes())
         if summary["version"] > VERSION:
             raise NewerFormat(folder.summary)
-        if not (method := Method(**summary["method"]) if "method" in summary else _inferred(folder, summary)):
+        if not (method := earlier.finished_method(summary, folder)):
             raise unfinished
         settings = dict(method.settings)
-        if not settings["processes"] and is_whole(folder.last):  # earlier releases did not store the number
-            settings["processes"] = processes_of(load_checkpoint(folder.last))
-        if settings["network"] not in OUR_NETWORKS:  # it has no such sizes
-            settings = {f"critic_{name}" if name in SHAPE_FIELDS else name: each for name, each in settings.items()}
+        if settings["network"] not in NETWORKS:  # it has no such sizes
+            settings = {f"critic_{name}" if name in SIZE_FIELDS else name: each for name, each in settings.items()}
         run = Result(folder.path, settings.pop("seed"), replace(method, settings=settings), summary)
         _group([run], [run.method])  # reads every field that is used
     except InputError:
@@ -81,15 +78,6 @@ def _read(folder: RunFolder) -> Result:
     except (ValueError, KeyError, TypeError, IndexError, AttributeError, RecursionError):
         raise InputError(f"{folder.summary} is damaged; write it anew with: {go_on}") from None
     return run
-
-
-def _inferred(folder: RunFolder, summary: Json) -> Method | None:
-    """The method of a stored summary that does not state it; None if the run has gone on since."""
-    config = layered(folder.settings())
-    ended = 0 < config.steps <= summary["steps"] or 0 < 60 * config.minutes <= summary["seconds"]
-    if not ended or (is_whole(folder.last) and load_checkpoint(folder.last).info["steps"] != summary["steps"]):
-        return None
-    return Method.inferred(config, folder.path)
 
 
 def _telling(method: Method, others: Sequence[Method]) -> tuple[Json, str]:

@@ -63,8 +63,7 @@ class RunFolder:
             raise InputError(f"{self.path} is not empty and holds no run; give --out a new or empty folder")
 
     def settings(self) -> dict[str, Any]:
-        # A run has always written its network's name, ever since there was more than one.
-        return {"network": "suits"} | read_settings(self.config)
+        return read_settings(self.config)
 
     def set_summary_aside(self) -> None:
         """Once training goes on, it no longer describes the run."""

@@ -32,10 +32,10 @@ from ..memory import within_memory
 from ..ranks import Ranks
 from ..trainer import Trainer
 from ..warm_start import START
-from . import state
+from . import earlier, state
 from .folder import RunFolder
-from .helpers import processes_for, with_helpers
-from .method import MEASURING, NO_EFFECT, Method
+from .launching import processes_for, with_workers
+from .method import MEASURING, NO_EFFECT
 from .monitor import Monitor
 from .plan import FIXED_FOR_A_RUN, Plan, make_plan
 from .strength import CHOOSING_SEED, CLOSING_SEED, curves_picture, in_words, measure
@@ -67,7 +67,7 @@ def finished_run(
                 trainer = trained(replace(plan, objects=objects), ranks, folder, resume, stack)
         else:
             plan = replace(make_plan(folder, config_file, flags, resume), objects=objects)
-            with with_helpers(processes_for(plan.config, bool(objects))) as ranks:
+            with with_workers(processes_for(plan.config, bool(objects))) as ranks:
                 ranks.from_chief(lambda: (plan, folder.path))
                 trainer = trained(plan, ranks, folder, resume, stack)
         if ranks.is_chief:
@@ -103,8 +103,7 @@ def trained(plan: Plan, ranks: Ranks, folder: RunFolder, resume: bool, stack: Ex
 def _go_on(trainer: Trainer, plan: Plan, folder: RunFolder) -> None:
     """Note what a resumed run does otherwise than before."""
     assert plan.resumed and plan.saved
-    stored = plan.resumed.info.get("method")
-    before = Method(**stored) if stored else Method.inferred(plan.saved, folder.path, trainer.idle)
+    before = earlier.method(plan.resumed.info, plan.saved, folder, trainer.idle)
     if not trainer.is_done:
         trainer.method = trainer.method.after(before, trainer.progress.fraction_of(plan.saved))
         return
@@ -229,7 +228,7 @@ def _summarise(trainer: Trainer, folder: RunFolder) -> dict[str, Any]:
     best, progress = load_checkpoint(folder.best), trainer.progress
     agent = checkpoint_agent("best", best)
     rivals = [load_agent("random"), load_agent("heuristic"), *trainer.fixed, trainer.start, trainer.rival]
-    results = {
+    results: dict[str, dict[str, Any]] = {
         rival.name: {"version": rival.version}
         | measure(agent, rival, trainer.rules, 2 * trainer.config.eval_deals, CLOSING_SEED, Ranks())
         for rival in {each.name: each for each in rivals if each}.values()

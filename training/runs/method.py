@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..config import CODE_FIELDS, Config
+from ..config import CODE_FIELDS, SETTINGS, Config
 
 NO_EFFECT = ("export", "checkpoint_seconds")
 MEASURING = ("eval_opponent", "eval_deals")  # these apply to the result as it is, however it was trained
@@ -22,23 +21,16 @@ class Method:
     @staticmethod
     def of(config: Config, idle: Collection[str] = (), **versions: str) -> Method:
         settings = {
-            name: list(value) if isinstance(value, tuple) else short_name(name, value)
-            for name, value in asdict(config).items()
+            name: list(value) if isinstance(value := getattr(config, name), tuple) else short_name(name, value)
+            for name in SETTINGS
             if name not in (*idle, *NO_EFFECT)
         }
         return Method(settings, {name: version for name, version in versions.items() if version and name in settings})
 
-    @staticmethod
-    def inferred(config: Config, folder: Path, idle: Collection[str] = ()) -> Method:
-        """Of a stored run that does not state it. A user's code in it is unknown, and so like no other's."""
-        unknown = {name: f"of {folder}" for name in CODE_FIELDS if ":" in getattr(config, name)}
-        return Method.of(config, [*idle, *["card_width"] * ("network" in unknown)], **unknown)
-
     def after(self, before: Method, fraction_done: float) -> Method:
         """This method, where it goes on from what another has trained so far."""
         versions = {name: each for name, each in before.versions.items() if name in self.settings} | self.versions
-        pauses: tuple[str, ...] = ("minutes",) if self.settings["steps"] and before.settings["steps"] else ()
-        pauses += tuple(name for name in ("processes", "threads") if not before.settings.get(name))  # not stored then
+        pauses = ("minutes",) if self.settings["steps"] and before.settings["steps"] else ()
         changed = {
             name: f"{value} {before.versions[name]}" if name in before.versions else value
             for name, value in before.settings.items()

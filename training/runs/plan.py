@@ -8,25 +8,24 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ...agents.checkpoints.file import OWN, Checkpoint, is_whole, load_checkpoint
-from ...agents.checkpoints.stored import without
+from ...agents.checkpoints.file import Checkpoint, is_whole, load_checkpoint
+from ...agents.checkpoints.stored import OWN, Stored, without
 from ...agents.naming import checkpoint_path, parse_name
-from ...agents.networks.named import CRITICS, NETWORKS
+from ...agents.networks.named import NETWORKS
 from ...env.rules import PRESETS, Rules
 from ...errors import InputError, NewerFormat, quoted, shell_word
-from ..config import CODE_FIELDS, DEFAULTS, SHAPE_FIELDS, Config, layered, located, read_settings
-from ..config import PRESETS as CONFIGS
+from ..config import CODE_FIELDS, DEFAULTS, SHIPPED_CONFIGS, SIZE_FIELDS, Config, layered, located, read_settings
 from ..growing import GROWING
-from ..learnable import USUAL_MATCH_SHARE, needed_groups, needs_matches
-from ..teachers import names_records
+from ..learnable import fitted_to_rules, needed_groups
+from ..settings import names_records
 from ..warm_start import GENTLE_STEPS, inherited
-from .folder import RunFolder, written_by_a_run
+from . import earlier
+from .folder import RunFolder
 from .method import short_name
 
 STATE_VERSION = 3
-FIXED_FOR_A_RUN = (*SHAPE_FIELDS, *CODE_FIELDS, "network_args", "critic_args", "optimizer", "critic_sees_all")
+FIXED_FOR_A_RUN = (*SIZE_FIELDS, *CODE_FIELDS, "network_args", "critic_args", "optimizer", "critic_sees_all")
 MAY_BE_OBJECTS = (*CODE_FIELDS, "opponent", "imitate", "eval_opponent")
-NAMING = ("imitate", "imitate_player", "opponent", "strangers")
 OBJECT = "object:"  # in a config, stands for what a Python caller gave
 
 
@@ -74,66 +73,53 @@ def make_plan(folder: RunFolder, config_file: Path | None, flags: dict[str, Any]
     if folder.last.exists():
         return _resuming(folder, file_settings, flags)
     if folder.config.exists():  # killed before its first save
-        return replace(_starting(folder.settings(), (), flags, False), file_settings=file_settings)
+        return replace(_starting(earlier.run_settings(folder), (), flags, False), file_settings=file_settings)
     if not config_file:
         raise InputError(f"{folder.path} holds no run to resume; check --out, or name a config to start one")
-    asked: Collection[str] = file_settings
-    if written_by_a_run(config_file, idle_marked=False):  # it lists every setting, whether asked for or not
-        asked = [name for name in NAMING if file_settings.get(name) not in (None, DEFAULTS[name])]
-    return _starting(file_settings, asked, flags, config_file.parent == CONFIGS)
+    asked = earlier.asked_settings(config_file, file_settings)
+    return _starting(file_settings, asked, flags, config_file.parent == SHIPPED_CONFIGS)
 
 
 def _starting(file_settings: dict[str, Any], asked: Collection[str], flags: dict[str, Any], shipped: bool) -> Plan:
-    layers, init, chosen = [file_settings, flags], layered(file_settings, flags).init, {*asked, *flags}
-    if checkpoint := _init_checkpoint(init) if init else None:
+    config, init = layered(file_settings, flags), None
+    if config.network in NETWORKS:  # its arguments have settings of their own
+        flags = flags | {name: size for name, size in config.network_args.items() if name in SIZE_FIELDS}
+        flags |= {"network_args": without(SIZE_FIELDS, config.network_args)}
+    layers = [file_settings, flags]
+    if config.init:
+        if parse_name(config.init).kind != "checkpoint" or names_records(config.init):
+            raise InputError(f"init is {quoted(config.init)}, which is no checkpoint; to learn from it, use --imitate")
+        init = load_checkpoint(path := checkpoint_path(config.init))
         # A shipped config with no `init` of its own has steps for a network that knows nothing.
         layers.insert(shipped and "init" not in file_settings, GENTLE_STEPS)
-        layers.insert(0, inherited(checkpoint, _objective(checkpoint, checkpoint_path(init)), chosen))
-    config = _with_rules_read(layered(*layers))
-    if config.network in NETWORKS:  # its arguments have settings of their own
-        sizes = {name: size for name, size in config.network_args.items() if name in SHAPE_FIELDS}
-        config, flags = replace(config, **sizes, network_args=without(SHAPE_FIELDS, config.network_args)), flags | sizes
-    given = [*flags, *(() if "init" in flags else asked)]
-    if "observation" in flags and config.observation == 1 and "match_share" not in flags:
-        config = replace(config, match_share=0)  # a flag overrides whatever in the file cannot go with it
-    if needs_matches(config) and "match_share" not in chosen:
-        config = replace(config, match_share=config.match_share or USUAL_MATCH_SHARE)
-    if needed_groups(config) and "observation" not in given:
-        config = replace(config, observation=2)
-    plan = Plan(config, file_settings, init=checkpoint, start=checkpoint, in_file=asked, flags=set(flags))
-    if plan.init:
-        policy, critic = plan.init.policy, plan.init.critic
-        if plan.config.algorithm == "belief" and "belief" not in plan.init.trained:
-            raise InputError(f"{init} has no trained belief to sharpen; train it with ppo first")
-        given += ["observation"] * (policy.model in GROWING and config.observation > policy.observation)
-        if policy.model != OWN:
-            taken = {"network": policy.model, "observation": 1, **policy.settings}
-            if policy.model in GROWING and plan.config.algorithm != "belief":
-                taken |= {name: max(taken[name], getattr(config, name)) for name in SHAPE_FIELDS if name in given}
-            _refuse_changes(plan.config, {name: value for name, value in taken.items() if name in given}, init)
-            plan.config = replace(plan.config, **taken)
-        elif plan.config.network in NETWORKS:
-            own = policy.settings["class"]
-            raise InputError(f"{init} holds a user's network, but not its code; add --network py:FILE:{own}")
-        if critic and critic.model == plan.config.critic in CRITICS and not {*SHAPE_FIELDS, "critic_args"} & {*given}:
-            sizes = {"observation": 1} | {
-                name: critic.settings[name] for name in SHAPE_FIELDS if name in critic.settings
-            }
-            sizes = {name: size for name, size in sizes.items() if size != getattr(plan.config, name)}
-            plan.config = replace(plan.config, critic_args=sizes)
-    return plan
+        layers.insert(0, inherited(init, earlier.objective(init, path), {*asked, *flags}))
+    given = {*flags, *(() if "init" in flags else asked)}  # under --init, the checkpoint's sizes replace the file's
+    config = fitted_to_rules(_with_rules_read(layered(*layers)), flags, {*asked, *flags})
+    if init:
+        config = _with_sizes_of(init, config, given)
+    return Plan(config, file_settings, init=init, start=init, in_file=asked, flags=flags.keys() - {"network_args"})
 
 
-def _init_checkpoint(name: str) -> Checkpoint:
-    if parse_name(name).kind != "checkpoint" or names_records(name):
-        raise InputError(f"init is {quoted(name)}, which is no checkpoint; to learn from it, use --imitate")
-    return load_checkpoint(checkpoint_path(name))
+def _with_sizes_of(init: Checkpoint, config: Config, given: set[str]) -> Config:
+    """The checkpoint's network and critic keep their sizes, unless larger ones are given or the rules need them."""
+    policy, critic, wanted = init.policy, init.critic, given | ({"observation"} if needed_groups(config) else set())
 
+    def sizes(stored: Stored) -> dict[str, int]:
+        grown = wanted if stored.model in GROWING else ()
+        found = {name: size for name, size in stored.settings.items() if name in SIZE_FIELDS}
+        return {name: max(size, getattr(config, name) * (name in grown)) for name, size in found.items()}
 
-def _objective(checkpoint: Checkpoint, path: Path) -> dict[str, Any]:
-    """An earlier release kept the objective only in the config of the checkpoint's run."""
-    runs = [run for folder in path.resolve().parents[:2] if written_by_a_run((run := RunFolder(folder)).config)]
-    return checkpoint.info.get("objective") or (runs[0].settings() if runs else {})
+    if config.algorithm == "belief" and "belief" not in init.trained:
+        raise InputError(f"{config.init} has no trained belief to sharpen; train it with ppo first")
+    if policy.model == OWN and config.network in NETWORKS:
+        cure = f"add --network py:FILE:{policy.settings['class']}"
+        raise InputError(f"{config.init} holds a user's network, but not its code; {cure}")
+    taken: dict[str, Any] = sizes(policy) | ({} if policy.model == OWN else {"network": policy.model})
+    _refuse_changes(config, {name: value for name, value in taken.items() if name in given}, config.init)
+    if critic and critic.model == config.critic and "critic_args" not in given:
+        usual = asdict(config) | taken
+        taken["critic_args"] = {name: size for name, size in sizes(critic).items() if size != usual[name]}
+    return replace(config, **taken)
 
 
 def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str, Any]) -> Plan:
@@ -154,8 +140,8 @@ def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str,
     if state.info["state"] > STATE_VERSION:
         raise NewerFormat(f"the training state in {folder.last}")
     fixed = {name: DEFAULTS[name] for name in FIXED_FOR_A_RUN} | state.info["fixed"]
-    saved, before = layered(fixed, folder.settings()), state.info["file_settings"]
-    saved = replace(saved, processes=processes_of(state))
+    saved, before = layered(fixed, earlier.run_settings(folder)), state.info["file_settings"]
+    saved = replace(saved, processes=earlier.processes(state))
     changes = {**_edits(before, file_settings), **flags}
     if saved.minutes and saved.steps:  # a paused run keeps its schedule
         changes = {"minutes": saved.minutes, "steps": saved.steps, **changes}
@@ -177,11 +163,6 @@ def _resuming(folder: RunFolder, file_settings: dict[str, Any], flags: dict[str,
         flags=new & {*flags},
         saved=saved,
     )
-
-
-def processes_of(state: Checkpoint) -> int:
-    """How many processes a saved run had: it holds the half-played deals of each."""
-    return state.extras["tables.deals.deck"].shape[0]
 
 
 def _edits(before: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:

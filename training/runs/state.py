@@ -94,7 +94,9 @@ def resume(trainer: Trainer, state: Checkpoint) -> None:
 def _tables(trainer: Trainer) -> dict[str, np.ndarray]:
     """Views of all that this process knows of its half-played deals."""
     tables = dict(fields_of(trainer.collector.deals.records, "deals"), opponents=trainer.collector.opponents)
-    return prefixed(TABLES, tables | dict(fields_of(trainer.teacher.memory, "teacher") if trainer.teacher else ()))
+    return prefixed(
+        TABLES, tables | dict(fields_of(trainer.demonstrator.memory, "teacher") if trainer.demonstrator else ())
+    )
 
 
 def _unpack(checkpoint: Checkpoint, owner: str | int, *modules: nn.Module) -> bytes:

@@ -1,4 +1,4 @@
-"""The program of a process that `helpers.py` starts. Only its last word is heard, and only if it fails."""
+"""The program of a process that `launching.py` starts. Only its last word is heard, and only if it fails."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from typing import Any
 from ..memory import within_memory
 from ..ranks import Ranks
 from .folder import RunFolder
-from .helpers import READY
+from .launching import READY
 from .loop import Stopped, trained
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ def processes_for(config: Config, has_objects: bool) -> int:
 
 
 @contextmanager
-def with_helpers(count: int) -> Iterator[Ranks]:
+def with_workers(count: int) -> Iterator[Ranks]:
     """This process is the chief. The others end with it, since they wait for it in every update."""
     if count == 1:
         yield Ranks()
@@ -47,11 +47,18 @@ def with_helpers(count: int) -> Iterator[Ranks]:
             if INTERFACE not in os.environ and any(each.address == "127.0.0.1" for each in addresses):
                 os.environ[INTERFACE] = name
                 stack.callback(os.environ.pop, INTERFACE)
-        errors, helpers = stack.enter_context((folder / "errors").open("ab")), []
+        errors, workers = stack.enter_context((folder / "errors").open("ab")), []
         for rank in range(1, count):
-            command = [sys.executable, "-m", f"{__package__}.helper", str(rank), str(count), str(folder / "meeting")]
+            command = [
+                sys.executable,
+                "-m",
+                f"{__package__}.worker_main",
+                str(rank),
+                str(count),
+                str(folder / "meeting"),
+            ]
             paths = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONSAFEPATH": "1"}
-            helper = subprocess.Popen(
+            worker = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -59,17 +66,17 @@ def with_helpers(count: int) -> Iterator[Ranks]:
                 env=paths,
                 start_new_session=True,
             )
-            helpers.append(stack.enter_context(helper))
-            stack.callback(helper.kill)
+            workers.append(stack.enter_context(worker))
+            stack.callback(worker.kill)
         try:
-            if not all(helper.stdout and helper.stdout.readline() == READY for helper in helpers):
+            if not all(worker.stdout and worker.stdout.readline() == READY for worker in workers):
                 raise RuntimeError
             with Ranks(0, count, str(folder / "meeting")) as ranks:
                 yield ranks
         except RuntimeError:
-            for helper in helpers:
+            for worker in workers:
                 with suppress(subprocess.TimeoutExpired):
-                    if helper.wait(1 / count):
+                    if worker.wait(1 / count):
                         said = (folder / "errors").read_text(errors="replace").splitlines() or ["it was killed"]
                         cure = "mend that or add --processes 1, and --resume"
                         raise InputError(f"one of the run's processes failed ({said[-1]}); {cure}") from None

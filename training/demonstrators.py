@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from ..agents.base import MoveAgent
-from ..agents.naming import parse_name
 from ..arena.records import Record, read_records
 from ..env.deals import Deals
 from ..env.setups import pack, shuffled
@@ -23,11 +22,7 @@ FEWEST_DECISIONS = 50  # in a usual deal, which bounds how many deals of a large
 CHECKED_AT_ONCE = 200  # records; the others are replayed when they are first dealt
 
 
-def names_records(name: str) -> bool:
-    return parse_name(name).kind == "checkpoint" and Path(name).suffix.lower() in (".jsonl", ".ndjson", ".json")
-
-
-class Teacher:
+class Demonstrator:
     """It is asked once for each move, which is remembered while its cards are picked."""
 
     def __init__(self, tables: int, version: str) -> None:
@@ -46,7 +41,7 @@ class Teacher:
         return True
 
     def wanted(self, deals: Deals, rows: np.ndarray) -> np.ndarray:
-        """`bool[len(rows), 55]`: the actions that lead on to the teacher's move."""
+        """`bool[len(rows), 55]`: the actions that lead on to the demonstrator's move."""
         memory, numbers = self.memory, deals.records["moves_made"]
         if len(new := rows[memory["move_number"][rows] != numbers[rows]]):
             memory["move"][new], memory["move_number"][new] = self._moves(deals, new), numbers[new]
@@ -61,7 +56,7 @@ class Teacher:
         raise NotImplementedError
 
 
-class AgentTeacher(Teacher):
+class AgentDemonstrator(Demonstrator):
     def __init__(self, agent: MoveAgent, tables: int) -> None:
         super().__init__(tables, agent.version)
         self.agent = agent
@@ -76,7 +71,7 @@ class AgentTeacher(Teacher):
         return self.agent.moves(deals.sights(rows))
 
 
-class RecordTeacher(Teacher):
+class RecordDemonstrator(Demonstrator):
     """Each table replays one recorded deal after another, drawn at random, under that deal's own rules."""
 
     def __init__(self, config: Config, rng: np.random.Generator) -> None:

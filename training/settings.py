@@ -1,0 +1,232 @@
+"""Every setting of a run, declared by the component that reads it.
+
+Flags, TOML files, `--help` and refusals all follow from these declarations. Nothing here imports torch, so that
+`--help` and a typo are answered at once.
+"""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..agents.naming import parse_name
+
+UNLIMITED = 2**62
+
+
+class Need(NamedTuple):
+    """What must hold for a setting to have any effect."""
+
+    holds: Callable[[Any], object]  # is given the config
+    causes: tuple[str, ...]  # the settings that decide it
+    otherwise: str  # the reason and the cure
+
+
+def setting(default: Any, meaning: str, low: float = 0, high: float = UNLIMITED, *needs: Need) -> Any:
+    """A field of a component. A number must lie from `low` to `high`."""
+    about = {"default": default, "help": meaning, "range": (low, high), "needs": needs}
+    return field(default_factory=lambda: copy(default), metadata=about)
+
+
+def needing(default: Any, meaning: str, *needs: Need) -> Any:
+    return setting(default, meaning, 0, UNLIMITED, *needs)
+
+
+def names_records(name: str) -> bool:
+    """Whether a name stands for a file of recorded deals, and not for an agent."""
+    suffixes = (".jsonl", ".ndjson", ".json")
+    return parse_name(name).kind == "checkpoint" and name.lower().removesuffix(".gz").endswith(suffixes)
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    """The run"""
+
+    rules: tuple[Any, ...] = setting(("app", "common"), "presets or rules files, shared evenly among the deals")
+    seed: int = setting(0, "decides the first weights, the deals and every choice")
+    minutes: float = setting(60.0, "how long to train; 0 for no limit", 0, 1e6)
+    steps: int = setting(0, "decisions to play; if set, the schedules follow it and the run is repeatable")
+    init: str = setting("", "start from this checkpoint, run folder or `best`, with its sizes or larger ones")
+    checkpoint_seconds: float = setting(60.0, "time between saves of the state that `--resume` reads", 0, 1e6)
+    export: bool = setting(True, "export the best policy at the end")
+    processes: int = setting(
+        0, "each plays its own tables; 0 for one a core, unless threads or a GPU is given", 0, 1024
+    )
+    threads: int = setting(0, "CPU threads in each process; 0 for one, or for all cores beside a GPU", 0, 1024)
+    device: str = setting("cpu", "cpu, cuda, cuda:N or mps")
+
+
+IMITATING = Need(
+    lambda config: config.imitation_steps,
+    ("init", "imitation_steps"),
+    "no steps are left to imitate in; give --imitation-steps 300000, say",
+)
+RECORDS = Need(
+    lambda config: names_records(config.imitate),
+    ("imitate",),
+    "it picks among recorded players; add --imitate deals.jsonl",
+)
+
+
+@dataclass(frozen=True)
+class ImitationSettings:
+    """Imitation, before self-play"""
+
+    imitate: str = needing("heuristic", "an agent, `opponent`, or a .jsonl file of recorded deals", IMITATING)
+    imitate_player: str = needing("", "of recorded deals, learn only from the seats with this name", IMITATING, RECORDS)
+    imitation_steps: int = setting(500_000, "decisions of imitation; `init` makes it 0 unless it is given too")
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    """The network and its critic"""
+
+    network: str = setting("recall", "recall, suits, or py:FILE:CLASS for your own")
+    network_args: dict[str, Any] = setting({}, "keyword arguments for that class, as in width=96")
+    width: int = setting(128, "units in the trunk", 4, 2048)
+    depth: int = setting(1, "residual layers in the trunk", 0, 16)
+    suit_width: int = setting(48, "units that describe one suit", 4, 1024)
+    card_width: int = setting(64, "units in the scorer of one action", 4, 1024)
+    observation: int = setting(1, "what `recall` and the critic read; 2 is chosen if the rules need it", 1, 2)
+    revive_every: int = setting(0, "decisions between new starts for the `recall` network's dead units; 0 for none")
+    critic: str = setting("outcome", "outcome, or py:FILE:CLASS for your own")
+    critic_args: dict[str, Any] = setting(
+        {}, "its keyword arguments; `outcome` has the sizes above unless they are given"
+    )
+    critic_sees_all: bool = setting(True, "show the `outcome` critic every hand")
+
+
+TABLE_SHARES = ("opponent_share", "partner_share", "past_share", "stranger_share")
+
+
+def _seated(*shares: str) -> Need:
+    flags = " or ".join(f"--{share.replace('_', '-')}" for share in shares)
+    cure = f"no table seats those players, or their share comes to less than one table; add {flags}, as in 0.25"
+    return Need(lambda config: any(map(config.tables_by_share().get, shares)), (*shares, "tables"), cure)
+
+
+def _table_share(name: str, meaning: str) -> Any:
+    cure = "it comes to less than one table; raise it or --tables"
+    fills = Need(lambda config: config.tables_by_share()[name] or not getattr(config, name), ("tables",), cure)
+    return setting(0.0, meaning, 0, 1, fills)
+
+
+OPPOSED, POOLED = _seated("opponent_share", "partner_share"), _seated("past_share", "stranger_share")
+LEAGUE = Need(lambda config: config.opponent[1:], ("opponent",), "there is one opponent; name several with --opponent")
+
+
+@dataclass(frozen=True)
+class SeatingSettings:
+    """Who sits at the tables"""
+
+    tables: int = setting(512, "deals played side by side, in each process", 2, 65536)
+    opponent: tuple[str, ...] = needing(("heuristic",), "fixed agents, of which one is drawn for each deal", OPPOSED)
+    opponent_weights: tuple[float, ...] = needing((), "how often each is drawn; evenly unless given", OPPOSED, LEAGUE)
+    opponent_share: float = _table_share(
+        "opponent_share", "share of tables where it is the other team; 0.5 if only it is given"
+    )
+    partner_share: float = _table_share("partner_share", "share of tables where it is one seat of each team")
+    past_share: float = _table_share("past_share", "share of tables where an earlier policy is the other team")
+    stranger_share: float = _table_share(
+        "stranger_share", "share of tables where each team has an earlier policy or a stranger"
+    )
+    strangers: tuple[str, ...] = needing(
+        (), "agents that take turns with the earlier policies there", _seated("stranger_share")
+    )
+    pool_size: int = setting(8, "earlier policies kept", 1, 100, POOLED)
+    pool_every: int = setting(2_000_000, "decisions between additions to that pool", 1, UNLIMITED, POOLED)
+
+    def tables_by_share(self) -> dict[str, int]:
+        """How many tables each of `TABLE_SHARES` comes to."""
+        ends = np.round(np.cumsum([getattr(self, share) for share in TABLE_SHARES]) * self.tables).astype(int)
+        return dict(zip(TABLE_SHARES, np.diff(ends, prepend=0).tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class RewardSettings:
+    """The reward"""
+
+    win_bonus: float = setting(0.5, "added to the winners' score and taken from the losers', in training", 0, 100)
+    point_bonus: float = setting(0.0, "reward for each 40 points, which still counts once the score is settled", 0, 100)
+    match_share: float = setting(
+        0.0, "share of tables that play matches, rewarded for the chance of winning those", 0, 1
+    )
+    point_shaping: float = setting(1.0, "reward at once for 40 points, taken back at the end; not in PPO", 0, 100)
+
+
+FALLING = Need(
+    lambda config: config.final_learning_rate <= config.learning_rate,
+    ("learning_rate",),
+    "the rate never rises; raise --learning-rate",
+)
+
+
+@dataclass(frozen=True)
+class LearningSettings:
+    """Learning, with any algorithm"""
+
+    algorithm: str = setting("ppo", "ppo, dmc, belief, distil, or py:FILE:CLASS for your own")
+    algorithm_args: dict[str, Any] = setting({}, "keyword arguments for that class, after the policy and the config")
+    rollout: int = setting(32, "decisions at each table between updates", 2, 1024)
+    minibatch: int = setting(2048, "decisions in one gradient step, in each process", 2, 2**20)
+    epochs: int = setting(1, "passes over each rollout", 1, 100)
+    drawn_share: float = setting(1.0, "share of decisions learned from; PPO draws them by what they teach", 0.01, 1)
+    optimizer: str = setting("soap", "soap or adam")
+    learning_rate: float = setting(2e-3, "at the start; it falls in a line to `final_learning_rate`", 1e-8, 1)
+    final_learning_rate: float = setting(1e-4, "at the end, or `learning_rate` if that is lower", 0, 1, FALLING)
+    averaging: float = setting(0.9, "the saved policy keeps this share of itself at each update", 0, 0.9999)
+
+
+@dataclass(frozen=True)
+class PPOSettings:
+    """PPO"""
+
+    entropy: float = setting(0.05, "weight of the entropy bonus at the start; it falls in a line", 0, 10)
+    final_entropy: float = setting(0.01, "that weight at the end", 0, 10)
+    clip: float = setting(0.2, "the clipping range", 1e-3, 10)
+    gae_lambda: float = setting(0.8, "how far advantages trust later moves over the critic, for each move", 0, 1)
+    critic_lambda: float = setting(0.9, "as `gae_lambda`, for the critic's own targets", 0, 1)
+    critic_draws: int = setting(2, "decisions that the critic learns from, for each drawn one", 1, 16)
+    belief_weight: float = setting(1.0, "weight of the belief head's loss, in `distil` too", 0, 100)
+    outcome_weight: float = setting(0.25, "weight of the outcome head's loss, in `distil` too", 0, 100)
+    manners_weight: float = setting(0.0, "cost of wasting a high card, or burying a trump or half a pair", 0, 100)
+
+
+@dataclass(frozen=True)
+class DMCSettings:
+    """Deep Monte Carlo"""
+
+    exploration: float = setting(0.03, "the share of actions that are random", 0, 1)
+
+
+SEARCHING = Need(
+    lambda config: "expert" in (parse_name(config.teacher).style or "").lower(),
+    ("teacher", "algorithm"),
+    "no teacher searches; add --teacher best@expert:16",
+)
+
+
+@dataclass(frozen=True)
+class DistilSettings:
+    """Distilling"""
+
+    teacher: str = setting("", "the policy to learn from, perhaps with a search, as in best@expert:16")
+    searches: int = setting(
+        256, "positions that such a teacher searches for each update; 0 only reads", 0, 65536, SEARCHING
+    )
+    search_folder: str = needing(
+        "", "where the searches are kept, perhaps by many runs; searches/ in the run's folder", SEARCHING
+    )
+
+
+@dataclass(frozen=True)
+class MeasuringSettings:
+    """Measuring"""
+
+    eval_opponent: str = setting(
+        "heuristic", "the agent to measure progress against, or `opponent`, `teacher` or `start`"
+    )
+    eval_every: int = setting(2_000_000, "decisions between measurements", 1)
+    eval_deals: int = setting(2000, "deals in one measurement; the closing ones have twice as many", 4, 10**7)
