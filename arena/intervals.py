@@ -12,7 +12,6 @@ from scipy.special import stdtrit
 
 RISK = 0.05
 UNBOUNDED, RATE_RANGE, MATCH_SCORE_RANGE = (-math.inf, math.inf), (0.0, 1.0), (-1.0, 1.0)  # the possible values
-SHARES = RATE_RANGE
 SMALLEST_EDGE = 0.005  # in win rate; smaller ones count as this when more deals are advised
 POWER_FACTOR = 2.0  # (2.8 / 1.96) ** 2: this many times the break-even sample shows an edge four times in five
 

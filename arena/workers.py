@@ -19,7 +19,6 @@ from typing import Any, TypeVar
 from ..agents.outside.process import GRACE_SECONDS, descendants, kill_all
 from ..errors import InputError
 from ..signals import handled, interruptible, uninterrupted
-from .machine import usable_cores  # noqa: F401
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -43,6 +43,6 @@ def _table(groups: list[dict[str, Any]]) -> str:
 
 
 def _rate(result: dict[str, Any] | None) -> str:
-    from ..arena.intervals import SHARES, written
+    from ..arena.intervals import RATE_RANGE, written
 
-    return "" if result is None else written(result["win_rate"], result["win_rate_ci"], ".1%", SHARES)
+    return "" if result is None else written(result["win_rate"], result["win_rate_ci"], ".1%", RATE_RANGE)

@@ -13,7 +13,8 @@ from torch import nn
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import Checkpoint
-from shuangsheng.agents.checkpoints.tensors import save_checkpoint, stored
+from shuangsheng.agents.checkpoints.saving import save_checkpoint
+from shuangsheng.agents.checkpoints.tensors import stored
 from shuangsheng.agents.networks.critic import OutcomeCritic
 from shuangsheng.agents.networks.model import Critic, Policy
 from shuangsheng.agents.networks.recall import RecallNetwork

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import psutil
 import torch
 
-from ..arena.workers import usable_cores
+from ..arena.machine import usable_cores
 from ..errors import InputError, quoted
 from .config import Config
 from .own.classes import blamed

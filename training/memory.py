@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import psutil
-
+from ..arena.machine import usable_bytes
 from ..errors import InputError
 from .rollout import Rollout
 
@@ -24,7 +23,7 @@ def within_memory() -> Iterator[None]:
 
 def check_memory(rollout: Rollout, processes: int) -> None:
     """Refuses rollouts that cannot fit. Their arrays take no memory until they are written."""
-    needed, free = processes * sum(each.nbytes for each in rollout.arrays().values()), psutil.virtual_memory().available
+    needed, free = processes * sum(each.nbytes for each in rollout.arrays().values()), usable_bytes()
     if needed > free:
         sizes = f"{needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free"
         raise InputError(f"the rollouts need {sizes}; lower --tables, --rollout or --processes")

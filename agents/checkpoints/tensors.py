@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from pathlib import Path
 
-import safetensors.torch
 import torch
 from torch import Tensor
 
 from ...errors import InputError, NewerFormat, quoted
-from ...files import write_whole
 from ..networks.model import Critic, Model, Policy, tensor_bytes
 from ..networks.named import CRITICS, NETWORKS
 from ..threads import one_torch_thread
-from .file import MAX_BYTES, Checkpoint
 from .stored import OWN, Blob, Blobs, Stored
 
 
@@ -50,10 +46,3 @@ def restored(stored: Stored) -> Model:
     except (TypeError, RuntimeError):
         raise InputError(f"the checkpoint's weights do not fit its {stored.model} network; use another") from None
     return model
-
-
-def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
-    blobs, metadata = checkpoint.contents()
-    if len(content := safetensors.torch.save(as_tensors(blobs), metadata)) > MAX_BYTES:
-        raise InputError(f"{path} would pass the limit of 1 GB for a checkpoint; use a smaller network or pool")
-    write_whole(path, content)

@@ -19,6 +19,7 @@ from ...env.rules import Rules
 from ...errors import InputError, quoted, unknown
 from ..difficulty import LEVELS, skill_of
 from ..evaluators.base import Evaluator
+from ..evaluators.onnx_graph import OnnxEvaluator
 from .program import OutsideAgent
 
 WEIGHTS = "assets/shuangsheng.weights"  # inside an export's android/ folder
@@ -104,14 +105,15 @@ class AndroidAgent(OutsideAgent):
 
 
 def _can_search(weights: bytes) -> bool:
-    """What `Bot.canSearch()` says, from the header that PORTING.md describes. Format 1 holds no critic."""
+    """What `Bot.canSearch()` says, from the header that PORTING.md describes.
+
+    Format 1 holds no critic. A user's network, in format 4, can always search the endgame by playing it out.
+    """
     version, kind = int.from_bytes(weights[8:12]), weights[26 + int.from_bytes(weights[24:26])]
-    return bool((version > 1 and not kind & NO_CRITIC) or kind & OUTCOME)
+    return bool(version == 4 or (version > 1 and not kind & NO_CRITIC) or kind & OUTCOME)
 
 
 def graph_beside(library: Path) -> Evaluator:
-    from ..evaluators.onnx_graph import OnnxEvaluator  # ONNX Runtime is slow to import
-
     if not (path := library.absolute().parent / "policy.onnx").is_file():
         raise InputError(f"the network of {library} needs {path}, which is missing; give the export's own folder")
     return OnnxEvaluator(path.read_bytes(), str(path), encoding(0))  # Java does the encoding

@@ -127,7 +127,7 @@ export default {
   rules: "Rules",
   presets: { app: "As in the app", common: "Common, with throws", chaodipi: "Chaodipi: outbid for the kitty", custom: "House rules" },
   houseRules: "Each rule",
-  newMatchNote: "The deal in progress is dropped. Finished deals stay saved.",
+  newMatchNote: "The present match stays saved.",
   start: "Start",
   cancel: "Cancel",
   close: "Close",

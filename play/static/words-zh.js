@@ -130,7 +130,7 @@ export default {
   rules: "规则",
   presets: { app: "与手机版相同", common: "常见规则（可甩牌）", chaodipi: "炒地皮", custom: "自定义" },
   houseRules: "规则细项",
-  newMatchNote: "正在打的这一局将被放弃，已打完的各局仍会保留。",
+  newMatchNote: "当前的比赛仍会保留。",
   start: "开始",
   cancel: "取消",
   close: "关闭",

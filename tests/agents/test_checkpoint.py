@@ -13,7 +13,8 @@ from shuangsheng.agents import load_agent
 from shuangsheng.agents.base import random_actions
 from shuangsheng.agents.checkpoints import file
 from shuangsheng.agents.checkpoints.file import Checkpoint, load_checkpoint
-from shuangsheng.agents.checkpoints.tensors import restored, save_checkpoint, stored
+from shuangsheng.agents.checkpoints.saving import save_checkpoint
+from shuangsheng.agents.checkpoints.tensors import restored, stored
 from shuangsheng.agents.evaluators.torch_model import TorchEvaluator
 from shuangsheng.agents.graph_cache import cached_graphs
 from shuangsheng.agents.networks import suits

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from shuangsheng.agents.checkpoints.file import Checkpoint
-from shuangsheng.agents.checkpoints.tensors import save_checkpoint, stored
+from shuangsheng.agents.checkpoints.saving import save_checkpoint
+from shuangsheng.agents.checkpoints.tensors import stored
 from shuangsheng.agents.networks.model import Policy
 from shuangsheng.agents.networks.suits import SuitsNetwork
 from shuangsheng.arena import duel, read_records

@@ -4,7 +4,6 @@ import errno
 import json
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import onnx
 import pytest
@@ -82,7 +81,7 @@ def test_damaged_weights_block_only_what_needs_them(shuangsheng, tiny, tmp_path)
 
 
 def test_rollouts_that_would_not_fit_the_memory_are_refused_first(shuangsheng, tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=2 * 10**8))
+    monkeypatch.setattr("shuangsheng.training.memory.usable_bytes", lambda: 2 * 10**8)
     status, _, err = shuangsheng("train", tiny, "--out", tmp_path / "run", "--tables", 8192)
     assert status and "--tables" in err and "GB" in err and not (tmp_path / "run").exists()
 

@@ -58,16 +58,15 @@ def test_the_stored_weights_of_a_users_network_still_agree():
     assert served(sample, classes(), "shuangsheng.SelfTest", *files, "pipe") == ["All 4 golden vectors agree."]
 
 
-def test_expert_is_refused_for_an_export_that_cannot_search():
+def test_expert_is_refused_for_an_export_that_cannot_search(tmp_path):
+    export_policy(ROOT / "tests" / "samples" / "run-v1" / "best.safetensors", tmp_path)
     with pytest.raises(InputError, match="no trained critic or outcome.*use @hard"):
-        load_agent(f"android:{export_of('logits alone')}@expert")
-    with load_agent(f"android:{export_of('logits alone')}") as agent:
-        assert are_legal(fresh_sights(2), agent.moves(fresh_sights(2))).all()
+        load_agent(f"android:{tmp_path}@expert")
     samples = [ROOT / "tests" / "samples" / f"export-v{version}" / "shuangsheng.weights" for version in (1, 2, 3)]
     assert [android._can_search(path.read_bytes()) for path in samples] == [False, True, True]
 
 
-@pytest.mark.parametrize("kind", ["heads", "a critic"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_every_level_plays_and_expert_searches(kind, monkeypatch):
     out, positions, asked = export_of(kind), fresh_sights(1500), Counter()
     cards = bit_rows(positions["hand"]).sum(axis=(1, 2))

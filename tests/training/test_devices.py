@@ -6,7 +6,6 @@ import tempfile
 from dataclasses import replace
 from unittest.mock import Mock
 
-import psutil
 import pytest
 import torch
 from pretend_device import DEVICE, PretendDevice
@@ -141,12 +140,12 @@ def test_threads_step_the_tables_as_one_does(tiny, monkeypatch):
 
 def test_a_run_takes_a_process_for_each_core_where_that_can_help(monkeypatch):
     monkeypatch.setattr(launching, "physical_cores", lambda: 4)
-    monkeypatch.setattr(launching, "PROCESS_BYTES", 1)
+    monkeypatch.setattr(launching, "usable_bytes", lambda: 1e11)
     changes = [{}, {"threads": 1}, {"device": "cuda"}, {"steps": 100_000}, {"steps": 1_000_000}, {"processes": 7}]
     found = [launching.processes_for(replace(Config(), **each), False) for each in changes]
     assert found == ([1] * 5 if os.name == "nt" else [4, 1, 1, 1, 2]) + [7]
     assert launching.processes_for(Config(), True) == 1
-    monkeypatch.setattr(launching, "PROCESS_BYTES", psutil.virtual_memory().total / 2.5)
+    monkeypatch.setattr(launching, "usable_bytes", lambda: 3e9)
     assert launching.processes_for(Config(), False) <= 2
 
 

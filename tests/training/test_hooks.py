@@ -41,7 +41,8 @@ def test_a_transformer_trains_its_heads_searches_and_exports_them(tmp_path):
     run = train(
         "quick", tmp_path / "run", imitation_steps=8000, learning_rate=0.03, **SMALL | {"eval_deals": 20}, **settings
     )
-    assert all(logged(run, f"loss/{head}")[-1] < logged(run, f"loss/{head}")[0] for head in ("belief", "outcome"))
+    for head in ("belief", "outcome"):  # by the last of the four updates that imitate, after which the targets shift
+        assert logged(run, f"loss/{head}")[3] < logged(run, f"loss/{head}")[0] - 0.05
     assert load_agent(run).network.heads == ["logits", "belief", "outcome"] and searches(run.folder)
     manifest = export_policy(run, tmp_path / "export")
     assert (manifest["format"], manifest["observation"]) == (2, ["cards", "table", "actions", "plays"])

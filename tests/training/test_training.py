@@ -9,7 +9,6 @@ import socket
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -110,13 +109,12 @@ def test_a_nan_stops_the_run_with_the_last_good_state_whole(shuangsheng, tiny, f
 
 
 def test_a_full_disk_stops_the_run_with_the_last_good_state_whole(shuangsheng, tiny, monkeypatch):
-    def half_written(path, content):
-        with path.open("wb") as file:
-            file.write(content[:100])
+    def half_written(descriptor):
+        os.ftruncate(descriptor, 100)
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     out = tiny.parent / "run"
-    on_update(monkeypatch, 5, lambda _: monkeypatch.setattr(Path, "write_bytes", half_written))
+    on_update(monkeypatch, 5, lambda _: monkeypatch.setattr(os, "fsync", half_written))
     status, _, err = shuangsheng("train", tiny, "--out", out)
     assert (status, saved_steps(out)) == (2, 4 * UPDATE)
     assert os.strerror(errno.ENOSPC) in err.splitlines()[-1]

@@ -9,7 +9,7 @@ from training_support import UPDATE, on_update
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
-from shuangsheng.agents.checkpoints.tensors import save_checkpoint
+from shuangsheng.agents.checkpoints.saving import save_checkpoint
 from shuangsheng.agents.naming import SHIPPED
 from shuangsheng.errors import InputError
 from shuangsheng.training import train

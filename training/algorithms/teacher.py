@@ -22,7 +22,7 @@ from ...agents.loading import load_agent
 from ...agents.naming import checkpoint_path, parse_name
 from ...agents.policy import PolicyAgent
 from ...agents.search.expert import Expert
-from ...arena.records import numbered_lines
+from ...arena.record_files import numbered_lines
 from ...env.moves import checked_move
 from ...env.names import Slots
 from ...env.observation import Encoding

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 
+from ...arena.machine import usable_bytes
 from ...errors import InputError
 from ..config import Config
 from ..devices import physical_cores
@@ -19,7 +20,7 @@ from ..ranks import Ranks
 
 MOST_PROCESSES = 16  # each has its own tables, so more would make the batches needlessly large
 FEWEST_UPDATES = 24  # that a budget in steps must be left with
-PROCESS_BYTES = 2e9  # of the machine's memory
+PROCESS_BYTES = 1.5e9  # of free memory, with its rollouts
 INTERFACE = "GLOO_SOCKET_IFNAME"
 READY = b"ready\n"
 
@@ -30,7 +31,7 @@ def processes_for(config: Config, has_objects: bool) -> int:
         raise InputError("processes is above 1, but a class or an agent is given as an object; name it as py:FILE:NAME")
     if config.processes or config.threads or config.device != "cpu" or has_objects or os.name == "nt":
         return config.processes or 1
-    fitting = psutil.virtual_memory().total / PROCESS_BYTES
+    fitting = usable_bytes() / PROCESS_BYTES
     worthwhile = config.steps / (FEWEST_UPDATES * config.tables * config.rollout) or MOST_PROCESSES
     return max(1, int(min(physical_cores(), MOST_PROCESSES, fitting, worthwhile)))
 

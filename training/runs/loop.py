@@ -19,9 +19,9 @@ from ... import signals
 from ...agents.base import Agent
 from ...agents.checkpoints.file import is_whole, load_checkpoint
 from ...agents.checkpoints.playing import checkpoint_agent
-from ...agents.checkpoints.tensors import save_checkpoint
+from ...agents.checkpoints.saving import save_checkpoint
 from ...agents.loading import load_agent
-from ...arena.intervals import SHARES, ends
+from ...arena.intervals import RATE_RANGE, ends
 from ...errors import InputError, say, shell_word
 from ...export.bundle import about_policy
 from ...export.onnx_file import onnx_bytes
@@ -203,7 +203,7 @@ class _Loop:
         if is_best := rate >= self.best_so_far - margin:
             save_checkpoint(snapshot, self.folder.best)
             write_whole(self.folder.best_onnx, onnx_bytes(snapshot.policy, about_policy(snapshot)))
-        low, high = ends(rate, margin, SHARES)
+        low, high = ends(rate, margin, RATE_RANGE)
         logged = {"win_rate": rate, "win_rate_low": low, "win_rate_high": high, "score": figures["score"]}
         self.monitor.log(progress.steps, {f"strength/{name}": value for name, value in logged.items()})
         where = f"{progress.seconds / 60:6.1f} min {progress.steps / 1e6:7.1f}M steps"

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...agents import Agent
 from ...arena.duplicate import duel
-from ...arena.intervals import SHARES, written
+from ...arena.intervals import RATE_RANGE, written
 from ...env.rules import Rules
 from ..ranks import Ranks
 
@@ -36,7 +36,7 @@ def measure(
 
 
 def in_words(figures: dict[str, float], opponent: str) -> str:
-    wins = written(figures["win_rate"], figures["win_rate_ci"], ".1%", SHARES)
+    wins = written(figures["win_rate"], figures["win_rate_ci"], ".1%", RATE_RANGE)
     return f"wins {wins} against {opponent}, score {written(figures['score'], figures['score_ci'], '+.2f')}"
 
 
