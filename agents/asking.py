@@ -3,8 +3,6 @@
 A lenient view believes any history, so a position that no deal could reach is refused here.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -28,7 +26,7 @@ SEATS = ("me 我 自己", "next 下家 right", "partner 对家 對家", "previou
 SEAT_OF = {word.upper(): seat for seat, words in enumerate(SEATS) for word in words.split()}
 ROLES = {"dealer 庄家 庄 莊家": {0}, "defender 庄家对家 对家 庄对": {2}, "attacker 闲家 闲 閒家 抓分": {1, 3}}
 ANY_SEAT = {0, 1, 2, 3}
-MOST_PENALTIES = 200  # points by which failed throws are believed to have moved the attackers' total
+MAX_PENALTIES = 200  # points by which failed throws are believed to have moved the attackers' total
 
 
 class Question:
@@ -163,7 +161,7 @@ class Question:
             )
         if len(lead) > len(self.hand):
             return f"{len(lead)} cards were led, more than you hold", f"首家出了 {len(lead)} 张，比你的手牌还多"
-        if facts.shape == "throw" and any(facts.is_topped_by(self._slots.pack(each)) for each in (self.hand, *follows)):
+        if facts.shape == "throw" and any(facts.threats(self._slots.pack(each))[0] for each in (self.hand, *follows)):
             return (
                 "this throw would have failed against a higher card; give the part that had to be led",
                 "有人有更大的牌，这手牌甩不成；请写实际出的那部分",
@@ -173,8 +171,7 @@ class Question:
     def _check_bid(self) -> None:
         if self.bidder is None:
             return
-        bids = [[suit + self.level] * copies for suit in "SHCD" for copies in (1, 2)] + [[each] * 2 for each in JOKERS]
-        if self.bid not in bids:
+        if not re.fullmatch(rf"([SHCD]{self.level})\1?|([BL]J)\2", "".join(self.bid)):
             raise Refusal(
                 f"at level {self.level}, a bid is one {self.level}, a pair of them or a pair of jokers",
                 f"打 {self.level} 时，只能亮一张 {self.level}、一对 {self.level} 或一对王",
@@ -193,7 +190,7 @@ class Question:
         """The attackers can have only the points of earlier tricks, and what failed throws have cost."""
         dearest = sorted(self._unseen.elements(), key=lambda card: -points_of([card]))
         may_have_failed = self.rules.throws and self.rules.throw_penalty != "none" and (self._earlier or self.trick)
-        least = -MOST_PENALTIES if may_have_failed else 0
+        least = -MAX_PENALTIES if may_have_failed else 0
         most = points_of([*self.gone, *dearest][: self._earlier]) - least
         if not least <= self.points <= most:
             raise Refusal(

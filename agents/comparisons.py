@@ -1,7 +1,5 @@
 """Why one move and not another: what it keeps, and how the playouts went. `Comparisons.java` ports what it keeps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,7 +9,7 @@ from ..env.views.facts import Facts
 from .reason_words import Reason, reason
 from .search.appraisal import Candidate
 
-MOST_KEPT = 2  # reasons about what a move keeps or spends
+MAX_KEPT = 2  # reasons about what a move keeps or spends
 CLEAR_TRICK_CHANCE, CLEAR_POINTS, CLEAR_WIN_CHANCE = 0.08, 1.5, 0.005  # smaller differences are not mentioned
 # The code of a reason for the better move, and of the same reason against the worse one.
 OPPOSITES = {
@@ -39,13 +37,13 @@ def in_favour(sight: np.ndarray, first: Candidate, others: Sequence[Candidate]) 
         for other in others
         if other.win_chance > first.win_chance + CLEAR_WIN_CHANCE
     ]
-    return [*kept.values()][:MOST_KEPT] + estimates[:1] + gives_up[:1]
+    return [*kept.values()][:MAX_KEPT] + estimates[:1] + gives_up[:1]
 
 
 def against(sight: np.ndarray, option: Candidate, first: Candidate) -> list[Reason]:
     """What speaks against a later hint, compared with the first."""
     spent = [reason(OPPOSITES[each.code], **each.values) for each in _kept(sight, first, option)]
-    return spent[:MOST_KEPT] + _playouts(option, first, is_better=False)
+    return spent[:MAX_KEPT] + _playouts(option, first, is_better=False)
 
 
 def _kept(sight: np.ndarray, better: Candidate, worse: Candidate) -> Iterator[Reason]:

@@ -3,8 +3,6 @@
 Only the first card of a play is ever affected. The policy finishes the play, and bids and buries, as well as it can.
 """
 
-from __future__ import annotations
-
 import re
 
 import numpy as np
@@ -12,32 +10,35 @@ import numpy as np
 from ..env.sights import has_choice, take
 from ..env.terms import PLAY
 from ..errors import InputError, quoted
-from .base import MoveAgent, random_actions
+from .base import random_actions
 from .manners import decent_actions, obvious_cards
-from .policy import PolicyAgent, policy_of
+from .policy import PolicyAgent
 
 LEVELS = {"easy": 12, "normal": 62, "hard": 100}
 FORGETFUL = 60  # at this skill, a player remembers nothing, but always has a plan
 PLAYER_MEMORY = (  # the fields of a table that tell who did what
-    *("known", "void", "no_pairs", "leads", "discards"),
-    *("last_led", "last_discarded", "last_step", "passed_over", "card_log", "failed_throws"),
+    "known",
+    "void",
+    "no_pairs",
+    "leads",
+    "discards",
+    "last_led",
+    "last_discarded",
+    "last_step",
+    "passed_over",
+    "card_log",
+    "failed_throws",
 )
 
 
 def skill_of(style: str) -> int | None:
     """The skill named by a key of `LEVELS` or by `skill:N`, in any letter case. It is None for any other text."""
-    if not (dial := re.fullmatch(r"skill\s*(?:[:：]\s*(.*))?", style := style.strip().lower())):
-        return LEVELS.get(style)
-    if not ((number := dial[1] or "").isdecimal() and len(number) < 10 and int(number) <= 100):
-        raise InputError(f"{quoted(number)} is not a skill; write a whole number from 0 to 100, as in best@skill:35")
-    return int(number)
-
-
-def at_skill(agent: MoveAgent, skill: int) -> PolicyAgent:
-    """A new agent that plays the agent's policy at a skill."""
-    if (policy := policy_of(agent)) is None:
-        raise InputError(f"{agent.name} has no difficulty levels; use a trained policy, as in best@easy")
-    return _SkillAgent(policy, skill)
+    style = style.strip().lower()
+    if dial := re.fullmatch(r"skill\s*[:：]\s*(100|\d?\d)", style):
+        return int(dial[1])
+    if style.startswith("skill"):
+        raise InputError(f"{quoted(style)} is not a skill; write a whole number from 0 to 100, as in best@skill:35")
+    return LEVELS.get(style)
 
 
 def forgetting(sights: np.ndarray) -> np.ndarray:
@@ -50,7 +51,9 @@ def forgetting(sights: np.ndarray) -> np.ndarray:
     return sights
 
 
-class _SkillAgent(PolicyAgent):
+class SkillAgent(PolicyAgent):
+    """Another agent's policy, played at a skill from 0 to 100."""
+
     def __init__(self, agent: PolicyAgent, skill: int) -> None:
         super().__init__(agent.name, agent.version, agent.network, agent.trained_rules)
         # `forgetful` is the chance that a play begins with no memory, and `aimless` that it has no plan either.

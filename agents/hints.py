@@ -1,7 +1,5 @@
 """Moves that an agent would make, with what it expects of them and why."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -41,32 +39,22 @@ def hints_of(
 ) -> list[Hint]:
     """Give each option its reasons. The first option is compared with the others, and each of those with the first.
 
-    `guess` gives some worlds for a sight. A move that only a host's own rules allow gets no reasons.
+    `guess` gives some worlds for a sight. The first move may be one that only a host's own rules allow. It then gets
+    no reasons, and the others are not compared with it.
     """
-    first, legal = options[0], {each.move for each in options if are_legal(sight, np.array([each.move]))[0]}
-
-    def reasons(option: Candidate) -> list[Reason]:
-        said = reasons_for(sight, option.move, guess) if option.move in legal else []
-        if not legal >= {first.move, option.move}:
-            return said
-        if option is not first:
-            return against(sight, option, first) + said
-        said.sort(key=lambda each: each.code in DRAWBACKS)
-        said[:0] = in_favour(sight, first, [each for each in options[1:] if each.move in legal])
-        return [reason("nothing_better"), *said] if np.isfinite(first.score) and said[0].code in DRAWBACKS else said
-
-    names = Slots(sight[0]["table"]).names
-    return [
-        Hint(
-            names(each.move),
-            _known(each.chance),
-            _known(each.win_chance),
-            _known(each.score),
-            reasons(each),
-            each.is_tied,
-        )
-        for each in options
-    ]
+    first, names, hints = options[0], Slots(sight[0]["table"]).names, []
+    is_legal = are_legal(sight, np.array([first.move]))[0]
+    for option in options:
+        said = reasons_for(sight, option.move, guess) if is_legal or option is not first else []
+        if is_legal and option is first:
+            said = in_favour(sight, first, options[1:]) + sorted(said, key=lambda each: each.code in DRAWBACKS)
+            if np.isfinite(first.score) and said[0].code in DRAWBACKS:
+                said.insert(0, reason("nothing_better"))
+        elif is_legal:
+            said = against(sight, option, first) + said
+        chance, win_chance, score = map(_known, (option.chance, option.win_chance, option.score))
+        hints.append(Hint(names(option.move), chance, win_chance, score, said, option.is_tied))
+    return hints
 
 
 def _known(figure: float) -> float | None:

@@ -1,7 +1,5 @@
 """Moves that no person would make, however weak. `Manners.java` is a port."""
 
-from __future__ import annotations
-
 from functools import reduce
 
 import numpy as np
@@ -12,23 +10,26 @@ from ..env.terms import ACTIONS, BURY, DONE, KITTY, SLOTS
 
 READS = encoding(["table", "actions"])
 IS_HIGH = np.isin(np.arange(ACTIONS), range(SLOTS - 6, SLOTS))  # the level cards and the jokers
-LITTLE_JOKERS = 3  # as the strength of a bid
+LITTLE_JOKERS_STRENGTH = 3  # the `bid_strength` of a pair of little jokers
 
 
 def must_pass(sights: np.ndarray) -> np.ndarray:
     """Where the only bid left would show both big jokers, and leave the trump and the bidding team as they are."""
     table = sights["table"]
-    is_ours = (table["bid_strength"] == LITTLE_JOKERS) & ((table["bidder"] - sights["seat"]) % 2 == 0)
+    is_ours = (table["bid_strength"] == LITTLE_JOKERS_STRENGTH) & ((table["bidder"] - sights["seat"]) % 2 == 0)
     return is_drawing(table) & is_ours & (sights["allowed"] >> DONE > 0)
 
 
 def decent_actions(sights: np.ndarray) -> np.ndarray:
-    """`bool[n, 55]`. They bury no trump and split no pair, and follow with a high card only to win or if they must."""
+    """`bool[n, 55]`: the actions that bury no trump, split no pair in burying, and waste no high card in following.
+
+    A high card is wasted if it does not take the lead, and a low card was allowed.
+    """
     return decent_among(*READS.observe(sights), READS)
 
 
 def decent_among(observations: np.ndarray, masks: np.ndarray, reads: Encoding) -> np.ndarray:
-    """The same from observations that have the groups of `READS`."""
+    """`decent_actions`, from observations that have the groups of `READS`."""
     parts, allowed = reads.parts(observations), masks > 0
     ends_pair, is_last = parts["action_ends_pair"] > 0, parts["picked_size"][:, None] == KITTY - 1
     is_spare = allowed & (parts["action_is_trump"] == 0) & ~(is_last & (parts["action_paired"] > 0))
@@ -50,5 +51,5 @@ def obvious_cards(sights: np.ndarray) -> np.ndarray:
 
 
 def _narrowed(actions: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Those that are wanted, in each row that has any."""
+    """The actions that are wanted. A row that has none keeps all its actions."""
     return np.where((actions & wanted).any(axis=1, keepdims=True), actions & wanted, actions)

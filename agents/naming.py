@@ -1,7 +1,5 @@
 """What an agent's name stands for. Nothing is loaded here."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -13,8 +11,14 @@ SHIPPED = Path(__file__).parent.parent / "checkpoints" / BEST_FILE
 SHIPPED_NAMES = ("best", "best-1", "best-2")
 RULE_BOTS = ("random", "heuristic")
 NAMES = (
-    *(*RULE_BOTS, *SHIPPED_NAMES),
-    *("a checkpoint file", "a run folder", "an .onnx file", "android:DIR", "cmd:COMMAND", "py:module:name"),
+    *RULE_BOTS,
+    *SHIPPED_NAMES,
+    "a checkpoint file",
+    "a run folder",
+    "an .onnx file",
+    "android:DIR",
+    "cmd:COMMAND",
+    "py:module:name",
     "botzone:COMMAND",
 )
 
@@ -27,10 +31,11 @@ class Name(NamedTuple):
 
 def parse_name(name: str) -> Name:
     prefix, colon, rest = name.partition(":")
-    if colon and prefix.lower() in ("cmd", "py", "botzone"):
-        return Name(prefix.lower(), rest)
-    if colon and prefix.lower() == "android":
-        return Name("android", *_styled(rest.strip()))
+    match prefix.lower() + colon:
+        case "cmd:" | "py:" | "botzone:":
+            return Name(prefix.lower(), rest)
+        case "android:":
+            return Name("android", *_styled(rest.strip()))
     source, style = _styled(name)
     if source.lower() in RULE_BOTS:
         return Name(source.lower(), source, style)

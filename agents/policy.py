@@ -1,7 +1,5 @@
 """Agents that score the allowed actions from an observation."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from statistics import fmean
@@ -23,7 +21,7 @@ from .search.playouts import guess_worlds
 
 ONLY_DONE = np.where(np.arange(ACTIONS) == DONE, 0, -np.inf)
 HINT_WORLDS = 128
-PASTS = 32  # guesses at the forgotten tricks of a partial view
+HISTORY_GUESSES = 32  # guesses at the forgotten tricks of a partial view
 
 
 class PolicyAgent(ActionAgent):
@@ -43,11 +41,14 @@ class PolicyAgent(ActionAgent):
         return self.temperature > 0
 
     def scores(self, sights: np.ndarray) -> np.ndarray:
+        """Each action's logit, `float64[n, 55]`, with -inf for an action that the policy would never take."""
         scores = action_scores(self.network, sights)
-        # A network knows only whole deals, so it is asked about several that a partial view could come from.
+        # A network knows only whole histories, so it is asked about several that a partial view could come from.
         for row in np.flatnonzero(sights["table"]["forgotten"].any(axis=1) & has_choice(sights)).tolist():
-            sight = take(sights, np.full(PASTS, row))
-            chances = softmax(action_scores(self.network, Deals.in_worlds(sight, self.guesses(sight[:1], PASTS)).now))
+            sight = take(sights, np.full(HISTORY_GUESSES, row))
+            chances = softmax(
+                action_scores(self.network, Deals.in_worlds(sight, self.guesses(sight[:1], HISTORY_GUESSES)).now)
+            )
             with np.errstate(divide="ignore"):
                 scores[row] = np.log(chances.mean(axis=0))
         scores[must_pass(sights)] = ONLY_DONE

@@ -1,7 +1,5 @@
 """What can be said about a move. Each reason is true of the view, or is marked as an estimate."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -59,9 +57,10 @@ def _bidding(facts: Facts) -> Iterator[Reason]:
 
 def _leading(facts: Facts, fail_chance: Callable[[], float]) -> Iterator[Reason]:
     suit, shape, points = facts.suits_of(facts.cards)[0], facts.shape, points_of(facts.cards)
-    if not facts.may_be_topped and not facts.may_be_trumped:
+    may_be_topped, may_be_trumped = facts.threats()
+    if not may_be_topped and not may_be_trumped:
         yield reason("unbeatable", shape=shape)
-    elif not facts.may_be_topped:
+    elif not may_be_topped:
         yield reason("throw_stands") if shape == "throw" else reason("top_of_suit", shape=shape)
     elif shape == "throw":
         yield reason("throw_may_fail", chance=fail_chance())
@@ -70,7 +69,7 @@ def _leading(facts: Facts, fail_chance: Callable[[], float]) -> Iterator[Reason]
         yield reason("draws_trumps")
     if shape in ("pair", "tractor"):
         yield reason("draws_pairs", suit=suit)
-    if facts.may_be_topped:
+    if may_be_topped:
         yield reason("risks_points", points=points) if points else reason("risks_no_points")
 
 

@@ -48,7 +48,7 @@ def legal_moves(view: Mapping[str, Any]) -> Iterator[list[str]]:
     """
     sight = sight_of(view)
     offer, names = Offer.in_view(view, sight), Slots(sight[0]["table"]).names
-    ours = () if offer.is_whole else (move for move in every_move(sight) if move not in offer.listed)
+    ours = () if offer.is_complete else (move for move in every_move(sight) if move not in offer.listed)
     return map(names, chain(offer.listed, ours))
 
 

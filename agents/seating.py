@@ -1,7 +1,5 @@
 """Keeps a bot that may have a memory from ever seeing two hands of one deck."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -8,7 +8,7 @@ import argparse
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.checkpoints.playing import evaluator_of
-from shuangsheng.agents.difficulty import LEVELS, at_skill
+from shuangsheng.agents.difficulty import LEVELS, SkillAgent
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.policy import PolicyAgent
 from shuangsheng.arena import duel
@@ -24,7 +24,7 @@ def main() -> None:
     policy, heuristic = load_agent(args.agent), load_agent("heuristic")
     int8 = evaluator_of(rounded(load_checkpoint(checkpoint_path(args.agent)).policy), "int8")
     skills = sorted({*range(0, 101, 20), *LEVELS.values()})
-    pairings = {f"skill {skill} against heuristic": (at_skill(policy, skill), heuristic) for skill in skills}
+    pairings = {f"skill {skill} against heuristic": (SkillAgent(policy, skill), heuristic) for skill in skills}
     pairings["int8 against float"] = PolicyAgent("int8", policy.version, int8), policy
     for title, (first, second) in pairings.items():
         result = duel(first, second, args.rules, args.deals, 0)

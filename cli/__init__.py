@@ -3,8 +3,6 @@
 Those modules import heavy libraries inside `run`, so that `--help` is quick.
 """
 
-from __future__ import annotations
-
 import argparse
 import importlib
 import os

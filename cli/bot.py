@@ -16,6 +16,4 @@ def run(args: argparse.Namespace) -> None:
 
     with load_agent(args.agent) as agent:
         agent.seed(whole_number(args.seed, "--seed", 0, 2**63))
-        if "torch" in sys.modules:
-            sys.modules["torch"].set_num_threads(1)  # one position at a time: more threads only spin
         serve(agent, sys.stdin.buffer, sys.stdout)

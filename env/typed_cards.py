@@ -1,7 +1,5 @@
 """Cards, suits and ranks as people write them, in English or Chinese."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 
@@ -9,7 +7,7 @@ from ..errors import Refusal, quoted
 from ..toml_file import plain_word
 from .engine.options import RANK_NAMES
 
-MOST_CHARACTERS = 2000
+MAX_CHARACTERS = 2000
 # Each piece of a word becomes one letter, so that a regular expression can say how the pieces combine.
 SPELLINGS = {
     "S": "S ♠ ♤ SPADES SPADE 黑桃 黑",
@@ -43,10 +41,10 @@ TRUMPS = ("T", "TRUMP", "TRUMPS", "主", "主牌")
 
 def plain(text: str) -> str:
     """The text in upper case, without full-width signs or the selectors that make a suit's sign an emoji."""
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         raise Refusal(
-            f"{quoted(text)} is longer than the limit of {MOST_CHARACTERS:,} characters",
-            f"太长了，最多 {MOST_CHARACTERS} 个字符",
+            f"{quoted(text)} is longer than the limit of {MAX_CHARACTERS:,} characters",
+            f"太长了，最多 {MAX_CHARACTERS} 个字符",
         )
     return re.sub("[\ufe0e\ufe0f]", "", plain_word(text)).upper()
 

@@ -1,7 +1,5 @@
 """The answer to the page's Analyse a position."""
 
-from __future__ import annotations
-
 from ..agents.answering import described, hints_for
 from ..agents.asking import Question
 from ..agents.base import MoveAgent

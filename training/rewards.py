@@ -37,16 +37,16 @@ class Rewards:
         return np.where(in_match, by_outcome(tables["worth"][:, 0], side_of(tables, seats)) * self._per_worth, single)
 
     def of_results(self, tables: np.ndarray) -> tuple[np.ndarray, ...]:
-        """In finished deals: the whole reward, the score, the outcome, and the reward that the outcome accounts for."""
+        """In finished deals: the whole reward, the score, the outcome, and the reward that the outcome explains."""
         _, score, worth = at_end(tables, 0, with_hook=True).T
         outcome = side_of(tables, 0) * defenders_score(tables["points"], USUAL_STEP)
         is_outcome = outcome.clip(SCORES[0], SCORES[-1])[:, None] == SCORES
-        reward, predicted = np.where(
+        reward, explained = np.where(
             tables["attackers_level"] != NONE,
             [worth * self._per_worth, (self.of_outcomes(tables, 0) * is_outcome).sum(axis=1)],
             [self._of_scores(score * SCORE_WEIGHTS[tables["score_step"]]), self._of_scores(outcome)],
         )
-        return reward + _point_steps(tables) * self._point_bonus, score, outcome, predicted
+        return reward + _point_steps(tables) * self._point_bonus, score, outcome, explained
 
 
 def _point_steps(tables: np.ndarray) -> np.ndarray:

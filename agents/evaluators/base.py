@@ -11,10 +11,10 @@ from ...env.sights import bit_rows, has_choice, take
 from ...env.terms import ACTIONS, SLOTS
 
 MASKED = -1e9  # the logit of an action that a network rules out; finite, so that an empty mask gives no NaN
-# Of an outcome, in steps of 40 points under any rules. The two ends take in all beyond them.
+# The scores that an outcome tells apart, in steps of 40 points under any rules. Each end takes in all beyond it.
 SCORES = np.array([-5, -4, -3, -2, -1, 1, 2, 3, 4, 5])
-PLACES = 4  # of an unseen card: with seats 1 to 3, or in the kitty, which takes in the cards not yet drawn
-SHOWN_TRUST = 0.99  # of a belief in a shown card, which a dealer may have buried
+PLACES = 4  # where an unseen card may be: with seats 1 to 3, or in the kitty or the undrawn deck
+SHOWN_TRUST = 0.99  # the belief that a seat still holds a card that it showed, since a dealer may have buried it
 SHAPES = {"logits": (ACTIONS,), "belief": (PLACES, SLOTS), "outcome": SCORES.shape, "value": (1,)}  # by head
 
 
@@ -34,17 +34,35 @@ class Evaluator:
     critic: Evaluator | None = None
 
     def run(self, heads: Sequence[str], *inputs: np.ndarray) -> list[np.ndarray]:
+        """Run the network once.
+
+        Args:
+            heads: The names of the heads that are wanted.
+            *inputs: A policy's observations and masks, or a critic's states, with a row for each position.
+
+        Returns:
+            An array for each head, in the same order.
+        """
         raise NotImplementedError
 
     def __call__(self, head: str, *inputs: np.ndarray) -> np.ndarray:
+        """Returns the array of one head. The arguments are as for `run`."""
         return self.run([head], *inputs)[0]
 
     @property
     def can_search(self) -> bool:
+        """Whether the network can predict a deal's outcome, by a critic or by its own head."""
         return self.critic is not None or "outcome" in self.heads
 
     def predicted_outcome(self, deals: np.ndarray) -> np.ndarray:
-        """The outcome in deals whose hidden cards are guessed ones. With no critic, the seat judges from its sight."""
+        """Predict the outcome for the seat to act. With no critic, the policy predicts it from that seat's sight.
+
+        Args:
+            deals: An array of `DEAL`. In a search, the hidden cards are guessed ones.
+
+        Returns:
+            The chance of each of `SCORES`, `float32[n, 10]`.
+        """
         if self.critic is not None:
             return np.nan_to_num(self.critic("outcome", self.critic.encoding.states(deals)))
         return np.nan_to_num(self("outcome", *self.encoding.observe(deals["now"])))
@@ -56,13 +74,16 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def considered(logits: np.ndarray, masks: np.ndarray) -> np.ndarray:
-    """The allowed actions that a network has not ruled out, as ours does rash throws; all, if it left none."""
+    """The allowed actions that a network has not ruled out, or all of them if it left none.
+
+    The built-in network rules out rash throws.
+    """
     kept = (masks != 0) & (logits != MASKED)
     return np.where(kept.any(axis=1, keepdims=True), kept, masks != 0)
 
 
 def action_scores(network: Evaluator, sights: np.ndarray) -> np.ndarray:
-    """The logits, `float64[n, 55]`, with -inf where an action is not `considered`. Forced ones need no network."""
+    """The logits, `float64[n, 55]`, with -inf where an action is not `considered`. A forced action costs no run."""
     scores = np.where(bit_rows(sights["allowed"]), 0.0, -np.inf)
     if len(open_rows := np.flatnonzero(has_choice(sights))):
         inputs = network.encoding.observe(take(sights, open_rows))

@@ -32,9 +32,9 @@ class Facts:
 
     def trumps_under(self, bid: str) -> int:
         """How many of the hand's cards are trumps if this card is bid."""
-        table = take(self._sight, np.zeros(1, np.int64))["table"]
+        table = self.table.copy()
         table["trump"] = trump_named_by(card_index(bid))
-        return sum(Slots(table[0]).suit_of(card) == "T" for card in self.hand)
+        return list(map(Slots(table).suit_of, self.hand)).count("T")
 
     @property
     def emptied_suits(self) -> list[str]:
@@ -81,18 +81,12 @@ class Facts:
         is_one_part = longest_part(self._sight, *self._move) == self._move
         return {1: "card", 2: "pair"}.get(len(self.cards), "tractor") if is_one_part else "throw"
 
-    @property
-    def may_be_topped(self) -> bool:
-        """Whether the unseen cards hold something higher than a part of a lead, in its suit."""
-        return self.is_topped_by(self._unseen)
+    def threats(self, cards: Move | None = None) -> tuple[bool, bool]:
+        """Whether some cards hold something higher than a part of a lead in its suit, and whether they might trump it.
 
-    @property
-    def may_be_trumped(self) -> bool:
-        return judge_lead(self._sight, *self._move, *self._unseen)[1]
-
-    def is_topped_by(self, cards: Move) -> bool:
-        """Whether the cards hold something higher than a part of a lead, in its suit."""
-        return judge_lead(self._sight, *self._move, *cards)[0]
+        By default these are the unseen cards.
+        """
+        return judge_lead(self._sight, *self._move, *(cards or self._unseen))
 
     @property
     def _unseen(self) -> Move:

@@ -15,15 +15,15 @@ from .fields import entries, field, flag, seat_in
 from .replay import USUAL_DEALT, ViewReader, plus
 
 SUIT_NAMES = ("S", "H", "C", "D", "T")
-MOST_BIDS = 1000
-MOST_POINTS = 1_000_000
+MAX_LISTED_BIDS = 1000
+MAX_POINTS = 1_000_000
 
 
 class LenientReader(ViewReader):
     def _read_bidding(self) -> None:
         view, table = self.view, self.table
         self.unpaired = [0] * 4  # by seat: single cards that it played while it was taken to have no pair
-        self.bids = entries(view, "bids", MOST_BIDS)
+        self.bids = entries(view, "bids", MAX_LISTED_BIDS)
         self.late = [isinstance(bid, Mapping) and flag(bid, "rebury") for bid in self.bids]
         is_buried = any(self.late) or view.get("burier") is not None or (self.phase == PLAY and table["rebury"])
         self.drawing = self.phase == BID and not is_buried
@@ -129,7 +129,7 @@ class LenientReader(ViewReader):
             if seat != self.seat:
                 self.placed = plus(self.placed, known.tolist())
         if view.get("points") is not None:
-            table["points"] = whole_number(view["points"], "points", -MOST_POINTS, MOST_POINTS)
+            table["points"] = whole_number(view["points"], "points", -MAX_POINTS, MAX_POINTS)
 
     def _forget(self) -> None:
         """In a partial view, tricks before the listed ones explain why the hand is as small as it is."""

@@ -15,29 +15,29 @@ from ..names import Move, Slots, points_of
 from ..sights import pick, take
 from .fields import entries, flag, holds, size
 
-MOST_LISTED = 200_000
+MAX_LISTED = 200_000
 
 
 class Offer(NamedTuple):
     """The moves that a view lists as legal."""
 
     listed: dict[Move, None]  # in the host's order
-    is_whole: bool  # if False, any move that our rules allow is accepted too
+    is_complete: bool  # if False, any move that our rules allow is accepted too
 
     @staticmethod
     def in_view(view: Mapping[str, Any], sight: np.ndarray) -> Offer:
         slots, hand = Slots(sight[0]["table"]), sight["hand"][0].tolist()
-        listed = dict.fromkeys(slots.pack(cards, 'a move in "legal"') for cards in entries(view, "legal", MOST_LISTED))
+        listed = dict.fromkeys(slots.pack(cards, 'a move in "legal"') for cards in entries(view, "legal", MAX_LISTED))
         for move in (move for move in listed if not holds(hand, move)):
             raise InputError(f'"legal" has {" ".join(slots.names(move))}, which the hand does not hold')
-        is_whole = not flag(view, "more_legal") and view.get("legal") is not None
-        if is_whole and not listed:
+        is_complete = not flag(view, "more_legal") and view.get("legal") is not None
+        if is_complete and not listed:
             raise InputError('"legal" is empty, so there is no move; a pass is written [[]]')
-        return Offer(listed, is_whole)
+        return Offer(listed, is_complete)
 
     def accepts(self, move: Move) -> bool:
         """Whether the host accepts a move that our rules allow."""
-        return move in self.listed or not self.is_whole
+        return move in self.listed or not self.is_complete
 
     def checked(self, sight: np.ndarray, cards: Sequence[str]) -> Move:
         """The named cards as a move. Raises `IllegalMove` unless the host accepts it."""

@@ -33,7 +33,7 @@ def encode(
         InputError: The view is malformed or impossible, or the picked cards are part of no legal move.
     """
     sight = sight_of(view)
-    if (offer := Offer.in_view(view, sight)).is_whole:
+    if (offer := Offer.in_view(view, sight)).is_complete:
         allowed = offer.pick(sight, picked)
     else:
         pick_names(sight, picked)
@@ -42,12 +42,10 @@ def encode(
     return {"observation": observations[0], "action_mask": masks[0]}
 
 
-def sight_of(view: Mapping[str, Any], picked: Sequence[str] = ()) -> np.ndarray:
+def sight_of(view: Mapping[str, Any]) -> np.ndarray:
     """An array of one `SIGHT` for the view. Raises `InputError` if the view is malformed or impossible."""
     if not isinstance(view, Mapping):
         raise InputError(f"a view is a JSON object, not {quoted(view)}")
     if (version := view.get("version", PROTOCOL_VERSION)) != PROTOCOL_VERSION:
         raise InputError(f"the view has protocol version {quoted(version)}; this program speaks {PROTOCOL_VERSION}")
-    sight = (LenientReader if flag(view, "lenient") or flag(view, "partial") else StrictReader)(view).read()
-    pick_names(sight, picked)
-    return sight
+    return (LenientReader if flag(view, "lenient") or flag(view, "partial") else StrictReader)(view).read()

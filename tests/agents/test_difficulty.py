@@ -6,7 +6,7 @@ from export_support import fresh_sights, policy
 from positions import fixed_policy
 
 from shuangsheng.agents import is_trump, load_agent
-from shuangsheng.agents.difficulty import LEVELS, at_skill, forgetting
+from shuangsheng.agents.difficulty import LEVELS, SkillAgent, forgetting
 from shuangsheng.agents.manners import decent_actions, obvious_cards
 from shuangsheng.arena import duel
 from shuangsheng.env.moves import are_legal
@@ -23,7 +23,7 @@ VIEW["bids"] = [{"seat": 0, "cards": ["H7"], "dealt": 17}]
 
 @pytest.mark.parametrize("skill", [0, *LEVELS.values()])
 def test_every_skill_moves_legally_repeats_with_its_seed_and_bids_and_buries_at_full_strength(skill):
-    agent, positions = at_skill(policy(), skill), fresh_sights(1000)
+    agent, positions = SkillAgent(policy(), skill), fresh_sights(1000)
     moves, best = [], policy().moves(positions)
     for seed in (1, 1, 2):
         agent.seed(seed)
@@ -83,15 +83,10 @@ def test_big_jokers_are_bid_only_over_the_other_teams_little_ones(bidder, bid):
     bids = [{"seat": 3, "cards": ["H7"], "dealt": 4}, {"seat": bidder, "cards": ["LJ", "LJ"], "dealt": 9 + bidder}]
     view = VIEW | {"ask": "bid", "seat": 2, "dealt": 11, "trump": "NT", "hand": ["BJ", "BJ", "S3"], "bids": bids}
     eager = fixed_policy(-np.arange(55, dtype=np.float32))
-    assert eager.choose(view) == at_skill(eager, 0).choose(view) == eager.hints(view)[0].cards == bid
+    assert eager.choose(view) == SkillAgent(eager, 0).choose(view) == eager.hints(view)[0].cards == bid
 
 
 @pytest.mark.parametrize("style", ["skill", "skill:", "skill:101", "skill:-1", "skill:3.5", "skill:" + "9" * 5000])
 def test_a_wrong_skill_is_refused(style):
     with pytest.raises(InputError, match="from 0 to 100"):
         load_agent(f"best@{style}")
-
-
-def test_only_a_policy_has_levels():
-    with pytest.raises(InputError, match="heuristic has no difficulty levels"):
-        at_skill(load_agent("heuristic"), 5)

@@ -29,7 +29,7 @@ from paths import ROOT
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
-from shuangsheng.agents.difficulty import LEVELS, at_skill
+from shuangsheng.agents.difficulty import LEVELS, SkillAgent
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.arena import duel
 from shuangsheng.env import Rules
@@ -83,7 +83,7 @@ def test_seeds_draw_moves_as_often_as_python_does_and_alike_on_any_thread():
     assert moves == on_threads
     sight = sight_of(view)
     names = Slots(sight[0]["table"]).names
-    expected = Counter(tuple(names(move)) for move in at_skill(policy(), LEVELS["easy"]).moves(sight.repeat(3000)))
+    expected = Counter(tuple(names(move)) for move in SkillAgent(policy(), LEVELS["easy"]).moves(sight.repeat(3000)))
     made = Counter(map(tuple, moves))
     assert len(made) > 1 and made.keys() == expected.keys()
     assert max(abs(made[move] - expected[move]) for move in made) < 150

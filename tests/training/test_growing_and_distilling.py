@@ -153,8 +153,8 @@ def test_match_tables_go_from_standing_to_standing_and_are_rewarded_for_the_matc
     for _ in range(3):
         for going in deals.until_over():
             deals.play(going, player.moves(deals.sights(going)))
-        reward, score, outcome, foreseen = rewards.of_results(deals.table)
-        assert (np.sign(score) == np.sign(outcome)).all() and np.median(np.abs(reward - foreseen)) < 2
+        reward, score, outcome, explained = rewards.of_results(deals.table)
+        assert (np.sign(score) == np.sign(outcome)).all() and np.median(np.abs(reward - explained)) < 2
         assert (np.diff(rewards.of_outcomes(deals.table, deals.now["seat"])) >= -1e-5).all()
         setups = next_setups(deals.table, rows, rules, 1, rng)
         for deal, setup in zip(deals.records, map(unpack, setups), strict=True):

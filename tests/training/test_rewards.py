@@ -21,9 +21,9 @@ def ended_with(points, dealer, score_step=40):
 @pytest.mark.parametrize(("dealer", "side"), [(0, 1), (3, -1)])
 def test_in_steps_of_40_a_single_deal_gives_its_score_and_the_bonus(dealer, side):
     rewards, tables = Rewards(Config(win_bonus=0.5), False), ended_with([0, 35, 75, 80, 120, 320], dealer)
-    reward, score, outcome, predicted = rewards.of_results(tables)
+    reward, score, outcome, explained = rewards.of_results(tables)
     assert (side * score).tolist() == (side * outcome).tolist() == [3, 2, 1, -1, -2, -7]
-    assert (side * reward).tolist() == (side * predicted).tolist() == [3.5, 2.5, 1.5, -1.5, -2.5, -7.5]
+    assert (side * reward).tolist() == (side * explained).tolist() == [3.5, 2.5, 1.5, -1.5, -2.5, -7.5]
     assert rewards.of_outcomes(tables, np.arange(6) % 4).tolist() == [(SCORES + 0.5 * np.sign(SCORES)).tolist()]
 
 
