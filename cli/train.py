@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
                     _print_export(export_run(folder), folder.export)
     except Stopped as stop:
         say(f"stopped and saved; go on with: {go_on}", sys.stderr)
-        return 128 + stop.signal_number
+        return 128 + stop.args[0]
     except OSError as error:
         cure = f"earlier saves are whole; mend that, then run: {go_on}" if folder.last.exists() else "check --out"
         raise InputError(f"cannot write {error.filename or folder.path}: {error.strerror}; {cure}") from None

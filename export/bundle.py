@@ -1,7 +1,5 @@
 """One export: make every file, check them, and only then put them in the folder."""
 
-from __future__ import annotations
-
 import copy
 import hashlib
 import json
@@ -18,6 +16,7 @@ from torch import nn
 
 from .. import __version__
 from ..agents.checkpoints.file import Checkpoint, load_checkpoint
+from ..agents.checkpoints.onnx_agent import FORMAT_VERSION
 from ..agents.checkpoints.playing import evaluator_of
 from ..agents.checkpoints.stored import OWN, TORCHSCRIPT, Stored, under
 from ..agents.checkpoints.tensors import as_tensors, restored
@@ -70,11 +69,21 @@ def export_policy(
     force: bool = False,
     network: nn.Module | None = None,
 ) -> dict[str, Any]:
-    """Export `best`, a checkpoint file or a run folder into the folder `out`, and return the manifest.
+    """Writes a policy as ONNX, TorchScript, ExecuTorch and a Java library, and checks each file.
 
-    `int8` stores the ONNX and Java weights in a byte each. An earlier export is replaced; a file that someone else
-    wrote or edited is replaced only with `force`. A checkpoint holds no code, so `policy.pte` of your own `network`
-    needs an object of its class, with any weights.
+    Args:
+        agent_name: `best`, a checkpoint file or a run folder.
+        out: The folder to write to. An earlier export in it is replaced.
+        int8: Store each ONNX and Java weight in one byte (default: False).
+        force: Also replace files that were edited, or that no export wrote (default: False).
+        network: For `policy.pte` of a network of your own, an object of its class, with any weights. A checkpoint
+            holds no code, and ExecuTorch needs it (default: none).
+
+    Returns:
+        The content of `manifest.json`.
+
+    Raises:
+        InputError: If the policy cannot be read, a file is in the way, or a file does not play as the policy does.
     """
     checkpoint, out = _checkpoint(os.fspath(agent_name).strip()), Path(out).expanduser()
     about, is_own = about_policy(checkpoint, int8), checkpoint.policy.model == OWN
@@ -85,7 +94,7 @@ def export_policy(
     files = {f"android/{path.relative_to(JAVA).as_posix()}": path.read_bytes() for path in _library_files()}
     files |= {"android/LICENSE": LICENSE.read_bytes(), "android/POLICY.md": policy_page(checkpoint).encode()}
     folder.check_free(out, [*files, WEIGHTS_FILE, GOLDEN_FILE, "policy.onnx", "policy.pt", folder.MANIFEST], force)
-    made, checks = _made_and_checked(checkpoint, about, int8, _model(checkpoint.policy, network))
+    made, checks = _made_and_checked(checkpoint, about, int8, _module(checkpoint.policy, network))
     files |= made
     manifest = _manifest(checkpoint, about, checks, files)
     files[folder.MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
@@ -95,10 +104,10 @@ def export_policy(
 
 def about_policy(checkpoint: Checkpoint, int8: bool = False) -> dict[str, Any]:
     """The metadata of an ONNX file, and the start of a manifest."""
-    observation, (_, *heads) = checkpoint.policy.observation, checkpoint.policy.heads
+    _, *heads = checkpoint.policy.heads
     return {
-        "format": 2 if isinstance(observation, list) else 1,  # the earliest that can say it
-        "observation": observation,
+        "format": FORMAT_VERSION,
+        "observation": checkpoint.policy.observation,
         "rules": [rules.to_dict() for rules in checkpoint.rules],
         "checkpoint": checkpoint.checksum,
         "weights": "int8" if int8 else "float32",
@@ -123,7 +132,7 @@ def policy_page(checkpoint: Checkpoint) -> str:
     return "\n".join([*lines, ""])
 
 
-def _model(policy: Stored, network: nn.Module | None) -> Model | None:
+def _module(policy: Stored, network: nn.Module | None) -> Model | None:
     if network is None:
         return None if policy.model == OWN else restored(policy)
     try:

@@ -1,7 +1,5 @@
 """The network as an ExecuTorch program, for one position at a time. It needs the extra `executorch`."""
 
-from __future__ import annotations
-
 import importlib.util
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Puts an export's files in a folder: all of them or none, and never over somebody's work."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,5 @@
 """Golden vectors: views with what a port must make of them. The Android guide describes the format."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from typing import Any

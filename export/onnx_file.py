@@ -1,7 +1,5 @@
 """The policy as one ONNX file, which holds its weights."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """Real positions to check an export on."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

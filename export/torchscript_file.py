@@ -1,7 +1,5 @@
 """The policy as a TorchScript file, which loads with torch alone."""
 
-from __future__ import annotations
-
 import io
 import warnings
 import zipfile

@@ -1,7 +1,5 @@
 """The weights asset that `Network.java` reads, and int8 rounding. The Android guide describes the format."""
 
-from __future__ import annotations
-
 import struct
 import zlib
 

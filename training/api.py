@@ -1,7 +1,5 @@
 """Training as a Python function."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass
 from pathlib import Path

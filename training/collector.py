@@ -1,7 +1,5 @@
 """Plays rollouts."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Mapping, Sequence
 
@@ -80,7 +78,7 @@ class Collector:
                 self._restart(ended, demonstrator, rng)
             time, decisions = time + 1, decisions + int((players != NOBODY).sum())
         self._restart(np.flatnonzero(deals.over), demonstrator, rng)
-        return self._rollout.first(time, decisions, deals.now)
+        return self._rollout.first(time, decisions=decisions, last_sights=deals.now)
 
     def _note_position(self, time: int, demonstrator: Demonstrator | None) -> np.ndarray:
         """Returns who is to act at each table."""

@@ -1,7 +1,5 @@
 """Whom the policy imitates: an agent, or the players of recorded deals."""
 
-from __future__ import annotations
-
 import hashlib
 import heapq
 from pathlib import Path
@@ -25,8 +23,7 @@ CHECKED_AT_ONCE = 200  # records; the others are replayed when they are first de
 class Demonstrator:
     """It is asked once for each move, which is remembered while its cards are picked."""
 
-    def __init__(self, tables: int, version: str) -> None:
-        self.version = version
+    def __init__(self, tables: int) -> None:
         self.memory = np.full(tables, NONE, MEMORY)
 
     def begin(self, deals: Deals, rng: np.random.Generator) -> None:
@@ -58,7 +55,7 @@ class Demonstrator:
 
 class AgentDemonstrator(Demonstrator):
     def __init__(self, agent: MoveAgent, tables: int) -> None:
-        super().__init__(tables, agent.version)
+        super().__init__(tables)
         self.agent = agent
 
     def begin(self, deals: Deals, rng: np.random.Generator) -> None:
@@ -84,7 +81,8 @@ class RecordDemonstrator(Demonstrator):
         if not self._records:
             raise unknown("imitate_player", player, sorted(self._players)[:20])
         with path.open("rb") as file:
-            super().__init__(config.tables, hashlib.file_digest(file, "sha256").hexdigest()[:12])
+            self.version = hashlib.file_digest(file, "sha256").hexdigest()[:12]
+        super().__init__(config.tables)
         self._setups = pack([record.setup for record in self._records])
         self._is_model = np.array([[player in ("", name) for name in record.players] for record in self._records])
         self._is_marked = np.array([bool(record.replaced) for record in self._records])

@@ -3,8 +3,6 @@
 New units and inputs feed nothing at first. A new layer starts close to doing nothing: at exactly 0 it would stay dead.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import torch

@@ -1,7 +1,5 @@
 """What a network must be shown, and which tables it must play at, to learn a run's rules."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The processes of one run: one alone, or several that it or `torchrun` started."""
 
-from __future__ import annotations
-
 import os
 import socket
 from collections.abc import Callable

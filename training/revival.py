@@ -3,8 +3,6 @@
 A ReLU that is 0 for every input gets no gradient, and stays so. In a long run that befalls about a third of them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial

@@ -1,7 +1,5 @@
 """The deals that training starts: single ones, and at some tables whole matches."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,44 +1,35 @@
 """Everything that a run's future depends on, and one turn of the loop."""
 
-from __future__ import annotations
-
 import copy
 import time
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import torch
 
 from ..agents.base import MoveAgent
-from ..agents.checkpoints.playing import checkpoint_agent
-from ..agents.loading import agent_of, seated
-from ..agents.naming import RULE_BOTS
 from ..agents.networks.model import Policy
 from ..agents.policy import PolicyAgent
 from ..env.rules import Rules
-from ..errors import InputError
 from .algorithms.base import SET_BY_TRAINER
 from .building import Builder, saved_policy
 from .collector import FIXED, PAST, STRANGER, Collector
 from .config import Config
-from .demonstrators import AgentDemonstrator, Demonstrator, RecordDemonstrator
+from .demonstrators import Demonstrator
 from .devices import computing_on, device_named
 from .idle import idle_settings, refuse_idle
 from .learnable import refuse_unlearnable
 from .optimizers import optimizer_named
 from .own.attributes import Attributes, unpack
-from .own.checksums import code_version
 from .own.network import packed
+from .players import Players
 from .ranks import Ranks
 from .revival import reviving
 from .rollout import Rollout
 from .runs.method import Method
 from .runs.plan import Plan
-from .settings import names_records
 from .threads import Threads
-from .warm_start import START
 
 
 @dataclass
@@ -80,43 +71,16 @@ class Trainer:
         # A running average of the policy plays better than the policy, whose last steps are mostly noise.
         self.average = copy.deepcopy(self.saved).eval()
         self.pool: list[tuple[Policy, bytes]] = []  # each with its attributes, for a save
-        rollouts = self._rng()
-        self._demonstrator = _demonstrator(plan, self._rng(), stack) if config.imitation_steps > steps_done else None
-        shares = config.opponent_share or config.partner_share
-        self.fixed = [seated(each, stack) for each in plan.given("opponent") if shares]
-        self.strangers = [seated(name, stack) for name in config.strangers if config.stranger_share]
-        self.start = checkpoint_agent(START, plan.start) if plan.start else None
-        if config.eval_opponent == START and not self.start:
-            raise InputError(f'eval_opponent is "{START}", but the run starts from no policy; add --init')
-        given: Any = self.start if config.eval_opponent == START else plan.given("eval_opponent")
-        self.rival = agent_of(given, stack)
+        self.players = Players(plan, config.imitation_steps > steps_done, self._rng(), stack)
         # It may have to compile the game, so a wrong name is refused first.
         self.collector = Collector(
-            algorithm, self.rules, rollouts, stack.enter_context(Threads(torch.get_num_threads()))
+            algorithm, self.rules, self._rng(), stack.enter_context(Threads(torch.get_num_threads()))
         )
-        self.method = Method.of(config, self.idle, **builder.versions, **self._versions(plan, stack))
+        self.method = Method.of(config, self.idle, **builder.versions, **self.players.versions)
         label = f"the algorithm {type(algorithm).__name__} or its network"
-        self.attributes, self.policys_attributes = (
-            Attributes(algorithm, label, SET_BY_TRAINER),
-            Attributes(self.saved, label),
-        )
-        self._checked_while_imitating: bool | None = None
-
-    def _versions(self, plan: Plan, stack: ExitStack) -> dict[str, str]:
-        """Of the agents and files that the settings name. A rule bot's is the same in every run of a release."""
-
-        def version(player: MoveAgent | Demonstrator, given: object) -> str:
-            return "" if given in RULE_BOTS else player.version or code_version(given)
-
-        found = {"imitate": self._demonstrator, "eval_opponent": self.rival}
-        versions = {name: version(player, plan.given(name)) for name, player in found.items() if player}
-        versions["opponent"] = " ".join(filter(None, map(version, self.fixed, plan.given("opponent"))))
-        strangers = " ".join(each.version for each in self.strangers)
-        return versions | {
-            "strangers": strangers,
-            "teacher": agent_of(self.config.teacher, stack).version if self.config.teacher else "",
-            "init": plan.init.checksum if plan.init else "",
-        }
+        self.attributes = Attributes(algorithm, label, SET_BY_TRAINER)
+        self.policys_attributes = Attributes(self.saved, label)
+        self._phases_checked: set[bool] = set()
 
     def _rng(self) -> np.random.Generator:
         """Each update's random numbers follow from the seed and its number, so a resumed run finds them again."""
@@ -124,7 +88,7 @@ class Trainer:
 
     @property
     def demonstrator(self) -> Demonstrator | None:
-        return self._demonstrator if self.progress.steps < self.config.imitation_steps else None
+        return self.players.demonstrator if self.progress.steps < self.config.imitation_steps else None
 
     @property
     def fraction_done(self) -> float:
@@ -168,11 +132,9 @@ class Trainer:
         if not algorithm.keeps_play:
             own = self.saved.heads if self.saved is algorithm.policy else ()
             self.trained = {"critic", *own} & set().union(*self.ranks.gather(algorithm.take_learned()))
-        if self._checked_while_imitating != bool(
-            demonstrator
-        ):  # what cannot be saved is refused now, not after the hour
-            self._checked_while_imitating = bool(demonstrator)
-            self.attributes.packed()
+        if (is_imitating := bool(demonstrator)) not in self._phases_checked:
+            self._phases_checked.add(is_imitating)
+            self.attributes.packed()  # what cannot be saved is refused now, and not after an hour
         progress.last_steps = sum(self.ranks.gather(rollout.decisions))
         progress.steps += progress.last_steps
         return metrics | {
@@ -182,7 +144,7 @@ class Trainer:
         }
 
     def _log_opponents(self, rollout: Rollout) -> None:
-        for index, agent in enumerate(self.fixed):
+        for index, agent in enumerate(self.players.opponents):
             if len(scores := rollout.score[rollout.done & (rollout.opponent == index)]):
                 self.algorithm.log(f"opponent/{index} {agent.name}/win_rate", (scores > 0).mean())
                 self.algorithm.log(f"opponent/{index} {agent.name}/score", scores.mean())
@@ -216,14 +178,14 @@ class Trainer:
             raise FloatingPointError
 
     def _others(self, rng: np.random.Generator) -> dict[int, MoveAgent]:
-        others: dict[int, MoveAgent] = dict(enumerate(self.fixed, FIXED))
-        for agent in self.fixed:
+        others: dict[int, MoveAgent] = dict(enumerate(self.players.opponents, FIXED))
+        for agent in self.players.opponents:
             agent.seed(int(rng.integers(2**62)))
         if self.config.past_share:
             others[PAST] = self._past(rng)
         if self.config.stranger_share:
-            turn = rng.integers(len(self.strangers) + 1)
-            others[STRANGER] = self.strangers[turn] if turn < len(self.strangers) else self._past(rng)
+            turn = rng.integers(len(strangers := self.players.strangers) + 1)
+            others[STRANGER] = strangers[turn] if turn < len(strangers) else self._past(rng)
             others[STRANGER].seed(int(rng.integers(2**62)))
         return others
 
@@ -232,9 +194,3 @@ class Trainer:
 
     def agent(self) -> PolicyAgent:
         return PolicyAgent("the policy", "", self.average.evaluator())
-
-
-def _demonstrator(plan: Plan, rng: np.random.Generator, stack: ExitStack) -> Demonstrator:
-    if names_records(plan.config.imitate):
-        return RecordDemonstrator(plan.config, rng)
-    return AgentDemonstrator(seated(plan.given("imitate"), stack), plan.config.tables)

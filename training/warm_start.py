@@ -1,7 +1,5 @@
 """What a run takes from the checkpoint that `init` names, apart from its weights."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Collection, Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """All that opens the checkpoints and saved runs of earlier formats, by bringing them to the present one."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The checkpoint format, read without torch: safetensors, which holds no code, with one JSON entry of metadata."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass, field
 from pathlib import Path

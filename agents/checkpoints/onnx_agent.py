@@ -1,7 +1,5 @@
 """An `.onnx` file as an agent: one of our exports, or anybody's network with the inputs of docs/reference/agents.md."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from pathlib import Path

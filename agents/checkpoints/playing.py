@@ -1,7 +1,5 @@
 """A checkpoint as an agent. It plays from its graphs, and so needs neither torch nor its author's code."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ...env.observation import Encoding, encoding, state_encoding

@@ -1,7 +1,5 @@
 """Between a checkpoint and torch: to train, save and export."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import torch

@@ -1,7 +1,5 @@
 """Runs ONNX graphs, which is how every policy plays. A graph is not trusted to end, or to give what it should."""
 
-from __future__ import annotations
-
 import os
 import threading
 import time

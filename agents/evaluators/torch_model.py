@@ -1,7 +1,5 @@
 """Runs a torch model: on a GPU, and wherever a graph is checked against its module."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from contextlib import ExitStack

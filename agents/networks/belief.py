@@ -1,7 +1,5 @@
 """From a network's guess at each card to its belief. `Belief.java` computes the same."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 

@@ -1,7 +1,5 @@
 """Our critic: the chance of each score, from the table and all four hands, suit by suit."""
 
-from __future__ import annotations
-
 from torch import Tensor, nn
 
 from ..evaluators.base import SCORES

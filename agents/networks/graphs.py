@@ -1,7 +1,5 @@
 """Exports a model as ONNX graphs. They name its weights and do not hold them, so one export serves a whole run."""
 
-from __future__ import annotations
-
 import copy
 import io
 import logging

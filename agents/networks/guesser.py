@@ -3,8 +3,6 @@
 The first look shares its layers with the policy, and so must be cheap. This one runs once for a whole search.
 """
 
-from __future__ import annotations
-
 import numpy as np
 import torch
 from torch import Tensor, nn

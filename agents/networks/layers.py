@@ -1,7 +1,5 @@
 """The parts that the built-in networks share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import numpy as np

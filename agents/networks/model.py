@@ -1,7 +1,5 @@
 """A network, ours or a user's, as the trainer and the export hold it. docs/reference/hooks.md has the contract."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar

@@ -5,8 +5,6 @@ trunk's light, and from that come the beliefs and the scores of its actions. All
 is learned in one holds in all. `RecallNetwork.java` computes the same.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 

@@ -4,8 +4,6 @@ One encoder reads each suit, a trunk reads the table and the pooled suits, and o
 action. Side suits share all weights, so what is learned in one holds in all.
 """
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor, nn
 

@@ -6,6 +6,7 @@ import random
 import re
 import zlib
 
+import java_words
 import numpy as np
 import pytest
 from export_support import classes, exported, fresh_sights, java, need_jdk, policy, probe, run_main, sights
@@ -29,7 +30,6 @@ from shuangsheng.env.sights import has_choice
 from shuangsheng.env.terms import BID, BURY, CARD_NAMES, RANK_NAMES
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.views.writer import view_of
-from shuangsheng.export import words
 from shuangsheng.export.bundle import JAVA, WEIGHTS_FILE
 
 # A match's first deal. Seat 3 drew first and bid at once, and seat 2 can counter with H2 H2.
@@ -150,11 +150,11 @@ def test_a_persons_move_is_refused_for_pythons_reason():
             except IllegalMove as refusal:
                 expected.append(refusal.rule)
     assert probe(questions) == expected
-    assert words.REFUSALS.keys() - set(expected) <= {"over", "out_of_turn", "host", "follow_tractor"}
+    assert java_words.REFUSALS.keys() - set(expected) <= {"over", "out_of_turn", "host", "follow_tractor"}
 
 
 def test_the_words_in_java_are_up_to_date_and_all_its_source_is_ascii():
-    assert words.PATH.read_text() == words.java_source(), "run python -m shuangsheng.export.words"
+    assert java_words.PATH.read_text() == java_words.java_source(), "run python tests/java_words.py"
     assert all(path.read_bytes().isascii() for path in exported().rglob("*.java"))
 
 

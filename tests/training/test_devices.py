@@ -16,7 +16,7 @@ from shuangsheng.agents.evaluators import torch_model
 from shuangsheng.errors import InputError
 from shuangsheng.training import devices, threads, train, trainer
 from shuangsheng.training.config import SHIPPED_CONFIGS, Config
-from shuangsheng.training.runs import launching, loop
+from shuangsheng.training.runs import launching, loop, recording
 
 ALONE = {"past_share": 0, "eval_deals": 4, "rules": ["chaodipi"], "checkpoint_seconds": 1000}
 
@@ -62,7 +62,10 @@ def test_an_update_waits_for_the_device_once_for_each_step_and_a_handful_of_time
 @pytest.mark.filterwarnings("ignore:.*to a meta parameter", "ignore:.*still imitating", "ignore:.*starting point")
 @pytest.mark.parametrize("name", [path.stem for path in sorted(SHIPPED_CONFIGS.glob("*.toml"))])
 def test_every_shipped_config_trains_on_a_device(name, device, tmp_path, monkeypatch):
-    monkeypatch.setattr(loop, "measure", lambda *_: dict.fromkeys(["win_rate", "win_rate_ci", "score", "score_ci"], 0))
+    for module in loop, recording:  # the pretend device is slow
+        monkeypatch.setattr(
+            module, "measure", lambda *_: dict.fromkeys(["win_rate", "win_rate_ci", "score", "score_ci"], 0)
+        )
     small = {"tables": 4, "steps": 16, "export": False, "device": "cpu", "threads": 1}
     small |= {} if name == "dmc" else {"rollout": 2}
     small |= {"distil": {"teacher": "best"}, "grow": {"revive_every": 1}, "longer": {"revive_every": 1}}.get(name, {})

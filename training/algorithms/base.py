@@ -1,7 +1,5 @@
 """What the trainer asks of an algorithm, and the parts that most of them share."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

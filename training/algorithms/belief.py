@@ -3,8 +3,6 @@
 A guesser learns from deals played by the likeliest cards, as an agent plays them. They give more away than PPO's do.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from torch import Tensor
 

@@ -1,7 +1,5 @@
 """Teaches a network of any size all that a teacher's heads and critic say, in the student's own games."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
@@ -23,17 +21,11 @@ from .base import Algorithm, Batch
 from .teacher import Teacher, searched_targets
 
 LEAST_CHANCE = 1e-6
+FOR_HEADS = ("drawn_share", "critic", "critic_args", "belief_weight", "outcome_weight")
 
 
 class Distil(Algorithm):
-    settings_read = (
-        *DistilSettings.__annotations__,
-        "drawn_share",
-        "critic",
-        "critic_args",
-        "belief_weight",
-        "outcome_weight",
-    )
+    settings_read = (*DistilSettings.__annotations__, *FOR_HEADS)
 
     def __init__(self, policy: Policy, config: Config) -> None:
         super().__init__(policy, config)

@@ -1,7 +1,5 @@
 """PPO, with a critic that sees all hands. It trains whichever heads the network gives."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -4,8 +4,6 @@ Each file of that folder is written once, whole, under the hash of its content. 
 of machines can fill one folder, and each learns from all of it.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Iterator

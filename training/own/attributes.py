@@ -1,7 +1,5 @@
 """What modules keep outside their `state_dict`: plain attributes, and buffers that are not persistent."""
 
-from __future__ import annotations
-
 import io
 import json
 from collections.abc import Collection, Iterator

@@ -1,7 +1,5 @@
 """Finds the class that `--network`, `--critic` or `--algorithm` names, and reports its faults in one line."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar

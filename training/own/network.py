@@ -1,7 +1,5 @@
 """A user's network or critic: tried out before any training, and stored as graphs, without its code."""
 
-from __future__ import annotations
-
 import copy
 
 import torch

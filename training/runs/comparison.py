@@ -1,7 +1,5 @@
 """Runs side by side. Those that differ only in their seed are one group, with an interval over the seeds."""
 
-from __future__ import annotations
-
 import json
 import warnings
 from collections.abc import Sequence

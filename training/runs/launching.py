@@ -1,7 +1,5 @@
 """The further processes that a run starts for itself, one for each core."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """Shows a run as it goes: a progress bar, and TensorBoard's event file."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

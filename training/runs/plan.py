@@ -1,7 +1,5 @@
 """What a `train` command asks for, checked before any work starts."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace

@@ -1,7 +1,5 @@
 """A trainer as a checkpoint, and back. Every tensor goes by its name, so that the code may change around it."""
 
-from __future__ import annotations
-
 import copy
 from dataclasses import asdict
 from typing import Any

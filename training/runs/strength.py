@@ -1,7 +1,5 @@
 """Is it learning? Win rates against fixed opponents, and their picture."""
 
-from __future__ import annotations
-
 import io
 import math
 from collections.abc import Sequence

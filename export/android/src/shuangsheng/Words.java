@@ -3,7 +3,7 @@ package shuangsheng;
 import java.util.Arrays;
 import java.util.List;
 
-/** What the library says, in English and Chinese. The Python package's export/words.py writes this file. */
+/** What the library says, in English and Chinese. The Python project's tests/java_words.py writes this file. */
 final class Words {
     static final List<String> ESTIMATES = Arrays.asList("throw_may_fail", "last_trick_share", "this_trick_share", "nets_more", "nets_less", "for_levels", "for_match", "nothing_better");
     static final List<String> DRAWBACKS = Arrays.asList("throw_may_fail", "risks_points", "gives_points", "loses_points", "cannot_win", "buries_points");

@@ -1,14 +1,15 @@
-"""Writes the Java library's `Words.java`: `python -m shuangsheng.export.words`.
+"""Writes the Java library's `Words.java`: `python tests/java_words.py`.
 
 The source is all ASCII, so that it compiles under any system's default encoding.
 """
 
 import json
-from pathlib import Path
 
-from ..agents.reason_words import DRAWBACKS, ESTIMATES, JOKERS, SHAPES, SIGNS, SUITS, WORDS
+from paths import ROOT
 
-PATH = Path(__file__).parent / "android" / "src" / "shuangsheng" / "Words.java"
+from shuangsheng.agents.reason_words import DRAWBACKS, ESTIMATES, JOKERS, SHAPES, SIGNS, SUITS, WORDS
+
+PATH = ROOT / "export" / "android" / "src" / "shuangsheng" / "Words.java"
 REFUSALS = {
     "over": ("The deal is over.", "这一局已经结束了。"),
     "out_of_turn": ("It is not your turn.", "还没轮到你。"),
@@ -31,7 +32,7 @@ TEMPLATE = """package shuangsheng;
 import java.util.Arrays;
 import java.util.List;
 
-/** What the library says, in English and Chinese. The Python package's export/words.py writes this file. */
+/** What the library says, in English and Chinese. The Python project's tests/java_words.py writes this file. */
 final class Words {
     static final List<String> ESTIMATES = Arrays.asList(%s);
     static final List<String> DRAWBACKS = Arrays.asList(%s);
