@@ -17,10 +17,15 @@ __all__ = ["Run", "train"]
 
 @dataclass(frozen=True)
 class Run(os.PathLike[str]):
-    """A finished run. It stands for its folder, and so for its best policy, wherever a path is taken."""
+    """A finished run. It stands for its folder, and so for its best policy, wherever a path is taken.
+
+    Attributes:
+        folder: The run's folder.
+        summary: The content of `summary.json`. Under `torchrun`, it is empty in all processes but the first.
+    """
 
     folder: Path
-    summary: dict[str, Any]  # what summary.json holds; under `torchrun`, empty in all processes but the first
+    summary: dict[str, Any]
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -35,10 +40,21 @@ def train(
     resume: bool = False,
     **settings: Any,
 ) -> Run:
-    """What `shuangsheng train` does, with any config field as a keyword. Ctrl-C saves, then raises as usual.
+    """Trains, measures and exports a policy, as `shuangsheng train` does.
 
-    `network`, `critic` and `algorithm` may be classes, and `opponent`, `imitate` and `eval_opponent` agents or
-    functions.
+    Args:
+        config: A TOML file, or the name of a shipped config (default: "quick", or the run's own with `resume`).
+        out: The run's folder (default: `runs/` and the config's name).
+        resume: Go on with the run in that folder (default: False).
+        **settings: Any setting of `shuangsheng train --help`, which overrides the config. `network`, `critic` and
+            `algorithm` may be classes, and `opponent`, `imitate` and `eval_opponent` may be agents or functions.
+
+    Returns:
+        The finished run.
+
+    Raises:
+        InputError: If a setting cannot be used.
+        KeyboardInterrupt: At Ctrl-C, after the run is saved.
     """
     objects = {}
     for name, value in settings.items():

@@ -26,10 +26,14 @@ Batch = dict[str, Tensor]  # by name, the rollout's arrays and the targets, for 
 
 
 class Algorithm(nn.Module):
-    """Subclass it and write `loss`; docs/reference/hooks.md has the other hooks.
+    """The base of all algorithms. Subclass it and write `loss`; docs/reference/hooks.md has the other hooks.
 
-    Any module, parameter or buffer that it holds is moved to the device, trained, saved and restored. So are
-    its plain attributes saved and restored.
+    Any module, parameter or buffer that it holds is moved to the device, trained, saved and restored. Its plain
+    attributes are saved and restored too.
+
+    Args:
+        policy: The network to train, which has its critic as `policy.critic`.
+        config: The run's settings, as attributes.
     """
 
     # The settings that it reads, beyond those that the trainer does. If its own class names none, any may be given.
@@ -61,7 +65,14 @@ class Algorithm(nn.Module):
     def act(self, logits: np.ndarray, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The actions to take in a rollout, and their log probabilities. The default samples the softmax.
 
-        It is also given `observation`, `table` and `seat`, if it has parameters of those names.
+        An override is also given `observation`, `table` and `seat`, if it has parameters of those names.
+
+        Args:
+            logits: The policy's masked logits, `[n, 55]`.
+            mask: 1 for each action that may be taken, `[n, 55]`.
+
+        Returns:
+            Two arrays of `[n]`.
         """
         return sample(logits, mask, self.rng)
 
@@ -70,10 +81,14 @@ class Algorithm(nn.Module):
         return {"state": self.policy.encoding.name} if self.needs_state else {}
 
     def targets(self, rollout: Rollout) -> Mapping[str, np.ndarray]:
-        """Further arrays of `[time, table, ...]` for the batches. One named `drawn` picks their decisions."""
+        """Returns further arrays of `[time, table, ...]` for the batches (default: none).
+
+        If one is named `drawn`, the batches hold only the decisions that it selects.
+        """
         return {}
 
     def loss(self, batch: Batch) -> Tensor:
+        """Returns the number to minimise for a batch: a dict of the rollout's arrays and the targets, as tensors."""
         raise InputError(f"the algorithm {type(self).__name__} has no loss(self, batch); write one")
 
     def update(self, rollout: Rollout) -> None:
@@ -87,6 +102,7 @@ class Algorithm(nn.Module):
             self.descend(self.imitation_loss(batch) if batch else None)
 
     def imitation_loss(self, batch: Batch) -> Tensor:
+        """Returns the loss for a batch of the teacher's play, whose `wanted` marks the right actions."""
         return self.teacher_loss(self.logits(batch).log_softmax(dim=1), batch)
 
     def teacher_loss(self, log_probabilities: Tensor, batch: Batch) -> Tensor:
@@ -123,6 +139,7 @@ class Algorithm(nn.Module):
                 yield self.gathered(data, chosen) if len(rows) else {}
 
     def gathered(self, data: Batch, rows: Tensor) -> Batch:
+        """Returns the batch of these rows of each tensor."""
         return {name: tensor.index_select(0, rows) for name, tensor in data.items()}
 
     def descend(self, loss: Tensor | None) -> None:
@@ -149,11 +166,15 @@ class Algorithm(nn.Module):
         )
 
     def learned(self, part: str, loss: Tensor) -> Tensor:
-        """Pass the loss of a head or the critic through this. Only a part that learns in every update is relied on."""
+        """Marks `part` ("belief", "outcome" or "critic") as trained, and returns `loss` unchanged.
+
+        A search relies only on the parts that were marked in the latest update.
+        """
         self._learned.add(part)
         return loss
 
     def take_learned(self) -> set[str]:
+        """Returns the parts that were marked since the last call."""
         learned, self._learned = self._learned, set()
         return learned
 

@@ -24,7 +24,12 @@ FOR_CRITIC = ("critic_state", "critic_target")
 
 
 class PPO(Algorithm):
-    """A subclass may add to `loss`, or change `reward`."""
+    """Proximal policy optimisation. A subclass may add to `loss`, or change `reward`.
+
+    Args:
+        policy: The network to train, which has its critic as `policy.critic`.
+        config: The run's settings, as attributes.
+    """
 
     settings_read = (*PPOSettings.__annotations__, "drawn_share", "critic", "critic_args", "win_bonus", "point_bonus")
     shapes_points = False  # its critic is shown the points, which does the same
@@ -50,10 +55,11 @@ class PPO(Algorithm):
         self.imitating = False
 
     def reward(self, rollout: Rollout) -> np.ndarray:
-        """`[time, table]`, for seats 0 and 2. The other team gets the opposite."""
+        """Returns the reward to learn from, `[time, table]`, for seats 0 and 2. The other team gets the opposite."""
         return rollout.reward
 
     def targets(self, rollout: Rollout) -> dict[str, np.ndarray]:
+        """Returns the advantages, the critic's and the outcome's targets, and which decisions to learn from."""
         critic, states = self.policy.critic, rollout.states["critic_state"]
         guesses = np.hstack(critic.evaluator().run(critic.heads, states.reshape(-1, states.shape[2])))
         guesses, foresees = guesses.reshape(*rollout.team.shape, -1), "outcome" in critic.gives
@@ -76,6 +82,7 @@ class PPO(Algorithm):
         }
 
     def indecent_actions(self, rollout: Rollout) -> np.ndarray:
+        """Returns `[time, table, 55]`: the actions that `manners_weight` makes costly."""
         if READS.groups.keys() - self.policy.encoding.groups:
             raise InputError(f"manners_weight needs a network that reads the groups {READS.name}; leave it out")
         seen, masks = (each[:-1].reshape(-1, each.shape[2]) for each in (rollout.observation, rollout.mask))
@@ -89,7 +96,7 @@ class PPO(Algorithm):
         return batch | super().gathered({name: data[name] for name in FOR_CRITIC}, batch["critic_row"].flatten())
 
     def loss(self, batch: Batch) -> Tensor:
-        """It leaves the policy's masked logits in `batch["logits"]`."""
+        """Returns the sum of all losses, and leaves the policy's masked logits in `batch["logits"]`."""
         config, heads, weight = self.config, self.policy.heads, batch["sight_weight"]
         outputs = self.policy.outputs(batch["observation"], batch["mask"])
         batch["logits"] = outputs.of("logits")
@@ -114,6 +121,7 @@ class PPO(Algorithm):
         return loss
 
     def critic_loss(self, batch: Batch) -> Tensor:
+        """Returns the cross-entropy of the critic's outcome, plus the squared error of its value."""
         guess, target = self.policy.critic(batch["critic_state"]), batch["critic_target"]
         surprise = -(target[:, :-1] * guess["outcome"].log_softmax(dim=1)).sum(dim=1)
         self.log("loss/value", loss := (surprise + (guess["value"][:, 0] - target[:, -1]).square()).mean())
@@ -142,6 +150,7 @@ class PPO(Algorithm):
         }
 
     def policy_loss(self, logits: Tensor, batch: Batch) -> Tensor:
+        """Returns the clipped objective, or the loss of imitation, less the entropy bonus."""
         log_probabilities, weight = logits.log_softmax(dim=1), batch["weight"]
         clamped = log_probabilities.clamp(min=-60)  # exp is slow where it underflows
         entropy = -((clamped.exp() * clamped).sum(dim=1) * weight).mean()
