@@ -48,7 +48,7 @@ class Plan:
             if len(self.config.opponent) > 1:
                 raise InputError(f"{setting} follows the opponent, but there are several; name one agent for it")
             return self.given("opponent")[0]
-        if names == "teacher" and setting == "eval_opponent":
+        if names == "teacher" and setting == "eval_opponent" and self.config.teacher:
             return parse_name(self.config.teacher).source  # without a search, which would take hours
         for name in names if isinstance(names, tuple) else [names]:
             if name.startswith(OBJECT) and setting not in self.objects:
