@@ -68,9 +68,14 @@ def guess_worlds(sight: np.ndarray, count: int, network: Evaluator | None = None
         twins = (known == 1) & (card_counts(limits_of(sight)["unseen"]) == 2)
         weights[:3] = np.where(twins & ("cards" in network.encoding.groups), 2 * weights[:3] - SHOWN_TRUST, weights[:3])
         weights = np.nan_to_num(weights).clip(MIN_BELIEF, 1)
-    for basis in (Basis.HISTORY, Basis.VOIDS):
+    # A partial view may tell of played cards and of voids that its history lacks. Then the history cannot be the guide.
+    has_all_plays = card_counts(table["played"]).sum() == table["play_ends"].max()
+    ruled_out = ~limits_of(sight, Basis.VOIDS)["most"][:, :4]
+    for basis in [Basis.HISTORY, Basis.VOIDS] if has_all_plays else [Basis.VOIDS]:
         with suppress(NoWorld):
-            return draw_worlds(sight, count, rng, weights, basis, PATIENCE)
+            worlds = draw_worlds(sight, count, rng, weights, basis, PATIENCE)
+            if not (worlds["hands"] & ruled_out).any():
+                return worlds
     return draw_worlds(sight, count, rng, weights, Basis.SIZES)
 
 

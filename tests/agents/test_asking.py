@@ -13,6 +13,7 @@ from shuangsheng.agents import check_move, load_agent
 from shuangsheng.agents.answering import described, hints_for
 from shuangsheng.agents.asking import Question
 from shuangsheng.env import Rules
+from shuangsheng.env.names import Slots
 from shuangsheng.env.typed_cards import typed_cards
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.errors import InputError, Refusal
@@ -177,6 +178,22 @@ def test_an_impossible_position_is_refused_by_its_field_in_both_languages(change
 )
 def test_every_void_is_kept(voids):
     assert question(voids=voids).views[0]["voids"] == {2: ["C", "D"], 1: ["T"]}
+
+
+def guessed_hands(seat, **changes):
+    sight = sight_of(question(role="dealer", **changes).views[0])
+    return [Slots(sight[0]["table"]).names(hands[seat]) for hands in load_agent("best").guesses(sight, 50)["hands"]]
+
+
+@pytest.mark.parametrize("changes", [{"hand": FULL}, {"hand": FULL[:-1], "gone": "♣234 ♦5"}, {"hand": FULL[:-1]}])
+def test_no_guessed_world_deals_a_seat_a_suit_that_it_lacks(changes):
+    hands = guessed_hands(2, voids="partner: ♣", **changes)
+    assert {card for hand in hands for card in hand if card[0] == "C"} == {"C9"}  # a level card is a trump
+
+
+def test_a_bidder_holds_its_card_in_every_guessed_world_unless_the_card_is_gone():
+    assert all("H9" in hand for hand in guessed_hands(2, bid="partner: ♥9", hand=FULL))
+    assert not all("H9" in hand for hand in guessed_hands(2, bid="partner: ♥9", hand=FULL[:-1], gone="♥9234"))
 
 
 @pytest.mark.parametrize(
