@@ -145,9 +145,8 @@ class MoveAgent(Agent):
 
     def choose(self, view: Mapping[str, Any]) -> list[str]:
         sight, offer = self._read(view)
-        return Slots(sight[0]["table"]).names(
-            offer.choice(sight, tuple(self.moves(sight)[0].tolist()), self.other_moves)
-        )
+        move = offer.choice(sight, tuple(self.moves(sight)[0].tolist()), self.other_moves)
+        return Slots(sight[0]["table"]).names(move)
 
     def hints(self, view: Mapping[str, Any], count: int = 3) -> list[Hint]:
         sight, offer = self._read(view)

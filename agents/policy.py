@@ -46,9 +46,8 @@ class PolicyAgent(ActionAgent):
         # A network knows only whole histories, so it is asked about several that a partial view could come from.
         for row in np.flatnonzero(sights["table"]["forgotten"].any(axis=1) & has_choice(sights)).tolist():
             sight = take(sights, np.full(HISTORY_GUESSES, row))
-            chances = softmax(
-                action_scores(self.network, Deals.in_worlds(sight, self.guesses(sight[:1], HISTORY_GUESSES)).now)
-            )
+            guessed = Deals.in_worlds(sight, self.guesses(sight[:1], HISTORY_GUESSES))
+            chances = softmax(action_scores(self.network, guessed.now))
             with np.errstate(divide="ignore"):
                 scores[row] = np.log(chances.mean(axis=0))
         scores[must_pass(sights)] = ONLY_DONE
