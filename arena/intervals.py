@@ -53,15 +53,26 @@ def critical_value(units: int) -> float:
     return float(stdtrit(max(1, units - 1), 1 - RISK / 2))
 
 
-def fixed(values: np.ndarray, scale: Scale) -> Estimate:
-    """Student's interval, for a sample whose size was chosen beforehand.
+def student(sums: np.ndarray, counts: np.ndarray, imagined: float) -> Estimate:
+    """Student's interval for a mean, from each deck's sum and count.
 
-    One imagined win and one imagined loss add to the spread, so that a short or one-sided run never claims ±0.
+    `imagined` is added to the sum of squares, so that a short or one-sided run never claims ±0.
     """
-    count, mean = len(values), float(values.mean())
-    between = min(max(mean, scale.loss), scale.win)
-    squares = float(((values - mean) ** 2).sum()) + (scale.loss - between) ** 2 + (scale.win - between) ** 2
-    return Estimate(mean, min(scale.widest, critical_value(count) * math.sqrt(squares / count / max(1, count - 1))))
+    decks, total = len(sums), float(counts.sum())
+    mean = float(sums.sum()) / total
+    squares = ((sums - mean * counts) ** 2).sum() + imagined
+    return Estimate(mean, critical_value(decks) * math.sqrt(squares * decks / max(1, decks - 1)) / total)
+
+
+def fixed(values: np.ndarray, scale: Scale, tries: np.ndarray | None = None) -> Estimate:
+    """The interval for a sample whose size was chosen beforehand, with one imagined win and one imagined loss.
+
+    With `tries`, each deck's value is a sum over that many tries.
+    """
+    tries = np.ones(len(values)) if tries is None else tries
+    between = np.clip(values.sum() / tries.sum(), scale.loss, scale.win)
+    mean, ci = student(values, tries, (scale.loss - between) ** 2 + (scale.win - between) ** 2)
+    return Estimate(mean, min(scale.widest, ci))
 
 
 def anytime(values: np.ndarray, scale: Scale, risk: float = RISK) -> Estimate:
@@ -77,18 +88,7 @@ def anytime(values: np.ndarray, scale: Scale, risk: float = RISK) -> Estimate:
 
 def proportion(wins: np.ndarray, tries: np.ndarray) -> Estimate | None:
     """Wins out of tries, where each deck gives any number of tries. None if there were none."""
-    if not (total := int(tries.sum())):
-        return None
-    mean = int(wins.sum()) / total
-    squares = float(((wins - mean * tries) ** 2).sum()) + mean**2 + (1 - mean) ** 2
-    return Estimate(mean, min(1.0, critical_value(len(tries)) * math.sqrt(squares) / total))
-
-
-def cost_each(costs: np.ndarray, counts: np.ndarray, imagined: float) -> Estimate:
-    """The mean cost, from each deck's sum and count. An imagined cost adds to the spread, so that it is never ±0."""
-    decks, mean = len(costs), float(costs.sum() / counts.sum())
-    squares = float(((costs - mean * counts) ** 2).sum()) + imagined**2
-    return Estimate(mean, critical_value(decks) * math.sqrt(squares * decks / max(1, decks - 1)) / float(counts.sum()))
+    return fixed(wins, WIN_RATE, tries) if tries.any() else None
 
 
 def leader(win_rate: Estimate) -> int | None:

@@ -29,25 +29,15 @@ from .record_files import Source, name_of, numbered_lines
 FORMAT = "shuangsheng-deal"
 VERSION = 1
 MAX_REPLACED = 1000  # more than the questions of any deal
+Line = tuple[str, str]  # its file and number, for messages, and its text
 
 
 class CutOffWarning(UserWarning):
     """A record file ends in the middle of a line."""
 
 
-class NotJson(InputError):
-    """A line cannot be parsed. It `is_cut_off` if it is a good JSON object as far as it goes."""
-
-    def __init__(self, where: str, error: Exception) -> None:
-        reason = getattr(error, "msg", "too deep or too long")
-        super().__init__(f"{where} is cut off or not JSON ({reason}); a record has one deal a line")
-        self.where = where
-        self.is_cut_off = (
-            isinstance(error, json.JSONDecodeError)
-            and error.doc.startswith("{")
-            and reason != "Extra data"
-            and (reason.startswith("Unterminated") or "}" not in error.doc[error.pos :])
-        )
+class CutOff(InputError):
+    """A line is a good JSON object as far as it goes, but ends early."""
 
 
 @dataclass(frozen=True)
@@ -221,36 +211,37 @@ def read_records(source: Source, skip: int = 0) -> Iterator[Record]:
     Raises:
         InputError: The file cannot be read, or holds a line that is neither a deal nor a comment.
     """
-    records = records_or_faults(source, skip, check_skipped=True)
-    for number, record in enumerate(records, skip):
-        if isinstance(record, Record):
-            yield record
-        elif isinstance(record, NotJson) and record.is_cut_off and number and next(records, None) is None:
-            warnings.warn(f"{record.where} is cut off, and was left out", CutOffWarning, stacklevel=2)
-        else:
-            raise record
+    lines = deal_lines(source)
+    for number, (where, line) in enumerate(lines):
+        try:
+            # A line that is plainly no deal is refused even if it is skipped, since it would shift the count.
+            if number >= skip or FORMAT not in line:
+                yield parsed(where, line)
+        except CutOff:
+            if not number or next(lines, None):
+                raise
+            warnings.warn(f"{where} is cut off, and was left out", CutOffWarning, stacklevel=2)
 
 
-def records_or_faults(source: Source, skip: int = 0, check_skipped: bool = False) -> Iterator[Record | InputError]:
-    """A deal or an error for each line after the first `skip`.
-
-    With `check_skipped`, a skipped line that is plainly no deal gives its error too, since it would shift the count.
-    """
-    name, count = name_of(source), 0
-    for count, (number, line) in enumerate(numbered_lines(source), 1):
-        if count > skip or (check_skipped and FORMAT not in line):
-            yield _record_or_fault(line, f"{name}, line {number}")
-    if not count:
+def deal_lines(source: Source) -> Iterator[Line]:
+    """Each line that should hold a deal. Raises `InputError` if there is none."""
+    name, number = name_of(source), 0
+    for number, line in numbered_lines(source):
+        yield f"{name}, line {number}", line
+    if not number:
         raise InputError(f"{name} holds no deals; give a file from `shuangsheng evaluate --record`")
 
 
-def _record_or_fault(line: str, where: str) -> Record | InputError:
+def parsed(where: str, line: str) -> Record:
     try:
         return _record(json.loads(line), where)
     except InputError as error:
-        return InputError(f"{where}: {error}")
+        raise InputError(f"{where}: {error}") from None
     except (ValueError, RecursionError) as error:
-        return NotJson(where, error)
+        reason, rest = getattr(error, "msg", "too deep or too long"), line[getattr(error, "pos", 0) :]
+        ends_early = reason.startswith("Unterminated") or ("}" not in rest and reason != "Extra data")
+        fault = CutOff if line.startswith("{") and ends_early else InputError
+        raise fault(f"{where} is cut off or not JSON ({reason}); a record has one deal a line") from None
 
 
 def count_records(source: Source) -> int:

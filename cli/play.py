@@ -33,6 +33,7 @@ def run(args: argparse.Namespace) -> None:
 
     import platformdirs
 
+    from ..arena.reviewing.judge import advisor_of
     from ..env.names import whole_number
     from ..env.rules import Rules
     from ..play.app import create_app
@@ -58,7 +59,7 @@ def run(args: argparse.Namespace) -> None:
         if args.replay:
             check_record(args.replay)
         bots = lineup.bots(["best" if name is None else name for name in (args.partner, args.opponents)])
-        advisor, command = lineup.advisor(args.advisor), Command(bots.names, rules, seed)
+        advisor, command = advisor_of(lineup.agent(args.advisor)), Command(bots.names, rules, seed)
         session = Session(bots, rules, shelf := Shelf(folder, args.replay), seed)
         save = lineup.enter_context(closing(Save(folder, command)))
         if args.resume:
@@ -70,8 +71,7 @@ def run(args: argparse.Namespace) -> None:
             say(f"Going on with {match}; --new starts another.", sys.stderr)
         for last in save.matches[:1]:
             if last != save.path and last.exists():
-                resume = f"--resume {shell_word(last)}"
-                say(f"Your last match waits for the command that started it, with {resume}", sys.stderr)
+                say(f"Your last match waits; go back to it with --resume {shell_word(last)}", sys.stderr)
         if not save.problem:
             save.write(session)  # it is now the last match, even if no move is made
         server = server_on(listener, create_app(session, lineup, advisor, save))
@@ -83,5 +83,5 @@ def run(args: argparse.Namespace) -> None:
         with warming_up(advisor):
             server.serve_forever()
         shelf.save()  # a disk that was full may have room by now
-        if save.problem and save.problem["code"] == "not_saved":
+        if save.problem:
             save.write(session)

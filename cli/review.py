@@ -27,20 +27,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
     from ..arena.machine import usable_cores
     from ..arena.report.review import as_html, as_text
-    from ..arena.reviewing.run import chosen_deals, reviewed
+    from ..arena.reviewing.run import reviewed
     from ..arena.workers import MAX_WORKERS
 
     if args.html and args.html.resolve() == args.record.resolve():
         raise InputError("--html names the record itself; give another file")
     check_outputs({"--html": args.html}, args.overwrite)
-    records = chosen_deals(args.record, args.player, _deals(args.deals))
     workers = min(usable_cores(), MAX_WORKERS) if args.workers is None else args.workers
-    with tqdm(total=len(records), unit=" deals", leave=False, disable=None) as bar:
-        review = reviewed(records, args.player, args.advisor, workers, bar.update)
+    review = reviewed(args.record, args.player, _deals(args.deals), args.advisor, workers, is_quiet=False)
     report(json.dumps(review) if args.json else as_text(review), {args.html: partial(as_html, review)}, args.overwrite)
     if review["stopped"]:
         raise KeyboardInterrupt

@@ -26,8 +26,6 @@ from .shelf import BadRecord, Source, stamp_of
 MAX_RECORD_MB = 32
 # Python takes these from the system, and Windows often calls a script plain text, which no browser will run.
 TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".html": "text/html"}
-# These routes answer one position, and are refused once it has passed. The others hold wherever the game stands.
-VERSIONED = ("api.step", "api.move", "api.next_deal", "api.take_back", "api.options", "api.hints")
 
 
 def create_app(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None = None) -> Flask:
@@ -55,16 +53,10 @@ def _api(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None) 
     session = match  # or a deal that is tried again while the match waits
 
     @api.before_request
-    def begin() -> tuple[Json, int] | None:
+    def begin() -> None:
         if request.method == "POST":  # before the lock, so that a slow sender holds nobody up
             g.body = _record_content() if request.endpoint == "api.upload" else guards.json_body()
         g.is_locked = lock.acquire()
-        if (
-            request.endpoint in VERSIONED
-            and whole_number(g.body.get("version"), "version", 0, 2**53) != session.version
-        ):
-            return {"kind": "stale", "error": "the game has moved on", "table": state()}, 409
-        return None
 
     @api.teardown_request
     def end(_: object) -> None:
@@ -85,24 +77,24 @@ def _api(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None) 
     def menu() -> Json:
         return {"agents": lineup.names, "labels": labels(lineup.names, LONGEST_LABEL), **_rules_menu()}
 
-    @api.post("/step")
-    def step() -> Json:
-        session.step()
-        return changed()
-
-    @api.post("/move")
-    def move() -> Json:
-        session.move(_cards())
-        return changed()
-
-    @api.post("/next-deal")
-    def next_deal() -> Json:
-        session.next_deal()
-        return changed()
-
-    @api.post("/take-back")
-    def take_back() -> Json:
-        session.take_back()
+    @api.post('/<any(step, move, "next-deal", "take-back", options, hints):action>')
+    def at_position(action: str) -> Json | tuple[Json, int]:
+        """These requests answer one position, and are refused once it has passed."""
+        if whole_number(g.body.get("version"), "version", 0, 2**53) != session.version:
+            return {"kind": "stale", "error": "the game has moved on", "table": state()}, 409
+        match action:
+            case "options":
+                return choices.options(session.turn(), _cards())
+            case "hints":
+                return {"hints": choices.hints(advisor, session.turn())}
+            case "move":
+                session.move(_cards())
+            case "step":
+                session.step()
+            case "next-deal":
+                session.next_deal()
+            case "take-back":
+                session.take_back()
         return changed()
 
     @api.post("/new-match")
@@ -131,14 +123,6 @@ def _api(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None) 
             session.bots.forget()
         session = match
         return changed()
-
-    @api.post("/options")
-    def options() -> Json:
-        return choices.options(session.turn(), _cards())
-
-    @api.post("/hints")
-    def hints() -> Json:
-        return {"hints": choices.hints(advisor, session.turn())}
 
     @api.post("/analyse")
     def analyse() -> Json:
@@ -188,11 +172,10 @@ def _rules_menu() -> Json:
             {"label": words._asdict(), "options": [name for name, each in OPTIONS.items() if each.topic == topic]}
             for topic, words in TOPICS.items()
         ],
-        "words": {
-            name: {"label": each.label._asdict(), "choices": {k: v._asdict() for k, v in each.choices.items()}}
+        "options": {
+            name: {"label": each.label._asdict(), "choices": [(k, v._asdict()) for k, v in each.choices.items()]}
             for name, each in OPTIONS.items()
         },
-        "choices": {name: list(option.choices) for name, option in OPTIONS.items()},
     }
 
 
@@ -201,10 +184,7 @@ def _cards() -> list[str]:
 
 
 def _number(name: str, low: int = 0) -> int:
-    try:
-        return whole_number(request.args.get(name, type=int), name, low, 10**9)
-    except InputError as error:
-        raise BadRecord("gone", str(error)) from None
+    return whole_number(request.args.get(name, type=int), name, low, 10**9)
 
 
 def _record_content() -> bytes:
@@ -223,4 +203,5 @@ def _failure(error: Exception) -> tuple[Json, int]:
             return {"kind": "record", "error": str(error), "code": error.code, **error.facts}, 400
         case HTTPException():
             return {"kind": "request", "error": error.description}, error.code or 400
-    return {"kind": "request", "error": str(error)}, 400
+    is_about_record = "record" in request.args or request.endpoint == "api.upload"
+    return {"kind": "record" if is_about_record else "request", "error": str(error)}, 400

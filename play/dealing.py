@@ -33,7 +33,7 @@ def drawn_by(setup: Setup, seat: int, dealt: int) -> list[str]:
 class Dealing:
     """The bidding, at one of the person's chances."""
 
-    chance: int
+    chance: int  # 0 once the bidding is over
     bids: dict[int, Game]  # by chance: the game just after each bid, past or to come
     openings: dict[int, Game]  # by chance: the game wherever the person can bid
     outcome: Game  # once the bidding is over, if the person passes from here on
@@ -74,30 +74,24 @@ class Dealing:
     @property
     def standing(self) -> Game | None:
         """The game just after the latest bid that has been shown."""
-        shown = self._bids_shown
-        return shown[max(shown)] if shown else None
-
-    @property
-    def opening(self) -> Game | None:
-        """The game with the person to act, if the person can bid now."""
-        return self.openings.get(self.chance)
+        return self.bids.get(self._latest_bid)
 
     @property
     def last_call(self) -> bool:
         """Whether the person gets no further chance unless somebody bids."""
-        return self.chance > max([DRAWN, *self._bids_shown])
+        return self.chance > max(DRAWN, self._latest_bid)
 
     @property
-    def _bids_shown(self) -> dict[int, Game]:
-        return {chance: game for chance, game in self.bids.items() if chance <= self.chance}
+    def _latest_bid(self) -> int:
+        """The chance of the latest bid that has been shown; 0 before any."""
+        return max((chance for chance in self.bids if chance <= self.chance), default=0)
 
-    def passed(self) -> Dealing | None:
-        """The person's next chance; None if the bidding ends before it."""
-        chance = self.chance + 4
-        return replace(self, chance=chance) if chance <= max([DRAWN, *self.bids]) + 4 else None
+    def passed(self) -> Dealing:
+        """The bidding at the person's next chance, or over if it ends before that."""
+        return replace(self, chance=self.chance + 4 if self.chance <= max([DRAWN, *self.bids]) else 0)
 
     def after_bid(self, game: Game, decide: Decide) -> Dealing:
-        """The same moment once the person has bid. `game` is a copy of `opening` with that bid made."""
+        """The same moment once the person has bid. `game` is a copy of the opening with that bid made."""
         made = {**self.made, self.chance: game.view()["bids"][-1]["cards"]}
         return Dealing.resumed(Game(game.rules, game.setup), made, self.chance, decide)
 

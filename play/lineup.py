@@ -8,7 +8,6 @@ import numpy as np
 from ..agents.base import MoveAgent
 from ..agents.loading import seated
 from ..agents.naming import parse_name
-from ..arena.reviewing.judge import advisor_of
 from .session import Bots
 
 BUILT_IN = ("best@expert", "best", "best@normal", "heuristic", "best@easy", "random")  # the strongest first
@@ -39,7 +38,3 @@ class Lineup(ExitStack):
         bots = Bots(*map(self.agent, names))
         self.names = list(dict.fromkeys(self.names + bots.names))
         return bots
-
-    def advisor(self, name: str) -> MoveAgent:
-        """The one agent behind hints and reviews."""
-        return advisor_of(self.agent(name))

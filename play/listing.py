@@ -1,12 +1,13 @@
 """What the page lists: each match in a line, and each deal of a record in a line."""
 
+from collections import deque
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
-from ..arena.records import NotJson, Record, count_records, match_winner, records_or_faults
+from ..arena.records import CutOff, Line, Record, count_records, deal_lines, match_winner, parsed
 from ..arena.report.labels import short_labels
 from ..env.match import Match
 from ..env.terms import TARGET
@@ -19,32 +20,31 @@ LONGEST_NAME, LONGEST_LABEL = 100, 28
 LOOK_AHEAD = 20  # lines, for a first deal
 
 
-def _read(source: Source, skip: int, count: int) -> list[Record | InputError]:
+def _deal_in(line: Line) -> Record | None:
     try:
-        return list(islice(records_or_faults(source, skip), count))
-    except InputError as error:
-        raise BadRecord("unreadable", str(error)) from None
+        return parsed(*line)
+    except InputError:
+        return None
 
 
 def deal_at(source: Source, deal: int) -> Record:
     """The deal with this number, counted from 1, once its moves have been checked against the rules."""
-    record = next(iter(_read(source, deal - 1, 1)), None)
-    try:
-        if record is None or (isinstance(record, NotJson) and record.is_cut_off):
-            raise InputError(f"deal {deal} is cut off or missing; choose another")
-        if isinstance(record, InputError):
-            raise record
-        record.finished()
-    except InputError as error:
-        raise BadRecord("broken_deal", str(error), deal=deal, deals=count_records(source)) from None
-    return record
+    problem = f"deal {deal} is cut off or missing; choose another"
+    if line := next(islice(deal_lines(source), deal - 1, None), None):
+        try:
+            with suppress(CutOff):
+                (record := parsed(*line)).finished()
+                return record
+        except InputError as error:
+            problem = str(error)
+    raise BadRecord("broken_deal", problem, deal=deal, deals=count_records(source))
 
 
 def check_record(source: Source) -> None:
     """Refuse a file that has no deal among its first lines."""
-    found = _read(source, 0, LOOK_AHEAD)
-    if not any(isinstance(record, Record) for record in found):
-        raise BadRecord("unreadable", str(found[0]))
+    lines = list(islice(deal_lines(source), LOOK_AHEAD))
+    if not any(map(_deal_in, lines)):
+        parsed(*lines[0])  # raises the reason
 
 
 def matches(shelf: Shelf) -> list[Json]:
@@ -59,15 +59,14 @@ def matches(shelf: Shelf) -> list[Json]:
 def _standing(path: Path, stamp: tuple[int, ...]) -> Json:
     """A match after its last whole deal. A file that cannot be read gives nothing."""
     try:
-        deals = count_records(path)
-        *_, last = (each for each in _read(path, max(0, deals - 3), 3) if isinstance(each, Record))
+        *_, last = filter(None, map(_deal_in, deque(deal_lines(path), 3)))
         match = Match.starting_with(last.rules, last.setup)
         match.record_table(last.require_finished().finished().table)
     except ValueError:
         return {}
     return {
         "date": datetime.fromtimestamp(stamp[0] / 1e9).strftime("%Y-%m-%d %H:%M"),
-        "deals": deals,
+        "deals": count_records(path),
         "players": [name[:LONGEST_NAME] for name in last.players],
         "labels": labels(last.players, LONGEST_LABEL),
         "levels": last.setup.attackers_level and match.levels,
@@ -78,17 +77,17 @@ def _standing(path: Path, stamp: tuple[int, ...]) -> Json:
 @lru_cache(maxsize=2)
 def _rows(source: Source, stamp: tuple[int, ...]) -> list[Json]:
     """Every deal's line. Only these are kept, so a record of any size fits in memory."""
-    records = pairwise(chain(records_or_faults(source), [None]))
+    records = pairwise(chain(map(_deal_in, deal_lines(source)), [None]))
     return [{"deal": number, **_row(*neighbours)} for number, neighbours in enumerate(records, 1)]
 
 
-def _row(record: object, following: object) -> Json:
-    if isinstance(record, Record):
+def _row(record: Record | None, following: Record | None) -> Json:
+    if record:
         with suppress(InputError):
             points = record.finished().points if record.points is None else record.points
             setup, is_finished = record.setup, record.is_finished
             # Replaying is slow, and a match can only have ended where no deal of it follows.
-            goes_on = isinstance(following, Record) and following.setup.dealer is not None
+            goes_on = following and following.setup.dealer is not None
             may_end = is_finished and setup.attackers_level and not goes_on
             return {
                 "players": record.players,

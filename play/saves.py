@@ -58,7 +58,7 @@ class Save:
     def __init__(self, games: Path, command: Command) -> None:
         self.path: Path | None = None  # until the match is first written
         self.problem: Json | None = None  # for the page
-        self._folder, self._command, self._written = (games / FOLDER).resolve(), command, (-1, 0)
+        self._folder, self._command = (games / FOLDER).resolve(), command
         self._folder.mkdir(exist_ok=True)
         self.matches = sorted(self._folder.glob("*-*.json"), key=stamp_of, reverse=True)  # the last played is first
         self._lock: Any = None
@@ -98,8 +98,6 @@ class Save:
 
     def write(self, session: Session) -> None:
         unwritten, before = session.shelf.unwritten if session.shelf else [], session.before
-        if (session.version, len(unwritten)) == self._written:
-            return
         fields = {
             "format": FORMAT,
             "version": VERSION,
@@ -119,7 +117,7 @@ class Save:
         }
         try:
             write_whole(self.path or self._new_file(), json.dumps(fields | {"sha256": _digest(fields)}))
-            self._written, self.problem = (session.version, len(unwritten)), None
+            self.problem = None
         except OSError as error:  # the match goes on, and the next move tries again
             self.problem = {"code": "not_saved", "where": str(self.path or self._folder), "why": error.strerror}
 

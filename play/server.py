@@ -2,19 +2,15 @@
 
 import errno
 import gc
+import logging
 import socket
 
 from flask import Flask
-from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
+from werkzeug.serving import BaseWSGIServer, make_server
 
 from ..errors import InputError
 
 HOST = "127.0.0.1"
-
-
-class _QuietHandler(WSGIRequestHandler):
-    def log(self, *_: object) -> None:
-        pass
 
 
 def listen(port: int) -> socket.socket:
@@ -28,5 +24,6 @@ def listen(port: int) -> socket.socket:
 
 def server_on(listener: socket.socket, app: Flask) -> BaseWSGIServer:
     gc.freeze()  # else a full collection walks all of torch's objects in the middle of a reply
+    logging.getLogger("werkzeug").disabled = True  # else it prints a line for each request
     port = listener.getsockname()[1]
-    return make_server(HOST, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno())
+    return make_server(HOST, port, app, threaded=True, fd=listener.fileno())

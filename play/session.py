@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,21 +32,20 @@ class BotFailure(InputError):
         self.name = name
 
 
-@dataclass(frozen=True)
-class Bots:
+class Bots(NamedTuple):
     partner: MoveAgent
     opponents: MoveAgent
 
     @property
     def names(self) -> list[str]:
-        return [self.partner.name, self.opponents.name]
+        return [agent.name for agent in self]
 
     @property
     def players(self) -> list[str]:
         return ["person", self.opponents.name, self.partner.name, self.opponents.name]
 
     def forget(self) -> None:
-        for agent in (self.partner, self.opponents):
+        for agent in self:
             agent.forget()
 
 
@@ -69,7 +69,7 @@ class Session:
         self.new_match(bots, rules)
 
     def new_match(self, bots: Bots, rules: Rules) -> None:
-        for agent in (bots.partner, bots.opponents):
+        for agent in bots:
             agent.expect_rules(rules)
         self._deal(bots, Match(rules))
         self.record = MatchRecord()
@@ -83,7 +83,7 @@ class Session:
         decks = deepcopy(self.decks)
         game = Game(before.rules, before.next_setup(decks))
         replaced: list[tuple[int, Question]] = []  # the turns at which a bot's move gave way to a legal one
-        self._dealing, self._is_dealing = Dealing.begin(game, partial(_bots_move, bots, replaced)), True
+        self._dealing = Dealing.begin(game, partial(_bots_move, bots, replaced))
         self.bots, self.before, self.decks, self.replaced, self.taken_back = bots, before, decks, replaced, False
         self._later: list[list[str]] = []
         self.undo: list[Moment] = []  # before each of the person's moves
@@ -114,7 +114,7 @@ class Session:
 
     @property
     def moment(self) -> Moment:
-        return Moment(self._dealing.made, self._dealing.chance if self._is_dealing else None, [*self._later])
+        return Moment(self._dealing.made, self._dealing.chance or None, [*self._later])
 
     def go_to(self, before: Match, setup: Setup, moment: Moment, bid_anew: bool = False) -> None:
         """Move to a moment of a deal. Raises `InputError`, and changes nothing, if its moves are illegal."""
@@ -122,8 +122,7 @@ class Session:
         dealing = Dealing.resumed(game, moment.bids, moment.chance or 0, self._decide if bid_anew else None)
         for cards in moment.later:
             game.play(cards)
-        self._dealing, self._is_dealing = dealing, moment.chance is not None
-        self.before, self._later = before, [*moment.later]
+        self._dealing, self.before, self._later = dealing, before, [*moment.later]
         self.version += 1
 
     def take_back(self) -> None:
@@ -137,14 +136,14 @@ class Session:
     @property
     def _asked(self) -> Game | None:
         """The game, if the person can move in it now."""
-        if self._is_dealing:
-            return self._dealing.opening
+        if self._dealing.chance:
+            return self._dealing.openings.get(self._dealing.chance)
         return self._game if self._game.seat == PERSON and not self._game.over else None
 
     @property
     def _waits(self) -> bool:
         """Whether nothing can happen until the person acts."""
-        return self._game.over or (self._asked is not None and (not self._is_dealing or self._dealing.last_call))
+        return self._game.over or (self._asked is not None and (not self._dealing.chance or self._dealing.last_call))
 
     def turn(self) -> Game:
         """A copy of the game with the person to act."""
@@ -156,8 +155,8 @@ class Session:
         """Deal a round of cards, or let one bot move."""
         if self._waits:
             raise _not_now("go on without the person's move")
-        if self._is_dealing:
-            self._pass()
+        if self._dealing.chance:
+            self._dealing = self._dealing.passed()
         else:
             self._play(self._decide(self._game))
         self.version += 1
@@ -165,22 +164,18 @@ class Session:
     def move(self, cards: Sequence[str]) -> None:
         """Make the person's move. No cards pass a bid."""
         game, before = self.turn(), self.moment
-        if cards or not self._is_dealing:
+        if cards or not before.chance:
             game.play(cards)
             self.replaced[:] = [each for each in self.replaced if each[0] < game.turn - 1]
-        if not self._is_dealing:
+        if not before.chance:
             self._play(cards)
         elif cards:
             self.bots.forget()  # they were asked ahead, about cards that they have yet to draw
             self._dealing = self._dealing.after_bid(game, self._decide)
         else:
-            self._pass()
+            self._dealing = self._dealing.passed()
         self.undo.append(before)
         self.version += 1
-
-    def _pass(self) -> None:
-        following = self._dealing.passed()
-        self._dealing, self._is_dealing = following or self._dealing, bool(following)
 
     def _play(self, cards: Sequence[str]) -> None:
         game, moves = self._game, [list(cards)]
@@ -212,11 +207,11 @@ class Session:
             "deals": match.deals,
             "recorded": len(self.record.lines),  # fewer, if the record was moved away
             "winner": match.winner,
-            "scene": dealing_scene(game.setup, self._dealing) if self._is_dealing else game_scene(game, [PERSON]),
+            "scene": dealing_scene(game.setup, self._dealing) if self._dealing.chance else game_scene(game, [PERSON]),
             "ask": self._asked and _question(self._asked),
             "waits": self._waits,
             "next_dealer": match.dealer if game.over else None,
-            "can_take_back": bool(self.undo) and not self._game.over,
+            "can_take_back": bool(self.undo) and not game.over,
             "practice": self.shelf is None,
             "record": self.record.name,
             "not_saved": self.shelf and self.shelf.problem,

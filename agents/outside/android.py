@@ -1,7 +1,5 @@
 """`android:DIR`: an export's Java library, compiled and played in a JVM, so that the code that ships is measured."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,10 +1,12 @@
 """A recorded deal in words, trick by trick."""
 
 from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import Any
 
 from ...env.game import Game
 from ...env.moves import SUIT_WORDS
-from ...env.terms import DRAWN
+from ...env.terms import DRAWN, TARGET
 from ...errors import printable
 from ..moves import Move
 from ..records import Record, match_winner
@@ -23,7 +25,8 @@ def transcript(record: Record) -> Iterator[str]:
     yield "\nBidding"
     trick: list[Move] = []
     tricks = points = fine = 0
-    for game, move in _made(record):
+    # `pairwise` runs one step ahead, so each move comes with the game after it.
+    for (game, move), _ in pairwise(chain[Any](record.replay(), [None])):
         if move.phase == "bid" and game.table["reburials"]:
             yield f"  seat {move.seat} bids {' '.join(move.cards)}, and takes the kitty"
         elif move.phase == "bid":
@@ -55,15 +58,6 @@ def transcript(record: Record) -> Iterator[str]:
         yield f"\nThe deal was not finished: the attackers have {game.points} points so far"
 
 
-def _made(record: Record) -> Iterator[tuple[Game, Move]]:
-    """Each move, with the game after it."""
-    made: list[tuple[Game, Move]] = []
-    for step in record.replay():
-        yield from made
-        made = [step]
-    yield from made
-
-
 def _burial(game: Game, move: Move, has_deck: bool) -> Iterator[str]:
     view, is_first = game.view(), not game.table["reburials"]
     trump = f"  trump: {SUIT_WORDS.get(view['trump'], 'none')}"
@@ -92,13 +86,14 @@ def _play(move: Move, game: Game) -> str:
 
 
 def _ending(game: Game) -> Iterator[str]:
-    score = game.scores[game.dealer or 0]
+    team = int(game.scores[1] > 0)
     yield "\nResult"
     if game.kitty_points:
         buried = game.kitty_points // game.kitty_multiplier
         yield f"  the attackers take the kitty: {buried} points x {game.kitty_multiplier} = {game.kitty_points}"
-    side, team = ("defenders", (game.dealer or 0) % 2) if score > 0 else ("attackers", 1 - (game.dealer or 0) % 2)
-    yield f"  the attackers have {game.points} points: the {side}, seats {team} and {team + 2}, score {abs(score):+}"
+    side = "defenders" if game.points < TARGET else "attackers"
+    winners = f"the {side}, seats {team} and {team + 2}"
+    yield f"  the attackers have {game.points} points: {winners}, score {game.scores[team]:+}"
     if game.table["hooked"]:
         yield "  a jack won the last trick, which sends the defenders back to 2"
 

@@ -1,7 +1,5 @@
 """What the moves of one recorded deal cost. The search is handed each seat's sight, and never the real hands."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from ...agents.base import MoveAgent
@@ -18,7 +16,7 @@ Json = dict[str, Any]
 def searching(advisor: MoveAgent) -> Expert:
     """The advisor's policy with a search. Its seed is fixed, so that a position always gets the same advice."""
     if (policy := policy_of(advisor)) is None:
-        raise InputError(f"the advisor {advisor.name} cannot search; name a policy, such as best")
+        raise InputError(f"the advisor {advisor.name} cannot search; name a policy, such as best or a checkpoint")
     if policy.is_weakened:
         raise InputError(f"the advisor {advisor.name} always advises its best; leave out the @ part")
     return Expert(policy, advisor.worlds if isinstance(advisor, Expert) else WORLDS)
@@ -26,11 +24,10 @@ def searching(advisor: MoveAgent) -> Expert:
 
 def advisor_of(agent: MoveAgent) -> MoveAgent:
     """The agent behind hints. It searches, if its policy can."""
-    if (policy := policy_of(agent)) is None:
-        raise InputError(
-            f"the advisor {agent.name} gives no chances; name a policy: best, a checkpoint or an .onnx file"
-        )
-    return searching(agent) if policy.network.can_search or policy.is_weakened else policy
+    policy = policy_of(agent)
+    if policy and not policy.network.can_search and not policy.is_weakened:
+        return policy
+    return searching(agent)  # which refuses whatever is no policy, or a weakened one
 
 
 def judged(record: Record, advisor: Expert, player: str | None = None) -> list[Json]:

@@ -1,18 +1,19 @@
 """A review of a record: its deals shared among processes, and the figures for each player."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, nullcontext
 from functools import partial
 from itertools import chain, islice
 
 import numpy as np
+from tqdm import tqdm
 
 from ... import __version__
 from ...agents.loading import AgentLike, agent_of
 from ...env.names import whole_number
 from ...errors import InputError, unknown
 from ...signals import interruptible
-from ..intervals import cost_each
+from ..intervals import student
 from ..record_files import Source
 from ..records import Record, read_records
 from ..workers import MAX_WORKERS, from_workers
@@ -21,7 +22,7 @@ from .judge import Json, chargeable, judged, searching
 VERSION = 2
 KINDS = ("bidding", "burying", "leading", "following")
 WORST = 10
-USUAL_MISTAKE = {"cost": 0.05, "score_cost": 0.15}
+USUAL_MISTAKE = {"cost": 0.05, "score_cost": 0.15}  # one is imagined in each interval, so that none is ±0
 MAX_DEALS = 100_000
 
 Numbered = dict[int, Record]
@@ -49,13 +50,13 @@ def review(
     Raises:
         InputError: The record breaks the rules, lacks the player or the deals, or the advisor cannot search.
     """
-    result = reviewed(chosen_deals(record, player, deals), player, advisor, workers)
+    result = reviewed(record, player, deals, advisor, workers, is_quiet=True)
     if result["stopped"]:
         raise KeyboardInterrupt
     return result
 
 
-def chosen_deals(source: Source, player: str | None, deals: int | range | None) -> Numbered:
+def _chosen_deals(source: Source, player: str | None, deals: int | range | None) -> Numbered:
     """The deals to review, by number. All are checked against the rules now, before any slow work."""
     if not isinstance(deals, range):
         deals = range(1, 1 + (MAX_DEALS + 1 if deals is None else whole_number(deals, "deals", 1, MAX_DEALS)))
@@ -72,13 +73,10 @@ def chosen_deals(source: Source, player: str | None, deals: int | range | None) 
 
 
 def reviewed(
-    records: Numbered,
-    player: str | None,
-    advisor: AgentLike,
-    workers: int,
-    progress: Callable[[], object] = lambda: None,
+    record: Source, player: str | None, chosen: int | range | None, advisor: AgentLike, workers: int, is_quiet: bool
 ) -> Json:
-    """The review of some chosen deals. An interrupt ends it early, and sets `stopped`."""
+    """As `review`, but an interrupt only sets `stopped`. Unless it `is_quiet`, a terminal shows a progress bar."""
+    records = _chosen_deals(record, player, chosen)
     workers, done = whole_number(workers, "workers", 1, MAX_WORKERS), {}
     with ExitStack() as stack:
         expert = searching(agent_of(advisor, stack))
@@ -88,10 +86,9 @@ def reviewed(
         others = stack.enter_context(closing(from_workers(nullcontext(judge), deals, workers)))
         results = chain(map(judge, islice(deals, here)), others)
         try:
-            with interruptible():
-                for number, moves in zip(records, results, strict=True):
+            with interruptible(), tqdm(records, unit=" deals", leave=False, disable=is_quiet or None) as numbers:
+                for number, moves in zip(numbers, results, strict=True):
                     done[number] = [{"deal": number, **move} for move in moves]
-                    progress()
         except KeyboardInterrupt:
             if not done:
                 raise
@@ -121,7 +118,7 @@ def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
     def mean(figure: str, field: str, kinds: Sequence[str] = KINDS) -> Json:
         costs = [move[field] * (move["kind"] in kinds) for move in charged]
         by_deck = np.bincount([unit[move["deal"]] for move in charged], costs, len(decks))
-        cost, ci = cost_each(by_deck, seats, USUAL_MISTAKE[field])
+        cost, ci = student(by_deck, seats, USUAL_MISTAKE[field] ** 2)
         return {figure: round(cost, 4), f"{figure}_ci": round(ci, 4) if len(decks) > 1 else None}
 
     agreement = round(sum(move["cards"] == move["best"] for move in moves) / len(moves), 4)

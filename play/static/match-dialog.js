@@ -36,18 +36,17 @@ function checkbox(name, checked, value = "") {
 function writeRules(rules) {
   const field = (name) => {
     const value = rules[name];
-    const title = element("span", "", inLanguage(menu.words[name].label));
+    const { label, choices } = menu.options[name];
+    const title = element("span", "", inLanguage(label));
     if (typeof value === "boolean") return element("label", "", title, checkbox(name, value));
     if (Array.isArray(value)) {
-      const ranks = menu.choices[name].map((rank) =>
+      const ranks = choices.map(([rank]) =>
         element("label", "", checkbox(name, value.includes(rank), rank), rank),
       );
       return element("fieldset", "", element("legend", "", title), ranks);
     }
-    const choices = menu.choices[name].map(
-      (each) => new Option(inLanguage(menu.words[name].choices[each]), each, false, each === String(value)),
-    );
-    return element("label", "", title, Object.assign(element("select", "", choices), { name }));
+    const offered = choices.map(([each, both]) => new Option(inLanguage(both), each, false, each === String(value)));
+    return element("label", "", title, Object.assign(element("select", "", offered), { name }));
   };
   byId("options").replaceChildren(
     ...menu.topics.flatMap(({ label, options }) => [element("h3", "", inLanguage(label)), ...options.map(field)]),

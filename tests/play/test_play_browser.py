@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from play_support import NeverBids, Sitting, stacked
 
+from shuangsheng.agents import load_agent
 from shuangsheng.arena import read_records
 from shuangsheng.env import Rules
 from shuangsheng.env.match import Match
@@ -346,7 +347,7 @@ def test_a_tab_carries_on_once_the_table_answers_again(visit, sitting):
 
 
 def test_a_graded_review_on_a_phone_in_chinese_around_a_broken_deal(visit, tmp_path):
-    table = Sitting(tmp_path / "other", "common", NeverBids(), advisor=Lineup().advisor("best@expert:2"))
+    table = Sitting(tmp_path / "other", "common", NeverBids(), advisor=load_agent("best@expert:2"))
     table.until(lambda state: state["scene"]["result"], bids=False)
     line = next((tmp_path / "other").iterdir()).read_text().replace("random", "runs/a-long-name-that-ends-in-1", 1)
     (tmp_path / "deals.jsonl").write_text(line[:-99] + "\n" + line.replace("random", "runs/a-long-name-that-ends-in-2"))

@@ -214,7 +214,7 @@ def test_a_bare_command_goes_on_with_the_last_match_or_offers_it(played, tmp_pat
     assert "your match under common" in played()
     assert "your match under app" in played("--rules", "app") and "your match under app" in played()
     assert "Going on" not in played("--partner", f"py:{bot}:choose")
-    assert "waits for the command that started it" in played()
+    assert "waits; go back to it with --resume" in played()
     assert "Going on" not in played("--new") and "your match under common" in played("--rules", "common")
 
 

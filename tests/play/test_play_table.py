@@ -13,6 +13,7 @@ import pytest
 from paths import SAMPLES
 from play_support import NeverBids, Sitting, stacked
 
+from shuangsheng.agents import load_agent
 from shuangsheng.agents.base import RandomAgent
 from shuangsheng.arena import read_records
 from shuangsheng.env import Rules, Setup, moves
@@ -22,7 +23,6 @@ from shuangsheng.env.match import Match
 from shuangsheng.errors import InputError
 from shuangsheng.play import dealing
 from shuangsheng.play.choices import legal_bids
-from shuangsheng.play.lineup import Lineup
 from shuangsheng.play.scenes import Sorter
 
 BIDDABLE = ["S2", "H2", "C2", "D2", "LJ", "BJ"] * 2
@@ -146,8 +146,8 @@ def test_the_person_gets_exactly_the_chances_to_bid_that_the_engine_gives(rules)
             expected += [game.view()] if game.seat == 0 else []
             game.play(whim(game))
         now, offered = dealing.Dealing.begin(Game(rules, setup), whim), []
-        while now:
-            if turn := now.opening:
+        while now.chance:
+            if turn := now.openings.get(now.chance):
                 offered.append(turn.view())
                 assert (now.standing.view()["bids"] if now.standing else []) == turn.view()["bids"]
                 assert Counter(dealing.drawn_by(setup, 0, now.dealt)) == Counter(turn.hand(0))
@@ -270,7 +270,7 @@ def test_a_replay_shows_every_hand_and_the_policys_choice_beside_each_move(tmp_p
 
 
 def test_the_reviews_best_move_is_the_first_hint_and_a_missed_bid_counts(tmp_path):
-    sitting, hinted = Sitting(tmp_path, bot=NeverBids(), advisor=Lineup().advisor("best@expert:4")), []
+    sitting, hinted = Sitting(tmp_path, bot=NeverBids(), advisor=load_agent("best@expert:4")), []
     for state in sitting.states(bids=False):
         if state["ask"] and "bids" not in state["ask"]:
             hinted.append(sitting.post("hints")["hints"][0]["cards"])
