@@ -90,10 +90,10 @@ class Dealing:
         """The bidding at the person's next chance, or over if it ends before that."""
         return replace(self, chance=self.chance + 4 if self.chance <= max([DRAWN, *self.bids]) else 0)
 
-    def after_bid(self, game: Game, decide: Decide) -> Dealing:
-        """The same moment once the person has bid. `game` is a copy of the opening with that bid made."""
-        made = {**self.made, self.chance: game.view()["bids"][-1]["cards"]}
-        return Dealing.resumed(Game(game.rules, game.setup), made, self.chance, decide)
+    def after_bid(self, cards: Sequence[str], decide: Decide) -> Dealing:
+        """The same moment once the person has made this legal bid."""
+        game = Game(self.outcome.rules, self.outcome.setup)
+        return Dealing.resumed(game, {**self.made, self.chance: cards}, self.chance, decide)
 
 
 def next_chance(game: Game, chance: int) -> int:

@@ -171,7 +171,7 @@ class Session:
             self._play(cards)
         elif cards:
             self.bots.forget()  # they were asked ahead, about cards that they have yet to draw
-            self._dealing = self._dealing.after_bid(game, self._decide)
+            self._dealing = self._dealing.after_bid(cards, self._decide)
         else:
             self._dealing = self._dealing.passed()
         self.undo.append(before)

@@ -50,8 +50,8 @@ def chargeable(moves: list[Json]) -> list[Json]:
     A seat that holds back a bid is asked again at every card. That is one mistake, so only its most costly pass counts.
     """
     passes = sorted((move for move in moves if not move["cards"]), key=lambda move: move["cost"])
-    dearest = {move["seat"]: move for move in passes}
-    return [move for move in moves if move["cards"] or move is dearest[move["seat"]]]
+    costliest = {move["seat"]: move for move in passes}
+    return [move for move in moves if move["cards"] or move is costliest[move["seat"]]]
 
 
 def _judged(game: Game, cards: list[str], advisor: Expert) -> Json:

@@ -152,8 +152,7 @@ def test_the_person_gets_exactly_the_chances_to_bid_that_the_engine_gives(rules)
                 assert (now.standing.view()["bids"] if now.standing else []) == turn.view()["bids"]
                 assert Counter(dealing.drawn_by(setup, 0, now.dealt)) == Counter(turn.hand(0))
                 if cards := whim(turn):
-                    turn.play(cards)
-                    now = now.after_bid(turn, whim)
+                    now = now.after_bid(cards, whim)
             last, now = now, now.passed()
         assert offered == expected and last.outcome.view() == game.view()
         assert last.last_call
