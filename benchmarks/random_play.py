@@ -39,7 +39,7 @@ CLOCK = Clock()
 
 
 @numba.njit
-def chosen(masks: np.ndarray, rng: np.ndarray) -> np.ndarray:
+def chosen(masks: np.ndarray, draws: np.ndarray) -> np.ndarray:
     """One of each row's allowed actions, with no large arrays to push the deals out of the cache."""
     actions, allowed = np.empty(len(masks), np.int64), np.empty(masks.shape[1] + 1, np.int64)
     for row in range(len(masks)):
@@ -47,7 +47,7 @@ def chosen(masks: np.ndarray, rng: np.ndarray) -> np.ndarray:
         for action in range(masks.shape[1]):
             allowed[count] = action
             count += np.uint64(masks[row, action])
-        actions[row] = allowed[int(rng[row] * count)]
+        actions[row] = allowed[int(draws[row] * count)]
     return actions
 
 

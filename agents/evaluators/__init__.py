@@ -1,1 +1,1 @@
-"""What runs a network on a batch: torch, our compiled kernels, or ONNX Runtime."""
+"""What runs a network on a batch: ONNX Runtime, or torch."""

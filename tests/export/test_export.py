@@ -122,6 +122,16 @@ def test_int8_files_are_small_and_hold_the_rounded_weights(out):
     assert 0 < np.abs(logits - logits_of(network(), inputs)).max() < 1
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["best-1", "best-2", ROOT / "tests" / "samples" / "own-network-v3.safetensors"],
+    ids=["suits", "recall", "own"],
+)
+def test_earlier_policies_export_and_their_graphs_play_as_their_modules_do(name, tmp_path):
+    checks = export_policy(name, tmp_path)["checks"]
+    assert checks["policy.onnx"] > 0.99 and checks["policy.pt"] > 0.99 and (tmp_path / "policy.pt").exists()
+
+
 def test_a_users_network_can_be_int8_too(tmp_path):
     manifest = export_policy(own_checkpoint(True, True), tmp_path, int8=True)
     assert manifest["checks"]["policy.onnx"] > 0.99 and manifest["checks"]["int8_against_float"] > 0.9
