@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from torch import nn
 
-from ..agents.checkpoints.stored import Blobs, Stored
+from ..agents.checkpoints.file import CRITIC
+from ..agents.checkpoints.stored import Blobs, Stored, under, without
 from ..agents.checkpoints.tensors import as_tensors, restored
 from ..agents.networks.model import Critic, Model, Policy
 from ..agents.networks.named import CRITICS, NETWORKS
@@ -17,7 +18,7 @@ from .growing import can_grow, grow
 from .own.checksums import code_version
 from .own.classes import blamed, class_named
 from .own.network import CONTRACTS, try_out
-from .runs.plan import Plan
+from .runs.plan import LEARNER, Plan
 
 Kind = TypeVar("Kind", bound=Model)
 BUILT_IN: dict[str, Mapping[str, Any]] = {"network": NETWORKS, "critic": CRITICS, "algorithm": ALGORITHMS}
@@ -40,6 +41,8 @@ class Builder:
                 with suppress(InputError):  # another critic starts anew
                     _start(critic, init.critic, "critic")
                     self.trained |= {*init.trained} & {"critic"}
+        if state := self._plan.resumed:  # its layers may be more than the class starts with, as with a guesser
+            load(policy, without(CRITIC, under(LEARNER, state.extras)), "network")
         policy.critic = critic
         return self._built("algorithm", policy, self._config)
 

@@ -50,8 +50,8 @@ def _as_named_models(header: Header, tensors: Blobs) -> Blobs:
             if about["model"] in ("recall", "outcome"):
                 about["settings"].setdefault("observation", 1)
             graphs = {WHOLE if key == "onnx" else TORCHSCRIPT: each for key, each in under("graph.", weights).items()}
-            tensors |= prefixed(f"models.{name}.weights.", without("graph.", weights))
-            tensors |= prefixed(f"models.{name}.graphs.", graphs)
+            tensors |= prefixed(f"models/{name}/weights/", without("graph.", weights))
+            tensors |= prefixed(f"models/{name}/graphs/", graphs)
     return tensors
 
 

@@ -59,10 +59,10 @@ class Checkpoint:
             "rules": [rules.stored() for rules in self.rules],
             "info": self.info,
         }
-        tensors = dict(self.extras)
+        tensors = dict(self.extras)  # named as in a `state_dict`, so none has a slash
         for name, model in models.items():
-            tensors |= prefixed(f"models.{name}.weights.", model.weights)
-            tensors |= prefixed(f"models.{name}.graphs.", {head: Blob.of(each) for head, each in model.graphs.items()})
+            tensors |= prefixed(f"models/{name}/weights/", model.weights)
+            tensors |= prefixed(f"models/{name}/graphs/", {head: Blob.of(each) for head, each in model.graphs.items()})
         return tensors, {METADATA_KEY: json.dumps(header | {"sha256": digest(tensors, header)})}
 
 
@@ -108,14 +108,14 @@ def _parsed(content: bytes, path: Path) -> Checkpoint:
     models = {
         name: Stored(
             **about,
-            weights=under(f"models.{name}.weights.", tensors),
-            graphs={head: each.data for head, each in under(f"models.{name}.graphs.", tensors).items()},
+            weights=under(f"models/{name}/weights/", tensors),
+            graphs={head: each.data for head, each in under(f"models/{name}/graphs/", tensors).items()},
         )
         for name, about in header["models"].items()
     }
     if not all(is_known(model.observation) for model in models.values()):
         raise NewerFormat(f"the checkpoint {path}")
-    rules, extras = tuple(Rules(**each) for each in header["rules"]), without("models.", tensors)
+    rules, extras = tuple(Rules(**each) for each in header["rules"]), without("models/", tensors)
     return Checkpoint(
         models["policy"],
         models.get("critic"),

@@ -3,6 +3,7 @@
 import copy
 import io
 import json
+import shutil
 
 import numpy as np
 import onnx
@@ -129,6 +130,8 @@ def test_the_belief_algorithm_changes_the_belief_alone_resumes_exactly_and_later
     before, after = (load_agent(run.folder).network for run in (first, whole))
     assert np.array_equal(before("logits", *seen), after("logits", *seen))
     assert np.abs(before("belief", *seen) - after("belief", *seen)).max() > 0.005
+    (later := tiny.parent / "later" / "tiny.toml").parent.mkdir()
+    resumes_exactly(shutil.copy(tiny, later), init=str(whole.folder), eval_deals=4)
     grown = train(tiny, tiny.parent / "grown", init=str(whole.folder), steps=1, width=12, suit_width=6, card_width=8)
     for path in (grown.folder / "checkpoints").iterdir():
         np.testing.assert_allclose(load_agent(path).network("belief", *seen), after("belief", *seen), atol=1e-3)

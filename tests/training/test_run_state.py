@@ -20,6 +20,7 @@ class Replaying(Algorithm):
     def __init__(self, policy, config):
         super().__init__(policy, config)
         self.updates, self.buffer, self.counts = 0, [], Counter()
+        self.models, self.activation = nn.ModuleList([nn.Linear(1, 1)]), nn.ReLU  # a name and a class of the usual kind
         self.scale = nn.Parameter(torch.ones(()))
         self.own_optimizer, self.aliases = torch.optim.Adam([self.scale]), [self.scale]
 

@@ -40,7 +40,7 @@ class Attributes:
             if path not in self._skipped and path.rpartition(".")[2] not in TORCHS_OWN:
                 tensor, version, found = self._far.get(path, (None, None, ""))
                 if tensor is None or tensor is not value or version != tensor._version:  # else spare the device a wait
-                    found = checksum(value.state_dict() if hasattr(value, "load_state_dict") else value, fixed)
+                    found = checksum(value, fixed)
                 if isinstance(value, Tensor) and not value.is_cpu:
                     self._far[path] = value, value._version, found
                 yield path, value, found

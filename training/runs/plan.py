@@ -22,6 +22,7 @@ from .folder import RunFolder
 from .method import short_name
 
 STATE_VERSION = 3
+LEARNER = "learner."  # in a saved state, the prefix of the policy that trains; the stored policy is its average
 FIXED_FOR_A_RUN = (*SIZE_FIELDS, *CODE_FIELDS, "network_args", "critic_args", "optimizer", "critic_sees_all")
 MAY_BE_OBJECTS = (*CODE_FIELDS, "opponent", "imitate", "eval_opponent")
 OBJECT = "object:"  # in a config, stands for what a Python caller gave

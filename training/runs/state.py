@@ -17,11 +17,10 @@ from ..own.classes import blamed
 from ..own.network import packed
 from ..trainer import Progress, Trainer
 from ..warm_start import objective_of
-from .plan import STATE_VERSION
+from .plan import LEARNER, STATE_VERSION
 
 # The algorithm's own tensors lie beside these, under their names in it.
-POLICY = "policy."
-LEARNER, OPTIMIZER, POOL, TABLES = "learner.", "optimizer.", "pool.", "tables."
+POLICY, OPTIMIZER, POOL, TABLES = "policy.", "optimizer.", "pool.", "tables."
 ATTRIBUTES = "attributes."  # then "policy", a member of the pool, or a rank for its algorithm's
 
 
