@@ -8,7 +8,7 @@ from .bits import Cards, copies, count, load, lowest, minus, plus, plus_card, st
 from .cards import CARD_AT, LEVEL_CARDS, points_in, reslotted, slot_of, trump_named_by
 from .jit import kernel, rule
 from .legal import legal_bids, pick, set_picked
-from .memory import copy_bytes
+from .memory import copy_bytes, prefetch
 from .shapes import cards_led
 from .state import BID, BURY, DRAWN, FLIP, HOOK_LEVEL, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal, Sight
 from .table import (
@@ -156,6 +156,7 @@ def advance(deals: np.ndarray, rows: np.ndarray, actions: np.ndarray, skip_force
     A new deal starts with a pass from the seat before the first; a whole move is its cards as `picked`, and DONE.
     """
     for index in range(len(rows)):
+        prefetch(deals[rows[min(index + 2, len(rows) - 1)]], 0, deals.itemsize)
         deal, action = deals[rows[index]], actions[index]
         while action != NONE:
             if pick(deal.now, action):

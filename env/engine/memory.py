@@ -10,8 +10,10 @@ from numba import types
 from numba.core import cgutils
 
 from .intrinsics import INT32, broadcast, intrinsic
+from .jit import inlined_rule
 
 LANES = 32
+CACHE_LINE = 64
 BYTES = ir.VectorType(cgutils.int8_t, LANES)
 STACK = 5 * 18 * 11  # `best_fit` takes up one of 18 pairs at each depth, and leaves at most 11 states waiting there
 
@@ -50,6 +52,21 @@ def copy_bytes(builder: Any, target: Any, source: Any, length: Any) -> None:
 @intrinsic(types.void)
 def clear(builder: Any, row: Any, length: Any) -> None:
     cgutils.memset(builder, row, length, 0)
+
+
+@intrinsic(types.void)
+def _prefetch_line(builder: Any, base: Any, offset: Any) -> None:
+    address = builder.gep(builder.bitcast(base, cgutils.voidptr_t), [offset])
+    kind = ir.FunctionType(ir.VoidType(), [address.type, INT32, INT32, INT32])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, INT32(0), INT32(3), INT32(1)])  # to read, into the nearest cache, as data
+
+
+@inlined_rule
+def prefetch(base: Any, start: int, stop: int) -> None:
+    """Start to bring some bytes into the processor's cache, counted from a row or a record. They need not exist."""
+    for offset in range(start, stop, CACHE_LINE):
+        _prefetch_line(base, offset)
 
 
 @intrinsic(None)

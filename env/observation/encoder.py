@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..engine.jit import any_stride_kernel
-from ..engine.memory import clear, record_at, write_marks
+from ..engine.memory import clear, prefetch, record_at, write_marks
 from .actions import write_actions, write_rash_throws
 from .groups import RECORDS
 from .history import write_bids, write_passed_cards, write_plays, write_start, write_throws
@@ -20,8 +20,11 @@ def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, layout: np.nd
     starts, odds = layout[0], scratch[0]
     for index in range(len(sights)):
         sight, table, row = sights[index], sights[index].table, flat[index]
+        # A large batch does not fit the processor's cache, so the next sight and the next row are fetched early.
+        prefetch(sights[min(index + 1, len(sights) - 1)], 0, sights.itemsize)
         write_marks(masks[index], sight.allowed, 1)
         clear(row, len(row))
+        prefetch(row, len(row), 2 * len(row))
         if max(starts.table, starts.suits, starts.actions, starts.more_suits, starts.more_actions) >= 0:
             count_cards(sight, odds)
             note_winner_threats(sight, odds)
