@@ -11,7 +11,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -155,9 +154,8 @@ class ShuangshengEnv(AECEnv):
         if self.episode == "deal":
             return Game(self.rules, Setup.shuffled(rng, fixed))
         setup = Setup.shuffled(rng, {**fixed, "level": fixed.get("level") or "2"})
-        setup = replace(setup, attackers_level=setup.attackers_level or setup.level)
         self.match = Match.starting_with(self.rules, setup)
-        return Game(self.rules, setup)
+        return Game(self.rules, self.match.dealt_from(setup))
 
     def _at_view(self, fixed: Mapping[str, Any], rng: np.random.Generator) -> Game:
         if self.episode != "deal" or "view" not in fixed or fixed.keys() & SETUP_OPTIONS:

@@ -1,13 +1,11 @@
 """Many deals stepped in one call."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,7 +17,6 @@ from .names import generator, whole_number
 from .observation import ObservationLike, encoding, state_encoding
 from .rules import Rules, RulesLike
 from .setups import Setup, pack, shuffled
-from .sights import take
 from .terms import ACTIONS
 from .views.reader import sight_of
 from .views.writer import view_of
@@ -96,7 +93,7 @@ class BatchEnv:
     @classmethod
     def from_view(
         cls, view: Mapping[str, Any], worlds: Sequence[World], observation: ObservationLike = 0, threads: int = 1
-    ) -> BatchEnv:
+    ) -> Self:
         """Make a batch in which every episode starts at one position.
 
         Args:
@@ -111,7 +108,7 @@ class BatchEnv:
         sight = sight_of(view)
         hidden = packed(sight, worlds)
         batch = cls(len(hidden), Rules.in_view(view), observation=observation, threads=threads)
-        batch._position = Deals.in_worlds(take(sight, np.zeros(len(hidden), np.int64)), hidden)
+        batch._position = Deals.in_worlds(sight, hidden)
         batch._deals = batch._position.copy(batch._rows)
         return batch
 

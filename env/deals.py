@@ -1,14 +1,13 @@
 """Many deals in one array. Every environment, the arena and the trainer step deals through this class alone."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
+from typing import Self
 
 import numpy as np
 
 from ..errors import InputError
-from .engine.deal import advance, lay_out, turn_to
-from .engine.state import DEAL, DONE, DRAWN, LAST_BIDDER, NONE, OVER, SIGHT
+from .engine.deal import advance, lay_out
+from .engine.state import DEAL, DONE, DRAWN, LAST_BIDDER, NONE, OVER
 from .moves import IllegalMove, are_legal, check_action, checked_move
 from .names import Slots
 from .rules import Rules
@@ -31,37 +30,38 @@ class Deals:
         self._hold(self._started(self._blanks, np.arange(len(setups)), setups))
 
     @classmethod
-    def in_worlds(cls, sights: np.ndarray, worlds: np.ndarray, skip_forced: bool = True) -> Deals:
-        """Deals that go on from each sight, with the hidden cards of its `WORLD`. They cannot `restart`."""
-        records = np.zeros(len(sights), DEAL)
-        as_bytes(records["now"])[:] = as_bytes(sights)
+    def in_worlds(cls, sight: np.ndarray, worlds: np.ndarray, skip_forced: bool = True) -> Self:
+        """Deals that go on from an array's first sight, one for each `WORLD`. They cannot `restart`."""
+        records, table = np.zeros(len(worlds), DEAL), sight[0]["table"]
+        as_bytes(records["now"])[:] = as_bytes(sight)[0]
         records["hands"], records["deck"] = worlds["hands"], worlds["deck"]
-        table = sights["table"]
-        records["buried"] = np.where(is_drawing(table)[:, None], 0, worlds["kitty"])
-        records["chances_left"] = (table["dealer"] + table["burier_turn"] - sights["seat"] - 1) % 4
-        for row in np.flatnonzero(table["forgotten"].any(axis=1)).tolist():
-            remember_rest(records[row])
-        if table["reburials"].any():
+        if is_drawing(table):
+            records["first_deal"], records["chances_left"] = _bidding_state(sight[0])
+            if table["dealer"] == NONE:  # a lenient view may have bids, and still no dealer
+                records["now"]["table"]["dealer"] = table["bidder"]
+        else:
+            records["buried"] = worlds["kitty"]
+            records["chances_left"] = (table["dealer"] + table["burier_turn"] - sight[0]["seat"] - 1) % 4
+        if table["forgotten"].any():
+            for record in records:
+                remember_rest(record)
+        if table["reburials"]:
             guess_burials(records)
-        for row in np.flatnonzero(is_drawing(table)).tolist():
-            records["first_deal"][row], records["chances_left"][row] = _bidding_state(sights[row])
-            if table["dealer"][row] == NONE:  # a lenient view may have bids, and still no dealer
-                records["now"]["table"]["dealer"][row] = table["bidder"][row]
         return cls._of(records, skip_forced)
 
     @classmethod
-    def _of(cls, records: np.ndarray, skip_forced: bool = True) -> Deals:
+    def _of(cls, records: np.ndarray, skip_forced: bool = True) -> Self:
         deals = object.__new__(cls)
         deals._blanks, deals._skip_forced = np.zeros(0, DEAL), skip_forced
         deals._hold(records)
         return deals
 
     @classmethod
-    def joined(cls, parts: Sequence[Deals]) -> Deals:
+    def joined(cls, parts: Sequence[Self]) -> Self:
         """One batch of several, which cannot `restart`."""
         return cls._of(joined([part.records for part in parts])) if parts[1:] else parts[0]
 
-    def copy(self, rows: np.ndarray) -> Deals:
+    def copy(self, rows: np.ndarray) -> Self:
         """Copies of some rows, which cannot `restart`."""
         return self._of(take(self.records, rows))
 
@@ -93,12 +93,12 @@ class Deals:
         """Start new deals in some rows. They have their rows' own rules, unless `rules` gives others for this once."""
         self.replace(rows, self.successors(rows, setups, rules))
 
-    def successors(self, rows: np.ndarray, setups: np.ndarray, rules: Sequence[Rules] = ()) -> Deals:
+    def successors(self, rows: np.ndarray, setups: np.ndarray, rules: Sequence[Rules] = ()) -> Self:
         """The deals that `restart` would put in the rows."""
         blanks, choices = (_blanks(rules), np.arange(len(rows))) if rules else (self._blanks, rows)
         return self._of(self._started(blanks, choices, setups))
 
-    def replace(self, rows: np.ndarray, deals: Deals) -> None:
+    def replace(self, rows: np.ndarray, deals: Self) -> None:
         as_bytes(self.records)[rows] = as_bytes(deals.records)
 
     @property
@@ -123,13 +123,6 @@ class Deals:
     def sights(self, rows: np.ndarray) -> np.ndarray:
         """Copies of what the seats to act know, for an agent."""
         return take(self.now, rows)
-
-    def sight_of(self, seat: int) -> np.ndarray:
-        """A copy of what any seat knows in the first deal."""
-        sights = np.frombuffer(bytearray(self.now[:1].tobytes()), SIGHT)
-        if seat != sights["seat"][0]:
-            turn_to(self.records, sights, seat)
-        return sights
 
     def checked(self, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
         """The actions as `act` takes them. Raises `IllegalMove` unless each row's mask allows its own."""

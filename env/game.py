@@ -1,16 +1,15 @@
 """One deal, in card names: what the AEC environment, replays and the browser table are built on."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ..errors import InputError
 from .deals import Deals
 from .engine.cards import CARD_NAMES
+from .engine.deal import turn_to
 from .engine.queries import last_multiplier
 from .engine.state import ACTIONS, DONE, DRAWN, NONE, OVER
 from .moves import check_action, checked_move
@@ -35,6 +34,10 @@ class Game:
     Args:
         rules: A preset's name, a `Rules` or a TOML file.
         setup: The deck, the level and the first seat.
+
+    Attributes:
+        table: Internal: the engine's record of all that is public.
+        record: Internal: the engine's record of the whole deal.
     """
 
     _setup: Setup | None
@@ -44,7 +47,7 @@ class Game:
         self._hold(Deals([self.rules], pack([setup]), skip_forced=False))
 
     @classmethod
-    def at(cls, view: Mapping[str, Any], world: World) -> Game:
+    def at(cls, view: Mapping[str, Any], world: World) -> Self:
         """The deal that goes on from a view, under its rules, with the hidden cards of one of its worlds."""
         game, sight = object.__new__(cls), sight_of(view)
         game.rules, game._setup = Rules.in_view(view), None
@@ -60,8 +63,8 @@ class Game:
 
     def _hold(self, deals: Deals) -> None:
         self._deals, self._sights = deals, deals.now
-        self._deal, self._now = deals.records[0], self._sights[0]
-        self._table = self._now["table"]
+        self.record, self._now = deals.records[0], self._sights[0]
+        self.table = self._now["table"]
         # Every step reads these, and `item` on a view is ten times as fast as a record's field.
         self._seat, self._allowed = self._sights["seat"], self._sights["allowed"]
         self._phase = self._sights["table"]["phase"]
@@ -91,22 +94,12 @@ class Game:
     @property
     def dealer(self) -> int | None:
         """The dealer's seat, or None while a first deal has no bid."""
-        return None if self._table["dealer"] == NONE else int(self._table["dealer"])
+        return None if self.table["dealer"] == NONE else int(self.table["dealer"])
 
     @property
     def drawing(self) -> bool:
         """Whether this is the bidding before any burial."""
-        return bool(is_drawing(self._table))
-
-    @property
-    def table(self) -> np.void:
-        """Internal: the engine's record of all that is public."""
-        return self._table
-
-    @property
-    def record(self) -> np.void:
-        """Internal: the engine's record of the whole deal."""
-        return self._deal
+        return bool(is_drawing(self.table))
 
     @property
     def turn(self) -> int:
@@ -116,17 +109,17 @@ class Game:
     @property
     def dealt(self) -> int:
         """Cards drawn so far."""
-        return int(self._table["dealt"])
+        return int(self.table["dealt"])
 
     @property
     def points(self) -> int:
         """The attackers' points; once the deal is over, with the kitty's."""
-        return int(self._table["points"])
+        return int(self.table["points"])
 
     @property
     def kitty_points(self) -> int:
         """What the attackers scored from the kitty, after multiplying."""
-        return int(self._table["kitty_points"])
+        return int(self.table["kitty_points"])
 
     @property
     def kitty_multiplier(self) -> int:
@@ -136,12 +129,12 @@ class Game:
     @property
     def winner(self) -> int | None:
         """The seat that wins the present trick so far; between tricks, the winner of the last."""
-        return int(self._table["winner"]) if self._table["plays"] else None
+        return int(self.table["winner"]) if self.table["plays"] else None
 
     @property
     def scores(self) -> list[int]:
         """Each seat's score; zeros until the deal is over."""
-        return seat_scores(self._table).tolist() if self.over else [0] * 4
+        return seat_scores(self.table).tolist() if self.over else [0] * 4
 
     @property
     def picked(self) -> list[str]:
@@ -157,22 +150,25 @@ class Game:
     @property
     def slots(self) -> Slots:
         """Translates between card names and actions, under the present trump."""
-        return Slots(self._table)
+        return Slots(self.table)
 
     def hand(self, seat: int) -> list[str]:
         """Returns the names of `seat`'s cards: the side suits and then the trumps, each from low to high."""
-        return self.slots.names(self._deal["hands"][seat])
+        return self.slots.names(self.record["hands"][seat])
 
     @property
     def kitty(self) -> list[str]:
         """The last 8 cards of the deck at first, none while a seat holds them, and then the buried cards."""
         if self.drawing:
-            return [CARD_NAMES[card] for card in self._deal["deck"][DRAWN:]]
-        return self.slots.names(self._deal["buried"])
+            return [CARD_NAMES[card] for card in self.record["deck"][DRAWN:]]
+        return self.slots.names(self.record["buried"])
 
     def sight(self, seat: int | None = None) -> np.ndarray:
         """Returns what `seat` knows, as a new array of one `SIGHT` record. The default is the seat to act."""
-        return self._deals.sight_of(self.seat if seat is None else seat)
+        sight = self._deals.sights(_ONLY_ROW)
+        if seat not in (None, self.seat):
+            turn_to(self._deals.records, sight, seat)
+        return sight
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
         """Returns the view (docs/reference/protocol.md) of `seat`, by default the seat to act.

@@ -1,7 +1,5 @@
 """A match: deal after deal, until a team goes past the last level."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -27,7 +25,7 @@ class Match:
     winner: int | None = None  # the team that went past the last level
 
     @staticmethod
-    def starting_with(rules: Rules, setup: Setup) -> Match:
+    def starting_with(rules: Rules, setup: Setup) -> "Match":
         """The match whose next deal is this one."""
         levels = [setup.level, setup.attackers_level or setup.level]
         if setup.dealer is None and levels[0] != levels[1]:

@@ -1,12 +1,10 @@
 """House rules: the options that players differ on, and their presets and files."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -61,7 +59,7 @@ class Rules(Options):
         ValueError: An option or its value is unknown.
     """
 
-    def __new__(cls, *_: Any, **options: Any) -> Rules:
+    def __new__(cls, *_: Any, **options: Any) -> Self:
         for name in options:
             if name not in OPTIONS:
                 raise unknown("option", name, OPTIONS)
@@ -72,7 +70,7 @@ class Rules(Options):
             vars(self)[name] = _cleaned(option, getattr(self, name))  # the way to write to a frozen instance
 
     @staticmethod
-    def load(rules: RulesLike) -> Rules:
+    def load(rules: "RulesLike") -> "Rules":
         """Get rules from any of the forms that a `rules` argument takes.
 
         Args:
@@ -102,7 +100,7 @@ class Rules(Options):
             raise InputError(f"{rules}: {error}") from None
 
     @staticmethod
-    def in_view(view: Mapping[str, Any]) -> Rules:
+    def in_view(view: Mapping[str, Any]) -> "Rules":
         """Returns the rules in `view`, a view of docs/reference/protocol.md. Unknown options are ignored."""
         options = view.get("rules", {})
         if not isinstance(options, Mapping):

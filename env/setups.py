@@ -1,7 +1,5 @@
 """How a deal starts: the deck, the level and who draws first."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -63,7 +61,7 @@ class Setup:
             fields["attackers_level"] = rank_name(self.attackers_level, "attackers_level")
 
     @staticmethod
-    def shuffled(rng: np.random.Generator, options: Mapping[str, Any] | None = None) -> Setup:
+    def shuffled(rng: np.random.Generator, options: Mapping[str, Any] | None = None) -> "Setup":
         """Make a random deal at a random level. At level 2 it is a first deal.
 
         Args:

@@ -145,13 +145,14 @@ def trump_named_by(card: int) -> int:
 
 
 @rule
-def reslotted(table: Table, cards: Cards, trump: int) -> Cards:
-    """The same cards in the slots that they would have under another trump."""
-    one, two, left = 0, 0, cards.one
-    while left:
-        slot = lowest(left)
-        left &= left - 1
-        moved = SLOT_OF[table.level, trump, CARD_AT[table.level, table.trump, slot]]
-        one |= 1 << moved
-        two |= ((cards.two >> slot) & 1) << moved
-    return Cards(one, two)
+def reslot(table: Table, fields: np.ndarray, trump: int) -> None:
+    """Move the cards of some `CARDS` fields into the slots that they will have under another trump."""
+    for field in fields:
+        one, two, left = 0, 0, field[0]
+        while left:
+            slot = lowest(left)
+            left &= left - 1
+            moved = SLOT_OF[table.level, trump, CARD_AT[table.level, table.trump, slot]]
+            one |= 1 << moved
+            two |= (field[1] >> slot & 1) << moved
+        field[0], field[1] = one, two

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .bits import Cards, copies, count, load, lowest, minus, plus, plus_card, store
-from .cards import CARD_AT, LEVEL_CARDS, points_in, reslotted, slot_of, trump_named_by
+from .cards import CARD_AT, LEVEL_CARDS, points_in, reslot, slot_of, trump_named_by
 from .jit import kernel, rule
 from .legal import legal_bids, pick, set_picked
 from .memory import copy_bytes, prefetch
@@ -34,11 +34,8 @@ def draw(deal: Deal, seat: int, index: int) -> None:
 @rule
 def sort_hands(deal: Deal, card: int) -> None:
     """Move the hands into the slots of the trump that a card is about to name."""
-    table, trump = deal.now.table, trump_named_by(card)
-    for seat in range(4):
-        store(deal.hands[seat], reslotted(table, load(deal.hands[seat]), trump))
-    for burial in range(table.reburials + table.is_buried):
-        store(deal.handed_on[burial], reslotted(table, load(deal.handed_on[burial]), trump))
+    reslot(deal.now.table, deal.hands, trump_named_by(card))
+    reslot(deal.now.table, deal.handed_on, trump_named_by(card))
 
 
 @rule

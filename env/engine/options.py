@@ -1,7 +1,5 @@
 """The house rules. Files, views, records, `TABLE`, the page's dialog and the docs follow from this table."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 

@@ -10,7 +10,7 @@ from .cards import (
     CARD_AT,
     SUITS,
     points_in,
-    reslotted,
+    reslot,
     slot_of,
     suit_in,
     suit_slots,
@@ -146,8 +146,7 @@ def show(table: Table, seat: int, cards: Cards) -> None:
 def name_trump(table: Table, seat: int, card: int, cards: int) -> None:
     """A card that the seat holds, once or twice, sets the trump."""
     trump = trump_named_by(card)
-    for each in range(4):
-        store(table.known[each], reslotted(table, load(table.known[each]), trump))
+    reslot(table, table.known, trump)
     table.trump = trump
     show(table, seat, shown_cards(table, card, cards))
 

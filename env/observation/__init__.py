@@ -25,8 +25,8 @@ class Encoding:
         self.dtype: Any = np.dtype([field for name in names for field in EVERY_GROUP[name].fields])
         self.size: int = self.dtype.itemsize
         self._starts = np.full(1, -1, STARTS)
-        for name in names:
-            self._starts[name] = self.group_slice(name).start
+        for name, group in self.groups.items():
+            self._starts[name] = self.offset_of(group.parts[0].name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _encoding, (tuple(self.groups),)
@@ -56,19 +56,14 @@ class Encoding:
         """Where a part lies in the flat observation."""
         return slice(start := self.offset_of(name), start + self.dtype[name].itemsize)
 
-    def group_slice(self, group: str) -> slice:
-        """Where a group lies in the flat observation."""
-        parts = self.groups[group].parts
-        return slice(self.offset_of(parts[0].name), self.span(parts[-1].name).stop)
-
     def rows(self, *groups: str) -> tuple[np.ndarray, np.ndarray]:
         """Where each row of some groups starts in the flat observation, and what a network multiplies it by."""
-        starts = [np.arange(self.size)[self.group_slice(group)][:: self.groups[group].width] for group in groups]
-        return np.concatenate(starts), np.concatenate([self.scales(group) for group in groups], dtype=np.float32)
-
-    def scales(self, group: str) -> list[float]:
-        """What a network multiplies each row of a group by."""
-        return [1 / part.scale for part in self.groups[group].parts for _ in range(part.rows)]
+        starts, scales = [], []
+        for group in groups:
+            for part in self.groups[group].parts:
+                starts += range(self.size)[self.span(part.name)][:: self.groups[group].width]
+                scales += [1 / part.scale] * part.rows
+        return np.array(starts), np.array(scales, np.float32)
 
     def parts(self, observation: np.ndarray) -> dict[str, np.ndarray]:
         """The named parts of one observation, or of a batch of them."""

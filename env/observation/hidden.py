@@ -87,7 +87,7 @@ def write_suits(deal: Deal, hands: np.ndarray, out: GroupRecord) -> None:
     for suit in range(SUITS):
         if suit_slots(table, suit):
             describe_suit(table, hands, suit, out)
-            describe_ruffs(table, hands, suit, out)
+            describe_ruffs(suit, out)
             out.open_attacking[suit] = attacks(table, deal.now.seat)
     if table.plays % 4:
         out.open_is_led[table.lead_suit] = 1
@@ -151,6 +151,8 @@ def describe_suit(table: Table, hands: np.ndarray, suit: int, out: GroupRecord) 
         out.open_points[turn, suit] = fives_in(table, held)
         out.open_masters[turn, suit] = size(within(held, not_below(table, suit, rivals)))
         out.open_master_pairs[turn, suit] = count(held.two & not_below(table, suit, rival_pairs))
+        out.open_trumps[turn, suit] = size(within(load(hands[turn]), suit_slots(table, TRUMPS)))
+        out.open_low_cards[turn, suit] = count(held.one & ~held.two & ~(FIVES[table.level] | TENS[table.level]))
         height, left = 0, held.one
         while left:
             slot = lowest(left)
@@ -165,11 +167,8 @@ def describe_suit(table: Table, hands: np.ndarray, suit: int, out: GroupRecord) 
 
 
 @rule
-def describe_ruffs(table: Table, hands: np.ndarray, suit: int, out: GroupRecord) -> None:
-    plain = suit_slots(table, suit) & ~(FIVES[table.level] | TENS[table.level])
-    for turn in range(4):
-        out.open_trumps[turn, suit] = size(within(load(hands[turn]), suit_slots(table, TRUMPS)))
-        out.open_low_cards[turn, suit] = count(hands[turn, 0] & ~hands[turn, 1] & plain)
+def describe_ruffs(suit: int, out: GroupRecord) -> None:
+    """These parts follow from those that `describe_suit` has written."""
     for turn in range(4):
         cashable, shortest = np.int64(out.open_masters[turn, suit]), HAND
         for rival in ((turn + 1) % 4, (turn + 3) % 4):

@@ -91,7 +91,7 @@ def test_the_hidden_cards_change_no_verdict():
     game.play(game.hand(game.seat)[:1])
     cards = load_agent("random").choose(game.view())
     verdict, (world,) = _judged(game, cards, advisor), sample_hands(game.view(), 1, 0)
-    game._deal["hands"][:], game._deal["buried"] = (
+    game.record["hands"][:], game.record["buried"] = (
         [game.slots.pack(hand) for hand in world.hands],
         game.slots.pack(world.kitty),
     )

@@ -21,7 +21,8 @@ def test_any_groups_in_any_order_have_the_bytes_that_they_have_among_all():
     step, lists = batch.reset(), [*([name] for name in GROUPS), RAW, list(GROUPS)[::-1]]
     for _ in range(150):
         for groups in lists:
-            expected = np.hstack([step.observation[:, encoding(list(GROUPS)).group_slice(name)] for name in groups])
+            spans = [encoding(list(GROUPS)).span(part.name) for name in groups for part in GROUPS[name].parts]
+            expected = np.hstack([step.observation[:, span] for span in spans])
             assert np.array_equal(encoding(groups).observe(batch.deals.now)[0], expected), groups
         step = batch.step(random_actions(step.action_mask, rng))
 
