@@ -27,7 +27,7 @@ class Deals:
 
     def __init__(self, rules: Sequence[Rules], setups: np.ndarray, skip_forced: bool = True) -> None:
         self._blanks, self._skip_forced = _blanks(rules), skip_forced
-        self._hold(self._started(self._blanks, np.arange(len(setups)), setups))
+        self._hold(self.successors(np.arange(len(setups)), setups).records)
 
     @classmethod
     def in_worlds(cls, sight: np.ndarray, worlds: np.ndarray, skip_forced: bool = True) -> Self:
@@ -80,23 +80,19 @@ class Deals:
     def __len__(self) -> int:
         return len(self.records)
 
-    def _started(self, blanks: np.ndarray, choices: np.ndarray, setups: np.ndarray) -> np.ndarray:
-        """New deals, drawn up to the first decision. `choices` picks each one's blank, and so its rules."""
-        deals = take(blanks, choices % len(blanks))
-        lay_out(deals, np.ascontiguousarray(setups))
-        if (setups["attackers_level"] != NONE).any():
-            write_worth(deals["now"]["table"])
-        advance(deals, np.arange(len(deals), dtype=np.int64), np.full(len(deals), DONE, np.int64), self._skip_forced)
-        return deals
-
     def restart(self, rows: np.ndarray, setups: np.ndarray, rules: Sequence[Rules] = ()) -> None:
         """Start new deals in some rows. They have their rows' own rules, unless `rules` gives others for this once."""
         self.replace(rows, self.successors(rows, setups, rules))
 
     def successors(self, rows: np.ndarray, setups: np.ndarray, rules: Sequence[Rules] = ()) -> Self:
-        """The deals that `restart` would put in the rows."""
+        """The deals that `restart` would put in the rows, drawn up to the first decision."""
         blanks, choices = (_blanks(rules), np.arange(len(rows))) if rules else (self._blanks, rows)
-        return self._of(self._started(blanks, choices, setups))
+        deals = self._of(take(blanks, choices % len(blanks)), self._skip_forced)
+        lay_out(deals.records, np.ascontiguousarray(setups))
+        if (setups["attackers_level"] != NONE).any():
+            write_worth(deals.table)
+        deals.act(np.arange(len(rows), dtype=np.int64), np.full(len(rows), DONE, np.int64))  # a pass by nobody
+        return deals
 
     def replace(self, rows: np.ndarray, deals: Self) -> None:
         as_bytes(self.records)[rows] = as_bytes(deals.records)

@@ -29,8 +29,6 @@ class _Library(JITCodeLibrary):
 
 
 class _Rule(_Library):
-    is_inlined = False
-
     def finalize(self) -> None:
         """Numba writes to a function's environment at once, so that alone is given a place in memory."""
         variables = [str(each) for each in self._final_module.global_variables if "NumbaEnv" in each.name]
@@ -42,7 +40,7 @@ class _Rule(_Library):
 
 
 class _InlinedRule(_Rule):
-    is_inlined = True
+    """A rule that is copied into its callers, with all that it calls."""
 
 
 class _Kernel(_Library):
@@ -55,7 +53,7 @@ class _Kernel(_Library):
         inlined: dict[Any, bool] = {}
 
         def gather(library: Any, inherits: bool) -> None:
-            is_inlined = inherits or getattr(library, "is_inlined", False)
+            is_inlined = inherits or isinstance(library, _InlinedRule)
             if inlined.get(library) not in (True, is_inlined):
                 inlined[library] = is_inlined
                 for callee in library._linking_libraries if isinstance(library, _Rule) else ():
