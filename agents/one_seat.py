@@ -48,7 +48,6 @@ class OneSeatEnv(gymnasium.Env):
 
     Attributes:
         table: The PettingZoo environment inside.
-        lowest_reward: No episode that is played to its end gives less, so an illegal action never pays.
     """
 
     metadata = {name: ShuangshengEnv.metadata[name] for name in ("render_modes", "render_fps")}
@@ -70,12 +69,18 @@ class OneSeatEnv(gymnasium.Env):
             raise unknown("on_illegal", on_illegal, ON_ILLEGAL)
         self.table = table = ShuangshengEnv(rules, episode, render_mode, max_deals, observation)
         self.seat, self.on_illegal, self.render_mode = whole_number(seat, "seat", 0, 3), on_illegal, render_mode
-        self.lowest_reward = -float(score_limit(table.rules) if episode == "deal" else 1)
         self._name = name = table.possible_agents[seat]
         self.action_space = table.action_spaces[name]
         self.observation_space = table.observation_spaces[name]["observation"]
         self._given = partner, opponents
         self._load_agents()
+
+    @property
+    def lowest_reward(self) -> float:
+        """No episode that is played to its end gives less, so an illegal action never pays."""
+        table = self.table
+        rules = table.game.rules if table.agents else table.rules  # a deal that starts from a view has the view's rules
+        return -float(score_limit(rules) if table.episode == "deal" else 1)
 
     def _load_agents(self) -> None:
         partner, opponents = self._given

@@ -122,6 +122,15 @@ def test_an_illegal_action_ends_the_episode_with_the_lowest_reward(settings, low
     assert play_out(env)[0] >= lowest
 
 
+def test_the_lowest_reward_follows_the_rules_of_a_view_that_the_deal_starts_from():
+    env, other = make(), make(rules="common")
+    other.reset(seed=0)
+    env.reset(seed=0, options={"view": other.table.view()})
+    assert env.step(np.argmin(env.action_masks()))[1] == env.lowest_reward == -98
+    env.reset(seed=0)
+    assert env.lowest_reward == -18
+
+
 def test_a_learner_that_ignores_the_mask_gets_nowhere():
     envs = gymnasium.make_vec("shuangsheng:Shuangsheng-v0", 3, partner="random", opponents="random")
     envs.reset(seed=0)
