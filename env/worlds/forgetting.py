@@ -14,6 +14,11 @@ SIDE_STAYS = np.array([0.5, 0.6, 0.8, 0.9, 0.8, 0.9, 0.9, 1.0, 0.9, 1.1, 0.9, 0.
 TRUMP_STAYS = np.array([0.7, 0.8, 1.0, 1.5, 1.2, 1.5, 1.7, 1.3, 1.8, 1.9, 1.5, 1.5, 1.2, 1.5, 1.7, 1.3, 1.6, 2.3])
 
 
+def lacks_plays(table: np.void) -> bool:
+    """Whether the history leaves out some tricks. Their cards may all be known, but not who played them."""
+    return table["forgotten"].any() or bit_rows(table["played"]).sum() > table["play_ends"].max()
+
+
 def staying_weights(table: np.void) -> np.ndarray:
     """How likely each card is to be still in a hand, as weights in a belief's layout, `[4, 54]`."""
     fourth = SIDE_STAYS if table["trump"] == NO_TRUMP else TRUMP_STAYS[:12]

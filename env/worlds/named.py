@@ -14,6 +14,7 @@ from ..names import Slots, card_indices, generator, whole_number
 from ..sights import is_drawing
 from ..views.reader import sight_of
 from .evidence import KITTY_ROW
+from .forgetting import lacks_plays
 from .sampling import WORLD, are_possible, card_counts, draw_worlds, limits_of
 
 MAX_WORLDS = 1_000_000
@@ -82,7 +83,7 @@ def packed(sight: np.ndarray, worlds: Sequence[World]) -> np.ndarray:
     if not isinstance(worlds, Sequence) or isinstance(worlds, World) or not 0 < len(worlds) <= MAX_WORLDS:
         raise InputError(f"worlds must be a list of 1 to {MAX_WORLDS:,} worlds, as sample_hands gives it")
     now, table = sight[0], sight[0]["table"]
-    if table["forgotten"].any():
+    if lacks_plays(table):
         raise InputError(
             "a deal cannot go on from a partial view, since later views would lack its plays; give them all"
         )

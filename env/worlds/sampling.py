@@ -16,7 +16,7 @@ from ..engine.state import CARDS, DRAWN, INT, KITTY, MAX_BIDS, SEATS_CARDS
 from ..sights import bit_rows, is_drawing, take
 from .counting import Ways
 from .evidence import KITTY_ROW, LIMITS, check_worlds, read_limits, throw_stoppers
-from .forgetting import kitty_among, staying_weights
+from .forgetting import kitty_among, lacks_plays, staying_weights
 
 # Before the first burial, `kitty` takes in the cards not yet drawn, and `deck` has their order. Else `deck` is all 0.
 WORLD = np.dtype([("hands", *SEATS_CARDS), ("kitty", *CARDS), ("deck", np.uint8, (DRAWN + KITTY,))])
@@ -46,8 +46,9 @@ def draw_worlds(
     patience: int = PATIENCE,
 ) -> np.ndarray:
     """An array of `WORLD` for an array of one sight. `weights` is `[4, 54]`, as a belief is."""
-    if is_partial := sight["table"]["forgotten"].any():  # a partial view says little of the hands as they are
-        basis = Basis.VOIDS if basis == Basis.HISTORY else basis
+    if basis == Basis.HISTORY and lacks_plays(sight[0]["table"]):
+        basis = Basis.VOIDS
+    if has_forgotten := sight["table"]["forgotten"].any():
         weights = staying_weights(sight[0]["table"]) if weights is None else weights
     limits, by_seat = limits_of(sight, basis), np.ones((5, SLOTS))
     if weights is not None:
@@ -66,7 +67,7 @@ def draw_worlds(
         found.append(places[are_possible(sight, places)] if basis == Basis.HISTORY else places)
         attempts, held = attempts + wanted, held + len(found[-1])
     worlds = _worlds(sight[0]["table"], np.concatenate(found)[:count], rng)
-    if is_partial:
+    if has_forgotten:
         worlds["kitty"] = [kitty_among(rest, sight["buried"][0], rng) for rest in worlds["kitty"]]
     return worlds
 
@@ -74,7 +75,7 @@ def draw_worlds(
 def limits_of(sight: np.ndarray, basis: Basis = Basis.SIZES) -> np.ndarray:
     limits = np.zeros(1, LIMITS)
     read_limits(sight, limits, basis == Basis.HISTORY)
-    if basis == Basis.VOIDS:
+    if basis != Basis.SIZES:  # a partial view may state voids that its history does not show
         for seat, suit in np.argwhere(sight["table"]["void"][0]).tolist():
             limits["most"][0, seat] &= ~slots_of_suit(sight, suit)
     return limits

@@ -164,6 +164,27 @@ def test_a_view_that_no_hands_fit_is_refused():
         sample_hands(holding("SA").view(), 1, weights=np.eye(4)[:, [0] * 54])
 
 
+def partial_view(held, **fields):
+    hand = [suit + rank for suit in "SD" for rank in slow.RANKS][:held]
+    position = {"ask": "play", "seat": 0, "dealer": 0, "level": "9", "trump": "H", "hand": hand}
+    return {"partial": True, **position, **fields}
+
+
+@pytest.mark.parametrize(("held", "gone"), [(25, []), (24, []), (24, ["C2", "C3", "C4", "C5"])])
+def test_no_world_deals_a_seat_a_suit_that_a_partial_view_says_it_lacks(held, gone):
+    worlds = sample_hands(partial_view(held, gone=gone, voids={"2": ["C"]}), 50, 0)
+    assert {card for world in worlds for card in world.hands[2] if card[0] == "C"} == {"C9"}  # a level card is a trump
+
+
+def test_gone_cards_are_not_taken_for_a_history():
+    """Nobody knows who played them, so the bidder may have played its card."""
+    view = partial_view(24, gone=["H9", "H2", "H3", "H4"], bids=[{"seat": 2, "cards": ["H9"]}])
+    worlds = sample_hands(view, 50, 0)
+    assert not all("H9" in world.hands[2] for world in worlds)
+    with pytest.raises(InputError, match="cannot go on from a partial view"):
+        BatchEnv.from_view(view, worlds)
+
+
 def test_the_seed_decides_the_worlds():
     view = next(fresh_games(0)).view()
     assert sample_hands(view, 3, seed=1) == sample_hands(view, 3, seed=1) != sample_hands(view, 3, seed=2)
