@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from ..errors import InputError
-from .engine.deal import advance, lay_out
-from .engine.state import DEAL, DONE, DRAWN, LAST_BIDDER, NONE, OVER
+from .engine.deal import advance, lay_out, turn_to
+from .engine.state import DEAL, DONE, DRAWN, LAST_BIDDER, NONE, OVER, SIGHT
 from .moves import IllegalMove, are_legal, check_action, checked_move
 from .names import Slots
 from .rules import Rules
@@ -119,6 +119,13 @@ class Deals:
     def sights(self, rows: np.ndarray) -> np.ndarray:
         """Copies of what the seats to act know, for an agent."""
         return take(self.now, rows)
+
+    def sight_of(self, seat: int) -> np.ndarray:
+        """A copy of what any seat knows in the first deal."""
+        sights = np.frombuffer(bytearray(self.now[:1].tobytes()), SIGHT)
+        if seat != sights["seat"][0]:
+            turn_to(self.records, sights, seat)
+        return sights
 
     def checked(self, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
         """The actions as `act` takes them. Raises `IllegalMove` unless each row's mask allows its own."""

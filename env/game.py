@@ -9,7 +9,6 @@ import numpy as np
 from ..errors import InputError
 from .deals import Deals
 from .engine.cards import CARD_NAMES
-from .engine.deal import turn_to
 from .engine.queries import last_multiplier
 from .engine.state import ACTIONS, DONE, DRAWN, NONE, OVER
 from .moves import check_action, checked_move
@@ -165,10 +164,7 @@ class Game:
 
     def sight(self, seat: int | None = None) -> np.ndarray:
         """Returns what `seat` knows, as a new array of one `SIGHT` record. The default is the seat to act."""
-        sight = self._deals.sights(_ONLY_ROW)
-        if seat not in (None, self.seat):
-            turn_to(self._deals.records, sight, seat)
-        return sight
+        return self._deals.sight_of(self.seat if seat is None else seat)
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
         """Returns the view (docs/reference/protocol.md) of `seat`, by default the seat to act.
