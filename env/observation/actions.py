@@ -211,7 +211,7 @@ def write_rash_throws(sight: Sight, odds: Odds, out: GroupRecord) -> None:
         chosen, tractor = with_action(picked, action), tractor_through(table, load(sight.hand), action)
         lead = either(chosen, Cards(tractor, tractor))
         outranked = lead.two != 0 and half_shown & above(table, suit, step_of(table, lowest(lead.two))) != 0
-        risky = fail_byte(sight, odds, chosen) >= limit and fail_byte(sight, odds, lead) >= limit
+        risky = fail_byte(sight, odds, chosen) >= limit and (not tractor or fail_byte(sight, odds, lead) >= limit)
         rash |= (risky or (outranked and size(first_part(table, lead)) < size(lead))) << action
     if rash != sight.allowed:
         write_marks(out.action_is_rash, rash, 1)

@@ -62,7 +62,7 @@ def note_winner_threats(sight: Sight, odds: Odds) -> None:
         set_row(odds.winner_threats, 0, follow_threats(sight, odds, sight.table.winning_strength))
 
 
-@rule
+@inlined_rule
 def lead_threats(sight: Sight, odds: Odds, lead: Cards) -> Lanes:
     table = sight.table
     part = first_part(table, lead)

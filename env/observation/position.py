@@ -82,7 +82,7 @@ def write_settings(table: Table, out: GroupRecord) -> None:
 
 @inlined_rule
 def write_suits(sight: Sight, odds: Odds, out: GroupRecord) -> None:
-    table, picked = sight.table, load(sight.picked)
+    table, picked, unpicked = sight.table, load(sight.picked), unpicked_cards(sight)
     if table.plays & 3:
         out.suit_is_led[table.lead_suit] = 1
     elif table.phase == PLAY and picked.one:
@@ -95,7 +95,7 @@ def write_suits(sight: Sight, odds: Odds, out: GroupRecord) -> None:
         copy_bytes(out.suit_discards[turn], table.discards[seat], SUITS)
     for suit in range(SUITS):
         if suit_slots(table, suit):
-            write_suit(table, odds, out, suit, unpicked_cards(sight))
+            write_suit(table, odds, out, suit, unpicked)
 
 
 @inlined_rule
