@@ -58,7 +58,8 @@ class Encoding:
 
     def rows(self, *groups: str) -> tuple[np.ndarray, np.ndarray]:
         """Where each row of some groups starts in the flat observation, and what a network multiplies it by."""
-        starts, scales = [], []
+        starts: list[int] = []
+        scales: list[float] = []
         for group in groups:
             for part in self.groups[group].parts:
                 starts += range(self.size)[self.span(part.name)][:: self.groups[group].width]
