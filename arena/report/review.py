@@ -1,6 +1,7 @@
 """A review in words, for the terminal and as one HTML page."""
 
 import math
+from collections.abc import Iterator
 
 from ...agents.reason_words import SIGNS
 from ...env.moves import SUIT_WORDS
@@ -18,11 +19,14 @@ METHOD = (
     " cost is the sum of one seat's moves, and intervals are taken over decks."
 )
 COSTS = (0.0, math.inf)
+DEALS_IN_TEXT = 20  # of each player
 Pieces = list[str | list[str]]  # words, and lists of cards
 
 
 def as_text(review: Json) -> str:
     lines = [_heading(review), *_notes(review), "", aligned(_grid(review))]
+    for grid in _deal_grids(review, DEALS_IN_TEXT):
+        lines += ["", aligned(grid)]
     for title, moves in _worst(review).items():
         lines += ["", title]
         for move in moves:
@@ -39,7 +43,7 @@ def as_html(review: Json) -> str:
         title="Review",
         heading=_heading(review),
         notes=_notes(review),
-        grids=[_grid(review)],
+        grids=[_grid(review), *_deal_grids(review)],
         charts=[],
         worst=_worst(review),
         headline=_headline,
@@ -52,7 +56,7 @@ def as_html(review: Json) -> str:
 
 def _heading(review: Json) -> str:
     advisor = f"{printable(review['advisor']['name'])} ({review['advisor']['version']})"
-    return f"Deals judged by {advisor}: {review['deals']:,}; ± marks 95% intervals"
+    return f"Deals judged by a search with {advisor}: {review['deals']:,}; ± marks 95% intervals"
 
 
 def _notes(review: Json) -> list[str]:
@@ -75,6 +79,13 @@ def _grid(review: Json) -> Grid:
     return Grid(
         "Cost a deal, for each seat held", ["player", "deals", "chance of winning", "score", *KINDS, "same move"], rows
     )
+
+
+def _deal_grids(review: Json, most: int | None = None) -> Iterator[Grid]:
+    for name, player in review["players"].items():
+        deals = sorted(player["by_deal"], key=lambda each: -each["cost"])[:most]
+        rows = [[f"deal {each['deal']}", f"{each['cost']:.1%}"] for each in deals]
+        yield Grid(f"The deals that cost {printable(name)} most", ["", "chance of winning"], rows)
 
 
 def _worst(review: Json) -> dict[str, list[Json]]:

@@ -126,6 +126,11 @@ def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
     figures |= mean("cost_per_deal", "cost") | mean("score_cost_per_deal", "score_cost")
     for kind in KINDS:
         figures |= mean(kind, "cost", [kind])
+    by_deal = np.bincount([move["deal"] for move in charged], [move["cost"] for move in charged], deals[-1] + 1)
+    figures["by_deal"] = [
+        {"deal": number, "cost": round(by_deal.item(number) / records[number].players.count(name), 4)}
+        for number in deals
+    ]
     worst = sorted((move for move in charged if move["cost"]), key=lambda move: -move["cost"])[:WORST]
     return figures | {"worst": [move | {"view": _view_of(move, records[move["deal"]])} for move in worst]}
 

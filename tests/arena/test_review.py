@@ -9,6 +9,7 @@ import pytest
 
 from shuangsheng.agents import check_move, load_agent
 from shuangsheng.arena import read_records, record_line, review
+from shuangsheng.arena.report.review import as_text
 from shuangsheng.arena.reviewing import run
 from shuangsheng.arena.reviewing.judge import _judged, chargeable, searching
 from shuangsheng.env import Setup, sample_hands
@@ -51,6 +52,9 @@ def test_every_question_is_judged_and_the_costs_add_up():
         own = [move["cost"] for move in charged if move["player"] == name]
         assert player["cost_per_deal"] == pytest.approx(sum(own) / 6, abs=1e-3)
         assert player["cost_per_deal"] == pytest.approx(sum(player[kind] for kind in run.KINDS), abs=1e-3)
+        for deal, listed in enumerate(player["by_deal"], 1):
+            costs = [move["cost"] for move in charged if (move["player"], move["deal"]) == (name, deal)]
+            assert listed == {"deal": deal, "cost": pytest.approx(sum(costs) / 2, abs=1e-4)}
         assert [move["cost"] for move in player["worst"]] == [cost for cost in sorted(own)[::-1][:10] if cost]
         assert all(
             (move["view"], sorted(move["cards"])) in [(v, sorted(c)) for v, c in asked] for move in player["worst"]
@@ -120,6 +124,13 @@ def test_the_command_gives_the_same_in_several_processes_and_a_page_that_stands_
     assert status == 0 and json.loads(output) == reviewed()
     text = page.read_text("utf-8")
     assert "&lt;b&gt;good" in text and "<b>" not in text and not re.search("<script|src=|href=", text)
+
+
+def test_a_players_deals_are_listed_with_the_worst_first():
+    by_deal = reviewed()["players"]["random"]["by_deal"]
+    listed = re.findall(r"deal (\d) +([\d.]+%)", as_text(reviewed()).partition("cost random most")[2])[:3]
+    dearest = sorted(by_deal, key=lambda each: each["cost"], reverse=True)
+    assert len(listed) == 3 and listed == [(str(each["deal"]), f"{each['cost']:.1%}") for each in dearest]
 
 
 def test_one_player_and_some_deals(shuangsheng, record):
