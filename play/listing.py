@@ -117,8 +117,15 @@ def deals_of(source: Source, player: int | None, result: str, start: int) -> Jso
             if lost is None or row.get("winner") == (seat + lost) % 2:
                 found.append((row, None if player is None else seat))
                 break
-    shown = [
-        row | {"players": [short[name] for name in row["players"]], "seat": seat}
+    shown = {
+        row["deal"]: row | {"players": [short[name] for name in row["players"]], "seat": seat}
         for row, seat in found[start : start + PAGE]
-    ]
-    return {"players": list(short.values()), "found": len(found), "deals": shown}
+    }
+    # Replaying is slow, so only the deals on this page are checked against the rules.
+    for number, line in enumerate(islice(deal_lines(source), max(shown, default=0)), 1):
+        try:
+            if number in shown:
+                parsed(*line).finished()
+        except InputError:
+            shown[number]["broken"] = True
+    return {"players": list(short.values()), "found": len(found), "deals": list(shown.values())}
