@@ -25,6 +25,8 @@ PLAYER_MEMORY = (  # the fields of a table that tell who did what
     "last_led",
     "last_discarded",
     "last_step",
+    "led_by",
+    "led_steps",
     "passed_over",
     "card_log",
     "failed_throws",

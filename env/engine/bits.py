@@ -1,11 +1,12 @@
 """Sets of cards as bits. Bit n stands for slot n (see `cards.py`)."""
 
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from numba.core.cgutils import false_bit
 from numba.core.types import int64
 
-from .intrinsics import intrinsic
+from .intrinsics import call_llvm, intrinsic
 from .jit import rule
 
 
@@ -16,10 +17,10 @@ class Cards(NamedTuple):
     two: int  # the cards held twice: the pairs
 
 
-@intrinsic(int64)
+@intrinsic(itemgetter(0))
 def count(builder: Any, bits: Any) -> Any:
     """How many bits are set."""
-    return builder.ctpop(bits)
+    return call_llvm(builder, "ctpop", bits)
 
 
 @intrinsic(int64)
@@ -28,10 +29,10 @@ def lowest(builder: Any, bits: Any) -> Any:
     return builder.cttz(bits, false_bit)
 
 
-@intrinsic(int64)
+@intrinsic(itemgetter(0))
 def highest(builder: Any, bits: Any) -> Any:
     """The highest set bit; -1 if there is none."""
-    return builder.sub(bits.type(63), builder.ctlz(bits, false_bit))
+    return builder.sub(bits.type(63), call_llvm(builder, "ctlz", bits, false_bit))
 
 
 @rule

@@ -53,6 +53,11 @@ SLOT_OF = np.argsort(CARD_AT).astype(np.int64)  # both are indexed by level, tru
 FIVES, TENS = _slots_of_ranks("5"), _slots_of_ranks("10", "K")
 
 
+def _suit(no_trump: int, slot: int) -> int:
+    suit = slot // SUIT_LENGTH
+    return TRUMPS if suit == 3 and not no_trump else suit
+
+
 def _step(no_trump: int, slot: int) -> int:
     if slot < FIRST_LEVEL_SLOT:
         return slot % SUIT_LENGTH
@@ -65,14 +70,17 @@ def _slots_above(no_trump: int) -> np.ndarray:
     """By suit and by 1 + a step, the slots of the suit that are higher than the step."""
     slots = np.zeros((8, 32), np.int64)
     for slot in range(SLOTS):
-        suit = slot // SUIT_LENGTH
-        slots[TRUMPS if suit == 3 and not no_trump else suit, : _step(no_trump, slot) + 1] |= 1 << slot
+        slots[_suit(no_trump, slot), : _step(no_trump, slot) + 1] |= 1 << slot
     return slots
 
 
 # Look-up arrays, since the processor cannot predict the branches above. Sizes are powers of 2, so `&` bounds an index.
-STEPS = np.array([[_step(no_trump, slot) for slot in range(64)] for no_trump in (0, 1)])
+SUIT_OF, STEPS = (
+    np.array([[of(no_trump, slot) for slot in range(64)] for no_trump in (0, 1)]) for of in (_suit, _step)
+)
 SLOTS_ABOVE = np.array([_slots_above(0), _slots_above(1)])
+HIGHER = SLOTS_ABOVE[[[0], [1]], SUIT_OF, STEPS + 1]
+LOWER = SLOTS_ABOVE[[[0], [1]], SUIT_OF, 0] ^ SLOTS_ABOVE[[[0], [1]], SUIT_OF, STEPS]
 
 
 @rule
@@ -82,8 +90,7 @@ def slot_of(table: Table, card: int) -> int:
 
 @rule
 def suit_of(table: Table, slot: int) -> int:
-    suit = slot // SUIT_LENGTH
-    return TRUMPS if suit == 3 and table.trump != NO_TRUMP else suit
+    return SUIT_OF[int(table.trump == NO_TRUMP), slot & 63]
 
 
 @rule
@@ -116,15 +123,21 @@ def above(table: Table, suit: int, step: int) -> int:
 
 
 @rule
-def not_below(table: Table, suit: int, slots: int) -> int:
-    """The slots of a suit that none of some cards of that suit is higher than."""
-    return above(table, suit, top_step(table, slots) - 1 if slots else -1)
+def higher_and_lower(table: Table, slot: int) -> tuple[int, int]:
+    """The slots of a card's suit on either side of it."""
+    return HIGHER[int(table.trump == NO_TRUMP), slot & 63], LOWER[int(table.trump == NO_TRUMP), slot & 63]
 
 
 @rule
 def on_steps(table: Table, suit: int, low: int, high: int) -> int:
     """The slots of a suit from one step to another, both included."""
     return above(table, suit, low - 1) & ~above(table, suit, high)
+
+
+@rule
+def fives_of_each(table: Table) -> Cards:
+    """Each card's points in fives, as that many copies of it."""
+    return Cards(FIVES[table.level] | TENS[table.level], TENS[table.level])
 
 
 @rule

@@ -5,7 +5,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import voidptr_t
+from numba.core.cgutils import get_or_insert_function, voidptr_t
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
@@ -19,7 +19,7 @@ def intrinsic(result: Any, numbers: Any = types.int64) -> Callable[[Any], Any]:
     its first byte.
 
     Args:
-        result: The Numba type that the call returns. None stands for a record of the dtype that is its last argument.
+        result: The Numba type that the call returns, or a function that gives it from the types of the arguments.
         numbers: The type to which each number among the arguments is converted.
     """
 
@@ -28,8 +28,8 @@ def intrinsic(result: Any, numbers: Any = types.int64) -> Callable[[Any], Any]:
             key = staticmethod(build)
 
             def generic(self, kinds: Any, _: Any) -> Any:
-                converted = (numbers if isinstance(kind, types.Number | types.Boolean) else kind for kind in kinds)
-                return (kinds[-1].dtype if result is None else result)(*converted)
+                converted = [numbers if isinstance(kind, types.Number | types.Boolean) else kind for kind in kinds]
+                return (result if isinstance(result, types.Type) else result(converted))(*converted)
 
         @lower_builtin(build, types.VarArg(types.Any))
         def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -46,6 +46,14 @@ def intrinsic(result: Any, numbers: Any = types.int64) -> Callable[[Any], Any]:
         return build
 
     return define
+
+
+def call_llvm(builder: Any, name: str, *args: Any) -> Any:
+    """One of LLVM's functions of 64-bit integers, for a number or for each lane of a vector."""
+    kind = args[0].type
+    lanes = f"v{kind.count}" if isinstance(kind, ir.VectorType) else ""
+    signature = ir.FunctionType(kind, [each.type for each in args])
+    return builder.call(get_or_insert_function(builder.module, signature, f"llvm.{name}.{lanes}i64"), args)
 
 
 def broadcast(builder: Any, number: Any, lanes: int) -> Any:

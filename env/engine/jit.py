@@ -22,7 +22,7 @@ from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.compiler_lock import global_compiler_lock
 
-from .linking import INLINED_RULE, KERNEL, OPTIONS, RULE, register
+from .linking import INLINED_RULE, KERNEL, OPTIONS, RULE, WRITER, register
 
 PACKAGE = Path(__file__).parents[2]
 NUMBA_SETTINGS: Any = numba.config
@@ -41,6 +41,12 @@ def rule(function: Function) -> Function:
 def inlined_rule(function: Function) -> Function:
     """A rule of the innermost loops, copied into each caller with all that it calls: faster, and slower to compile."""
     register(function, INLINED_RULE)
+    return function
+
+
+def writer(function: Function) -> Function:
+    """A rule whose arguments do not overlap in memory. It need not read them anew after each byte that it writes."""
+    register(function, WRITER)
     return function
 
 

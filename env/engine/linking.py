@@ -43,6 +43,10 @@ class _InlinedRule(_Rule):
     """A rule that is copied into its callers, with all that it calls."""
 
 
+class _Writer(_Rule):
+    """A rule whose arguments do not overlap."""
+
+
 class _Kernel(_Library):
     def _optimize_final_module(self) -> None:
         """Without Numba's first round, which is there to prune the counting of references."""
@@ -76,11 +80,12 @@ def _compiler(kind: Any) -> type:
         def __init__(self, typing: Any, target: Any, _: Any, *others: Any) -> None:
             super().__init__(typing, target, library := kind(target.codegen(), "shuangsheng"), *others)
             library.enable_object_caching()
+            self.state.flags.noalias = kind is _Writer
 
     return OneLibrary
 
 
-KERNEL, RULE, INLINED_RULE = map(_compiler, (_Kernel, _Rule, _InlinedRule))
+KERNEL, RULE, INLINED_RULE, WRITER = map(_compiler, (_Kernel, _Rule, _InlinedRule, _Writer))
 
 
 def register(function: Callable[..., Any], compiler: type) -> None:

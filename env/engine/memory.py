@@ -69,7 +69,7 @@ def prefetch(base: Any, start: int, stop: int) -> None:
         _prefetch_line(base, offset)
 
 
-@intrinsic(None)
+@intrinsic(lambda kinds: kinds[-1].dtype)
 def record_at(builder: Any, row: Any, offset: Any, dtype: Any) -> Any:
     """The bytes of a row from an offset on, as one record of the dtype."""
     return builder.gep(row, [offset])

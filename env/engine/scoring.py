@@ -24,7 +24,7 @@ def defenders_score(points: Any, step: Any) -> Any:
 
 @rule
 def band_of(points: Any) -> Any:
-    return np.minimum(BANDS - 1, points // BAND + 1) * (points > 0)
+    return (np.minimum(np.maximum(points, 0), (BANDS - 2) * BAND) + BAND * (points > 0)) // BAND
 
 
 # By the code of `score_step` and the band: the defenders' score, and its worth outside a match. Winning comes first.

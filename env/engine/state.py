@@ -26,6 +26,7 @@ CHEAPER, POINTS, WINNERS = range(3)  # the kinds of `passed_over`
 DONE = 54
 ACTIONS = 55
 DRAWN, KITTY, HAND = 100, 8, 25
+LATEST_LEADS = 3
 MAX_BIDS = 7  # each is stronger than the last
 # In a deal: chances to bid, cards bid, buried and played, and the DONE of leads.
 MAX_DECISIONS = 2 * DRAWN + (6 + KITTY) * MAX_BIDS + 4 + HAND
@@ -79,6 +80,9 @@ TABLE = np.dtype(
         ("last_led", *SEATS_SUITS),  # the trick, from 1, in which the seat last led the suit
         ("last_discarded", *SEATS_SUITS),
         ("last_step", *SEATS_SUITS),  # 1 + the step of its highest card in its latest play of the suit
+        # Of each suit's latest leads, the last first: who led, and `last_step` for each seat that followed suit.
+        ("led_by", np.uint8, (LATEST_LEADS, 4, 5)),
+        ("led_steps", np.uint8, (LATEST_LEADS, 4, 5)),
         ("passed_over", INT, (4, 3)),  # slots that a seat would likely have played, had it held them: see `tells.py`
         # The history, for views and records.
         ("bid_seats", np.uint8, (MAX_BIDS,)),

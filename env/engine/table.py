@@ -200,8 +200,14 @@ def note_follow(table: Table, seat: int, play: Cards) -> None:
 
 
 @rule
+def play_start(table: Table, index: int) -> Any:
+    """How many cards were played before a play."""
+    return np.int64(table.play_ends[index - 1]) if index else 0
+
+
+@rule
 def log_play(table: Table, seat: int, play: Cards) -> None:
-    end = np.int64(table.play_ends[table.plays - 1]) if table.plays else 0
+    end = play_start(table, table.plays)
     while play.one:
         slot = lowest(play.one)
         play = minus(play, Cards(1 << slot, 0))
@@ -217,7 +223,7 @@ def log_play(table: Table, seat: int, play: Cards) -> None:
 @rule
 def play_at(table: Table, index: int) -> Cards:
     play = Cards(0, 0)
-    for place in range(np.int64(table.play_ends[index - 1]) if index else 0, np.int64(table.play_ends[index])):
+    for place in range(play_start(table, index), play_start(table, index + 1)):
         play = plus_card(play, slot_of(table, table.play_cards[place]))
     return play
 

@@ -4,25 +4,24 @@ from ..engine.bits import Cards, count, either, has, load, lowest, plus_card, si
 from ..engine.cards import (
     ALL_SLOTS,
     FIRST_LEVEL_SLOT,
-    FIVES,
     JOKERS,
     LEVEL_CARDS,
     LITTLE_JOKER,
     ONE_SUIT,
     SLOTS,
     SUIT_LENGTH,
-    TENS,
     TRUMPS,
     above,
     fives_in,
-    on_steps,
+    fives_of_each,
+    higher_and_lower,
     step_of,
     suit_in,
     suit_of,
     suit_slots,
     top_step,
 )
-from ..engine.jit import inlined_rule, rule
+from ..engine.jit import inlined_rule, rule, writer
 from ..engine.memory import write_copies, write_marks
 from ..engine.shapes import first_part, tractor_at
 from ..engine.state import BID, DONE, PLAY, Sight
@@ -41,7 +40,7 @@ def chance_byte(chance: float) -> int:
     return int(chance * 255 + 0.5)
 
 
-@rule
+@writer
 def write_actions(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, picked = sight.table, load(sight.picked)
     if not sight.allowed:
@@ -64,12 +63,11 @@ def with_action(picked: Cards, action: int) -> Cards:
     return picked if action == DONE else plus_card(picked, action)
 
 
-@rule
+@writer
 def write_cards(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, hand, unseen = sight.table, load(sight.hand), load(odds.unseen)
     cards, own = sight.allowed & ALL_SLOTS, unpicked_cards(sight)
-    tens = cards & TENS[table.level]
-    write_copies(out.action_points, Cards(cards & FIVES[table.level] | tens, tens))
+    write_copies(out.action_points, within(fives_of_each(table), cards))
     write_marks(out.action_is_trump, cards & suit_slots(table, TRUMPS), 1)
     write_marks(out.action_paired, cards & hand.two, 1)
     write_marks(out.action_ends_pair, cards & sight.picked[0], 1)
@@ -78,9 +76,8 @@ def write_cards(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     while left:
         slot = lowest(left)
         left &= left - 1
-        suit, step = suit_of(table, slot), step_of(table, slot)
-        higher, lower = above(table, suit, step), on_steps(table, suit, 0, step - 1)
-        out.action_suit[slot], out.action_step[slot] = suit, step
+        higher, lower = higher_and_lower(table, slot)
+        out.action_suit[slot], out.action_step[slot] = suit_of(table, slot), step_of(table, slot)
         out.action_is_master[slot] = unseen.one & higher == 0
         out.action_unseen_above[slot] = size(within(unseen, higher))
         out.action_unseen_pairs_above[slot] = count(unseen.two & higher)
@@ -102,7 +99,7 @@ def write_threats(out: GroupRecord, action: int, can_beat: Lanes) -> int:
     return win_chance
 
 
-@rule
+@writer
 def write_gains(sight: Sight, out: GroupRecord, actions: int, worst: int) -> None:
     """Write how far some actions' `action_win_chance` is above `worst`, the lowest of all."""
     at_stake = sight.table.trick_points // 5 + fives_in(sight.table, load(sight.picked)) + 1
@@ -114,7 +111,7 @@ def write_gains(sight: Sight, out: GroupRecord, actions: int, worst: int) -> Non
         out.action_stake[action] = min(255, gain * (at_stake + out.action_points[action]) >> 4)
 
 
-@rule
+@writer
 def write_follows(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, hand, picked, allowed = sight.table, load(sight.hand), load(sight.picked), sight.allowed
     can_beat = row(odds.winner_threats, 0)
@@ -141,27 +138,38 @@ def write_follows(sight: Sight, odds: Odds, out: GroupRecord) -> None:
         write_gains(sight, out, winners if worst == unchanged else allowed, worst)
 
 
-@rule
+@inlined_rule
+def lead_with(sight: Sight, action: int) -> Cards:
+    """The lead that an action is judged by."""
+    table, chosen = sight.table, with_action(load(sight.picked), action)
+    if table.throws or count(chosen.one) < 2:
+        return chosen
+    # Two different cards can only become a tractor: judge the shortest that holds them.
+    low, top = lowest(chosen.one), top_step(table, chosen.one)
+    pairs = sight.hand[1] & suit_slots(table, suit_of(table, low))
+    pairs = tractor_at(table, pairs, top, top - step_of(table, low) + 1)
+    return Cards(pairs, pairs)
+
+
+@writer
 def write_leads(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, hand, left, worst = sight.table, load(sight.hand), sight.allowed, 255
     while left:
         action = lowest(left)
         left &= left - 1
-        chosen = with_action(load(sight.picked), action)
-        if not table.throws and count(chosen.one) > 1:
-            # Two different cards can only become a tractor: judge the shortest that holds them.
-            low, top = lowest(chosen.one), top_step(table, chosen.one)
-            pairs = hand.two & suit_slots(table, suit_of(table, low))
-            pairs = tractor_at(table, pairs, top, top - step_of(table, low) + 1)
-            chosen = Cards(pairs, pairs)
+        chosen = lead_with(sight, action)
         worst = min(worst, write_threats(out, action, lead_threats(sight, odds, chosen)))
         out.action_fail_chance[action] = fail_byte(sight, odds, chosen)
-        tractor = tractor_through(table, hand, action)
+        out.action_long_win_chance[action] = out.action_win_chance[action]
+        out.action_long_fail_chance[action] = out.action_fail_chance[action]
+    # The pairs have a loop of their own, since the processor could not predict which cards they are.
+    left = sight.allowed & hand.two
+    while left:
+        action = lowest(left)
+        left &= left - 1
+        chosen, tractor = lead_with(sight, action), tractor_through(table, hand, action)
         longer = either(chosen, Cards(tractor, tractor))
-        if size(longer) == size(chosen):
-            out.action_long_win_chance[action] = out.action_win_chance[action]
-            out.action_long_fail_chance[action] = out.action_fail_chance[action]
-        else:
+        if size(longer) > size(chosen):
             out.action_long_win_chance[action] = chance_byte(chance_to_win(True, lead_threats(sight, odds, longer)))
             out.action_long_fail_chance[action] = fail_byte(sight, odds, longer)
     write_gains(sight, out, sight.allowed, worst)
@@ -172,7 +180,7 @@ def fail_byte(sight: Sight, odds: Odds, lead: Cards) -> int:
     return chance_byte(chance_to_fail(sight, odds, lead)) if sight.table.throws and size(lead) > 1 else 0
 
 
-@rule
+@writer
 def write_bids(sight: Sight, out: GroupRecord) -> None:
     hand, left = load(sight.hand), sight.allowed
     while left:
@@ -189,7 +197,7 @@ def write_bids(sight: Sight, out: GroupRecord) -> None:
         out.action_bid_surplus[action] = max(0, 4 * size(trumps) - 4 * size(hand) * count(slots) // SLOTS)
 
 
-@rule
+@writer
 def write_rash_throws(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     """A card is rash only if its whole pair or tractor is too. If every action is rash, none is marked."""
     table, picked, rash, left, limit = sight.table, load(sight.picked), 0, sight.allowed, RASH_CHANCE

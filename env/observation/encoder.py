@@ -22,12 +22,12 @@ def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, layout: np.nd
         sight, table, row = sights[index], sights[index].table, flat[index]
         # A large batch does not fit the processor's cache, so the next sight and the next row are fetched early.
         prefetch(sights[min(index + 1, len(sights) - 1)], 0, sights.itemsize)
-        write_marks(masks[index], sight.allowed, 1)
-        clear(row, len(row))
-        prefetch(row, len(row), 2 * len(row))
         if max(starts.table, starts.suits, starts.actions, starts.more_suits, starts.more_actions) >= 0:
             count_cards(sight, odds)
             note_winner_threats(sight, odds)
+        write_marks(masks[index], sight.allowed, 1)
+        clear(row, len(row))
+        prefetch(row, len(row), 2 * len(row))
         if starts.cards >= 0:
             write_cards(sight, record_at(row, starts.cards, RECORDS.cards))
         if starts.table >= 0:

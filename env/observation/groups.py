@@ -12,7 +12,7 @@ import numpy as np
 
 from ..engine.cards import SLOTS, SUITS
 from ..engine.scoring import BANDS
-from ..engine.state import ACTIONS, DRAWN, HAND
+from ..engine.state import ACTIONS, DRAWN, HAND, LATEST_LEADS
 
 TOP_CARDS = 8
 RECENT = 8
@@ -20,7 +20,7 @@ SHOWN_BIDS = 4
 AHEAD = 12
 LADDER, CLOSE_CARDS = 18, 6
 OPEN_TOP_CARDS, OPEN_LADDER = 6, 14
-LATEST_LEADS, LATEST_TRICKS = 3, 3
+LATEST_TRICKS = 3
 WORTH_UNIT = 48  # a byte for a worth of 1
 THROW_BYTES = 14
 GroupRecord: TypeAlias = Any  # in compiled code, one record of a group's dtype

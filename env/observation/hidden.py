@@ -6,25 +6,28 @@ keeps the chance of the draw out of a bid's advantage.
 
 import numpy as np
 
-from ..engine.bits import Cards, copies, count, highest, load, lowest, minus, plus_card, size, store, within
+from ..engine.bits import Cards, copies, count, either, highest, load, minus, plus_card, size, store, within
 from ..engine.cards import (
-    FIVES,
+    STEPS,
     SUITS,
-    TENS,
     TRUMPS,
     fives_in,
-    not_below,
+    fives_of_each,
     slot_of,
-    step_of,
     suit_of,
     suit_slots,
 )
-from ..engine.jit import kernel, rule
+from ..engine.jit import kernel, rule, writer
 from ..engine.memory import record_at, write_copies
 from ..engine.shapes import RUFF, parts_above, tractor_tops
-from ..engine.state import BID, DRAWN, HAND, KITTY, NONE, Deal, Table
+from ..engine.state import BID, DRAWN, KITTY, NO_TRUMP, NONE, Deal, Table
 from ..engine.table import attacks, is_drawing, unpicked_cards, unseen_cards
 from .groups import OPEN_LADDER, OPEN_TOP_CARDS, RECORDS, GroupRecord
+from .lanes import BySuit, least, write_by_suit
+from .suits import every_suit, not_below, take_top, write_kinds
+
+# As `STEPS`, and by binary digit: the slots whose step has that digit set.
+STEP_DIGITS = (STEPS[:, None] >> np.arange(4)[:, None] & 1) @ (1 << np.arange(64))
 
 
 @kernel
@@ -49,7 +52,7 @@ def write(deals: np.ndarray, flat: np.ndarray, layout: np.ndarray, hands: np.nda
             write_ladders(deal.now.table, hands, record_at(row, starts.open_ladders, RECORDS.open_ladders))
 
 
-@rule
+@writer
 def write_hands(deal: Deal, out: GroupRecord) -> None:
     table = deal.now.table
     for turn in range(4):
@@ -59,7 +62,7 @@ def write_hands(deal: Deal, out: GroupRecord) -> None:
         out.kitty[slot_of(table, deal.deck[index])] += 1
 
 
-@rule
+@writer
 def write_places(deal: Deal, out: GroupRecord) -> None:
     left = unseen_cards(deal.now)
     for place in range(3):
@@ -70,7 +73,7 @@ def write_places(deal: Deal, out: GroupRecord) -> None:
     write_copies(out.places[3], left)
 
 
-@rule
+@writer
 def write_table(deal: Deal, hands: np.ndarray, out: GroupRecord) -> None:
     table = deal.now.table
     out.open_kitty_points = fives_in(table, load(deal.buried))
@@ -81,30 +84,37 @@ def write_table(deal: Deal, hands: np.ndarray, out: GroupRecord) -> None:
             describe_threat(table, load(deal.hands[(deal.now.seat + turn) % 4]), turn, out)
 
 
-@rule
+@writer
 def write_suits(deal: Deal, hands: np.ndarray, out: GroupRecord) -> None:
     table, picked = deal.now.table, load(deal.now.picked)
-    for suit in range(SUITS):
-        if suit_slots(table, suit):
-            describe_suit(table, hands, suit, out)
-            describe_ruffs(suit, out)
-            out.open_attacking[suit] = attacks(table, deal.now.seat)
+    write_kinds(table, out.open_is_side, out.open_is_trumps)
+    write_by_suit(out.open_attacking, least(every_suit(table), attacks(table, deal.now.seat)))
+    for turn in range(4):
+        describe_hand(table, hands, turn, out)
+    in_play = slots_held(table, hands)
+    for rank in range(OPEN_TOP_CARDS):
+        slot, in_play = take_top(in_play)
+        for turn in range(4):
+            write_by_suit(out.open_top[4 * rank + turn], copies(load(hands[turn]), slot))
     if table.plays % 4:
         out.open_is_led[table.lead_suit] = 1
     elif picked.one and table.phase != BID:
         out.open_is_led[suit_of(table, highest(picked.one))] = 1
 
 
-@rule
+@writer
 def write_ladders(table: Table, hands: np.ndarray, out: GroupRecord) -> None:
-    for suit in range(SUITS):
-        in_play = (hands[0, 0] | hands[1, 0] | hands[2, 0] | hands[3, 0]) & suit_slots(table, suit)
-        for rank in range(min(OPEN_LADDER, count(in_play))):
-            slot = highest(in_play)
-            in_play ^= 1 << slot
-            out.open_ladder_points[rank, suit] = fives_in(table, Cards(1 << slot, 0))
-            for turn in range(4 if rank >= OPEN_TOP_CARDS else 0):
-                out.open_lower[4 * (rank - OPEN_TOP_CARDS) + turn, suit] = copies(load(hands[turn]), slot)
+    in_play = slots_held(table, hands)
+    for rank in range(OPEN_LADDER):
+        slot, in_play = take_top(in_play)
+        write_by_suit(out.open_ladder_points[rank], copies(fives_of_each(table), slot))
+        for turn in range(4 if rank >= OPEN_TOP_CARDS else 0):
+            write_by_suit(out.open_lower[4 * (rank - OPEN_TOP_CARDS) + turn], copies(load(hands[turn]), slot))
+
+
+@rule
+def slots_held(table: Table, hands: np.ndarray) -> BySuit:
+    return (hands[0, 0] | hands[1, 0] | hands[2, 0] | hands[3, 0]) & every_suit(table)
 
 
 @rule
@@ -121,7 +131,7 @@ def gather_hands(deal: Deal, hands: np.ndarray) -> None:
         store(hands[turn], plus_card(load(hands[turn]), slot_of(table, deal.deck[index])))
 
 
-@rule
+@writer
 def describe_threat(table: Table, hand: Cards, turn: int, out: GroupRecord) -> None:
     ruffs = hand.one & suit_slots(table, table.lead_suit) == 0
     step = table.winning_strength - 1
@@ -134,48 +144,39 @@ def describe_threat(table: Table, hand: Cards, turn: int, out: GroupRecord) -> N
         )
 
 
-@rule
-def describe_suit(table: Table, hands: np.ndarray, suit: int, out: GroupRecord) -> None:
-    slots, in_play = suit_slots(table, suit), 0
-    out.open_is_side[suit] = suit != TRUMPS
-    out.open_is_trumps[suit] = suit == TRUMPS
-    for turn in range(4):
-        held = within(load(hands[turn]), slots)
-        rivals = (hands[(turn + 1) % 4, 0] | hands[(turn + 3) % 4, 0]) & slots
-        rival_pairs = (hands[(turn + 1) % 4, 1] | hands[(turn + 3) % 4, 1]) & slots
-        in_play |= held.one
-        out.open_length[turn, suit] = size(held)
-        out.open_empty[turn, suit] = held.one == 0
-        out.open_pairs[turn, suit] = count(held.two)
-        out.open_tractors[turn, suit] = count(tractor_tops(table, held.two, 2))
-        out.open_points[turn, suit] = fives_in(table, held)
-        out.open_masters[turn, suit] = size(within(held, not_below(table, suit, rivals)))
-        out.open_master_pairs[turn, suit] = count(held.two & not_below(table, suit, rival_pairs))
-        out.open_trumps[turn, suit] = size(within(load(hands[turn]), suit_slots(table, TRUMPS)))
-        out.open_low_cards[turn, suit] = count(held.one & ~held.two & ~(FIVES[table.level] | TENS[table.level]))
-        height, left = 0, held.one
-        while left:
-            slot = lowest(left)
-            left &= left - 1
-            height += step_of(table, slot) * copies(held, slot)
-        out.open_height[turn, suit] = min(255, height)
-    for rank in range(min(OPEN_TOP_CARDS, count(in_play))):
-        slot = highest(in_play)
-        in_play ^= 1 << slot
-        for turn in range(4):
-            out.open_top[4 * rank + turn, suit] = copies(load(hands[turn]), slot)
+@writer
+def describe_hand(table: Table, hands: np.ndarray, turn: int, out: GroupRecord) -> None:
+    slots, trump_slots, hand = every_suit(table), suit_slots(table, TRUMPS), load(hands[turn])
+    held, trumps = within(hand, slots), size(within(hand, trump_slots))
+    rivals = load(hands[(turn + 1) & 3]), load(hands[(turn + 3) & 3])
+    against = within(either(*rivals), slots)
+    masters = size(within(held, not_below(table, against.one)))
+    write_by_suit(out.open_length[turn], size(held))
+    write_by_suit(out.open_empty[turn], least(slots, 1) - least(held.one, 1))
+    write_by_suit(out.open_pairs[turn], count(held.two))
+    write_by_suit(out.open_points[turn], fives_in(table, held))
+    write_by_suit(out.open_masters[turn], masters)
+    write_by_suit(out.open_master_pairs[turn], count(held.two & not_below(table, against.two)))
+    write_by_suit(out.open_trumps[turn], least(slots, trumps))
+    write_by_suit(out.open_low_cards[turn], count(held.one & ~(hand.two | fives_of_each(table).one)))
+    write_by_suit(out.open_height[turn], least(sum_of_steps(table, held), 255))
+    for suit in range(SUITS):
+        out.open_tractors[turn, suit] = count(tractor_tops(table, hand.two & suit_slots(table, suit), 2))
+    cashable, shortest = masters, slots
+    for rival in rivals:
+        length = size(within(rival, slots))
+        shortest = least(shortest, length)
+        if rival.one & trump_slots:
+            cashable = least(cashable, length)
+    write_by_suit(out.open_cashable[turn], cashable)
+    write_by_suit(out.open_ruffs[turn], least(shortest - least(shortest, size(held)), trumps))
+    # Nobody ruffs trumps.
+    out.open_cashable[turn, TRUMPS], out.open_ruffs[turn, TRUMPS] = out.open_masters[turn, TRUMPS], 0
 
 
 @rule
-def describe_ruffs(suit: int, out: GroupRecord) -> None:
-    """These parts follow from those that `describe_suit` has written."""
-    for turn in range(4):
-        cashable, shortest = np.int64(out.open_masters[turn, suit]), HAND
-        for rival in ((turn + 1) % 4, (turn + 3) % 4):
-            shortest = min(shortest, out.open_length[rival, suit])
-            if suit != TRUMPS and out.open_trumps[rival, suit]:
-                cashable = min(cashable, out.open_length[rival, suit])
-        out.open_cashable[turn, suit] = cashable
-        out.open_ruffs[turn, suit] = (suit != TRUMPS) * min(
-            out.open_trumps[turn, suit], max(0, shortest - out.open_length[turn, suit])
-        )
+def sum_of_steps(table: Table, cards: Cards) -> BySuit:
+    total = cards.one & 0
+    for digit in range(4):
+        total = total + (size(within(cards, STEP_DIGITS[int(table.trump == NO_TRUMP), digit])) << digit)
+    return total

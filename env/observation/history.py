@@ -1,17 +1,16 @@
 """Writes the groups that hold a deal's history, and what it suggests about each hand."""
 
-import numpy as np
-
-from ..engine.bits import Cards, load, size, within
-from ..engine.cards import LITTLE_JOKER, SUIT_LENGTH, SUITS, TRUMPS, slot_of, suit_of, suit_slots
-from ..engine.jit import inlined_rule, rule
+from ..engine.bits import Cards, load, within
+from ..engine.cards import LITTLE_JOKER, SUIT_LENGTH, SUITS, TRUMPS, slot_of, suit_of
+from ..engine.jit import rule, writer
 from ..engine.memory import copy_bytes, write_copies
 from ..engine.state import CHEAPER, DRAWN, NONE, POINTS, WINNERS, Sight, Table
 from .groups import RECENT, SHOWN_BIDS, THROW_BYTES, GroupRecord
 from .odds import Odds
+from .suits import write_sizes
 
 
-@inlined_rule
+@writer
 def write_start(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     out.first[(table.first - sight.seat) & 3] = 1
@@ -19,7 +18,7 @@ def write_start(sight: Sight, out: GroupRecord) -> None:
         out.flipped = slot_of(table, table.flipped) + 1
 
 
-@inlined_rule
+@writer
 def write_bids(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     for column, bid in enumerate(range(max(0, table.bids - SHOWN_BIDS), table.bids)):
@@ -29,7 +28,7 @@ def write_bids(sight: Sight, out: GroupRecord) -> None:
         out.bid_after[column] = table.bid_dealt[bid]
 
 
-@rule
+@writer
 def write_suit_bids(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     for bid in range(table.bids):
@@ -39,7 +38,7 @@ def write_suit_bids(sight: Sight, out: GroupRecord) -> None:
         out.suit_bid[(table.bid_seats[bid] - sight.seat) & 3, suit] = table.bid_sizes[bid]
 
 
-@inlined_rule
+@writer
 def write_passed_cards(sight: Sight, out: GroupRecord) -> None:
     for place in range(3 if sight.table.plays else 0):
         passed = sight.table.passed_over[(sight.seat + place + 1) & 3]
@@ -53,7 +52,7 @@ def recent(trick: int, now: int) -> int:
     return max(1, RECENT - now + trick) * (trick > 0)
 
 
-@rule
+@writer
 def write_tells(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, now, unseen = sight.table, sight.table.plays // 4 + 1, load(odds.unseen)
     for turn in range(4):
@@ -70,13 +69,7 @@ def write_tells(sight: Sight, odds: Odds, out: GroupRecord) -> None:
         write_sizes(table, out.suit_passed_winners[place], within(unseen, passed[WINNERS]))
 
 
-@inlined_rule
-def write_sizes(table: Table, sizes: np.ndarray, cards: Cards) -> None:
-    for suit in range(SUITS):
-        sizes[suit] = size(within(cards, suit_slots(table, suit)))
-
-
-@inlined_rule
+@writer
 def write_plays(sight: Sight, out: GroupRecord) -> None:
     table, observer = sight.table, sight.seat
     copy_bytes(out.play_card, table.card_log[0], DRAWN)
@@ -87,7 +80,7 @@ def write_plays(sight: Sight, out: GroupRecord) -> None:
         out.play_seat[index] = (((seat - observer - 1) & 3) + 1) * (seat > 0)
 
 
-@rule
+@writer
 def write_throws(table: Table, out: GroupRecord) -> None:
     for trick in range((table.plays + 3) // 4):
         if table.failed_throws[trick, 0]:

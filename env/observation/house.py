@@ -1,37 +1,46 @@
 """Writes the groups for house rules: what each result is worth, and how the kitty has changed hands."""
 
-from ..engine.bits import Cards, count, either, load
-from ..engine.cards import fives_in, points_in
-from ..engine.jit import rule
+from typing import Any
+
+import numpy as np
+
+from ..engine.bits import count, load
+from ..engine.cards import fives_in, points_in, slot_of
+from ..engine.jit import rule, writer
 from ..engine.legal import stronger_pairs
 from ..engine.memory import write_copies
 from ..engine.scoring import BANDS, SINGLE_DEAL, band_of
 from ..engine.state import BID, BY_LEAD, NONE, PLAY, Sight, Table
-from ..engine.table import attacks, burial_seat, burier, kitties_taken, shown_before, unseen_cards
+from ..engine.table import attacks, burial_seat, burier, kitties_taken, shown_cards, unseen_cards
 from .groups import AHEAD, WORTH_UNIT, GroupRecord
 
 ALL_POINTS = 200
 
 
 @rule
-def worth_of(table: Table, band: int) -> float:
-    return SINGLE_DEAL[table.score_step, band] if table.attackers_level == NONE else float(table.worth[0, band])
+def gain_byte(gain: Any) -> Any:
+    return np.maximum(0, np.minimum(255, np.int64(gain * WORTH_UNIT + 0.5)))
+
+
+SINGLE_GAINS = gain_byte(SINGLE_DEAL[:, :, None] - SINGLE_DEAL[:, None]).astype(np.uint8)
 
 
 @rule
-def gain_byte(gain: float) -> int:
-    return max(0, min(255, int(gain * WORTH_UNIT + 0.5)))
+def gain_between(table: Table, band: int, later: int) -> Any:
+    if table.attackers_level == NONE:
+        return np.int64(SINGLE_GAINS[table.score_step, band, later])
+    return gain_byte(float(table.worth[0, band]) - float(table.worth[0, later]))
 
 
 @rule
 def gain_by(table: Table, points: int) -> int:
-    return gain_byte(worth_of(table, band_of(table.points)) - worth_of(table, band_of(table.points + points)))
+    return gain_between(table, band_of(table.points), band_of(table.points + points))
 
 
-@rule
+@writer
 def write_worth(table: Table, out: GroupRecord) -> None:
     for band in range(BANDS - 1):
-        out.worth_steps[band] = gain_byte(worth_of(table, band) - worth_of(table, band + 1))
+        out.worth_steps[band] = gain_between(table, band, band + 1)
     for more in range(AHEAD):
         out.worth_ahead[more] = gain_by(table, 5 * more + 5)
     in_play = ALL_POINTS + table.trick_points
@@ -44,7 +53,7 @@ def write_worth(table: Table, out: GroupRecord) -> None:
         out.in_match = 1
 
 
-@rule
+@writer
 def write_house(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     out.ranked_suits, out.no_bid, out.rebury = table.ranked_suits, table.no_bid, table.rebury
@@ -61,12 +70,13 @@ def write_house(sight: Sight, out: GroupRecord) -> None:
         out.stronger_unseen = count(unseen_cards(sight).two & stronger_pairs(table))
 
 
-@rule
+@writer
 def write_house_cards(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     write_copies(out.handed_on, load(sight.handed_on))
-    for turn in range(4):
-        shown = Cards(0, 0)
-        for burial in range(table.reburials + 1):
-            shown = either(shown, shown_before(table, burial, (sight.seat + turn) & 3))
-        write_copies(out.shown[turn], shown)
+    for bid in range(table.bids + 1):
+        if bid == table.bids - table.reburials and table.flipped != NONE:
+            write_copies(out.shown[(table.dealer - sight.seat) & 3], shown_cards(table, table.flipped, 1))
+        if bid < table.bids:
+            cell = (table.bid_seats[bid] - sight.seat) & 3, slot_of(table, table.bid_cards[bid])
+            out.shown[cell] = max(out.shown[cell], min(table.bid_sizes[bid], 2))

@@ -1,8 +1,10 @@
 """Writes the groups that go through each suit card by card, and through the latest tricks in their order."""
 
+from typing import Any
+
 import numpy as np
 
-from ..engine.bits import Cards, copies, count, highest, load, lowest, size, within
+from ..engine.bits import copies, count, has, highest, load, lowest, size, within
 from ..engine.cards import (
     CARD_AT,
     FIRST_LEVEL_SLOT,
@@ -10,19 +12,17 @@ from ..engine.cards import (
     SLOTS,
     SUITS,
     TRUMPS,
-    above,
-    fives_in,
-    on_steps,
-    step_of,
-    suit_in,
-    suit_of,
+    fives_of_each,
+    higher_and_lower,
     suit_slots,
-    top_step,
 )
-from ..engine.jit import rule
+from ..engine.jit import rule, writer
+from ..engine.memory import copy_bytes
 from ..engine.state import BID, CHEAPER, DONE, POINTS, WINNERS, Sight, Table
-from ..engine.table import play_at, unpicked_cards, unseen_cards
+from ..engine.table import play_start, unpicked_cards, unseen_cards
 from .groups import CLOSE_CARDS, LADDER, LATEST_LEADS, LATEST_TRICKS, TOP_CARDS, GroupRecord
+from .lanes import write_by_suit
+from .suits import every_suit, take_top, write_sizes
 
 
 @rule
@@ -32,69 +32,65 @@ def plays_remembered(table: Table) -> int:
 
 
 @rule
+def logged_slot(table: Table, place: int) -> Any:
+    return np.int64(table.card_log[0, place]) - 1
+
+
+@rule
+def logged_turn(sight: Sight, place: int) -> int:
+    """The seat that played a card of the log, counted from the observer."""
+    return (sight.table.card_log[1, place] - 1 - sight.seat) & 3
+
+
+@writer
 def write_ladders(sight: Sight, out: GroupRecord) -> None:
     table, own, unseen = sight.table, unpicked_cards(sight), unseen_cards(sight)
-    for suit in range(SUITS):
-        slots = suit_slots(table, suit)
-        out.suit_handed_on[suit] = size(within(load(sight.handed_on), slots))
-        in_play = (own.one | unseen.one) & slots
-        for rank in range(min(LADDER, count(in_play))):
-            slot = highest(in_play)
-            in_play ^= 1 << slot
-            out.ladder_points[rank, suit] = fives_in(table, Cards(1 << slot, 0))
-            if rank >= TOP_CARDS:
-                out.ladder_own[rank - TOP_CARDS, suit] = copies(own, slot)
-                out.ladder_unseen[rank - TOP_CARDS, suit] = copies(unseen, slot)
-            for place in range(3 if rank < CLOSE_CARDS and copies(unseen, slot) else 0):
-                seat = (sight.seat + place + 1) & 3
-                passed = table.passed_over[seat]
-                out.ladder_known[3 * rank + place, suit] = copies(load(table.known[seat]), slot)
-                out.ladder_passed[3 * rank + place, suit] = (
-                    passed[CHEAPER] | passed[POINTS] | passed[WINNERS]
-                ) >> slot & 1
-    write_latest_leads(sight, out)
+    write_sizes(table, out.suit_handed_on, load(sight.handed_on))
+    in_play = (own.one | unseen.one) & every_suit(table)
+    for rank in range(LADDER):
+        slot, in_play = take_top(in_play)
+        write_by_suit(out.ladder_points[rank], copies(fives_of_each(table), slot))
+        if rank >= TOP_CARDS:
+            write_by_suit(out.ladder_own[rank - TOP_CARDS], copies(own, slot))
+            write_by_suit(out.ladder_unseen[rank - TOP_CARDS], copies(unseen, slot))
+        for place in range(3 if rank < CLOSE_CARDS else 0):
+            seat = (sight.seat + place + 1) & 3
+            known, passed = within(load(table.known[seat]), unseen.one), table.passed_over[seat]
+            passed_any = (passed[CHEAPER] | passed[POINTS] | passed[WINNERS]) & unseen.one
+            write_by_suit(out.ladder_known[3 * rank + place], copies(known, slot))
+            write_by_suit(out.ladder_passed[3 * rank + place], passed_any >> slot & 1)
+    for back in range(LATEST_LEADS if plays_remembered(table) else 0):
+        for turn in range(4):
+            copy_bytes(out.led_by[4 * back + turn], table.led_by[back, (sight.seat + turn) & 3], SUITS)
+            copy_bytes(out.led_steps[4 * back + turn], table.led_steps[back, (sight.seat + turn) & 3], SUITS)
 
 
-@rule
-def write_latest_leads(sight: Sight, out: GroupRecord) -> None:
-    table = sight.table
-    for start in range((plays_remembered(table) + 3) // 4 * 4 - 4, -1, -4):
-        suit, back = suit_in(table, play_at(table, start)), np.int64(0)
-        for row in range(4 * LATEST_LEADS):
-            back += np.int64(out.led_by[row, suit])
-        for index in range(start, min(start + 4, table.plays) if back < LATEST_LEADS else 0):
-            row = 4 * back + ((table.play_seats[index] - sight.seat) & 3)
-            followed = play_at(table, index).one & suit_slots(table, suit)
-            out.led_by[row, suit] = index == start
-            out.led_steps[row, suit] = top_step(table, followed) + 1 if followed else 0
-
-
-@rule
+@writer
 def write_tricks(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     for back in range(min(LATEST_TRICKS, plays_remembered(table) // 4)):
-        start = (table.plays & ~3) - 4 * back - 4
-        lead = play_at(table, start)
-        out.trick_size[back], out.trick_of_trumps[back] = size(lead), suit_in(table, lead) == TRUMPS
-        for index in range(start, start + 4):
-            row = 4 * back + ((table.play_seats[index] - sight.seat) & 3)
-            out.trick_leader[row], out.trick_given[row] = index == start, fives_in(table, play_at(table, index))
+        first_play = (table.plays & ~3) - 4 * back - 4
+        start = play_start(table, first_play)
+        out.trick_leader[4 * back + logged_turn(sight, start)] = 1
+        out.trick_size[back] = play_start(table, first_play + 1) - start
+        out.trick_of_trumps[back] = has(suit_slots(table, TRUMPS), logged_slot(table, start))
+        for place in range(start, play_start(table, first_play + 4)):
+            fives = copies(fives_of_each(table), logged_slot(table, place))
+            out.trick_given[4 * back + logged_turn(sight, place)] += fives
 
 
-@rule
+@writer
 def write_neighbours(sight: Sight, out: GroupRecord) -> None:
     table, own, unseen = sight.table, unpicked_cards(sight), unseen_cards(sight)
     left = sight.allowed & ~(1 << DONE)
     while left:
         slot = lowest(left)
         left &= left - 1
-        suit, step = suit_of(table, slot), step_of(table, slot)
-        higher, lower = above(table, suit, step), on_steps(table, suit, 0, step - 1)
+        higher, lower = higher_and_lower(table, slot)
         out.action_rank[slot] = count((own.one | unseen.one) & higher)
-        if own.one & higher:
-            higher &= (1 << lowest(own.one & higher)) - 1
-        if own.one & lower:
-            lower &= -1 << highest(own.one & lower)
+        next_own = own.one & higher
+        higher &= (next_own & -next_own) - 1
+        lower &= -1 << highest(own.one & lower | 1)
         out.action_gap_above[slot] = size(within(unseen, higher))
         out.action_gap_below[slot] = size(within(unseen, lower))
         for other in range(FIRST_LEVEL_SLOT, SLOTS if table.phase == BID else 0):

@@ -1,6 +1,9 @@
-"""`Lanes` are four floats in one vector register, for compiled code. Each lane rounds as a single float would.
+"""Several numbers in one vector register, for compiled code. Operators work lane by lane, and take plain numbers too.
 
-Lanes take +, -, * and /, with each other or with a number, and `lanes[n]` reads one lane.
+`Lanes` are four floats, and each rounds as a single float would. They take +, -, * and /, and `lanes[n]` reads one.
+
+`BySuit` are five integers, one for each suit. They take +, -, *, &, |, ^, << and >>, `count` and `highest`, so the
+rules of `bits.py` work on all suits at once: `size(within(hand, every_suit(table)))` is each suit's length.
 """
 
 import operator
@@ -10,40 +13,54 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from ..engine.intrinsics import INT32, broadcast, intrinsic
+from ..engine.cards import SUITS
+from ..engine.intrinsics import INT32, broadcast, call_llvm, intrinsic
 
 Lanes: TypeAlias = Any
-VECTOR = ir.VectorType(ir.DoubleType(), 4)
+BySuit: TypeAlias = Any
 
 
-class LanesType(types.Type):
-    """What Numba knows `Lanes` by."""
+class VectorType(types.Type):
+    """What Numba knows a vector by. `instructions` names LLVM's instruction for each Python operator."""
+
+    def __init__(self, name: str, number: Any, vector: Any, **instructions: str) -> None:
+        super().__init__(name)
+        self.vector = vector
+        for python_operator, instruction in instructions.items():
+            self._add_operator(getattr(operator, python_operator), instruction, number)
+
+    def _add_operator(self, python_operator: Any, instruction: str, number: Any) -> None:
+        def signature(left: Any, right: Any) -> Any:
+            if self in (left, right):
+                return self(*(kind if kind == self else number for kind in (left, right)))
+
+        type_callable(python_operator)(lambda _: signature)
+        for kinds in ((self, self), (self, number), (number, self)):
+            lower_builtin(python_operator, *kinds)(
+                lambda _, builder, __, args: getattr(builder, instruction)(*self.spread(builder, args))
+            )
+
+    def spread(self, builder: Any, values: Any) -> list[Any]:
+        """The values as vectors: a plain number fills each lane."""
+        return [each if each.type == self.vector else broadcast(builder, each, self.vector.count) for each in values]
 
 
-LANES = LanesType("Lanes")
-register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
-
-
-def _vectors(builder: Any, values: Any) -> list[Any]:
-    return [each if each.type == VECTOR else broadcast(builder, each, 4) for each in values]
-
-
-def _add_operator(python_operator: Any, instruction: str) -> None:
-    def signature(left: Any, right: Any) -> Any:
-        if LANES in (left, right):
-            return LANES(*(kind if kind == LANES else types.float64 for kind in (left, right)))
-
-    type_callable(python_operator)(lambda _: signature)
-    for kinds in ((LANES, LANES), (LANES, types.float64), (types.float64, LANES)):
-        lower_builtin(python_operator, *kinds)(
-            lambda _, builder, __, args: getattr(builder, instruction)(*_vectors(builder, args))
-        )
-
-
-_add_operator(operator.add, "fadd")
-_add_operator(operator.sub, "fsub")
-_add_operator(operator.mul, "fmul")
-_add_operator(operator.truediv, "fdiv")
+VECTOR, INTEGERS = ir.VectorType(ir.DoubleType(), 4), ir.VectorType(ir.IntType(64), 8)
+LANES = VectorType("Lanes", types.float64, VECTOR, add="fadd", sub="fsub", mul="fmul", truediv="fdiv")
+BY_SUIT = VectorType(
+    "BySuit",
+    types.int64,
+    INTEGERS,
+    add="add",
+    sub="sub",
+    mul="mul",
+    and_="and_",
+    or_="or_",
+    xor="xor",
+    lshift="shl",
+    rshift="ashr",
+)
+register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
 type_callable(operator.getitem)(lambda _: lambda lanes, lane: types.float64 if lanes == LANES else None)
 lower_builtin(operator.getitem, LANES, types.Integer)(lambda _, builder, __, args: builder.extract_element(*args))
 
@@ -59,12 +76,12 @@ def lanes(builder: Any, *four_numbers: Any) -> Any:
 @intrinsic(LANES, types.float64)
 def if_less(builder: Any, *values: Any) -> Any:
     """`if_less(left, right, then, otherwise)` chooses lane by lane."""
-    left, right, then, otherwise = _vectors(builder, values)
+    left, right, then, otherwise = LANES.spread(builder, values)
     return builder.select(builder.fcmp_ordered("<", left, right), then, otherwise)
 
 
-def _address(builder: Any, array: Any, index: Any) -> Any:
-    return builder.gep(builder.bitcast(array, VECTOR.as_pointer()), [index])
+def _address(builder: Any, array: Any, index: Any, vector: Any = VECTOR) -> Any:
+    return builder.gep(builder.bitcast(array, vector.as_pointer()), [index])
 
 
 @intrinsic(LANES)
@@ -76,3 +93,22 @@ def row(builder: Any, array: Any, index: Any) -> Any:
 @intrinsic(types.void)
 def set_row(builder: Any, array: Any, index: Any, value: Any) -> None:
     builder.store(value, _address(builder, array, index), align=8)
+
+
+@intrinsic(BY_SUIT)
+def by_suit(builder: Any, array: Any, index: Any) -> Any:
+    """A row of a contiguous `int64[n, 8]`, whose first five columns are the suits."""
+    return builder.load(_address(builder, array, index, INTEGERS), align=8)
+
+
+@intrinsic(BY_SUIT)
+def least(builder: Any, *two_values: Any) -> Any:
+    """`min`, suit by suit."""
+    return call_llvm(builder, "smin", *BY_SUIT.spread(builder, two_values))
+
+
+@intrinsic(types.void)
+def write_by_suit(builder: Any, five_bytes: Any, values: Any) -> None:
+    octets = builder.trunc(values, ir.VectorType(ir.IntType(8), 8))
+    octets = builder.shuffle_vector(octets, octets, ir.VectorType(INT32, SUITS)(list(range(SUITS))))
+    builder.store(octets, builder.bitcast(five_bytes, octets.type.as_pointer()), align=1)

@@ -36,6 +36,7 @@ ODDS = np.dtype(
 # Factors of 1 and 0 stand in for branches, which the processor could not predict.
 UNLESS = 1.0 - (np.arange(8)[:, None] >> np.arange(4) & 1)  # 0 for the places whose bits are set in the row's number
 ALL_OR_NONE = np.repeat([[0.0], [1.0]], 4, axis=1)
+DIGITS = ALL_OR_NONE[np.arange(64)[:, None] >> np.arange(6) & 1]  # by a number and a place, its binary digit
 
 
 @inlined_rule
@@ -59,7 +60,7 @@ def power(base: Lanes, exponent: int) -> Lanes:
     for place in range(6):
         if place == 5 and exponent < 32:
             break
-        result = result * if_less(0.0, row(ALL_OR_NONE, exponent >> place & 1), base, 1.0)
+        result = result * if_less(0.0, row(DIGITS, 6 * exponent + place), base, 1.0)
         base = base * base
     return result
 

@@ -1,8 +1,8 @@
 """Writes the groups that say how the cards, the table and the suits stand."""
 
-from ..engine.bits import Cards, copies, count, highest, load, size, within
-from ..engine.cards import FIRST_LEVEL_SLOT, SUITS, TRUMPS, fives_in, not_below, suit_in, suit_slots
-from ..engine.jit import inlined_rule, rule
+from ..engine.bits import Cards, copies, count, load, size, within
+from ..engine.cards import FIRST_LEVEL_SLOT, SUITS, fives_in, suit_in, suit_slots
+from ..engine.jit import inlined_rule, rule, writer
 from ..engine.memory import copy_bytes, write_copies
 from ..engine.scoring import TARGET, USUAL_STEP
 from ..engine.shapes import RUFF
@@ -10,12 +10,13 @@ from ..engine.state import BY_CARDS, BY_LEAD, DRAWN, LAST_BIDDER, NO_TRUMP, NONE
 from ..engine.table import attacks, is_drawing, unpicked_cards, unseen_cards
 from .actions import chance_byte
 from .groups import TOP_CARDS, GroupRecord
-from .history import write_sizes, write_suit_bids, write_tells
-from .lanes import row
+from .history import write_suit_bids, write_tells
+from .lanes import least, row, write_by_suit
 from .odds import Odds
+from .suits import every_suit, not_below, take_top, write_kinds, write_sizes
 
 
-@inlined_rule
+@writer
 def write_cards(sight: Sight, out: GroupRecord) -> None:
     table = sight.table
     write_copies(out.hand, load(sight.hand))
@@ -29,7 +30,7 @@ def write_cards(sight: Sight, out: GroupRecord) -> None:
         write_copies(out.known[turn], load(table.known[seat]))
 
 
-@inlined_rule
+@writer
 def write_table(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     table, picked = sight.table, load(sight.picked)
     out.phase[table.phase] = 1
@@ -69,7 +70,7 @@ def write_table(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     out.last_bidder_deals = table.first_dealer == LAST_BIDDER
 
 
-@inlined_rule
+@writer
 def write_settings(table: Table, out: GroupRecord) -> None:
     out.level = table.level
     out.attackers_level = table.attackers_level + 1
@@ -80,9 +81,9 @@ def write_settings(table: Table, out: GroupRecord) -> None:
         out.must_play[level] = (table.must_play >> level) & 1
 
 
-@inlined_rule
+@writer
 def write_suits(sight: Sight, odds: Odds, out: GroupRecord) -> None:
-    table, picked, unpicked = sight.table, load(sight.picked), unpicked_cards(sight)
+    table, picked = sight.table, load(sight.picked)
     if table.plays & 3:
         out.suit_is_led[table.lead_suit] = 1
     elif table.phase == PLAY and picked.one:
@@ -93,36 +94,34 @@ def write_suits(sight: Sight, odds: Odds, out: GroupRecord) -> None:
         copy_bytes(out.suit_no_pairs[turn], table.no_pairs[seat], SUITS)
         copy_bytes(out.suit_leads[turn], table.leads[seat], SUITS)
         copy_bytes(out.suit_discards[turn], table.discards[seat], SUITS)
+    write_kinds(table, out.suit_is_side, out.suit_is_trumps)
+    slots = every_suit(table)
+    own, unseen = within(unpicked_cards(sight), slots), within(load(odds.unseen), slots)
+    write_by_suit(out.suit_length, size(own))
+    write_by_suit(out.suit_is_empty, least(slots, 1) - least(own.one, 1))
+    write_by_suit(out.suit_pairs, count(own.two))
+    write_by_suit(out.suit_points, fives_in(table, own))
+    write_by_suit(out.suit_masters, size(within(own, not_below(table, unseen.one))))
+    write_by_suit(out.suit_unseen, size(unseen))
+    write_by_suit(out.suit_unseen_pairs, count(unseen.two))
+    write_by_suit(out.suit_unseen_points, fives_in(table, unseen))
+    in_play = own.one | unseen.one
+    for rank in range(TOP_CARDS):
+        slot, in_play = take_top(in_play)
+        write_by_suit(out.suit_top_own[rank], copies(own, slot))
+        write_by_suit(out.suit_top_unseen[rank], copies(unseen, slot))
     for suit in range(SUITS):
         if suit_slots(table, suit):
-            write_suit(table, odds, out, suit, unpicked)
+            write_suit_odds(table, odds, out, suit)
 
 
 @inlined_rule
-def write_suit(table: Table, odds: Odds, out: GroupRecord, suit: int, unpicked: Cards) -> None:
-    slots = suit_slots(table, suit)
-    own, unseen = within(unpicked, slots), within(load(odds.unseen), slots)
-    out.suit_is_side[suit] = suit != TRUMPS
-    out.suit_is_trumps[suit] = suit == TRUMPS
-    out.suit_length[suit] = size(own)
-    out.suit_is_empty[suit] = own.one == 0
-    out.suit_pairs[suit] = count(own.two)
-    out.suit_points[suit] = fives_in(table, own)
-    out.suit_masters[suit] = size(within(own, not_below(table, suit, unseen.one)))
-    out.suit_unseen[suit] = size(unseen)
-    out.suit_unseen_pairs[suit] = count(unseen.two)
-    out.suit_unseen_points[suit] = fives_in(table, unseen)
+def write_suit_odds(table: Table, odds: Odds, out: GroupRecord, suit: int) -> None:
     void, hidden = row(odds.void, suit) * 255 + 0.5, row(odds.share, suit) * odds.hidden_count[suit]
     for place in range(3):
         out.suit_void_chance[place, suit] = int(void[place])
-        expected = hidden[place] + size(within(load(odds.known[place]), slots))
+        expected = hidden[place] + size(within(load(odds.known[place]), suit_slots(table, suit)))
         out.suit_expected[place, suit] = min(255, int(8 * expected + 0.5))
-    in_play = own.one | unseen.one
-    for rank in range(TOP_CARDS):
-        slot = highest(in_play) & 63  # once none is left, a slot that no card has
-        in_play &= ~(1 << slot)
-        out.suit_top_own[rank, suit] = copies(own, slot)
-        out.suit_top_unseen[rank, suit] = copies(unseen, slot)
 
 
 @rule
@@ -130,7 +129,7 @@ def score_step(points: int) -> int:
     return points // USUAL_STEP + 1 if points > 0 else 0
 
 
-@inlined_rule
+@writer
 def write_more_table(sight: Sight, out: GroupRecord) -> None:
     table, step = sight.table, score_step(sight.table.points)
     out.throw_penalty[table.throw_penalty] = 1
@@ -145,7 +144,7 @@ def write_more_table(sight: Sight, out: GroupRecord) -> None:
     out.bid_dealt = table.bid_dealt[table.bids - 1] if table.bids else 0
 
 
-@inlined_rule
+@writer
 def write_more_suits(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     for suit in range(SUITS):
         if suit_slots(sight.table, suit):
