@@ -6,6 +6,7 @@ A lenient view believes any history, so a position that no deal could reach is r
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -24,8 +25,9 @@ from .reason_words import JOKERS, SUITS, card_words
 Plays = list[list[str]]
 SEATS = ("me 我 自己", "next 下家 right", "partner 对家 對家", "previous 上家 left")  # each in English, then Chinese
 SEAT_OF = {word.upper(): seat for seat, words in enumerate(SEATS) for word in words.split()}
-ROLES = {"dealer 庄家 庄 莊家": {0}, "defender 庄家对家 对家 庄对": {2}, "attacker 闲家 闲 閒家 抓分": {1, 3}}
+ROLES = {"dealer 庄家 庄 莊家": [0], "defender 庄家对家 对家 庄对": [2], "attacker 闲家 闲 閒家 抓分": [1, 3]}
 ANY_SEAT = {0, 1, 2, 3}
+OPTIONAL = ("trump", "attackers_level", "role", "dealer")  # the fields that are None when empty
 MAX_PENALTIES = 200  # points by which failed throws are believed to have moved the attackers' total
 
 
@@ -44,19 +46,12 @@ class Question:
     """
 
     def __init__(self, typed: Mapping[str, str], rules: Rules) -> None:
-        def read(field: str, reader: Callable[[str], Any], is_optional: bool = False) -> Any:
-            text = typed.get(field, "")
-            try:
-                return None if is_optional and not text.strip() else reader(text)
-            except Refusal as refusal:
-                refusal.field = field
-                raise
-
-        self.rules, self.level, self.trump = rules, read("level", typed_rank), read("trump", typed_suit, True)
-        self.hand, self.gone, self.buried = (read(field, typed_cards) for field in ("hand", "gone", "buried"))
-        self.trick, self.points, self.voids = read("trick", typed_cards), read("points", _points), read("voids", _voids)
-        self.bidder, self.bid = read("bid", _bid)
-        self.attackers_level = read("attackers_level", typed_rank, True)
+        read = partial(read_field, typed)
+        self.rules, self.level, self.trump = rules, read("level"), read("trump")
+        self.hand, self.gone, self.buried = read("hand"), read("gone"), read("buried")
+        self.trick, self.points, self.voids = read("trick"), read("points"), read("voids")
+        self.bidder, self.bid = read("bid")
+        self.attackers_level = read("attackers_level")
         self.ask = "bury" if len(self.hand) > HAND else "play" if self.trump else "bid"
         self._check_cards()
 
@@ -72,7 +67,7 @@ class Question:
         view |= {"ask": self.ask, "partial": self.ask == "play", "hand": self.hand, "points": self.points}
         view |= {"gone": self.gone, "buried": self.buried, "voids": self.voids}
         view["plays"] = [{"seat": seat, "cards": cards} for seat, cards in self.plays.items()]
-        dealers = self._dealers(read("role", _role, True), read("dealer", _seat, True))
+        dealers = self._dealers(read("role"), read("dealer"))
         self.views = [each for dealer in dealers if self._is_possible(each := view | self._under(dealer))]
         if not self.views:
             raise Refusal(
@@ -131,7 +126,10 @@ class Question:
             ]
         legal = [plays for plays in readings if not self._fault(plays)]
         if not legal:
-            raise Refusal(*self._fault(readings[0]))
+            en, zh = self._fault(readings[0])
+            if not is_divided:
+                en, zh = f"{en}; if these are several plays, put a slash between them", f"{zh}；各家之间请用斜杠分开"
+            raise Refusal(en, zh)
         # Spaces are the usual way to write a pair or a tractor, so those are never in doubt.
         if legal[1:] and ("," in text or legal[0][1:] or self._facts(self.trick).shape == "throw"):
             fewer, more, *_ = map(len, legal)
@@ -153,11 +151,11 @@ class Question:
         if any(len(cards) != len(lead) for cards in follows):
             return "each play has as many cards as the lead", "每家出的张数要和首家一样多"
         if len(set(facts.suits_of(lead))) > 1:
-            return "a lead is all of one suit; put a slash between plays", "首家只能出同一门的牌；各家之间请用斜杠分开"
+            return "a lead is all of one suit", "首家只能出同一门的牌"
         if facts.shape == "throw" and not self.rules.throws:
             return (
-                "these rules allow only a card, a pair or a tractor as a lead; put a slash between plays",
-                "这套规则不能甩牌，首家只能出单张、对子或拖拉机；各家之间请用斜杠分开",
+                "these rules allow only a card, a pair or a tractor as a lead",
+                "这套规则不能甩牌，首家只能出单张、对子或拖拉机",
             )
         if len(lead) > len(self.hand):
             return f"{len(lead)} cards were led, more than you hold", f"首家出了 {len(lead)} 张，比你的手牌还多"
@@ -211,9 +209,9 @@ class Question:
                     "voids",
                 )
 
-    def _dealers(self, by_role: set[int] | None, named: int | None) -> list[int] | list[None]:
+    def _dealers(self, by_role: list[int] | None, named: int | None) -> list[int] | list[None]:
         """The seats that may be the dealer. A match's first deal has none until somebody bids."""
-        seats, rules = by_role or ANY_SEAT, self.rules
+        seats, rules = set(by_role or ANY_SEAT), self.rules
 
         def narrow(possible: set[int], field: str, en: str, zh: str) -> set[int]:
             if not seats & possible:
@@ -268,6 +266,16 @@ class Question:
         return {"dealer": dealer, "bids": bids, "burier": 0 if took_kitty else None}
 
 
+def read_field(typed: Mapping[str, str], field: str, reader: Callable[[str], Any] | None = None) -> Any:
+    """One field by itself, read by `reader` or else by its entry in `READERS`. A `Refusal` names the field."""
+    text = typed.get(field, "")
+    try:
+        return None if field in OPTIONAL and not text.strip() else (reader or READERS[field])(text)
+    except Refusal as refusal:
+        refusal.field = field
+        raise
+
+
 def _third_copy(card: str, field: str) -> Refusal:
     en, zh = card_words(card)
     return Refusal(f"that makes a third {en}, and the game has two", f"{zh}一共只有两张，这是第三张", field)
@@ -282,7 +290,7 @@ def _seat(text: str) -> int:
     return SEAT_OF[plain(text)]
 
 
-def _role(text: str) -> set[int]:
+def _role(text: str) -> list[int]:
     """The seats that may be the dealer."""
     for words, dealers in ROLES.items():
         if plain(text).lower() in words.split():
@@ -324,3 +332,16 @@ def _voids(text: str) -> dict[int, list[str]]:
     for seat, said in _by_seat(text):
         voids.setdefault(seat, []).extend(typed_suit(word, "T") for word in re.findall(r"[♠-♧]|[^\s,;/|♠-♧]+", said))
     return voids
+
+
+READERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(("hand", "gone", "buried", "trick"), typed_cards),
+    "level": typed_rank,
+    "attackers_level": typed_rank,
+    "trump": typed_suit,
+    "points": _points,
+    "voids": _voids,
+    "bid": _bid,
+    "role": _role,
+    "dealer": _seat,
+}
