@@ -60,7 +60,7 @@ class Record:
     points: int | None
     where: str
     taken_back: bool = False
-    replaced: frozenset[Question] = frozenset()  # where the referee moved in a player's place
+    replaced: frozenset[Question] = frozenset()  # where the referee or autoplay moved in a player's place
     has_deck: bool = True  # if not, the order of the deck is made up
 
     @property

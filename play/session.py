@@ -82,7 +82,7 @@ class Session:
     def _deal(self, bots: Bots, before: Match) -> None:
         decks = deepcopy(self.decks)
         game = Game(before.rules, before.next_setup(decks))
-        replaced: list[tuple[int, Question]] = []  # the turns at which a bot's move gave way to a legal one
+        replaced: list[tuple[int, Question]] = []  # the turns at which a player did not make its own move
         self._dealing = Dealing.begin(game, partial(_bots_move, bots, replaced))
         self.bots, self.before, self.decks, self.replaced, self.taken_back = bots, before, decks, replaced, False
         self._later: list[list[str]] = []
@@ -132,6 +132,8 @@ class Session:
         self.go_to(self.before, self.setup, self.undo[-1])
         self.bots.forget()
         self.undo, self.taken_back = self.undo[:-1], True
+        now = self.turn().turn
+        self.replaced[:] = [(turn, each) for turn, each in self.replaced if turn < now or each.seat != PERSON]
 
     @property
     def _asked(self) -> Game | None:
@@ -161,12 +163,19 @@ class Session:
             self._play(self._decide(self._game))
         self.version += 1
 
-    def move(self, cards: Sequence[str]) -> None:
+    def autoplay(self, agent: MoveAgent) -> None:
+        """Let an agent make the person's move. The record marks it as replaced."""
+        self.move(move_of(agent, self.turn()), is_own=False)
+
+    def move(self, cards: Sequence[str], is_own: bool = True) -> None:
         """Make the person's move. No cards pass a bid."""
         game, before = self.turn(), self.moment
+        asked = game.turn, Question.at(game.sight()[0])
         if cards or not before.chance:
             game.play(cards)
-            self.replaced[:] = [each for each in self.replaced if each[0] < game.turn - 1]
+            self.replaced[:] = [each for each in self.replaced if each[0] < asked[0]]
+        if not is_own:
+            self.replaced.append(asked)
         if not before.chance:
             self._play(cards)
         elif cards:

@@ -21,7 +21,7 @@ def transcript(record: Record) -> Iterator[str]:
     if record.taken_back:
         yield "  a move was taken back in this deal"
     if record.replaced:
-        yield f"  moves that the referee made in a bot's place: {len(record.replaced)}"
+        yield f"  moves that the referee or autoplay made in a player's place: {len(record.replaced)}"
     yield "\nBidding"
     trick: list[Move] = []
     tricks = points = fine = 0
