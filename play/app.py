@@ -24,6 +24,7 @@ from .session import BotFailure, Session
 from .shelf import BadRecord, Source, stamp_of
 
 MAX_RECORD_MB = 32
+ABOUT_THE_MATCH = ("api.state", "api.at_position", "api.new_match", "api.try_again", "api.back_to_match")
 # Python takes these from the system, and Windows often calls a script plain text, which no browser will run.
 TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".html": "text/html"}
 
@@ -47,7 +48,7 @@ def create_app(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | 
 
 
 def _api(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None) -> Blueprint:
-    """The routes run one at a time. A posted body is in `g.body`."""
+    """A posted body is in `g.body`. The routes that touch the match run one at a time, and wait for no others."""
     api, lock, shelf = Blueprint("api", __name__), Lock(), match.shelf
     assert shelf is not None
     session = match  # or a deal that is tried again while the match waits
@@ -56,7 +57,7 @@ def _api(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None) 
     def begin() -> None:
         if request.method == "POST":  # before the lock, so that a slow sender holds nobody up
             g.body = _record_content() if request.endpoint == "api.upload" else guards.json_body()
-        g.is_locked = lock.acquire()
+        g.is_locked = request.endpoint in ABOUT_THE_MATCH and lock.acquire()
 
     @api.teardown_request
     def end(_: object) -> None:
@@ -77,7 +78,7 @@ def _api(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None) 
     def menu() -> Json:
         return {"agents": lineup.names, "labels": labels(lineup.names, LONGEST_LABEL), **_rules_menu()}
 
-    @api.post('/<any(step, move, "next-deal", "take-back", options, hints):action>')
+    @api.post('/<any(step, move, autoplay, "next-deal", "take-back", options, hints):action>')
     def at_position(action: str) -> Json | tuple[Json, int]:
         """These requests answer one position, and are refused once it has passed."""
         if whole_number(g.body.get("version"), "version", 0, 2**53) != session.version:
@@ -89,6 +90,8 @@ def _api(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None) 
                 return {"hints": choices.hints(advisor, session.turn())}
             case "move":
                 session.move(_cards())
+            case "autoplay":
+                session.autoplay(advisor)
             case "step":
                 session.step()
             case "next-deal":
@@ -126,7 +129,7 @@ def _api(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None) 
 
     @api.post("/analyse")
     def analyse() -> Json:
-        return analysis.analyse(advisor, g.body)
+        return analysis.analyse(g.body, advisor if "hints" in request.args else None)
 
     @api.get("/records")
     def records() -> Json:
@@ -146,6 +149,10 @@ def _api(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None) 
     def replay() -> Json:
         return {"name": found()[0], **review().summary()}
 
+    @api.get("/replay/grades")
+    def replay_grades() -> Json:
+        return review().grades(_number("seat", high=3))
+
     @api.get("/replay/hints")
     def replay_hints() -> Json:
         return {"hints": review().hints(_number("turn"))}
@@ -160,7 +167,7 @@ def _api(match: Session, lineup: Lineup, advisor: MoveAgent, save: Save | None) 
     return api
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def _review(source: Source, stamp: tuple[int, ...], deal: int, advisor: MoveAgent) -> Review:
     return Review(source, deal, advisor)
 
@@ -183,8 +190,8 @@ def _cards() -> list[str]:
     return [CARD_NAMES[card] for card in card_indices(g.body.get("cards"))]
 
 
-def _number(name: str, low: int = 0) -> int:
-    return whole_number(request.args.get(name, type=int), name, low, 10**9)
+def _number(name: str, low: int = 0, high: int = 10**9) -> int:
+    return whole_number(request.args.get(name, type=int), name, low, high)
 
 
 def _record_content() -> bytes:

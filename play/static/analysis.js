@@ -1,85 +1,93 @@
-// The dialog that asks about a position from a real table. Cards are tapped or typed, and the server reads them.
+// Entering a position from a real table, and asking about it. The address holds the position after every edit.
 
+import { drawBoardEditor, listenToPalette } from "./analysis-view.js";
 import { post } from "./api.js";
-import { chanceText, chip, chips, reasonsOf } from "./cards.js";
-import { byId, element } from "./dom.js";
-import { refreshGame } from "./game.js";
-import { failureText, inLanguage, words } from "./language.js";
+import { address, byId, onPress, wantedMode } from "./dom.js";
+import { PLAYS, Position } from "./position.js";
 
-const RANKS = ["A", "K", "Q", "J", "10", "9", "8", "7", "6", "5", "4", "3", "2"];
-const SIGNS = { S: "♠", H: "♥", C: "♣", D: "♦" };
-const dialog = byId("analysis");
-const form = dialog.querySelector("form");
-let target = "hand"; // the field that a tapped card goes to
+const HAND = { field: "hand", seat: 0 };
+const now = {
+  position: new Position(),
+  target: HAND, // the place that the palette fills
+  answer: null, // the server's latest word: a `refusal`, a `failure`, or the possible `dealers`
+  hints: null, // empty while they are on their way
+};
+let checks = 0; // so that an answer about an earlier position is dropped
 
-export function openAnalysis(given) {
-  const values = given ?? new FormData(form);
-  const choices = {
-    rules: Object.entries(words.presets).filter(([name]) => name !== "custom"),
-    level: [...RANKS].reverse().map((rank) => [rank, rank]),
-    trump: [["", words.stillBidding], ...[..."SHCD", "NT"].map((suit) => [suit, words.suits[suit]])],
-    role: Object.entries(words.roles),
-    dealer: Object.entries(words.dealers),
-  };
-  const field = ([name, label]) => {
-    const value = values.get(name) ?? "";
-    const input = choices[name]
-      ? element("select", "", choices[name].map(([key, text]) => new Option(text, key, false, key === value)))
-      : Object.assign(element("input"), { value, placeholder: words.examples[name] ?? "", autocomplete: "off" });
-    return element("label", "", label, Object.assign(input, { name }));
-  };
-  byId("position").replaceChildren(...Object.entries(words.position).map(field));
-  byId("palette").replaceChildren(
-    ...Object.keys(SIGNS).flatMap((suit) => RANKS.map((rank) => key(chip(suit + rank), SIGNS[suit] + rank))),
-    ...["BJ", "LJ"].map((name) => key(chip(name), name, "wide")),
-    key(words.nextPlay, "/", "wide"),
-    key(words.erase, "", "wide"),
-  );
-  byId("advice").replaceChildren();
-  aim(target);
-  if (!dialog.open) dialog.showModal();
-  refreshGame();
-  if (given) analyse();
+const linkTo = (position) => `#${new URLSearchParams({ ...position.typed, hand: position.typed.hand ?? "" })}`;
+
+export const goToAnalysis = () => (location.hash = linkTo(now.position));
+export const drawAnalysis = () => document.body.dataset.mode === "analysis" && drawBoardEditor(now, actions);
+
+export async function loadAnalysis() {
+  Object.assign(now, { position: new Position(address()), target: HAND, answer: null });
+  if ((await check()) && !now.position.unread.size) await check("hints");
 }
 
-function aim(name) {
-  target = name;
-  for (const input of form.querySelectorAll("input")) input.classList.toggle("target", input.name === name);
+// It returns whether the position is possible, and still the one on the board.
+async function check(wanted = "") {
+  const mine = ++checks;
+  now.hints = wanted ? [] : null;
+  drawAnalysis();
+  const answer = await post(`analyse?${wanted}`, now.position.typed).catch((failure) => ({ failure }));
+  if (mine !== checks) return false;
+  if (answer.fields) now.position.take(answer);
+  Object.assign(now, { answer, hints: (now.hints && answer.hints) ?? null });
+  drawAnalysis();
+  return Boolean(answer.dealers);
 }
 
-// With no text, it takes the last word away. Two quick taps make a pair.
-function key(face, text, className) {
-  const node = Object.assign(element("button", className, face), { type: "button" });
-  node.addEventListener("click", () => {
-    const input = form.elements[target];
-    input.value = text ? `${input.value} ${text}`.trim() : input.value.replace(/\s*\S+\s*$/, "");
-    input.scrollLeft = input.scrollWidth;
-  });
-  return node;
+function edit(change) {
+  change(now.position);
+  if (wantedMode() === "analysis") history.replaceState(null, "", linkTo(now.position));
+  check();
 }
 
-async function analyse() {
-  const position = [...new FormData(form)].filter(([name, value]) => value || name === "hand");
-  const say = (...nodes) => {
-    byId("advice").replaceChildren(...nodes);
-    form.querySelector("footer").scrollIntoView({ block: "nearest" });
-  };
-  say(words.preparingHint);
-  try {
-    const { hints, refusal, position: understood } = await post("analyse", Object.fromEntries(position));
-    if (refusal) return say(element("p", "refusal", words.cannotAnalyse(words.position[refusal.field]), inLanguage(refusal)));
-    const link = Object.assign(element("a", "", words.linkHere), { href: `#${new URLSearchParams(position)}` });
-    const advice = hints.map((hint) => element("p", "", chips(hint.cards), chanceText(hint), reasonsOf(hint)));
-    say(element("p", "understood", inLanguage(understood).join("\n")), ...advice, link);
-  } catch (failure) {
-    say(element("p", "refusal", failureText(failure)));
+const add = (place, cards) => edit((position) => position.put(place, [...position.cardsAt(place), ...cards]));
+
+// Text is read apart from the board, so that a slip leaves the board as it is. With slashes, it is a whole trick.
+async function paste(text) {
+  const place = now.target;
+  if (PLAYS.includes(place.field) && text.includes("/")) {
+    byId("paste").value = "";
+    return edit((position) => {
+      for (const field of PLAYS.slice(1)) position.set(field, []);
+      position.unread.set("trick", text);
+    });
   }
+  const answer = await post("analyse", { level: "2", hand: text }).catch((failure) => ({ failure }));
+  if (answer.fields?.hand) {
+    byId("paste").value = "";
+    return add(place, answer.fields.hand);
+  }
+  Object.assign(now, { answer: { ...now.answer, pasted: answer }, hints: null });
+  drawAnalysis();
 }
 
-form.addEventListener("focusin", ({ target: { name } }) => ["hand", "trick", "gone", "buried", "bid"].includes(name) && aim(name));
-form.addEventListener("submit", (event) => {
-  if (event.submitter.value !== "ask") return;
-  event.preventDefault();
-  analyse();
+const actions = {
+  aim(target) {
+    Object.assign(now, { target, hints: null });
+    drawAnalysis();
+  },
+  remove: (place, index) => edit((position) => position.put(place, position.cardsAt(place).filter((_, each) => each !== index))),
+  set: (name, value) => edit((position) => position.set(name, value)),
+  toggleVoid: (seat, suit) => edit((position) => position.toggleVoid(seat, suit)),
+  forget: (name) => edit((position) => position.unread.delete(name)),
+};
+
+listenToPalette((name) => add(now.target, [{ name }]));
+onPress(byId("ask"), () => (now.hints ? actions.aim(now.target) : check("hints")));
+// As a new address, so that the browser's Back undoes it.
+onPress(byId("new-position"), () => {
+  const { rules, level } = now.position.fields;
+  location.hash = linkTo(new Position(Object.entries({ rules, level })));
 });
-dialog.addEventListener("close", () => location.hash.includes("hand=") && history.replaceState(null, "", location.pathname));
+byId("tools").addEventListener("submit", (event) => {
+  event.preventDefault();
+  paste(byId("paste").value);
+});
+document.addEventListener("paste", (event) => {
+  if (wantedMode() !== "analysis" || byId("paste").value) return;
+  event.preventDefault();
+  paste((byId("paste").value = event.clipboardData.getData("text").replace(/\s+/g, " ")));
+});

@@ -24,6 +24,12 @@ export const get = (path, query = {}) => request(`${path}?${new URLSearchParams(
 export const post = (path, body) =>
   request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
+// A lane runs slow requests one at a time. A browser has only six connections to a server, so quick ones would else wait.
+export function lane() {
+  let last = Promise.resolve();
+  return (task) => (last = last.then(task, task));
+}
+
 export const upload = (file) =>
   request(`records?${new URLSearchParams({ name: file.name })}`, {
     method: "POST",

@@ -1,11 +1,12 @@
 // The parts that a game and a replay share: the seats, the facts, the last trick, the kitty and the result.
 
-import { chips, fan, pip, suitMark } from "./cards.js";
+import { chip, chips, fan, pip, suitMark } from "./cards.js";
 import { byId, element, redraw } from "./dom.js";
 import { words } from "./language.js";
 
 export const agentLabel = (name, label = name) => (Object.hasOwn(words.agents, name) ? words.agents[name] : label);
 const inReplay = () => document.body.dataset.mode === "replay";
+const LONG_PLAY = 5; // cards; on a small screen, each seat then gets a row of its own
 
 // `cast` names everyone: { seats, teams, players, levels }.
 export function drawBoard(scene, cast) {
@@ -15,14 +16,21 @@ export function drawBoard(scene, cast) {
   const [title, kitty] = scene.handed_on.length ? ["handedOn", scene.handed_on] : ["kitty", scene.result ? [] : scene.kitty];
   redraw(byId("kitty"), [title, kitty], () => kitty.length > 0 && [element("h2", "", words[title]), chips(kitty)]);
   const flipped = scene.trick || scene.bids.length ? null : scene.flipped;
-  redraw(byId("centre"), flipped, () => flipped && [laid([flipped], "small"), element("p", "", words.flipped)]);
+  redraw(byId("flip-note"), flipped, () => flipped && [words.flipped, chip(flipped)]);
+  redraw(byId("kitty-note"), [takings(scene), cast.seats], () => kittyNote(scene, cast));
   const lead = scene.trick?.plays[0];
   redraw(byId("throw-note"), [lead, cast.seats], () => lead?.shown && throwNote(lead, cast));
-  byId("felt").dataset.phase = scene.phase;
+  byId("table").dataset.phase = scene.phase;
+  byId("felt").classList.toggle("long", lead?.cards.length >= LONG_PLAY);
 }
 
-// A card that was only shown stays in its hand. Where the hands are face up, it is named and not drawn twice.
-const laid = (cards, size) => (inReplay() ? chips(cards) : fan(cards, size));
+// The bids that took the buried kitty, under chaodipi.
+export const takings = (scene) => scene.bids.filter((bid) => bid.rebury);
+
+function kittyNote(scene, cast) {
+  const takers = takings(scene).map(({ seat, cards }) => element("span", "taker", cast.seats[seat], " ", chips(cards)));
+  return takers.flatMap((taker, index) => [index ? " → " : words.kittyTakenBy, taker]);
+}
 
 const throwNote = ({ seat, cards, shown, penalty }, cast) => [
   ...words.throwNote(cast.seats[seat], chips(shown), chips(cards)),
@@ -34,10 +42,12 @@ function drawSeat(scene, cast, seat) {
   if (!node.children.length) node.append(...["plate", "held", "played"].map((part) => element("div", part)));
   const [plate, , played] = node.children;
   const isDealer = scene.dealer === seat;
+  const hasKitty = takings(scene).at(-1)?.seat === seat;
   node.classList.toggle("to-act", scene.turn === seat);
-  redraw(plate, [cast.players[seat], isDealer, scene.counts[seat]], () => [
+  redraw(plate, [cast.players[seat], isDealer, hasKitty, scene.counts[seat]], () => [
     element("b", "", cast.seats[seat]),
     isDealer && element("span", "badge", words.dealer),
+    hasKitty && element("span", "badge kitty", words.kitty),
     cast.players[seat] && element("span", "player", cast.players[seat]),
     element("span", "count", words.cardsHeld(scene.counts[seat])),
     !scene.hands[seat] &&
@@ -53,15 +63,12 @@ function drawSeat(scene, cast, seat) {
   played.classList.toggle("beaten", Boolean(bid) && bid !== scene.bids.at(-1));
   played.classList.toggle("winning", scene.trick?.winner === seat);
   played.classList.toggle("finished", scene.trick?.plays.length === 4);
-  redraw(
-    played,
-    [play, scene.counts[seat] * !bid],
-    () =>
-      play && [
-        element("div", "laid", (bid ? laid : fan)(play.cards, "medium"), element("span", "badge best", words.winning)),
-        play.shown && element("div", "failed", words.failedThrow),
-      ],
-  );
+  redraw(played, [play, scene.counts[seat] * !bid], () => {
+    if (!play) return null;
+    // A bid's cards stay in their hand. Where the hands are face up, they are named and not drawn twice.
+    const cards = bid && inReplay() ? chips(play.cards) : fan(play.cards, "medium");
+    return element("div", "laid", cards, element("span", "badge best", words.winning));
+  });
 }
 
 function drawFacts(scene, cast) {
@@ -101,7 +108,7 @@ function lastTrick(trick, cast) {
 }
 
 // `attackers` names that team, and `lines` follow the kitty. With no `title`, the result is taken away.
-export function drawResult(scene, title, attackers, lines = []) {
+export function drawResult(scene, cast, title, attackers, lines = []) {
   redraw(byId("result"), title && [title, attackers, lines, scene.kitty, scene.points], () => {
     if (!title) return null;
     const { buried_points: buried, multiplier, captured, hooked, penalties } = scene.result;
@@ -112,6 +119,7 @@ export function drawResult(scene, title, attackers, lines = []) {
       element("p", "", words.attackersTook(scene.points - penalties, attackers), penalties && ` ${words.penalties(penalties, scene.points)}`),
       fan(scene.kitty, "medium"),
       element("p", "multiplier", (captured ? words.kittyTaken : words.kittyKept)(buried, multiplier)),
+      takings(scene).length > 0 && element("p", "takers", kittyNote(scene, cast)),
       hooked && element("p", "", words.hooked),
       lines.map((line) => element("p", "standing", line)),
     );

@@ -7,6 +7,8 @@ const SVG = "http://www.w3.org/2000/svg";
 const isJoker = (name) => name === "LJ" || name === "BJ";
 const colour = (name) => ("HDB".includes(name[0]) ? "red" : "black");
 
+export const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
+
 export const cardLabel = (name) => (isJoker(name) ? words.jokers[name] : words.cardName(name[0], name.slice(1)));
 
 export function pip(symbol, className = "") {
@@ -49,7 +51,10 @@ export function chip(name) {
   return labelled(element("span", `chip ${colour(name)}`, parts), name);
 }
 
-export const chips = (names) => element("span", "chips", names.length ? names.map(chip) : words.pass);
+export const chips = (names, pass = words.pass) => element("span", "chips", names.length ? names.map(chip) : pass);
+
+// Chinese has another word for passing up the kitty.
+export const passWord = (scene) => (scene.reburying ? words.passKitty : words.pass);
 
 export const suitMark = (suit) => element("span", `chip ${colour(suit)}`, pip(suit));
 

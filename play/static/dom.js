@@ -29,18 +29,22 @@ export function redraw(node, subject, build) {
   node.replaceChildren(...[build()].flat().filter(Boolean));
 }
 
+// The address says what the page shows.
+export const address = () => new URLSearchParams(location.hash.slice(1));
+export const wantedMode = () => (address().has("record") ? "replay" : location.hash.includes("=") ? "analysis" : "game");
+
 // A browser may forbid storage; then a setting lasts until the page is closed.
-export function recall(name) {
+export function recall(name, storage = "localStorage") {
   try {
-    return localStorage.getItem(name);
+    return window[storage].getItem(name);
   } catch {
     return null;
   }
 }
 
-export function remember(name, value) {
+export function remember(name, value, storage = "localStorage") {
   try {
-    localStorage.setItem(name, value);
+    window[storage].setItem(name, value);
   } catch {
     // See `recall`.
   }

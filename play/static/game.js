@@ -1,10 +1,10 @@
 // The game in progress. The server moves only when asked, one step at a time, so all pauses are made here.
 
 import { Failure, get, post } from "./api.js";
-import { drawPrompt } from "./board.js";
+import { drawPrompt, takings } from "./board.js";
 import { placesOf } from "./cards.js";
-import { byId, onPress, recall, remember } from "./dom.js";
-import { biddableCards, drawGame, startsAfresh } from "./game-view.js";
+import { byId, onPress, recall, remember, wantedMode } from "./dom.js";
+import { biddableCards, drawGame, nextStep, startsAfresh } from "./game-view.js";
 import { focusCard, listenToHand, moveFocus } from "./hand.js";
 import { failureText, words } from "./language.js";
 
@@ -16,6 +16,8 @@ const RETRY = 1000;
 
 const now = {
   table: null, // as the server last sent it
+  autoplay: recall("autoplay", "sessionStorage") === "true", // a reload keeps it, and another tab does not have it
+  ask: null, // the table's question, unless autoplay answers it
   picked: [], // places in the hand
   options: null, // the server's word on the picked cards
   hints: [],
@@ -28,7 +30,7 @@ let pause = PAUSES.card;
 let timer;
 let queue = Promise.resolve();
 
-const isShown = () => document.body.dataset.mode === "game" && !location.hash.includes("record=");
+const isShown = () => document.body.dataset.mode === "game" && wantedMode() === "game";
 const pace = () => PACES[byId("pace").value];
 const namesAt = (places) => places.map((place) => now.table.scene.hands[0][place].name);
 const ask = (path, body) => post(path, { version: now.table.version, ...body });
@@ -41,8 +43,8 @@ export function refreshGame() {
   if (!now.table) return now.notice && drawPrompt(now.notice(), true);
   document.body.style.setProperty("--hold", `${PAUSES.trick * pace()}ms`);
   drawGame(now, { bid, takeHint });
-  if (now.table.waits || now.paused || document.hidden || document.querySelector("dialog[open]")) return;
-  timer = setTimeout(() => onThisPosition(() => advance("step")), pause * pace());
+  if (!nextStep(now) || now.paused || document.hidden || document.querySelector("dialog[open]")) return;
+  timer = setTimeout(() => onThisPosition(() => nextStep(now) && advance(nextStep(now))), pause * pace());
 }
 
 // One request at a time, in the order of the clicks.
@@ -91,16 +93,15 @@ function take(table) {
   if (table.scene.result && now.table && !now.table.scene.result) holdResult();
   if (!now.table && table.problem?.code === "set_aside") now.setAside = table.problem;
   pause = pauseAfter(now.table, table);
-  const picked = placesOf(table.scene.hands[0], table.ask?.forced ?? []);
-  const options = table.ask?.allowed
-    ? { allowed: picked.length ? [] : table.ask.allowed, whole: picked.length > 0 }
-    : null;
-  Object.assign(now, { table, picked, options, hints: [], notice: null });
+  const asked = now.autoplay ? null : table.ask;
+  const picked = placesOf(table.scene.hands[0], asked?.forced ?? []);
+  const options = asked?.allowed ? { allowed: picked.length ? [] : asked.allowed, whole: picked.length > 0 } : null;
+  Object.assign(now, { table, ask: asked, picked, options, hints: [], notice: null });
 }
 
 // Nothing but what the person can see decides a pause.
 function pauseAfter(before, { scene, ask: asked }) {
-  if (scene.phase === "bury") return PAUSES.bury;
+  if (scene.phase === "bury") return PAUSES.bury + (takings(scene).length ? PAUSES.newBid : 0);
   if (scene.trick?.plays.length === 1 && scene.trick.plays[0].shown) return FAILED_THROW;
   if (scene.phase !== "bid") return scene.trick?.plays.length === 4 ? PAUSES.trick : PAUSES.play;
   const known = (before?.ask?.bids ?? []).map(String);
@@ -119,7 +120,7 @@ async function advance(path, body) {
   if (answer.refusal) return refuse(answer.refusal);
   take(answer);
   // A bid that was taken back must not pass by before the person has chosen again.
-  if (path !== "step") now.paused = path === "take-back" && !now.table.waits;
+  if (path !== "step" && path !== "autoplay") now.paused = path === "take-back" && !now.table.waits;
 }
 
 // Pick exactly these places, if they are part of a legal move. Otherwise, return the refusal.
@@ -159,14 +160,14 @@ const clear = () => whilePicking(() => pick([]));
 
 // A bid outlives a card that was on its way: it is made if it is still on offer.
 function bid(cards) {
-  enqueue(() => now.table.ask?.bids?.some((each) => String(each) === String(cards)) && advance("move", { cards }));
+  enqueue(() => now.ask?.bids?.some((each) => String(each) === String(cards)) && advance("move", { cards }));
 }
 
-const pass = () => onThisPosition(() => advance("move", { cards: [] }));
+const pass = () => onThisPosition(() => now.ask && advance("move", { cards: [] }));
 
 function hint() {
   enqueue(async () => {
-    if (!now.table?.ask) return;
+    if (!now.ask) return;
     drawPrompt(words.preparingHint);
     now.hints = (await ask("hints")).hints;
     if (now.options) await pickHint(now.hints[0].cards);
@@ -180,11 +181,32 @@ async function pickHint(cards) {
   focusCard(now.picked[0]);
 }
 
-const takeBack = () => enqueue(() => now.table?.can_take_back && advance("take-back"));
-const backToMatch = () => load(() => post("back-to-match", {}));
+function setAutoplay(isOn) {
+  now.autoplay = isOn;
+  remember("autoplay", isOn, "sessionStorage");
+  enqueue(() => now.table && take(now.table));
+}
+
+function toggleAutoplay() {
+  now.paused = false;
+  setAutoplay(!now.autoplay);
+}
+
+function takeBack() {
+  if (now.autoplay) setAutoplay(false);
+  enqueue(() => now.table?.can_take_back && advance("take-back"));
+}
+
+// The person has their own seat at any table that they go to.
+function changeTable(request) {
+  setAutoplay(false);
+  load(request);
+}
+
+const backToMatch = () => changeTable(() => post("back-to-match", {}));
 
 export function tryAgain(place) {
-  load(async () => {
+  changeTable(async () => {
     const table = await post(`try-again?${new URLSearchParams(place)}`, {});
     location.hash = "";
     return table;
@@ -216,7 +238,7 @@ function dismiss() {
   refreshGame();
 }
 
-export const startMatch = (choices) => load(() => post("new-match", choices));
+export const startMatch = (choices) => changeTable(() => post("new-match", choices));
 
 export function gameKey({ key, target, repeat }) {
   const press = (node) => node && !node.hidden && node.click();
@@ -226,11 +248,12 @@ export function gameKey({ key, target, repeat }) {
   } else if (key === "Escape") clear();
   else if (key.toLowerCase() === "h") hint();
   else if (key.toLowerCase() === "p") press(byId("pause"));
+  else if (key.toLowerCase() === "a") press(byId("autoplay"));
   else if (key.toLowerCase() === "u") takeBack();
   else if (/^[1-9]$/.test(key) && (now.options || now.hints.length)) press(byId("hints").querySelectorAll("button")[key - 1]);
   else if (/^[1-6]$/.test(key) && now.table) {
     const name = biddableCards(now.table.scene.level)[key - 1];
-    const cards = now.table.ask?.bids?.find((each) => each[0] === name);
+    const cards = now.ask?.bids?.find((each) => each[0] === name);
     if (cards) bid(cards);
   } else return false;
   return true;
@@ -242,7 +265,7 @@ export function startGame() {
     remember("pace", target.value);
     refreshGame();
   });
-  const actions = { pause: togglePause, clear, hint, pass, submit, notice: dismiss, "leave-practice": backToMatch };
+  const actions = { pause: togglePause, autoplay: toggleAutoplay, clear, hint, pass, submit, notice: dismiss, "leave-practice": backToMatch };
   for (const [id, action] of Object.entries(actions)) onPress(byId(id), action);
   byId("take-back").addEventListener("click", takeBack); // each of several quick clicks counts
   listenToHand({ onTap: tap, onSweep: sweep });

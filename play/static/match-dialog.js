@@ -5,6 +5,7 @@ import { agentLabel } from "./board.js";
 import { byId, element } from "./dom.js";
 import { presentTable, startMatch } from "./game.js";
 import { inLanguage, words } from "./language.js";
+import { presetOf } from "./rules-dialog.js";
 
 const dialog = byId("match-dialog");
 const form = dialog.querySelector("form");
@@ -60,11 +61,7 @@ function readRules() {
   return Object.fromEntries(Object.entries(menu.presets.app).map(([name, like]) => [name, read(name, like)]));
 }
 
-function namePreset() {
-  const chosen = JSON.stringify(readRules());
-  form.preset.value =
-    Object.keys(menu.presets).find((name) => JSON.stringify(menu.presets[name]) === chosen) ?? "custom";
-}
+const namePreset = () => (form.preset.value = presetOf(readRules(), menu.presets));
 
 byId("options").addEventListener("change", namePreset);
 form.preset.addEventListener("change", () => {

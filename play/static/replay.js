@@ -1,13 +1,17 @@
 // Stepping through a recorded deal. The address holds the place, so a reload keeps it.
 
-import { get } from "./api.js";
+import { get, lane } from "./api.js";
 import { agentLabel, drawBoard, drawPrompt, drawResult } from "./board.js";
-import { card, chanceText, chips, percent, placesOf, reasonsOf } from "./cards.js";
+import { card, percent, placesOf } from "./cards.js";
 import { chart } from "./chart.js";
-import { byId, element, redraw } from "./dom.js";
+import { address, byId, element, redraw, wantedMode } from "./dom.js";
+import { costOf, gradedFrames } from "./grades.js";
 import { failureText, words } from "./language.js";
+import { comparison, differs, moveRow } from "./replay-moves.js";
 
-let replay = null; // one deal, as the server sent it; with no `frames` while it loads, or if it has a `failure`
+const hintsInTurn = lane();
+// One deal, as the server sent it. It has no `frames` while it loads or if it is broken, and `graded` lists seats.
+let replay = null;
 let frame = 0;
 let me = 0; // the seat that the graph and "my moves only" are about
 
@@ -16,44 +20,73 @@ export function goToReplay(record, deal, seat) {
 }
 
 export const presentPlace = () => ({ ...replay.place, turn: replay.frames?.[frame].move?.turn });
+export const presentRules = () => replay.rules;
+const isShown = (deal) => replay === deal && wantedMode() === "replay";
+const turnOf = ({ move }) => move?.turn ?? Infinity;
 
 // Show what the address names. A deal that is broken leaves the others within reach.
 export async function loadReplay() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const place = { record: address.get("record"), deal: address.get("deal") ?? 1 };
+  const given = address();
+  const place = { record: given.get("record"), deal: given.get("deal") ?? 1 };
   const sameRecord = replay?.place.record === place.record;
-  const loading = (replay = { place, deal: place.deal, deals: sameRecord ? replay.deals : place.deal });
-  document.body.dataset.mode = "replay";
+  const loading = (replay = { place, deal: place.deal, deals: sameRecord ? replay.deals : place.deal, graded: [] });
   byId("deal").value = place.deal; // even while it has the focus, as after the browser's Back
   drawReplay();
   try {
     Object.assign(loading, await get("replay", place));
   } catch (failure) {
-    if (replay === loading && failure.code !== "broken_deal") throw failure;
+    if (isShown(loading) && failure.code !== "broken_deal") throw failure;
     Object.assign(loading, { failure, deals: failure.deals });
   }
-  if (replay !== loading || !location.hash.includes("record=")) return;
+  if (!isShown(loading)) return;
   if (!replay.frames) return drawReplay();
-  if (/^[0-3]$/.test(address.get("seat"))) me = Number(address.get("seat"));
+  if (/^[0-3]$/.test(given.get("seat"))) me = Number(given.get("seat"));
   else if (!sameRecord) me = Math.max(0, replay.players.indexOf("person"));
-  show(Number.parseInt(address.get("move")) || 0);
+  if (given.has("turn") || given.has("move")) followAddress();
+  else show(0);
+  loadGrades(loading);
+}
+
+// The viewer's own seat comes first. A seat's grades may add a frame, for a pass that cost something.
+async function loadGrades(deal) {
+  try {
+    while (isShown(deal) && deal.graded.length < 4) {
+      const seat = [me, 0, 1, 2, 3].find((each) => !deal.graded.includes(each));
+      const graded = await gradedFrames(deal.place, seat, () => isShown(deal));
+      if (!isShown(deal) || !graded) return;
+      const byTurn = new Map(deal.frames.map((each) => [turnOf(each), each]));
+      for (const each of graded) byTurn.set(turnOf(each), Object.assign(byTurn.get(turnOf(each)) ?? {}, each));
+      deal.frames = [...byTurn.values()].sort((one, other) => turnOf(one) - turnOf(other));
+      deal.graded.push(seat);
+      followAddress();
+    }
+  } catch (failure) {
+    deal.failure = failure;
+    drawReplay();
+  }
 }
 
 function show(wanted) {
   if (!replay.frames) return;
-  frame = Math.max(0, Math.min(wanted, replay.frames.length - 1));
-  history.replaceState(null, "", `#${new URLSearchParams({ ...replay.place, seat: me, move: frame })}`);
+  const turn = replay.frames[Math.min(wanted, replay.frames.length - 1)].move?.turn ?? "end";
+  history.replaceState(null, "", `#${new URLSearchParams({ ...replay.place, seat: me, turn })}`);
+  followAddress();
+}
+
+// The address names a turn, since frames are added as the grades arrive. An older link counts the frames, as `move`.
+function followAddress() {
+  const [turn, count] = ["turn", "move"].map((name) => Number.parseInt(address().get(name)));
+  frame = replay.frames.findIndex(({ move }, index) => !move || move.turn >= turn || index >= count);
   drawReplay();
   loadHints(replay.frames[frame]);
 }
 
 // Hints cost the server a search, so they are fetched only for a move that the viewer stays on.
 async function loadHints(current) {
-  const query = presentPlace();
+  const isWanted = () => current.move && !current.hints && current === replay.frames?.[frame];
   await new Promise((resolve) => setTimeout(resolve, 60));
-  if (!current.move || current.hints || current !== replay.frames?.[frame]) return;
   try {
-    current.hints = (await get("replay/hints", query)).hints;
+    await hintsInTurn(async () => isWanted() && (current.hints = (await get("replay/hints", presentPlace())).hints));
     drawReplay();
   } catch (failure) {
     drawPrompt(failureText(failure), true);
@@ -61,7 +94,6 @@ async function loadHints(current) {
 }
 
 const isListed = ({ move }) => !move || !byId("mine").checked || move.seat === me;
-const differs = ({ move }) => Boolean(move) && String(move.cards) !== String(move.policy);
 const next = (wanted = () => true) =>
   replay.frames?.findIndex((each, index) => index > frame && isListed(each) && wanted(each)) ?? -1;
 const previous = () => replay.frames?.findLastIndex((each, index) => index < frame && isListed(each)) ?? -1;
@@ -84,25 +116,41 @@ export function drawReplay() {
   const seat = replay.frames?.[frame].move?.seat;
   byId("try-again").disabled = seat === undefined;
   byId("try-again").textContent = (seat ?? me) === me ? words.tryAgain : words.tryAs(words.replaySeats[seat]);
-  if (!replay.frames) return drawPrompt(replay.failure ? failureText(replay.failure) : words.reviewing, replay.failure);
+  if (!replay.frames) return drawPrompt(replay.failure ? failureText(replay.failure) : words.opening, replay.failure);
 
   const { move, hints } = replay.frames[frame];
   const scene = afterMove(replay.frames[frame]);
   const players = replay.players.map((name, seat) => agentLabel(name, replay.labels[seat]));
-  drawBoard(scene, { seats: words.replaySeats, teams: words.replayTeams, players, levels: replay.levels });
+  const cast = { seats: words.replaySeats, teams: words.replayTeams, players, levels: replay.levels };
+  drawBoard(scene, cast);
   scene.hands.forEach((hand, seat) => drawHeld(hand, seat, move?.seat === seat ? move : null));
   const defended = scene.result?.scores[scene.dealer] > 0;
   const attackers = words.replayTeamNames[1 - (scene.dealer % 2)];
-  drawResult(scene, scene.result && (defended ? words.defendersWin : words.attackersWin), attackers);
-  const about = [replay.name, `${words.advisor}: ${agentLabel(replay.advisor)}`, words.agreement(...replay.agreement[me])];
-  about.push(replay.taken_back && words.takenBack, !replay.frames.at(-1).scene.result && words.unfinished);
-  drawPrompt(about.filter(Boolean).join(" · "));
-  redraw(byId("comparison"), [move, hints], () => move && comparison(move, hints ?? []));
-  redraw(byId("chart"), [replay.place, me, frame], () => chart(replay.frames, me, frame, show));
+  drawResult(scene, cast, scene.result && (defended ? words.defendersWin : words.attackersWin), attackers);
+  drawPrompt(replay.failure ? failureText(replay.failure) : about(), replay.failure);
+  redraw(byId("comparison"), [move, hints], () => move && comparison(replay.frames[frame], replay));
+  redraw(byId("chart"), [replay.place, replay.graded, me, frame], () => replay.searches && chart(replay.frames, me, frame, show));
   redraw(byId("me"), players, () => players.map((name, seat) => new Option(`${words.replaySeats[seat]}: ${name}`, seat)));
   byId("me").value = me;
   drawMoves();
   Object.assign(byId("frame"), { max: replay.frames.length - 1, value: frame });
+}
+
+// The advisor searches, so it is named as the expert is, and not as the bot whose moves it may fault.
+function about() {
+  const { advisor, searches, graded, frames } = replay;
+  const own = frames.filter(({ move }) => move?.seat === me && move.policy);
+  const made = own.filter(({ move }) => move.cards.length);
+  const parts = [
+    replay.name,
+    `${words.advisor}: ${agentLabel(searches && !advisor.includes("@") ? `${advisor}@expert` : advisor)}`,
+    costOf(own) !== null && words.myCost(percent(costOf(own))),
+    graded.includes(me) && words.agreement(made.filter((each) => !differs(each)).length, made.length),
+    replay.taken_back && words.takenBack,
+    !frames.at(-1).scene.result && words.unfinished,
+    graded.length < 4 && words.grading,
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 // The server sends the hands as they were. What was played or buried has left them.
@@ -129,54 +177,15 @@ function drawHeld(hand, seat, move) {
   });
 }
 
-// The difference of the two figures as they are shown.
-function costText({ cost, win_chance: made, best_win_chance: best }) {
-  const points = Math.round(100 * best) - Math.round(100 * made);
-  return cost === null ? "" : points > 0 ? `−${points}%` : "0";
-}
-
-function comparison(move, hints) {
-  const option = (hint) => element("span", "option", chips(hint.cards), (hint.reasons || hint.win_chance != null) && chanceText(hint));
-  const [best = { cards: move.policy, win_chance: move.best_win_chance }, ...others] = hints;
-  return [
-    element(
-      "div",
-      "made",
-      element("h2", "", `${words.replaySeats[move.seat]} · ${words[move.ask]}`),
-      option({ cards: move.cards, win_chance: move.win_chance }),
-      move.grade && element("b", `grade ${move.grade}`, words.grades[move.grade], costText(move).length > 1 && ` ${costText(move)}`),
-    ),
-    element("div", "advised", element("h2", "", words.policy), option(best), others.map(option), best.reasons && reasonsOf(best)),
-  ];
-}
-
 function drawMoves() {
   const list = byId("moves");
-  redraw(list, [replay.place, replay.name], () => replay.frames.map(moveRow));
+  redraw(list, [replay.place, replay.name, replay.graded], () => replay.frames.map((each) => moveRow(each, replay)));
   [...list.children].forEach((row, index) => {
     row.setAttribute("aria-current", index === frame);
     row.hidden = !isListed(replay.frames[index]) && index !== frame;
   });
   const row = list.children[frame];
   list.scrollTop = row.offsetTop - (list.clientHeight - row.clientHeight) / 2;
-}
-
-function moveRow(each, index) {
-  const { move, scene } = each;
-  const cells = move
-    ? [
-        element("span", "who", words.replaySeats[move.seat]),
-        chips(move.cards),
-        differs(each) ? chips(move.policy) : element("span", "same", words.same),
-        element("span", `grade ${move.grade}`, words.marks[move.grade], costText(move)),
-      ]
-    : [element("span", "who", words.end)];
-  const row = element("li", "columns", cells);
-  if (move?.grade) row.title = words.grades[move.grade];
-  row.classList.toggle("differs", differs(each));
-  row.classList.toggle("opens", move?.ask !== "play" || scene.trick.plays.length === 1);
-  row.addEventListener("click", () => show(index));
-  return row;
 }
 
 export function replayKey({ key, target }) {
@@ -200,6 +209,7 @@ byId("later").addEventListener("click", () => goTo(next()));
 byId("difference").addEventListener("click", () => goTo(next(differs)));
 byId("worst").addEventListener("click", () => goTo(worst()));
 byId("frame").addEventListener("input", ({ target }) => show(Number(target.value)));
+byId("moves").addEventListener("click", ({ target }) => goTo([...byId("moves").children].indexOf(target.closest("li"))));
 byId("mine").addEventListener("change", drawReplay);
 byId("me").addEventListener("change", ({ target }) => {
   me = Number(target.value);

@@ -58,6 +58,9 @@ class Sitting:
     def post(self, path, **body):
         return self._hear(self.client.post(f"/api/{path}", json={"version": self.table.version, **body}))
 
+    def analyse(self, query="", **fields):
+        return self._hear(self.client.post(f"/api/analyse?{query}", json=fields))
+
     def upload(self, content, name="deals.jsonl"):
         kind = "application/octet-stream"
         return self._hear(self.client.post("/api/records", query_string={"name": name}, data=content, mimetype=kind))

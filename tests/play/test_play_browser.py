@@ -6,15 +6,15 @@ import re
 import shutil
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from itertools import combinations
 from threading import Thread
+from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
 from play_support import NeverBids, Sitting, stacked
 
 from shuangsheng.agents import load_agent
-from shuangsheng.arena import read_records
+from shuangsheng.arena import read_records, review
 from shuangsheng.env import Rules
 from shuangsheng.env.match import Match
 from shuangsheng.play.lineup import Lineup
@@ -28,7 +28,8 @@ FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-backgro
 FLAGS += ["--disable-component-update", "--disable-sync"]
 PATIENCE = 120_000  # milliseconds, for a loaded machine
 HURRY = "const wait = setTimeout; window.setTimeout = (task, pause) => wait(task, pause / 100);"
-SPANS = (("x", "width"), ("y", "height"))
+SIZES = [(375, 553), (667, 331), (1366, 625), (1366, 768)]
+FREEZE = "const wait = setTimeout; window.setTimeout = (task, pause) => pause < 100 && wait(task, pause);"
 PICKED = "#hand [aria-pressed=true]"
 # For each card in the hand: whether its rank and suit are uncovered and on the screen, and the box that takes a tap.
 REACH = """cards => cards.map(card => {
@@ -39,6 +40,25 @@ REACH = """cards => cards.map(card => {
     const inside = face.left >= 0 && face.right <= innerWidth && face.bottom <= innerHeight;
     return [inside && marks.length > 0 && [box, ...marks].every(hits), box.width, box.height];
 })"""
+# The parts of the table that cover each other, leave the screen or have to be scrolled.
+CLASHES = """() => {
+    const parts = [...document.querySelectorAll(`#facts, #felt .plate, .played :is(.cards, .best), #notes p, #bids,
+        #hints > *, #prompt, #actions, #hand`)].filter(part => part.checkVisibility({ visibilityProperty: true }));
+    const name = part => `${part.closest("[id]").id} ${part.className}`;
+    const clashes = [...document.querySelectorAll("#result .panel, #last-trick")]
+        .filter(part => part.scrollHeight > part.clientHeight + 1).map(name);
+    for (const [place, part] of parts.entries()) {
+        const one = part.getBoundingClientRect();
+        if (one.left < 0 || one.right > innerWidth || one.bottom > innerHeight) clashes.push(name(part));
+        for (const later of parts.slice(place + 1)) {
+            const other = later.getBoundingClientRect();
+            const wide = Math.min(one.right, other.right) - Math.max(one.left, other.left);
+            const high = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
+            if (wide > 1 && high > 1) clashes.push(`${name(part)} and ${name(later)}`);
+        }
+    }
+    return clashes;
+}"""
 
 if os.environ.get("CI", "").lower() != "true":
     pytest.importorskip("playwright")
@@ -69,7 +89,7 @@ def visit(browser, sitting):
     problems = []
     with ExitStack() as stack:
 
-        def visit(size=(1280, 800), locale="en-GB", status=None, hurry=True, app=None, **options):
+        def visit(size=(1280, 800), locale="en-GB", status=None, clock=HURRY, app=None, **options):
             server = server_on(stack.enter_context(listen(0)), app or sitting.app)
             Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
             stack.callback(server.shutdown)
@@ -79,7 +99,7 @@ def visit(browser, sitting):
             stack.callback(context.close)
             page = context.new_page()
             page.set_default_timeout(PATIENCE)
-            page.add_init_script(HURRY if hurry else "")
+            page.add_init_script(clock)
             page.on("console", lambda message: str(status) in message.text or problems.append(message.text))
             page.on("pageerror", problems.append)
             page.on("request", lambda request: request.url.startswith(address) or problems.append(request.url))
@@ -89,6 +109,19 @@ def visit(browser, sitting):
 
         yield visit
     assert not problems
+
+
+def assert_nothing_is_covered(page):
+    """At each size and in both languages. The page ends in the language that it had."""
+    for _ in ("en", "zh"):
+        for width, height in SIZES:
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate(CLASHES) == [], (width, height)
+        page.dispatch_event("#language", "click")
+
+
+def cards_of(locator):
+    return locator.evaluate_all("cards => cards.map(card => card.dataset.card)")
 
 
 def to_burying(sitting):
@@ -141,7 +174,7 @@ def test_a_whole_deal_by_clicking_and_then_its_replay(visit, sitting):
     expect(page.locator("#result")).to_contain_text(f"The attackers, your opponents, took {game.points} points")
     expect(page.locator("#result")).to_contain_text("Next dealer: ")
     expect(page.locator("#result .multiplier")).to_contain_text(f"× {game.kitty_multiplier}")
-    shown = page.locator("#result .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
+    shown = cards_of(page.locator("#result .card"))
     assert sorted(shown) == sorted(game.kitty)
     expect(page.locator("#last-trick li")).to_have_count(4)
 
@@ -193,7 +226,7 @@ def test_each_of_33_cards_can_be_read_and_tapped(visit, sitting, size, locale):
 def test_a_dimmed_card_says_why_in_the_browsers_language_or_the_chosen_one(visit, sitting):
     state = to_following(sitting)
     page = visit(locale="zh-TW")
-    lit = page.locator("#hand [aria-disabled=false]").evaluate_all("cards => cards.map(card => card.dataset.card)")
+    lit = cards_of(page.locator("#hand [aria-disabled=false]"))
     assert set(lit) == set(state["ask"]["allowed"])
     click_card(page, page.locator("#hand [aria-disabled=true]").first)
     expect(page.locator("#prompt.warning")).to_contain_text("首家出")
@@ -272,12 +305,25 @@ def test_under_chaodipi_the_person_takes_the_kitty_and_is_told_when_it_is_taken_
 
     sitting.table.new_match(Bots(Waits(), Waits()), Rules.load("chaodipi"))
     sitting.until(lambda state: state["scene"]["reburying"], bids=False)
-    page = visit((390, 844))
-    expect(page.locator("#prompt")).to_contain_text("takes the buried cards")
+    page = visit((390, 844), "zh-CN")
+    expect(page.locator("#prompt")).to_contain_text("还是不炒")
+    expect(page.locator("#pass")).to_have_text("不炒")
+    expect(page.locator("#flip-note .chip")).to_be_visible()
+    assert_nothing_is_covered(page)
+    page.click("#language")
     page.click("#bids button:enabled")
     expect(page.locator("#prompt")).to_contain_text("Choose 8 cards")
     sitting.until(lambda state: state["scene"]["phase"] == "play" and state["ask"])
     assert len(sitting.state["scene"]["handed_on"]) == 8 and not sitting.state["scene"]["kitty"]
+    page.reload()
+    expect(page.locator("#kitty-note")).to_have_text("Kitty taken by You 22 → Partner BJBJ")
+    expect(page.locator(".seat:has(.badge.kitty) b")).to_have_text("Partner")
+    sitting.finish()
+    page.reload()
+    expect(page.locator("#result")).to_contain_text("→ Partner BJBJ")
+    page.click("#open-rules")
+    expect(page.locator("#rules-title")).to_contain_text("Chaodipi")
+    expect(page.locator("#rules-in-force dl div", has_text="takes the buried kitty").locator("dd")).to_have_text("Yes")
 
 
 def test_a_records_text_stays_text_and_a_bad_one_gets_a_message(visit, sitting, tmp_path):
@@ -327,7 +373,7 @@ def test_enter_twice_on_the_last_trick_shows_the_result(visit, sitting):
     sitting.finish()
     moment, table = sitting.table.moment, sitting.table
     table.go_to(table.before, table.setup, replace(moment, later=moment.later[:-1]))
-    page = visit(hurry=False)
+    page = visit(clock="")
     if sitting.state["ask"]:
         page.keyboard.press("Enter")
     page.wait_for_selector("#result .panel", state="attached")
@@ -357,8 +403,16 @@ def test_a_graded_review_on_a_phone_in_chinese_around_a_broken_deal(visit, tmp_p
     expect(page.locator("#prompt")).to_have_text(re.compile("^第 1 局[^a-z]*$"))
     page.click("#open-deals")
     page.click("#deal-list li:last-child button")
+    expect(page.locator("#prompt")).to_contain_text("与教练相同")
+    expect(page.locator("#prompt")).not_to_contain_text("正在评分")
     page.locator("#moves li", has=page.locator(".chip:nth-child(8)")).first.click()
-    for part in ("#centre .chip", ".held .trump:visible", "#chart svg", "#comparison .grade", "#comparison .reasons"):
+    for part in (
+        "#flip-note .chip",
+        ".held .trump:visible",
+        "#chart svg",
+        "#comparison .grade",
+        "#comparison .reasons",
+    ):
         expect(page.locator(part).first).to_be_visible()
     assert len(set(page.locator(".plate .player").all_inner_texts())) == 3
     page.click("#chart svg", position={"x": 200, "y": 20})
@@ -382,19 +436,62 @@ def test_a_graded_review_on_a_phone_in_chinese_around_a_broken_deal(visit, tmp_p
     expect(page.locator("#result .panel")).to_be_attached()
 
 
-@pytest.mark.parametrize(("size", "locale"), [((375, 553), "en"), ((390, 720), "zh-CN")])
-def test_a_phone_shows_a_trick_and_three_hints_with_nothing_covered(visit, sitting, size, locale):
+def test_nothing_is_covered_by_hints_a_long_play_a_failed_throw_or_a_full_result(visit, sitting, monkeypatch):
+    tractor = {8 * pair + copy: f"S{rank}" for pair, rank in enumerate("AKQJ") for copy in (0, 4)}
+    monkeypatch.setattr(Match, "next_setup", lambda *_: stacked(tractor | {32: "C3", 36: "C5", 40: "C7", 44: "H2"}))
+    sitting.table.new_match(sitting.table.bots, Rules(throws=True, throw_penalty="cards"))
     to_burying(sitting)
+    kept = [*tractor.values(), "C3", "C5", "C7"]
+    sitting.post("move", cards=[card for card in sitting.table.turn().hand(0) if card not in kept][:8])
+    page = visit(SIZES[0], clock=FREEZE)
+    sitting.post("move", cards=["C3", "C5", "C7"])
+    top = page.locator("#hand").bounding_box()["y"]
+    page.reload()
+    expect(page.locator("#throw-note")).to_contain_text("fails")
+    assert page.locator("#hand").bounding_box()["y"] == top
+    assert_nothing_is_covered(page)
+
+    sitting.post("take-back")
+    sitting.post("move", cards=[*tractor.values()])
+    sitting.until(lambda state: state["scene"]["last_trick"])
+    page.reload()
+    expect(page.locator(".played .card")).to_have_count(32)
+    assert_nothing_is_covered(page)
+
     sitting.until(lambda state: state["ask"] and state["ask"].get("lead") and len(state["ask"]["allowed"]) > 2)
-    page = visit(size, locale)
+    page.reload()
     page.click("#hint")
     expect(page.locator("#hints button")).to_have_count(3)
-    parts = page.locator("#hints > :visible, .played .cards, #seat-2 .plate, #actions, #hand").all()
-    boxes = [part.bounding_box() for part in parts]
-    assert all(box["y"] + box["height"] <= size[1] for box in boxes)
-    for one, other in combinations(boxes, 2):
-        shared = [min(one[at] + one[by], other[at] + other[by]) - max(one[at], other[at]) for at, by in SPANS]
-        assert min(shared) <= 1
+    assert_nothing_is_covered(page)
+
+    state = sitting.finish() | {"is_stopped": True}
+    state["scene"]["result"] |= {"hooked": True, "penalties": 20}
+    page.route("**/api/table?", lambda route: route.fulfill(json=state))
+    page.reload()
+    expect(page.locator("#result")).to_contain_text("A jack took")
+    assert_nothing_is_covered(page)
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        panel = page.locator("#result .panel").bounding_box()
+        assert panel["y"] + panel["height"] <= page.locator("#actions").bounding_box()["y"]
+
+
+def test_autoplay_lasts_through_a_reload_until_the_seat_is_taken_back(visit, sitting):
+    to_burying(sitting)
+    page = visit()
+    page.click("#autoplay")
+    expect(page.locator("#last-trick li")).to_have_count(4)
+    page.click("#take-back")
+    expect(page.locator(".your-turn #autoplay")).to_have_attribute("aria-pressed", "false")
+    click_a_move(page)
+    page.keyboard.press("a")
+    page.reload()
+    page.click("#review")
+    own = page.locator("#moves li", has_text="Seat 0")
+    expect(own.filter(has_not_text="autoplay")).to_have_count(2)  # the bid, and the move that was clicked
+    expect(page.locator("#prompt")).to_contain_text("of my 2 moves")
+    page.click("#try-again")
+    expect(page.locator("#autoplay:visible")).to_have_attribute("aria-pressed", "false")
 
 
 def test_each_quick_click_takes_a_move_back(visit, sitting):
@@ -404,22 +501,98 @@ def test_each_quick_click_takes_a_move_back(visit, sitting):
         page.click("#take-back", click_count=3)
 
 
-def test_a_position_is_tapped_in_and_its_link_holds_it(visit):
-    page = visit()
-    page.click("nav .open-analysis")
-    for name, value in {"level": "9", "trump": "H", "role": "attacker"}.items():
-        page.select_option(f"#analysis [name={name}]", value)
-    for card in ("HA", "S10", "S10", "D3"):
-        page.click(f"#palette button:has([data-card={card}])")
-    page.fill("[name=trick]", "<u>")
-    page.click("[value=ask]")
-    expect(page.locator("#advice")).to_contain_text("“This trick”: cannot tell which cards")
-    page.fill("[name=trick]", "♠J / ♠A")
-    page.click("[value=ask]")
-    page.click("#advice a")
+def test_a_position_is_tapped_in_on_a_phone_and_the_address_holds_it(visit):
+    def tap(*cards):
+        for card in cards:
+            page.click(f"#palette [name={card}]")
+
+    page = visit(SIZES[0])
+    page.click("#open-analysis")
+    page.select_option("[name=level]", "9")
+    page.select_option("[name=trump]", "H")
+    tap("D3", "S10", "S10", "HA", "S4")
+    expect(page.locator("#palette [name=S10]")).to_be_disabled()
+    expect(page.locator("#palette [name=HA]")).to_have_attribute("data-left", "1")
+    page.click("#pile [data-card=S4]")
+    expect(page.locator("#seats-fault")).to_contain_text("Who deals?")
+    assert cards_of(page.locator("#pile .card")) == ["HA", "S10", "S10", "D3"]
+    expect(page.locator("[data-field=hand]")).to_have_text("Hand 4")
+
+    page.click("[data-seat='2'] .plate")
+    page.click("#tools button:text('Dealer')")
+    page.click("#tools [aria-label='Void in diamonds']")
+    tap("SJ")
+    expect(page.locator("#seats-fault")).to_contain_text("the play of each seat")
+    expect(page.locator("#ask")).to_be_disabled()
+    page.click("#language")
     page.reload()
+    expect(page.locator("#seats-fault")).to_contain_text("每家都要出牌")
+    page.click("[data-seat='3'] .slot")
+    page.fill("#paste", "<u>")
+    page.keyboard.press("Enter")
+    expect(page.locator("#piles-fault")).to_contain_text("看不出 '<U>'")
+    page.fill("#paste", "黑桃A")
+    page.keyboard.press("Enter")
+    page.click("#ask")
     expect(page.locator("#advice .chip").first).to_have_attribute("data-card", "S10")
-    expect(page.locator("[name=hand]")).to_have_value("♥A ♠10 ♠10 ♦3")
+    for part in ("#advice div", "#pile .card"):
+        expect(page.locator(part).last).to_be_in_viewport(ratio=1)
+    assert dict(parse_qsl(page.url.partition("#")[2])) == {
+        **{"rules": "app", "level": "9", "trump": "H", "dealer": "partner", "hand": "HA S10 S10 D3"},
+        **{"partner": "SJ", "previous": "SA", "voids": "partner D"},
+    }
+    page.click("#pile [data-card=D3]")
+    expect(page.locator("#advice")).to_be_empty()
+
+
+def test_a_link_from_the_form_opens_on_the_board_and_one_that_cannot_be_read_says_so(visit):
+    link = {"rules": "common", "level": "T", "trump": "H", "role": "attacker", "hand": "♥A4 ♠K6 ♦3"}
+    link |= {"trick": "♠J / ♠A", "voids": "next: ♥", "bid": "previous: ♥10", "gone": "大王", "points": "35"}
+    page = visit()
+    page.goto(f"{page.url}#{urlencode(link)}")
+    expect(page.locator("#advice .chance")).to_have_count(2)
+    expect(page.locator("[name=level]")).to_have_value("10")
+    assert [cards_of(page.locator(f"[data-seat='{seat}'] .card")) for seat in (2, 3)] == [["SJ"], ["SA", "H10"]]
+    expect(page.locator("[data-seat='1']")).to_contain_text("Dealer?VoidT")
+
+    page.goto(f"{page.url.partition('#')[0]}#{urlencode(link | {'level': '<u>', 'trum': 'S'})}")
+    expect(page.locator("#settings-fault")).to_contain_text("Not read: Level = “<u>”. '<u>' is no rank")
+    expect(page.locator("#seats-fault")).to_contain_text("Not read: trum")
+    expect(page.locator("#pile .card")).to_have_count(5)
+    expect(page.locator("#ask")).to_be_disabled()
+    page.select_option("[name=level]", "10")
+    page.click("#seats-fault button:has-text('trum')")
+    expect(page.locator(".faults > *")).to_have_count(0)
+    expect(page.locator("[data-seat='2'] .card")).to_have_count(1)
+
+
+def test_a_replay_works_while_its_grades_are_on_their_way_and_the_list_has_each_deals_cost(visit, tmp_path):
+    table = Sitting(tmp_path / "other", bot=NeverBids(), advisor=load_agent("best@expert:2"))
+    table.finish()
+    table.post("next-deal")
+    record, held = table.finish()["record"], []
+    page = visit(SIZES[3], app=table.app)
+    page.route("**/replay/grades?*", lambda route: held.append(route))
+    with page.expect_request("**/replay/grades?*"):
+        page.goto(f"{page.url}#record={record}&deal=2&move=5")
+    expect(page.locator("#frame")).to_have_value("5")
+    page.click("#later")
+    made = cards_of(page.locator("#comparison .made .chip"))
+    expect(page.locator("#chart text", has_text="%")).to_have_text(["0%", "50%", "100%"])
+    expect(page.locator(".keys:visible")).to_be_in_viewport(ratio=1)
+    page.click("#open-deals")
+    expect(page.locator("#deal-list .cost")).to_have_text(["…", "…"])
+    assert len(held) == 1
+    page.unroute("**/replay/grades?*")
+    page.select_option("[name=order]", "cost")
+    expect(page.locator("#deal-list .cost")).to_have_text([re.compile("%")] * 2)
+    by_deal = review(tmp_path / "other" / record.removeprefix("saved-"), "person", advisor="best@expert:2")
+    expected = sorted(by_deal["players"]["person"]["by_deal"], key=lambda each: -each["cost"])
+    for row, each in zip(page.locator("#deal-list li").all_inner_texts(), expected, strict=True):
+        assert row.startswith(f"{each['deal']}.") and abs(int(row.split()[-1][:-1]) - 100 * each["cost"]) < 0.6
+    page.keyboard.press("Escape")
+    expect(page.locator("#comparison .grade")).to_be_visible()
+    assert cards_of(page.locator("#comparison .made .chip")) == made
 
 
 def test_a_replay_follows_a_filter_and_the_browsers_back_and_its_buttons_stay_put(visit, sitting, tmp_path):

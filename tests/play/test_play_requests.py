@@ -17,7 +17,7 @@ from play_support import Sitting
 from shuangsheng.cli import play
 from shuangsheng.play import app, server
 
-POSTS = ["step", "move", "next-deal", "new-match", "options", "hints"]
+POSTS = ["step", "move", "autoplay", "next-deal", "new-match", "options", "hints"]
 
 
 @pytest.fixture(scope="module")

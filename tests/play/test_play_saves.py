@@ -108,6 +108,27 @@ def test_a_move_can_be_taken_back_and_the_record_says_so(tmp_path):
     assert [record.taken_back for record in read_records(next(tmp_path.glob("*.jsonl")))] == [True, False]
 
 
+def test_autoplayed_moves_are_marked_through_restarts_and_taking_back_and_never_graded(tmp_path):
+    sitting, own = sit(tmp_path, seed=3), []
+    while not (state := sitting.state)["scene"]["result"]:
+        if not state["ask"]:
+            sitting.post("step")
+            continue
+        turn, advised = sitting.table.turn().turn, sitting.post("hints")["hints"][0]["cards"]
+        if not sitting.post("autoplay")["scene"]["result"] and len(sitting.table.undo) % 3 == 0:
+            (sitting := restarted(sitting)).post("take-back")
+            sitting.post("move", cards=advised)
+            own += [turn] * bool(advised)
+    record = next(read_records(next(tmp_path.glob("*.jsonl"))))
+    moves = {game.turn: move for game, move in record.replay()}
+    assert own and [turn for turn, move in moves.items() if move.seat == 0 and not move.replaced] == own
+    assert {move.seat for move in moves.values() if move.replaced} == {0}
+    *frames, _ = sitting.get("replay", record=state["record"], deal=1)["frames"]
+    assert [frame["move"]["replaced"] for frame in frames] == [move.replaced for move in moves.values()]
+    graded = sitting.get("replay/grades", record=state["record"], deal=1, seat=0)["frames"]
+    assert [frame["move"]["turn"] for frame in graded] == own
+
+
 def test_any_position_can_be_tried_again_while_the_match_waits(tmp_path):
     sitting = sit(tmp_path)
     state = sitting.finish()

@@ -4,9 +4,12 @@ import gzip
 import json
 import re
 from collections import Counter
-from itertools import pairwise
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise
 from pathlib import Path
+from threading import Event
 from types import SimpleNamespace
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -21,7 +24,7 @@ from shuangsheng.env.engine.cards import CARD_NAMES
 from shuangsheng.env.game import Game
 from shuangsheng.env.match import Match
 from shuangsheng.errors import InputError
-from shuangsheng.play import dealing
+from shuangsheng.play import dealing, review
 from shuangsheng.play.choices import legal_bids
 from shuangsheng.play.scenes import Sorter
 
@@ -250,6 +253,12 @@ def test_a_failing_bot_changes_nothing_and_its_hand_goes_only_to_the_terminal(tm
     assert sitting.finish()["deals"] == 1
 
 
+def graded_moves(sitting, record):
+    """The first deal's moves that have a grade, in order."""
+    frames = [sitting.get("replay/grades", record=record, deal=1, seat=seat)["frames"] for seat in range(4)]
+    return sorted((frame["move"] for frame in chain(*frames)), key=lambda move: move["turn"])
+
+
 def test_a_replay_shows_every_hand_and_the_policys_choice_beside_each_move(tmp_path):
     sitting = Sitting(tmp_path, "common")
     record = sitting.finish()["record"]
@@ -258,11 +267,13 @@ def test_a_replay_shows_every_hand_and_the_policys_choice_beside_each_move(tmp_p
     made = [*(bid["cards"] for bid in saved["bids"]), saved["buried"]]
     made += [play.get("shown", play["cards"]) for play in saved["plays"]]
     assert [sorted(frame["move"]["cards"]) for frame in frames] == [sorted(cards) for cards in made]
-    for frame in frames:
-        hands, move = frame["scene"]["hands"], frame["move"]
+    moves = graded_moves(sitting, record)
+    for frame, move in zip(frames, moves, strict=True):
+        hands = frame["scene"]["hands"]
+        assert frame["move"].items() <= move.items()
         assert [len(hand) for hand in hands] == frame["scene"]["counts"]
         assert Counter(move["policy"]) <= Counter(names(hands[move["seat"]])) >= Counter(move["cards"])
-    assert any(frame["move"]["cards"] != frame["move"]["policy"] for frame in frames)
+    assert any(move["cards"] != move["policy"] for move in moves)
     assert end["scene"]["points"] == saved["points"]
     [hint] = sitting.get("replay/hints", record=record, deal=1, turn=frames[-1]["move"]["turn"])["hints"]
     assert (hint["cards"], hint["chance"]) == (frames[-1]["move"]["cards"], pytest.approx(1))
@@ -273,11 +284,38 @@ def test_the_reviews_best_move_is_the_first_hint_and_a_missed_bid_counts(tmp_pat
     for state in sitting.states(bids=False):
         if state["ask"] and "bids" not in state["ask"]:
             hinted.append(sitting.post("hints")["hints"][0]["cards"])
-    *frames, _ = sitting.get("replay", record=state["record"], deal=1)["frames"]
-    moves = [frame["move"] for frame in frames]
+    moves = graded_moves(sitting, state["record"])
     assert [move["policy"] for move in moves if move["seat"] == 0 and move["ask"] != "bid"] == hinted
     assert any(not move["cards"] and move["policy"] and move["cost"] for move in moves)
     assert {"best", "good"} < {move["grade"] for move in moves} and all(0 <= move["win_chance"] <= 1 for move in moves)
+
+
+def test_nothing_waits_behind_a_review(tmp_path, monkeypatch):
+    began, may_end = Event(), Event()
+
+    def slow_move(*_):
+        began.set()
+        assert may_end.wait(60)
+        return []
+
+    sitting = Sitting(tmp_path)
+    place = {"record": sitting.finish()["record"], "deal": 1}
+    monkeypatch.setattr(review, "move_of", slow_move)
+    with ThreadPoolExecutor() as threads:
+        grading = threads.submit(sitting.app.test_client().get, "/api/replay/grades", query_string=place | {"seat": 0})
+        assert began.wait(60)
+        assert sitting.get("replay", **place)["frames"] and sitting.get("deals", **place)["deals"]
+        assert sitting.post(f"try-again?{urlencode(place)}&turn=5")["practice"] and not grading.done()
+        may_end.set()
+        assert grading.result().json["frames"]
+
+
+def test_a_deal_with_an_illegal_play_is_listed_as_broken(tmp_path):
+    sitting = Sitting(tmp_path)
+    deal = json.loads((SAMPLES / "record-v1.jsonl").read_text().splitlines()[0])
+    swapped = deal | {"plays": [deal["plays"][1], deal["plays"][0], *deal["plays"][2:]]}
+    record = sitting.upload(f"{json.dumps(deal)}\n{json.dumps(swapped)}\n".encode())["id"]
+    assert ["broken" in row for row in sitting.get("deals", record=record)["deals"]] == [False, True]
 
 
 def test_a_records_deals_are_listed_by_player_and_result_around_a_broken_one(tmp_path):
