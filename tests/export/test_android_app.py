@@ -245,7 +245,8 @@ def test_a_match_knows_whether_a_counter_bid_takes_the_deal_where_a_view_cannot_
                             match.move(match.seatToAct(), List.of());
                         }
                         Sight sight = match.view().sight;
-                        Deal guessed = new WorldSampler(sight, bot.network).draw(new Random(0)).deal();
+                        World world = new WorldSampler(sight, bot.network.inference()).draw(new Random(0));
+                        Deal guessed = new Deal(sight).restart(world);
                         guessed.move(sight.order.pack(Card.list("BJ BJ"), "the bid"));
                         match.move(1, Card.list("BJ BJ"));
                         System.out.println(guessed.table.dealer + " " + match.dealer());

@@ -43,7 +43,7 @@ public final class Probe {
                 Observation observation = bot.network.observe(sight, picked, allowed);
                 answers.add("\"" + Base64.getEncoder().encodeToString(observation.only(bot.network.groups)) + "\"");
                 answers.add(allowed);
-                answers.add(Network.argmax(bot.network.logits(observation, new ActivationCache()), allowed));
+                answers.add(Network.argmax(bot.network.inference().logits(observation), allowed));
                 answers.add(Manners.mustPass(sight, allowed));
                 answers.add(Manners.decentActions(sight, picked, allowed));
                 answers.add(picked.isEmpty() && view.ask() == View.Ask.PLAY ? Manners.obviousCards(sight, allowed) : 0);
@@ -68,7 +68,8 @@ public final class Probe {
                 }
                 return answers;
             case "critic":
-                return Arrays.toString(bot.network.predictOutcome(world(view.sight, json).deal()));
+                Deal deal = new Deal(view.sight).restart(world(view.sight, json));
+                return Arrays.toString(bot.network.inference().predictOutcome(deal));
             case "search":
                 return searched(bot, view.sight, JsonViews.list(json, "worlds"));
             case "estimates":
@@ -103,9 +104,10 @@ public final class Probe {
 
     /** Best first, each move with its chance, and its value estimate in each world in which it was tried. */
     private static Object searched(Bot bot, Sight sight, List<?> given) {
-        Search search = new Search(bot.network, sight, true, Deadline.NEVER);
+        Search search = new Search(bot.network.inference(), sight, true, Deadline.NEVER);
         List<World> worlds = given.stream().map(each -> world(sight, (Map<?, ?>) each)).collect(Collectors.toList());
-        return search.ranked(search.candidates(bot.network.greedyMove(sight, Cards.NONE)), worlds).stream()
+        Cards greedyMove = bot.network.inference().greedyMove(sight, Cards.NONE);
+        return search.ranked(search.candidates(greedyMove), worlds).stream()
                 .map(candidate -> List.of(ViewWriter.names(sight.order.list(candidate.move)), candidate.chance,
                         Arrays.deepToString(candidate.valueEstimates.toArray())))
                 .collect(Collectors.toList());
@@ -116,7 +118,7 @@ public final class Probe {
         List<Search.Candidate> candidates = moves.stream()
                 .map(move -> new Search.Candidate(sight.order.pack(JsonViews.cards(move, "a move"), "a move"), 1))
                 .collect(Collectors.toList());
-        Search search = new Search(bot.network, sight, false, Deadline.NEVER);
+        Search search = new Search(bot.network.inference(), sight, false, Deadline.NEVER);
         worlds.forEach(each -> search.evaluateAll(candidates, world(sight, (Map<?, ?>) each)));
         return candidates.stream().map(each -> Arrays.deepToString(each.valueEstimates.toArray()))
                 .collect(Collectors.toList());

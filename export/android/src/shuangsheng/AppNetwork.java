@@ -7,7 +7,9 @@ final class AppNetwork extends Network {
     private final Evaluator evaluator;
 
     AppNetwork(WeightsReader weights, Critic critic, Evaluator evaluator) {
-        super(weights);
+        super(weights, weights.groups);
+        hasBelief = weights.hasBelief;
+        hasOutcome = weights.hasOutcome;
         this.critic = critic;
         this.evaluator = evaluator;
     }
@@ -18,37 +20,46 @@ final class AppNetwork extends Network {
     }
 
     @Override
-    float[] logits(Observation observation, ActivationCache unused) {
-        float[] given = output(observation, Legal.ACTIONS, "logits");
-        long kept = 0;
-        for (int action = 0; action < Legal.ACTIONS; action++) {
-            kept |= given[action] == RULED_OUT ? 0 : Bits.of(action) & observation.allowed;
-        }
-        float[] logits = maskedLogits();
-        for (long left = kept == 0 ? observation.allowed : kept; left != 0; left &= left - 1) {
-            logits[Bits.lowest(left)] = finite(given[Bits.lowest(left)]);
-        }
-        return logits;
+    Inference inference() {
+        return new Pass();
     }
 
-    @Override
-    double[][] beliefs(Observation observation) {
-        float[] given = output(observation, PLACES * Order.SLOTS, "belief");
-        double[][] beliefs = new double[Order.SLOTS][PLACES];
-        for (int index = 0; index < given.length; index++) {
-            beliefs[index % Order.SLOTS][index / Order.SLOTS] = finite(given[index]);
+    private final class Pass extends Inference {
+        Pass() {
+            super(AppNetwork.this);
         }
-        return beliefs;
-    }
 
-    @Override
-    double[] outcome(Observation observation) {
-        float[] given = output(observation, SCORES.length, "outcome");
-        double[] chances = new double[given.length];
-        for (int index = 0; index < given.length; index++) {
-            chances[index] = finite(given[index]);
+        @Override
+        void score(Observation observation, float[] logits) {
+            float[] given = output(observation, Legal.ACTIONS, "logits");
+            long kept = 0;
+            for (int action = 0; action < Legal.ACTIONS; action++) {
+                kept |= given[action] == RULED_OUT ? 0 : Bits.of(action) & observation.allowed;
+            }
+            for (long left = kept == 0 ? observation.allowed : kept; left != 0; left &= left - 1) {
+                logits[Bits.lowest(left)] = finite(given[Bits.lowest(left)]);
+            }
         }
-        return chances;
+
+        @Override
+        double[][] beliefs(Observation observation) {
+            float[] given = output(observation, PLACES * Order.SLOTS, "belief");
+            double[][] beliefs = new double[Order.SLOTS][PLACES];
+            for (int index = 0; index < given.length; index++) {
+                beliefs[index % Order.SLOTS][index / Order.SLOTS] = finite(given[index]);
+            }
+            return beliefs;
+        }
+
+        @Override
+        double[] outcome(Observation observation) {
+            float[] given = output(observation, SCORES.length, "outcome");
+            double[] chances = new double[given.length];
+            for (int index = 0; index < given.length; index++) {
+                chances[index] = finite(given[index]);
+            }
+            return chances;
+        }
     }
 
     /** Runs the evaluator, and picks one head from its outputs by size. No two heads have the same size. */

@@ -86,7 +86,7 @@ public final class Bot {
      * @return a whole move, as {@link #choose(View)} gives
      */
     public List<Card> choose(View view, Difficulty difficulty, long seed) {
-        return choose(view, difficulty, seed, Search.WORLDS, Deadline.INTERRUPT);
+        return choose(view, skillOf(difficulty), seed, worldsOf(difficulty), Deadline.INTERRUPT);
     }
 
     /**
@@ -113,7 +113,7 @@ public final class Bot {
      */
     public List<Card> search(View view, long seed, int worlds) {
         Require.between(1, MAX_WORLDS, worlds, "worlds");
-        return choose(view, Difficulty.EXPERT, seed, worlds, Deadline.INTERRUPT);
+        return choose(view, Skill.FULL, seed, worlds, Deadline.INTERRUPT);
     }
 
     /**
@@ -126,7 +126,7 @@ public final class Bot {
      * @return a whole move, as {@link #choose(View)} gives
      */
     public List<Card> searchFor(View view, long seed, long millis) {
-        return choose(view, Difficulty.EXPERT, seed, MAX_TIMED_WORLDS, new Deadline(millis));
+        return choose(view, Skill.FULL, seed, MAX_TIMED_WORLDS, new Deadline(millis));
     }
 
     /**
@@ -170,31 +170,39 @@ public final class Bot {
 
     private List<Hint> hints(View view, int count, Difficulty difficulty, long seed, Deadline deadline) {
         Require.that(count >= 0, "the count of hints must not be negative, and is %d", count);
-        List<Card> first = choose(view, difficulty, seed, Search.WORLDS, deadline.half());
+        Inference policy = network.inference();
+        List<Card> first = choose(policy, view, skillOf(difficulty), seed, worldsOf(difficulty), deadline.half());
         boolean playsOut = difficulty == Difficulty.EXPERT && view.sight.table.phase != View.Ask.BID;
-        Search search = new Search(network, view.sight, playsOut, deadline);
+        Search search = new Search(policy, view.sight, playsOut, deadline);
         Random random = new Random(seedFor(seed, view.sight));
-        return Hints.startingWith(view.sight.order.pack(first, "the move"), count, search, network, view, random,
+        return Hints.startingWith(view.sight.order.pack(first, "the move"), count, search, policy, view, random,
                 deadline);
     }
 
-    private List<Card> choose(View view, Difficulty difficulty, long seed, int worlds, Deadline deadline) {
-        boolean searches = Require.given(difficulty, "the difficulty") == Difficulty.EXPERT;
-        return choose(view, difficulty.skill(), seed, searches ? worlds : 0, deadline);
+    private static int skillOf(Difficulty difficulty) {
+        return Require.given(difficulty, "the difficulty").skill();
+    }
+
+    private static int worldsOf(Difficulty difficulty) {
+        return difficulty == Difficulty.EXPERT ? Search.WORLDS : 0;
     }
 
     private List<Card> choose(View view, int skill, long seed, int worlds, Deadline deadline) {
+        return choose(network.inference(), view, skill, seed, worlds, deadline);
+    }
+
+    private static List<Card> choose(Inference policy, View view, int skill, long seed, int worlds, Deadline deadline) {
         Require.that(Require.given(view, "the view").mayMove(), "it is not the turn of seat %d", view.seat());
         Sight sight = view.sight;
         Random random = new Random(seedFor(seed, sight));
         List<Cards> wanted = new ArrayList<>();
-        wanted.add(Skill.move(network, sight, skill, random));
-        Search search = new Search(network, sight, true, deadline);
+        wanted.add(Skill.move(policy, sight, skill, random));
+        Search search = new Search(policy, sight, true, deadline);
         // Bids are left to the policy: searching them brought no measurable gain.
         if (worlds > 0 && search.isPossible() && sight.table.phase != View.Ask.BID) {
             List<Search.Candidate> candidates = search.candidates(wanted.remove(0));
             if (candidates.size() > 1 && !deadline.hasPassed()) {
-                candidates = search.ranked(candidates, new WorldSampler(sight, network).draw(worlds, random, deadline));
+                candidates = search.ranked(candidates, new WorldSampler(sight, policy).draw(worlds, random, deadline));
             }
             for (Search.Candidate candidate : candidates) {
                 wanted.add(candidate.move);
@@ -202,7 +210,7 @@ public final class Bot {
         }
         Cards move = view.host.firstAccepted(wanted);
         if (move == null) {
-            move = view.host.firstAccepted(Candidates.likeliest(network, sight, deadline).keySet());
+            move = view.host.firstAccepted(Candidates.likeliest(policy, sight, deadline).keySet());
         }
         return sight.order.list(move == null ? view.host.nearestTo(wanted.get(0)) : move);
     }

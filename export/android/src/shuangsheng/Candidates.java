@@ -15,34 +15,34 @@ final class Candidates {
     private Candidates() {}
 
     /** Moves and their chances, the likeliest first. There are none if the deadline passes. */
-    static Map<Cards, Double> likeliest(Network network, Sight sight, Deadline deadline) {
-        return within(sight.hand, false, network, sight, 0, deadline);
+    static Map<Cards, Double> likeliest(Inference policy, Sight sight, Deadline deadline) {
+        return within(sight.hand, false, policy, sight, 0, deadline);
     }
 
     /**
      * Like {@link #likeliest}, but only by picks that {@link Manners} allows, and with a chance of {@code least} or
      * more.
      */
-    static Map<Cards, Double> decent(Network network, Sight sight, double least, Deadline deadline) {
-        return within(sight.hand, true, network, sight, least, deadline);
+    static Map<Cards, Double> decent(Inference policy, Sight sight, double least, Deadline deadline) {
+        return within(sight.hand, true, policy, sight, least, deadline);
     }
 
     /** The chance of one move. If the beam dropped it from {@code found}, its own cards are searched again. */
-    static double chanceOf(Network network, Sight sight, Cards move, Map<Cards, Double> found) {
+    static double chanceOf(Inference policy, Sight sight, Cards move, Map<Cards, Double> found) {
         Double chance = found.get(move);
         if (chance == null && !found.isEmpty()) {
-            chance = within(move, false, network, sight, 0, Deadline.NEVER).get(move);
+            chance = within(move, false, policy, sight, 0, Deadline.NEVER).get(move);
         }
         return chance == null ? 0 : chance;
     }
 
     /** The beam search, over the moves that can be made of the {@code usable} cards. */
     private static Map<Cards, Double> within(
-            Cards usable, boolean isDecent, Network network, Sight sight, double least, Deadline deadline) {
+            Cards usable, boolean isDecent, Inference policy, Sight sight, double least, Deadline deadline) {
         Map<Cards, Double> whole = new LinkedHashMap<>();
         Map<Cards, Double> begun = new LinkedHashMap<>();
         begun.put(Cards.NONE, 1.0);
-        ActivationCache cache = new ActivationCache();
+        double[] chances = new double[Legal.ACTIONS];
         while (!begun.isEmpty()) {
             Map<Cards, Double> longer = new LinkedHashMap<>();
             for (Cards picked : top(begun, BEAM)) {
@@ -50,12 +50,13 @@ final class Candidates {
                     return new LinkedHashMap<>();
                 }
                 long allowed = Legal.actions(sight, picked);
-                float[] logits = network.logits(sight, picked, allowed, cache);
-                double[] chances = Network.softmax(logits);
+                float[] logits = policy.logits(sight, picked, allowed);
+                Network.softmax(logits, chances);
+                double soFar = begun.get(picked);
                 long open = isDecent ? Manners.decentActions(sight, picked, allowed) : allowed;
-                for (long left = open & (usable.minus(picked).one | Legal.MAY_END); left != 0; left &= left - 1) {
+                for (long left = open & (usable.slotsBeyond(picked) | Legal.MAY_END); left != 0; left &= left - 1) {
                     int action = Bits.lowest(left);
-                    double chance = begun.get(picked) * chances[action];
+                    double chance = soFar * chances[action];
                     if (logits[action] > Float.NEGATIVE_INFINITY && chance >= least) {
                         Cards move = action == Legal.DONE ? picked : picked.plus(action);
                         boolean ends = action == Legal.DONE || Legal.actions(sight, move) == Legal.MAY_END;

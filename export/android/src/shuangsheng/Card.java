@@ -62,7 +62,7 @@ public enum Card {
      * @return a new list: the trumps and then each side suit, from high to low
      */
     public static List<Card> sorted(Collection<Card> cards, Rank level, Trump trump) {
-        final Order order = new Order(Require.given(level, "the level"), trump == null ? Trump.NO_TRUMP : trump);
+        final Order order = Order.of(Require.given(level, "the level"), trump == null ? Trump.NO_TRUMP : trump);
         List<Card> sorted = Require.copyOf(cards, "the cards");
         Collections.sort(sorted, new Comparator<Card>() {
             @Override

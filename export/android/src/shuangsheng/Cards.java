@@ -1,14 +1,17 @@
 package shuangsheng;
 
-/** Up to two copies of each card, as bits in the slots of an {@link Order}. Immutable. */
-final class Cards {
+/**
+ * Up to two copies of each card, as bits in the slots of an {@link Order}. They never change, unless they are a
+ * {@link Pile}. Each method that returns cards makes a new object, so the code of a playout does not call those.
+ */
+class Cards {
     static final Cards NONE = new Cards(0, 0);
     static final Cards ALL = pairs(Order.ALL_SLOTS);
 
     /** The cards held at least once. */
-    final long one;
+    long one;
     /** The cards held twice: the pairs. */
-    final long two;
+    long two;
 
     Cards(long one, long two) {
         this.one = one;
@@ -24,11 +27,19 @@ final class Cards {
     }
 
     int size() {
-        return Long.bitCount(one) + Long.bitCount(two);
+        return sizeWithin(Order.ALL_SLOTS);
+    }
+
+    /** How many of the cards lie in some slots. Without a JIT compiler, counting bits is slow enough to avoid. */
+    int sizeWithin(long slots) {
+        if ((one & slots) == 0) {
+            return 0;
+        }
+        return Long.bitCount(one & slots) + ((two & slots) == 0 ? 0 : Long.bitCount(two & slots));
     }
 
     int pairCount() {
-        return Long.bitCount(two);
+        return two == 0 ? 0 : Long.bitCount(two);
     }
 
     int copies(int slot) {
@@ -36,7 +47,16 @@ final class Cards {
     }
 
     boolean holds(Cards part) {
-        return part.minus(this).isEmpty();
+        return part.slotsBeyond(this) == 0;
+    }
+
+    /** The slots in which a card is left once some cards are gone. */
+    long slotsBeyond(Cards gone) {
+        return (one & ~gone.one) | (two & ~gone.two);
+    }
+
+    Cards copy() {
+        return new Cards(one, two);
     }
 
     Cards within(long slots) {
@@ -44,7 +64,7 @@ final class Cards {
     }
 
     Cards plus(int slot) {
-        return plus(new Cards(Bits.of(slot), 0));
+        return new Cards(one | Bits.of(slot), two | (one & Bits.of(slot)));
     }
 
     Cards plus(Cards more) {
@@ -52,7 +72,7 @@ final class Cards {
     }
 
     Cards minus(Cards gone) {
-        return new Cards((one & ~gone.one) | (two & ~gone.two), two & ~gone.one);
+        return new Cards(slotsBeyond(gone), two & ~gone.one);
     }
 
     /** The cards that both sets hold. */

@@ -17,21 +17,27 @@ final class CriticInputs {
     final float[] dealFeatures = new float[DEAL_INPUTS];
     final float[][] suits;
 
-    private final Table table;
-    private final Order order;
-    private final Cards[] hands = new Cards[4];
+    private final float[] zeros = new float[LADDER_POINTS + LADDER];
+    private final Pile[] hands = Pile.four();
+    private Table table;
+    private Order order;
 
     static int suitInputs(int version) {
         return version == 1 ? LOWER : LADDER_POINTS + LADDER;
     }
 
-    CriticInputs(Deal deal, int version) {
+    CriticInputs(int version) {
         suits = new float[Order.SUITS][suitInputs(version)];
+    }
+
+    /** Replaces the features with those of a deal. */
+    void describe(Deal deal) {
+        System.arraycopy(zeros, 0, dealFeatures, 0, DEAL_INPUTS);
         table = deal.table;
         order = table.order;
         dealFeatures[0] = order.points(deal.buried) / 5;
         for (int turn = 0; turn < 4; turn++) {
-            hands[turn] = deal.handAfterDrawing((deal.seat + turn) % 4);
+            deal.findHandAfterDrawing((deal.seat + turn) % 4, hands[turn]);
             dealFeatures[PAIRS_HELD + turn] = hands[turn].pairCount();
             dealFeatures[POINTS_HELD + turn] = order.points(hands[turn]) / 5;
             if (table.isFollowing() && table.plays % 4 + turn < 4) {
@@ -39,6 +45,7 @@ final class CriticInputs {
             }
         }
         for (int suit = 0; suit < Order.SUITS; suit++) {
+            System.arraycopy(zeros, 0, suits[suit], 0, suits[suit].length);
             if (order.slots(suit) != 0) {
                 suits[suit][suit == Order.TRUMPS ? 1 : 0] = 1;
                 suits[suit][IS_LED] = Observation.flag(table.isFollowing() && suit == table.leadSuit);
@@ -60,32 +67,39 @@ final class CriticInputs {
     }
 
     private void describeSuit(int suit, float[] out) {
+        long slots = order.slots(suit);
         long inPlay = 0;
         for (int turn = 0; turn < 4; turn++) {
-            Cards held = hands[turn].within(order.slots(suit));
-            Cards rivals = hands[(turn + 1) % 4].or(hands[(turn + 3) % 4]).within(order.slots(suit));
-            inPlay |= held.one;
-            out[LENGTH + turn] = held.size();
-            out[EMPTY + turn] = Observation.flag(held.isEmpty());
-            out[PAIRS + turn] = held.pairCount();
-            out[TRACTORS + turn] = Bits.count(table.shapes.tractorTops(held.two, 2));
-            out[POINTS + turn] = order.points(held) / 5;
-            out[MASTERS + turn] = held.within(notBelow(suit, rivals.one)).size();
-            out[MASTER_PAIRS + turn] = held.within(notBelow(suit, rivals.two)).pairCount();
+            Cards hand = hands[turn];
+            Cards next = hands[(turn + 1) & 3];
+            Cards before = hands[(turn + 3) & 3];
+            long pairs = hand.two & slots;
+            inPlay |= hand.one & slots;
+            out[LENGTH + turn] = hand.sizeWithin(slots);
+            out[EMPTY + turn] = Observation.flag((hand.one & slots) == 0);
+            out[POINTS + turn] = order.fivesWithin(hand, slots);
+            out[MASTERS + turn] = hand.sizeWithin(order.notBelow(suit, (next.one | before.one) & slots));
+            if (pairs != 0) {
+                out[PAIRS + turn] = Bits.count(pairs);
+                out[TRACTORS + turn] = Bits.count(table.shapes.tractorTops(pairs, 2));
+                out[MASTER_PAIRS + turn] = Bits.count(pairs & order.notBelow(suit, (next.two | before.two) & slots));
+            }
             int height = 0;
-            for (long left = held.one; left != 0; left &= left - 1) {
-                height += order.bottomStep(left) * held.copies(Bits.lowest(left));
+            for (long left = hand.one & slots; left != 0; left &= left - 1) {
+                height += order.bottomStep(left) * ((left & -left & pairs) == 0 ? 1 : 2);
             }
             out[HEIGHT + turn] = Math.min(255, height);
         }
         int ranks = out.length > LOWER ? LADDER : TOP_CARDS;
-        for (int rank = 0; rank < ranks && inPlay != 0; rank++, inPlay ^= Long.highestOneBit(inPlay)) {
+        for (int rank = 0; rank < ranks && inPlay != 0; rank++) {
+            int slot = Bits.highest(inPlay);
+            inPlay ^= Bits.of(slot);
             int start = rank < TOP_CARDS ? TOP + 4 * rank : LOWER + 4 * (rank - TOP_CARDS);
             for (int turn = 0; turn < 4; turn++) {
-                out[start + turn] = hands[turn].copies(Bits.highest(inPlay));
+                out[start + turn] = hands[turn].copies(slot);
             }
             if (ranks == LADDER) {
-                out[LADDER_POINTS + rank] = order.cardAt(Bits.highest(inPlay)).points() / 5;
+                out[LADDER_POINTS + rank] = order.fivesAt(slot);
             }
         }
     }
@@ -94,7 +108,7 @@ final class CriticInputs {
     private void describeTrickPotential(int suit, float[] out) {
         for (int turn = 0; turn < 4; turn++) {
             Cards hand = hands[turn];
-            out[TRUMPS + turn] = hand.within(order.slots(Order.TRUMPS)).size();
+            out[TRUMPS + turn] = hand.sizeWithin(order.slots(Order.TRUMPS));
             out[LOW_CARDS + turn] = Bits.count(hand.one & ~hand.two & order.slots(suit) & ~order.scoringSlots());
         }
         for (int turn = 0; turn < 4; turn++) {
@@ -110,10 +124,5 @@ final class CriticInputs {
             out[CASHABLE + turn] = cashable;
             out[RUFFS + turn] = suit == Order.TRUMPS ? 0 : ruffs;
         }
-    }
-
-    /** The slots of a suit that are at least as high as the highest of some slots. */
-    private long notBelow(int suit, long slots) {
-        return order.above(suit, slots == 0 ? -1 : order.topStep(slots) - 1);
     }
 }

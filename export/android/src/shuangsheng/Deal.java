@@ -3,12 +3,12 @@ package shuangsheng;
 /** A deal with all its cards: the real ones in a {@link Match}, and guessed ones in a {@link Search}. */
 final class Deal {
     final Table table;
-    final Cards[] hands;
+    final Pile[] hands = Pile.four();
     /** In drawing order, the kitty last. A guessed deck has only the cards that are not yet drawn. */
-    final Card[] deck;
-    Cards buried = Cards.NONE;
+    Card[] deck;
+    final Pile buried = new Pile();
     /** By seat, the cards that it buried last. */
-    final Cards[] burials = Table.noCards();
+    final Pile[] burials = Pile.four();
     /** The seat to act. */
     int seat;
     boolean isOver;
@@ -26,34 +26,49 @@ final class Deal {
     private final boolean bidsChooseDealer;
     /** How many more seats get a turn to bid, once all cards are drawn. */
     private int bidTurnsLeft = 4;
+    private final Sight sight;
+    /** The cards of a move that reach the table. */
+    private final Pile played = new Pile();
 
     /** A new deal. Unless it is open, it is drawn up to its first decision. */
     Deal(Table table, Card[] deck, boolean isOpen) {
         this.isOpen = asksEverySeat = isOpen;
         this.table = table;
         this.deck = deck;
-        hands = Table.noCards();
+        sight = new Sight(table, table.memory, 0, Cards.NONE, Cards.NONE);
         bidsChooseDealer = table.bidsChooseDealer();
         seat = (table.first + 3) % 4;
         drawUntilAsked();
     }
 
-    /** A deal that goes on from a sight, with guessed hands. {@code rest} is the kitty, with any undrawn cards. */
-    Deal(Sight sight, Cards[] hands, Cards rest, Card[] deck) {
-        table = sight.table.copy();
-        this.hands = hands.clone();
-        this.deck = deck;
-        seat = sight.seat;
-        buried = table.isDrawing() ? Cards.NONE : rest;
+    /** A deal for playouts from a sight. Before each playout, {@link #restart} gives it its cards. */
+    Deal(Sight from) {
+        table = from.table.copy();
+        sight = new Sight(table, table.memory, 0, Cards.NONE, Cards.NONE);
         bidsChooseDealer = table.bidsChooseDealer();
+    }
+
+    /** Goes back to the sight that this deal was made for, with the cards of one of that sight's worlds. */
+    Deal restart(World world) {
+        Sight from = world.sight;
+        table.setTo(from.table);
         table.dealer = table.dealer == Table.NOBODY ? table.bidder : table.dealer; // a lenient view may name none
-        bidTurnsLeft = bidTurnsLeftAfter(sight);
-        Cards[] passed = table.reburials > 0 ? Burials.trace(sight, hands, rest) : null;
-        for (int burial = 0; passed != null && burial < table.reburials; burial++) {
-            burials[table.burialSeat(burial)] = passed[burial];
+        Pile.setAll(hands, world.hands);
+        deck = world.deck;
+        seat = from.seat;
+        isOver = false;
+        kittyPoints = 0;
+        bidTurnsLeft = bidTurnsLeftAfter(from);
+        buried.set(table.isDrawing() ? Cards.NONE : world.rest);
+        for (Pile burial : burials) {
+            burial.set(Cards.NONE);
         }
-        burials[seat] = sight.handedOn;
-        burials[table.burier()] = buried;
+        for (int burial = 0; world.passed != null && burial < table.reburials; burial++) {
+            burials[table.burialSeat(burial)].set(world.passed[burial]);
+        }
+        burials[seat].set(from.handedOn);
+        burials[table.burier()].set(buried);
+        return this;
     }
 
     /**
@@ -71,9 +86,9 @@ final class Deal {
         return table.dealt == Table.DRAWN ? 4 - ((sight.seat - table.first + 1) & 3) : 4;
     }
 
-    /** What the seat to act knows. It shares the table, so it is valid only until the next move. */
+    /** What the seat to act knows. It shares the table and the hand, so it is valid only until the next move. */
     Sight sight() {
-        return new Sight(table, table.memory, seat, hands[seat], burials[seat]);
+        return sight.turnTo(seat, hands[seat], burials[seat]);
     }
 
     /** Makes a legal whole move for the seat to act, and turns to the next seat. */
@@ -83,8 +98,8 @@ final class Deal {
                 bid(move);
             }
         } else if (table.phase == View.Ask.BURY) {
-            hands[seat] = hands[seat].minus(move);
-            buried = burials[seat] = move;
+            hands[seat].remove(buried.set(move));
+            burials[seat].set(buried);
             table.leader = table.dealer;
             table.isBuried = table.rules.rebury;
             table.phase = table.isBuried ? View.Ask.BID : View.Ask.PLAY;
@@ -108,21 +123,20 @@ final class Deal {
         drawUntilAsked();
     }
 
-    /** A seat's hand as it will be once the cards are drawn; with the kitty, if it is the dealer. */
-    Cards handAfterDrawing(int holder) {
-        Cards hand = hands[holder];
+    /** Sets a pile to a seat's hand as it will be once the cards are drawn; with the kitty, if it is the dealer. */
+    void findHandAfterDrawing(int holder, Pile hand) {
+        hand.set(hands[holder]);
         for (int index = table.dealt; table.isDrawing() && index < deck.length; index++) {
             if (holder == (index < Table.DRAWN ? (table.first + index) % 4 : table.dealer)) {
-                hand = hand.plus(table.order.slotOf(deck[index]));
+                hand.add(table.order.slotOf(deck[index]));
             }
         }
-        return hand;
     }
 
     private void bid(Cards move) {
         if (table.isBuried) {
-            hands[seat] = hands[seat].plus(buried);
-            buried = burials[seat] = Cards.NONE;
+            hands[seat].add(buried);
+            burials[seat].set(buried.set(Cards.NONE));
             table.phase = View.Ask.BURY;
         } else if (bidsChooseDealer && (table.bids == 0 || table.rules.firstDealer == Rules.FirstDealer.LAST)) {
             table.dealer = seat;
@@ -168,20 +182,23 @@ final class Deal {
     }
 
     private void draw(int drawer, int index) {
-        hands[drawer] = hands[drawer].plus(table.order.slotOf(deck[index]));
+        hands[drawer].add(table.order.slotOf(deck[index]));
     }
 
     private void sortHands(Order before) {
         for (int each = 0; each < 4; each++) {
-            hands[each] = table.order.from(before, hands[each]);
-            burials[each] = table.order.from(before, burials[each]);
+            table.order.sort(hands[each], before);
+            table.order.sort(burials[each], before);
         }
     }
 
     private void play(Cards tried) {
-        Cards cards = table.isFollowing() ? tried : table.shapes.led(hands, seat, tried);
-        hands[seat] = hands[seat].minus(cards);
-        table.notePlay(cards, tried);
+        played.set(tried);
+        if (!table.isFollowing()) {
+            table.shapes.cutIfBeatable(played, hands, seat);
+        }
+        table.notePlay(played, tried);
+        hands[seat].remove(played);
         isOver = !table.isFollowing() && hands[seat].isEmpty();
         if (isOver && table.attacks(table.winner)) {
             kittyPoints = table.order.points(buried) * table.kittyMultiplier();

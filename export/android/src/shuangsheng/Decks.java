@@ -21,7 +21,7 @@ final class Decks {
 
     /** A copy of an app's deck, which must have two of each card. */
     static Card[] checked(List<Card> deck) {
-        Cards cards = new Order(Rank.TWO, Trump.NO_TRUMP).pack(Require.copyOf(deck, "the deck"), "the deck");
+        Cards cards = Order.of(Rank.TWO, Trump.NO_TRUMP).pack(Require.copyOf(deck, "the deck"), "the deck");
         Require.that(cards.equals(Cards.ALL), "the deck has %d cards; give 108, two of each", cards.size());
         return deck.toArray(new Card[0]);
     }

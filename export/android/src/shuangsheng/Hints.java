@@ -15,11 +15,11 @@ final class Hints {
     private Hints() {}
 
     static List<Hint> startingWith(
-            Cards first, int count, Search search, Network network, View view, Random random, Deadline deadline) {
+            Cards first, int count, Search search, Inference policy, View view, Random random, Deadline deadline) {
         Sight sight = view.sight;
-        Map<Cards, Double> chances = Candidates.likeliest(network, sight, deadline);
+        Map<Cards, Double> chances = Candidates.likeliest(policy, sight, deadline);
         List<Search.Candidate> candidates = new ArrayList<>();
-        double chance = chances.isEmpty() ? Double.NaN : Candidates.chanceOf(network, sight, first, chances);
+        double chance = chances.isEmpty() ? Double.NaN : Candidates.chanceOf(policy, sight, first, chances);
         candidates.add(new Search.Candidate(first, chance));
         for (Cards move : chances.keySet()) {
             // Take one more move than was asked for, since inOrder may leave one out.
@@ -29,7 +29,7 @@ final class Hints {
         }
         // The library cannot value or explain a move that only the app's rules allow.
         boolean isLegal = Legal.isMove(sight, first);
-        WorldSampler sampler = new WorldSampler(sight, network);
+        WorldSampler sampler = new WorldSampler(sight, policy);
         for (World world : sampler.draw(search.isPossible() && isLegal ? WORLDS : 0, random, deadline)) {
             search.evaluateAll(candidates, world);
         }

@@ -21,9 +21,19 @@ final class Legal {
             return bidding(table, sight.seat, sight.hand, picked);
         }
         if (table.phase == View.Ask.BURY) {
-            return picked.size() == Table.KITTY ? MAY_END : sight.hand.minus(picked).one;
+            return picked.size() == Table.KITTY ? MAY_END : sight.hand.slotsBeyond(picked);
         }
         return table.isFollowing() ? following(table, sight.hand, picked) : leading(table, sight.hand, picked);
+    }
+
+    /** The slots whose cards a follower must all play, if those make the whole play; else 0. */
+    static long forcedSlots(Sight sight) {
+        Table table = sight.table;
+        if (!table.isFollowing()) {
+            return 0;
+        }
+        long led = sight.order.slots(table.leadSuit);
+        return sight.hand.sizeWithin(led) == table.leadSize ? led : sight.hand.size() == table.leadSize ? -1 : 0;
     }
 
     /** Whether the seat may make this whole move. */
@@ -34,7 +44,7 @@ final class Legal {
     /** Whether the cards are part of some legal move. */
     static boolean isBegun(Sight sight, Cards cards) {
         for (Cards picked = Cards.NONE; !picked.equals(cards); ) {
-            int next = Bits.lowest(cards.minus(picked).one);
+            int next = Bits.lowest(cards.slotsBeyond(picked));
             if (!Bits.has(actions(sight, picked), next)) {
                 return false;
             }
@@ -76,7 +86,7 @@ final class Legal {
         Order order = table.order;
         int slot = Bits.lowest(picked.one);
         int suit = order.suitOf(slot);
-        long left = hand.minus(picked).one & order.slots(suit);
+        long left = hand.slotsBeyond(picked) & order.slots(suit);
         if (table.rules.throwsAllowed) {
             return left | MAY_END;
         }
@@ -94,40 +104,45 @@ final class Legal {
     }
 
     private static long following(Table table, Cards hand, Cards picked) {
-        if (picked.size() == table.leadSize) {
+        int wanting = table.leadSize - picked.size();
+        if (wanting == 0) {
             return MAY_END;
         }
-        Cards held = hand.within(table.order.slots(table.leadSuit));
-        if (held.size() <= table.leadSize) {
-            Cards missing = held.minus(picked);
-            return picked.size() + missing.size() < table.leadSize ? hand.minus(picked).one : missing.one;
+        long led = table.order.slots(table.leadSuit);
+        long left = hand.slotsBeyond(picked);
+        int held = hand.sizeWithin(led);
+        if (held <= table.leadSize) {
+            return held - picked.sizeWithin(led) < wanting ? left : left & led;
         }
-        int pairsOwed = Math.min(table.leadPairs, held.pairCount());
-        if (table.leadTractors.length == 0 || table.shapes.tractorTops(held.two, 2) == 0) {
-            return completions(held, picked, table.leadSize, 0, pairsOwed);
+        long pairs = hand.two & led;
+        if (table.leadPairs == 0 || pairs == 0) {
+            return left & led;
+        }
+        int pairsOwed = Math.min(table.leadPairs, Bits.count(pairs));
+        if (table.leadTractors.length == 0 || table.shapes.tractorTops(pairs, 2) == 0) {
+            return completions(left & led, pairs, picked, wanting, 0, pairsOwed);
         }
         long allowed = 0;
-        TractorFit fit = new TractorFit(table.shapes, held.two, table.leadTractors, table.rules.forceShortTractor);
+        TractorFit fit = new TractorFit(table.shapes, pairs, table.leadTractors, table.rules.forceShortTractor);
         for (long tractors : fit.layouts) {
-            allowed |= completions(held, picked, table.leadSize, tractors, pairsOwed);
+            allowed |= completions(left & led, pairs, picked, wanting, tractors, pairsOwed);
         }
         return allowed;
     }
 
     /**
-     * The cards that can be picked next, if the finished play must have {@code length} of the held cards, must hold
-     * these tractors, and must have {@code pairsOwed} pairs in all.
+     * The slots among {@code left} that can be picked next, if the play needs {@code wanting} more cards, must hold
+     * these tractors, and must have {@code pairsOwed} of the held {@code pairs} in all.
      */
-    private static long completions(Cards held, Cards picked, int length, long tractors, int pairsOwed) {
-        Cards missing = Cards.pairs(tractors).minus(picked);
-        long otherPairs = held.two & ~tractors;
+    private static long completions(long left, long pairs, Cards picked, int wanting, long tractors, int pairsOwed) {
+        long otherPairs = pairs & ~tractors;
         long begun = otherPairs & picked.one & ~picked.two;
         int wanted = Math.max(0, pairsOwed - Bits.count(tractors) - Bits.count(otherPairs & picked.two));
         int notBegun = Math.max(0, wanted - Bits.count(begun));
-        int spare = length - picked.size() - missing.size() - wanted - notBegun;
+        int spare = wanting - (2 * Bits.count(tractors) - picked.sizeWithin(tractors)) - wanted - notBegun;
         if (spare != 0) {
-            return spare > 0 ? held.minus(picked).one : 0;
+            return spare > 0 ? left : 0;
         }
-        return missing.one | (wanted > 0 ? begun : 0) | (notBegun > 0 ? otherPairs & ~picked.one : 0);
+        return (tractors & ~picked.two) | (wanted > 0 ? begun : 0) | (notBegun > 0 ? otherPairs & ~picked.one : 0);
     }
 }

@@ -101,7 +101,7 @@ final class LenientReader {
     }
 
     private void show(int seat, List<Card> cards) {
-        table.memory.known[seat] = table.memory.known[seat].or(table.order.pack(cards, "a bid"));
+        table.memory.known[seat].include(table.order.pack(cards, "a bid"));
     }
 
     private void replay(View.Event play, String what) {
@@ -182,9 +182,9 @@ final class LenientReader {
         Require.that(hand.size() == due,
                 "the hand has %d cards, but seat %d must hold %d here", hand.size(), seat, due);
         dropContradicted(seat, hand);
-        Cards[] known = table.memory.known;
+        Pile[] known = table.memory.known;
         for (int each = 0; each < 4; each++) {
-            known[each] = known[each].and(each == seat ? hand.plus(sight.buried) : Cards.ALL.minus(seen));
+            known[each].set(known[each].and(each == seat ? hand.plus(sight.buried) : Cards.ALL.minus(seen)));
             seen = each == seat ? seen : seen.plus(known[each]);
         }
         return sight;

@@ -19,7 +19,7 @@ final class Manners {
     static boolean mustPass(Sight sight, long allowed) {
         Table table = sight.table;
         boolean teamHoldsBid = table.bidStrength == LITTLE_JOKERS && sight.turnOf(table.bidder) % 2 == 0;
-        return table.isDrawing() && teamHoldsBid && Bits.has(allowed, Legal.DONE);
+        return teamHoldsBid && table.isDrawing() && Bits.has(allowed, Legal.DONE);
     }
 
     /**
@@ -35,12 +35,12 @@ final class Manners {
         if (!sight.table.isFollowing() || (allowed & HIGH) == 0) {
             return allowed;
         }
-        return narrowed(allowed, actionsWith(new Observation(sight, picked, allowed, 0), ACTION_TAKES_LEAD) | ~HIGH);
+        return narrowed(allowed, Outlook.winningActions(sight, picked, allowed) | ~HIGH);
     }
 
     /** The cards with which somebody who has no plan might begin a play. */
     static long obviousCards(Sight sight, long allowed) {
-        Observation observation = new Observation(sight, Cards.NONE, allowed, 0);
+        Observation observation = Observation.of(Part.groupsOf(0)).lookAt(sight).write(Cards.NONE, allowed);
         long decent = decentActions(sight, Cards.NONE, allowed);
         long wins = actionsWith(observation, ACTION_TAKES_LEAD);
         long scores = actionsWith(observation, ACTION_POINTS);

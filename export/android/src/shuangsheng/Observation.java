@@ -5,61 +5,97 @@ import static shuangsheng.Part.*;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 
-/** Encodes a sight and a half-built move as the bytes of observation 0. Later versions add to these bytes. */
+/**
+ * Encodes a sight and a half-built move as the bytes of observation 0. Later versions add to these bytes. One object
+ * serves any number of positions, on one thread, and writes only the groups that it was made for.
+ */
 strictfp class Observation {
-    /** Unsigned values, laid out by {@link Part}. */
-    final byte[] bytes;
-    final long allowed;
+    private static final byte[] ZEROS = new byte[Part.size(Part.VERSION)];
 
-    final Sight sight;
-    final Table table;
-    final Order order;
-    final Memory memory;
-    final Odds odds;
+    /** Unsigned values, laid out by {@link Part}. Those of other groups mean nothing. */
+    final byte[] bytes = new byte[ZEROS.length];
+    long allowed;
+    /** The allowed actions that a policy must not take; see {@link Part#ACTION_IS_RASH}. */
+    long rash;
 
-    private final Cards picked;
+    Sight sight;
+    Table table;
+    Order order;
+    Memory memory;
+    final Odds odds = new Odds();
+    final Pile picked = new Pile();
     /** The hand without the picked cards. */
-    private final Cards own;
-    private final Outlook outlook;
+    final Pile own = new Pile();
+    /** The picked cards, with those of the action that is being written. */
+    final Pile chosen = new Pile();
 
-    Observation(Sight sight, Cards picked, long allowed, int version) {
-        bytes = new byte[Part.size(version)];
-        this.allowed = allowed;
-        this.sight = sight;
-        this.picked = picked;
+    private final Outlook outlook = new Outlook(odds);
+    private final boolean[] isWanted = new boolean[Group.values().length];
+
+    Observation(List<Group> groups) {
+        for (Group group : groups) {
+            isWanted[group.ordinal()] = true;
+        }
+    }
+
+    static Observation of(List<Group> groups) {
+        int version = Part.versionWith(groups);
+        if (version == 0) {
+            return new Observation(groups);
+        }
+        return version == 1 ? new ObservationV1(groups) : new ObservationV2(groups);
+    }
+
+    /** Turns to a sight, and does the work that is the same for every card of its move. */
+    final Observation lookAt(Sight next) {
+        sight = next;
         table = sight.table;
         order = sight.order;
         memory = sight.memory;
-        own = sight.hand.minus(picked);
-        odds = new Odds(sight);
-        outlook = new Outlook(sight, odds);
-        writeCards();
+        odds.lookAt(sight);
+        return this;
+    }
+
+    /** Writes the bytes for the sight that was last looked at. */
+    final Observation write(Cards pickedCards, long allowedActions) {
+        System.arraycopy(ZEROS, 0, bytes, 0, bytes.length);
+        allowed = allowedActions;
+        rash = 0;
+        own.set(sight.hand).remove(picked.set(pickedCards));
+        writeGroups();
+        return this;
+    }
+
+    final boolean wants(Group group) {
+        return isWanted[group.ordinal()];
+    }
+
+    void writeGroups() {
+        if (wants(Group.CARDS)) {
+            writeCards();
+        }
         writeDeal();
         writeTrick();
         writeSettings();
-        for (int suit = 0; suit < Order.SUITS; suit++) {
+        for (int suit = 0; suit < Order.SUITS && wants(Group.SUITS); suit++) {
             if (order.slots(suit) != 0) {
                 writeSuit(suit);
                 writeSeatsInSuit(suit);
             }
         }
-        writeActions(allowed);
-    }
-
-    static Observation of(Sight sight, Cards picked, long allowed, int version) {
-        if (version == 0) {
-            return new Observation(sight, picked, allowed, 0);
+        // Which actions are rash follows from their chances to fail.
+        if (wants(Group.ACTIONS) || wants(Group.MORE_ACTIONS)) {
+            writeActions();
         }
-        return version == 1 ? new ObservationV1(sight, picked, allowed, 1) : new ObservationV2(sight, picked, allowed);
     }
 
     /** The bytes of some groups, end to end. */
     final byte[] only(List<Group> groups) {
-        ByteArrayOutputStream chosen = new ByteArrayOutputStream(bytes.length);
+        ByteArrayOutputStream kept = new ByteArrayOutputStream(bytes.length);
         for (Group group : groups) {
-            chosen.write(bytes, group.end - group.size, group.size);
+            kept.write(bytes, group.end - group.size, group.size);
         }
-        return chosen.toByteArray();
+        return kept.toByteArray();
     }
 
     /** One column of some rows, as a network's input. {@code rows} comes from {@link Part#rowsOf}. */
@@ -90,7 +126,7 @@ strictfp class Observation {
         }
         put(ATTACKING, flag(table.attacks(sight.seat)));
         put(NO_TRUMP, flag(order.noTrump && table.trump() != null));
-        put(LEVEL_POINTS, order.cardAt(Order.FIRST_LEVEL_SLOT).points() / 5);
+        put(LEVEL_POINTS, order.fivesAt(Order.FIRST_LEVEL_SLOT));
         put(FIRST_LEVEL, flag(table.level == Rank.TWO));
         put(TO_DRAW, Table.DRAWN - table.dealt);
         if (table.bids > 0) {
@@ -122,7 +158,7 @@ strictfp class Observation {
             mark(WINNER, sight.turnOf(table.winner));
             put(RUFFED, flag(table.winningStrength > Table.RUFF));
             put(TRICK_POINTS, table.trickPoints / 5);
-            putChances(WINNER_THREATS, 0, outlook.followThreats(table.winningStrength));
+            putChances(WINNER_THREATS, 0, outlook.followThreats(table, table.winningStrength));
         } else if (!picked.isEmpty()) {
             put(SUIT_IS_LED, order.suitOf(picked), 1);
         }
@@ -139,130 +175,149 @@ strictfp class Observation {
         put(FORCE_SHORT_TRACTOR, flag(rules.forceShortTractor));
         boolean byLead = rules.kittyMultiplier == Rules.KittyMultiplier.LEAD;
         mark(KITTY_MULTIPLIER, (byLead ? Rules.KittyMultiplier.CARDS : rules.kittyMultiplier).ordinal());
-        for (Rank level : rules.mustPlay) {
+        for (Rank level : rules.mustPlayLevels) {
             mark(MUST_PLAY, level.ordinal());
         }
     }
 
     private void writeSuit(int suit) {
-        Cards held = own.within(order.slots(suit));
-        Cards unseen = odds.unseen.within(order.slots(suit));
-        Cards masters = unseen.isEmpty() ? held : held.within(order.above(suit, order.topStep(unseen.one) - 1));
+        long slots = order.slots(suit);
+        Cards unseen = odds.unseen;
+        int length = own.sizeWithin(slots);
         put(suit == Order.TRUMPS ? SUIT_IS_TRUMPS : SUIT_IS_SIDE, suit, 1);
-        put(SUIT_LENGTH, suit, held.size());
-        put(SUIT_IS_EMPTY, suit, flag(held.isEmpty()));
-        put(SUIT_PAIRS, suit, held.pairCount());
-        put(SUIT_POINTS, suit, fives(held));
-        put(SUIT_MASTERS, suit, masters.size());
-        put(SUIT_UNSEEN, suit, unseen.size());
-        put(SUIT_UNSEEN_PAIRS, suit, unseen.pairCount());
-        put(SUIT_UNSEEN_POINTS, suit, fives(unseen));
-        long inPlay = held.one | unseen.one;
-        for (int row = 0; row < SUIT_TOP_OWN.rows && inPlay != 0; row++) {
-            int slot = Bits.highest(inPlay);
-            inPlay ^= Bits.of(slot);
-            put(SUIT_TOP_OWN, row, suit, held.copies(slot));
-            put(SUIT_TOP_UNSEEN, row, suit, unseen.copies(slot));
+        put(SUIT_LENGTH, suit, length);
+        put(SUIT_IS_EMPTY, suit, flag(length == 0));
+        put(SUIT_PAIRS, suit, Long.bitCount(own.two & slots));
+        put(SUIT_POINTS, suit, order.fivesWithin(own, slots));
+        put(SUIT_MASTERS, suit, own.sizeWithin(order.notBelow(suit, unseen.one & slots)));
+        put(SUIT_UNSEEN, suit, unseen.sizeWithin(slots));
+        put(SUIT_UNSEEN_PAIRS, suit, Long.bitCount(unseen.two & slots));
+        put(SUIT_UNSEEN_POINTS, suit, order.fivesWithin(unseen, slots));
+        long inPlay = (own.one | unseen.one) & slots;
+        for (int row = 0, slot = order.topSlot(suit); row < SUIT_TOP_OWN.rows && inPlay != 0; slot--) {
+            if ((inPlay & 1L << slot) != 0) {
+                inPlay ^= 1L << slot;
+                put(SUIT_TOP_OWN, row, suit, own.copies(slot));
+                put(SUIT_TOP_UNSEEN, row++, suit, unseen.copies(slot));
+            }
         }
     }
 
     private void writeSeatsInSuit(int suit) {
         for (int turn = 0; turn < 4; turn++) {
-            int seat = sight.seatAt(turn);
-            put(SUIT_VOID, turn, suit, flag(memory.isVoid[seat][suit]));
-            put(SUIT_NO_PAIRS, turn, suit, flag(memory.hasNoPairs[seat][suit]));
+            int seat = (sight.seat + turn) & 3;
+            if (memory.isVoid[seat][suit]) {
+                put(SUIT_VOID, turn, suit, 1);
+            }
+            if (memory.hasNoPairs[seat][suit]) {
+                put(SUIT_NO_PAIRS, turn, suit, 1);
+            }
             put(SUIT_LEADS, turn, suit, memory.leads[seat][suit]);
             put(SUIT_DISCARDS, turn, suit, memory.discards[seat][suit]);
         }
         for (int turn = 1; turn < 4; turn++) {
-            put(SUIT_VOID_CHANCE, turn - 1, suit, chance(odds.chanceOfVoid(turn, suit)));
+            put(SUIT_VOID_CHANCE, turn - 1, suit, chance(odds.chanceOfVoid[suit][turn]));
             put(SUIT_EXPECTED, turn - 1, suit, (int) (8 * odds.expectedCards(turn, suit) + 0.5));
         }
     }
 
-    private void writeActions(long allowed) {
+    private void writeActions() {
         int winners = 0;
         int worst = 255;
+        // Most follows leave the best play as it is, so they share their threats.
+        int threatenedStrength = -1;
+        double[] threats = null;
         for (long left = allowed; left != 0; left &= left - 1) {
             int action = Bits.lowest(left);
-            Cards chosen = picked;
+            long tractor = table.shapes.tractorThrough(sight.hand, action);
+            chosen.set(picked);
             if (action == Legal.DONE) {
                 put(ACTION_IS_DONE, action, 1);
                 put(ACTION_SUIT, action, picked.isEmpty() ? Order.TRUMPS : order.suitOf(picked));
             } else {
-                chosen = picked.plus(action);
-                writeCard(action);
+                chosen.add(action);
+                writeCard(action, tractor);
             }
             if (table.phase == View.Ask.BID) {
-                writeBid(action, chosen);
+                writeBid(action);
             } else if (table.isFollowing()) {
-                writeFollow(action, chosen, winners);
-                winners += get(ACTION_TAKES_LEAD, action);
+                int reach = Outlook.reachableStrength(sight, chosen);
+                boolean takesLead = reach > table.winningStrength;
+                int best = takesLead ? reach : table.winningStrength;
+                threats = best == threatenedStrength ? threats : outlook.followThreats(table, best);
+                threatenedStrength = best;
+                writeThreats(action, takesLead || sight.turnOf(table.winner) == 2, threats);
+                if (takesLead) {
+                    put(ACTION_TAKES_LEAD, action, 1);
+                    put(ACTION_CHEAPER_WINNERS, action, winners++);
+                }
             } else if (table.phase == View.Ask.PLAY) {
-                writeLead(action, outlook.shortestLead(chosen));
+                writeLead(action, tractor);
             }
             worst = Math.min(worst, get(ACTION_WIN_CHANCE, action));
         }
+        int atStake = table.trickPoints / 5 + fives(picked) + 1;
         for (long left = allowed; left != 0; left &= left - 1) {
             int action = Bits.lowest(left);
             int gain = get(ACTION_WIN_CHANCE, action) - worst;
-            int stake = table.trickPoints / 5 + fives(picked) + get(ACTION_POINTS, action) + 1;
             put(ACTION_WIN_GAIN, action, gain);
-            put(ACTION_STAKE, action, gain * stake / 16);
+            put(ACTION_STAKE, action, gain * (atStake + get(ACTION_POINTS, action)) / 16);
         }
     }
 
-    private void writeCard(int slot) {
+    private void writeCard(int slot, long tractor) {
         int suit = order.suitOf(slot);
         int step = order.stepOf(slot);
         long higher = order.above(suit, step);
-        Cards unseenAbove = odds.unseen.within(higher);
+        int unseenAbove = odds.unseen.sizeWithin(higher);
         put(ACTION_SUIT, slot, suit);
-        put(ACTION_IS_TRUMP, slot, flag(suit == Order.TRUMPS));
+        put(ACTION_IS_TRUMP, slot, suit == Order.TRUMPS ? 1 : 0);
         put(ACTION_STEP, slot, step);
-        put(ACTION_POINTS, slot, order.cardAt(slot).points() / 5);
-        put(ACTION_PAIRED, slot, flag(Bits.has(sight.hand.two, slot)));
-        put(ACTION_ENDS_PAIR, slot, flag(Bits.has(picked.one, slot)));
-        put(ACTION_TWIN_UNSEEN, slot, flag(Bits.has(odds.unseen.one, slot)));
-        put(ACTION_TRACTOR, slot, Bits.count(table.shapes.tractorThrough(sight.hand, slot)));
-        put(ACTION_IS_MASTER, slot, flag(unseenAbove.isEmpty()));
-        put(ACTION_UNSEEN_ABOVE, slot, unseenAbove.size());
-        put(ACTION_UNSEEN_PAIRS_ABOVE, slot, unseenAbove.pairCount());
-        put(ACTION_OWN_ABOVE, slot, own.within(higher).size());
-        put(ACTION_OWN_BELOW, slot, own.within(order.slots(suit) & ~order.above(suit, step - 1)).size());
+        put(ACTION_POINTS, slot, order.fivesAt(slot));
+        put(ACTION_TWIN_UNSEEN, slot, (int) (odds.unseen.one >>> slot) & 1);
+        if (tractor != 0) {
+            put(ACTION_PAIRED, slot, 1);
+            put(ACTION_ENDS_PAIR, slot, flag(Bits.has(picked.one, slot)));
+            put(ACTION_TRACTOR, slot, Bits.count(tractor));
+        }
+        if (unseenAbove == 0) {
+            put(ACTION_IS_MASTER, slot, 1);
+        } else {
+            put(ACTION_UNSEEN_ABOVE, slot, unseenAbove);
+            put(ACTION_UNSEEN_PAIRS_ABOVE, slot, Long.bitCount(odds.unseen.two & higher));
+        }
+        put(ACTION_OWN_ABOVE, slot, own.sizeWithin(higher));
+        put(ACTION_OWN_BELOW, slot, own.sizeWithin(order.slots(suit) & ~order.above(suit, step - 1)));
     }
 
-    private void writeBid(int action, Cards chosen) {
+    private void writeBid(int action) {
         long slots = Order.LEVEL_CARDS | Order.JOKERS;
         if (chosen.isEmpty()) {
             slots = order.slots(Order.TRUMPS);
         } else if (Bits.lowest(chosen.one) < Order.LITTLE_JOKER) {
             slots |= Order.ONE_SUIT << Order.SUIT_LENGTH * (Bits.lowest(chosen.one) - Order.FIRST_LEVEL_SLOT);
         }
-        Cards trumps = sight.hand.within(slots);
+        int trumps = sight.hand.sizeWithin(slots);
         int averageInQuarters = 4 * sight.hand.size() * Bits.count(slots) / Order.SLOTS;
-        put(ACTION_BID_TRUMPS, action, trumps.size());
-        put(ACTION_BID_PAIRS, action, trumps.pairCount());
-        put(ACTION_BID_SURPLUS, action, Math.max(0, 4 * trumps.size() - averageInQuarters));
+        put(ACTION_BID_TRUMPS, action, trumps);
+        put(ACTION_BID_PAIRS, action, Bits.count(sight.hand.two & slots));
+        put(ACTION_BID_SURPLUS, action, Math.max(0, 4 * trumps - averageInQuarters));
     }
 
-    private void writeFollow(int action, Cards chosen, int cheaperWinners) {
-        int reach = outlook.reachableStrength(chosen);
-        boolean takesLead = reach > table.winningStrength;
-        boolean ahead = takesLead || sight.turnOf(table.winner) == 2;
-        writeThreats(action, ahead, outlook.followThreats(Math.max(reach, table.winningStrength)));
-        if (takesLead) {
-            put(ACTION_TAKES_LEAD, action, 1);
-            put(ACTION_CHEAPER_WINNERS, action, cheaperWinners);
+    /** Writes the chances of the shortest lead with the chosen cards, and of that with the card's whole tractor. */
+    private void writeLead(int action, long tractor) {
+        Outlook.extendToLead(sight, chosen);
+        writeThreats(action, true, outlook.leadThreats(table, chosen));
+        int wins = get(ACTION_WIN_CHANCE, action);
+        int fails = chance(outlook.chanceToFail(table, chosen));
+        put(ACTION_FAIL_CHANCE, action, fails);
+        if ((tractor & ~chosen.two) != 0) {
+            chosen.includePairs(tractor);
+            wins = chance(Odds.chanceToWin(true, outlook.leadThreats(table, chosen)));
+            fails = chance(outlook.chanceToFail(table, chosen));
         }
-    }
-
-    private void writeLead(int action, Cards lead) {
-        Cards longer = lead.or(Cards.pairs(table.shapes.tractorThrough(sight.hand, action)));
-        writeThreats(action, true, outlook.leadThreats(lead));
-        put(ACTION_FAIL_CHANCE, action, chance(outlook.chanceToFail(lead)));
-        put(ACTION_LONG_WIN_CHANCE, action, chance(Odds.chanceToWin(true, outlook.leadThreats(longer))));
-        put(ACTION_LONG_FAIL_CHANCE, action, chance(outlook.chanceToFail(longer)));
+        put(ACTION_LONG_WIN_CHANCE, action, wins);
+        put(ACTION_LONG_FAIL_CHANCE, action, fails);
     }
 
     private void writeThreats(int action, boolean ahead, double[] threats) {
@@ -272,7 +327,7 @@ strictfp class Observation {
 
     /** The cards' points, divided by 5. */
     private int fives(Cards cards) {
-        return order.points(cards) / 5;
+        return order.fivesWithin(cards, Order.ALL_SLOTS);
     }
 
     static int flag(boolean value) {
@@ -293,7 +348,7 @@ strictfp class Observation {
     }
 
     final void put(Part part, int row, int column, int value) {
-        bytes[part.index(row, column)] = (byte) (value > 255 ? 255 : value);
+        bytes[part.offset + row * part.columns + column] = (byte) (value > 255 ? 255 : value);
     }
 
     final void put(Part part, int column, int value) {
@@ -301,7 +356,7 @@ strictfp class Observation {
     }
 
     final void put(Part part, int value) {
-        put(part, 0, value);
+        bytes[part.offset] = (byte) (value > 255 ? 255 : value);
     }
 
     /** Sets one row of a one-hot part. */
@@ -311,13 +366,22 @@ strictfp class Observation {
 
     private void putChances(Part part, int column, double[] chances) {
         for (int row = 0; row < chances.length; row++) {
-            put(part, row, column, chance(chances[row]));
+            if (chances[row] != 0) {
+                put(part, row, column, chance(chances[row]));
+            }
         }
     }
 
     final void putCards(Part part, int row, Cards cards) {
         for (long left = cards.one; left != 0; left &= left - 1) {
             put(part, row, Bits.lowest(left), cards.copies(Bits.lowest(left)));
+        }
+    }
+
+    /** Sets some columns of a row to 1. */
+    final void markAll(Part part, int row, long columns) {
+        for (; columns != 0; columns &= columns - 1) {
+            put(part, row, Bits.lowest(columns), 1);
         }
     }
 }

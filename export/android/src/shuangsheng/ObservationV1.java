@@ -2,6 +2,8 @@ package shuangsheng;
 
 import static shuangsheng.Part.*;
 
+import java.util.List;
+
 /** Observation 1: all of version 0, and then the history of the deal and what it suggests. */
 class ObservationV1 extends Observation {
     /** How many tricks back a lead or a discard still counts as recent. */
@@ -14,23 +16,31 @@ class ObservationV1 extends Observation {
     private static final Part[] PASSED = {PASSED_CHEAPER, PASSED_POINTS, PASSED_WINNERS};
     private static final Part[] SUIT_PASSED = {SUIT_PASSED_CHEAPER, SUIT_PASSED_POINTS, SUIT_PASSED_WINNERS};
 
-    ObservationV1(Sight sight, Cards picked, long allowed, int version) {
-        super(sight, picked, allowed, version);
+    ObservationV1(List<Group> groups) {
+        super(groups);
+    }
+
+    @Override
+    void writeGroups() {
+        super.writeGroups();
         writeTable();
         writeBids();
-        writePlays();
-        for (int suit = 0; suit < Order.SUITS; suit++) {
+        if (wants(Group.PLAYS) || wants(Group.THROWS)) {
+            writePlays();
+        }
+        for (int suit = 0; suit < Order.SUITS && wants(Group.MORE_SUITS); suit++) {
             if (order.slots(suit) != 0) {
                 writeTells(suit);
             }
         }
-        for (int turn = 1; turn < 4; turn++) {
+        for (int turn = 1; turn < 4 && wants(Group.MORE_CARDS); turn++) {
             for (int kind = 0; kind < PASSED.length; kind++) {
-                putCards(PASSED[kind], turn - 1, new Cards(memory.tells.passedOver[sight.seatAt(turn)][kind], 0));
+                markAll(PASSED[kind], turn - 1, memory.tells.passedOver[sight.seatAt(turn)][kind]);
             }
         }
-        if (table.rules.throwsAllowed && table.phase == View.Ask.PLAY && !table.isFollowing() && !picked.isEmpty()) {
-            writeRashThrows(picked, allowed);
+        boolean isLeading = table.phase == View.Ask.PLAY && !table.isFollowing();
+        if (table.rules.throwsAllowed && isLeading && !picked.isEmpty() && wants(Group.MORE_ACTIONS)) {
+            writeRashThrows();
         }
     }
 
@@ -76,8 +86,8 @@ class ObservationV1 extends Observation {
 
     private void writePlays() {
         int index = 0;
-        for (int number = 0; number < memory.plays.size(); number++) {
-            Memory.Play play = memory.plays.get(number);
+        for (int number = 0; number < memory.playCount; number++) {
+            Memory.Play play = memory.plays[number];
             for (long left = play.cards.one; left != 0; left &= left - 1) {
                 for (int copy = play.cards.copies(Bits.lowest(left)); copy > 0; copy--, index++) {
                     put(PLAY_CARD, index, Bits.lowest(left) + 1);
@@ -95,17 +105,22 @@ class ObservationV1 extends Observation {
 
     private void writeTells(int suit) {
         Tells tells = memory.tells;
-        Cards unseen = odds.unseen.within(order.slots(suit));
-        put(SUIT_BURIED, suit, sight.buried.within(order.slots(suit)).size());
+        long slots = order.slots(suit);
+        put(SUIT_BURIED, suit, sight.buried.sizeWithin(slots));
         for (int turn = 0; turn < 4; turn++) {
-            int seat = sight.seatAt(turn);
-            put(SUIT_SHARE, turn == Odds.KITTY_AND_DECK ? 3 : turn - 1, suit, chance(odds.share[turn][suit]));
-            put(SUIT_PLAYED, turn, suit, memory.played[seat].within(order.slots(suit)).size());
-            put(SUIT_LAST_LED, turn, suit, recent(tells.lastLed[seat][suit]));
-            put(SUIT_LAST_DISCARDED, turn, suit, recent(tells.lastDiscarded[seat][suit]));
-            put(SUIT_LAST_STEP, turn, suit, tells.lastStep[seat][suit]);
-            for (int kind = 0; kind < SUIT_PASSED.length && turn > 0; kind++) {
-                put(SUIT_PASSED[kind], turn - 1, suit, unseen.within(tells.passedOver[seat][kind]).size());
+            int seat = (sight.seat + turn) & 3;
+            put(SUIT_SHARE, turn == Odds.KITTY_AND_DECK ? 3 : turn - 1, suit, chance(odds.share[suit][turn]));
+            if ((memory.played[seat].one & slots) != 0) {
+                put(SUIT_PLAYED, turn, suit, memory.played[seat].sizeWithin(slots));
+                put(SUIT_LAST_LED, turn, suit, recent(tells.lastLed[seat][suit]));
+                put(SUIT_LAST_DISCARDED, turn, suit, recent(tells.lastDiscarded[seat][suit]));
+                put(SUIT_LAST_STEP, turn, suit, tells.lastStep[seat][suit]);
+            }
+            long[] passedOver = tells.passedOver[seat];
+            for (int kind = 0; kind < Tells.KINDS && turn > 0; kind++) {
+                if ((passedOver[kind] & slots) != 0) {
+                    put(SUIT_PASSED[kind], turn - 1, suit, odds.unseen.sizeWithin(passedOver[kind] & slots));
+                }
             }
         }
     }
@@ -118,11 +133,12 @@ class ObservationV1 extends Observation {
      * Marks the actions that lead to a throw that is likely to fail. A card is marked only if the throw is also rash
      * with that card's whole pair or tractor. If every action is rash, none is marked.
      */
-    private void writeRashThrows(Cards picked, long allowed) {
+    private void writeRashThrows() {
         int suit = order.suitOf(picked);
         int limit = RASH_CHANCE;
         // A failed throw proves that a higher card or pair is out, which Odds ignores. In its suit, allow no risk.
-        for (Memory.Play play : memory.plays) {
+        for (int lead = 0; lead < memory.playCount; lead += 4) {
+            Memory.Play play = memory.plays[lead];
             if ((play.tried.one & order.slots(suit)) != 0 && !play.tried.equals(play.cards)) {
                 limit = 1;
             }
@@ -130,22 +146,23 @@ class ObservationV1 extends Observation {
         // Odds also misses a pair of which one card was shown and the other is hidden.
         long halfShown = 0;
         for (int turn = 1; turn < 4; turn++) {
-            if (get(SUIT_SHARE, turn - 1, suit) >= limit) {
+            if (chance(odds.share[suit][turn]) >= limit) {
                 halfShown |= memory.known[sight.seatAt(turn)].one & odds.hidden.one;
             }
         }
-        long rash = 0;
         for (long left = allowed; left != 0; left &= left - 1) {
             int action = Bits.lowest(left);
-            Cards lead = action == Legal.DONE
-                    ? picked
-                    : picked.plus(action).or(Cards.pairs(table.shapes.tractorThrough(sight.hand, action)));
+            Pile lead = chosen.set(picked);
+            if (action != Legal.DONE) {
+                lead.add(action).includePairs(table.shapes.tractorThrough(sight.hand, action));
+            }
             boolean outranked = lead.two != 0 && (halfShown & order.above(suit, order.bottomStep(lead.two))) != 0;
             boolean risky = Math.min(get(ACTION_FAIL_CHANCE, action), get(ACTION_LONG_FAIL_CHANCE, action)) >= limit;
-            if (risky || (outranked && table.shapes.firstPart(lead).size() < lead.size())) {
+            if (risky || (outranked && table.shapes.firstPairs(lead.two) != lead.one)) {
                 rash |= Bits.of(action);
             }
         }
-        putCards(ACTION_IS_RASH, 0, new Cards(rash == allowed ? 0 : rash, 0));
+        rash = rash == allowed ? 0 : rash;
+        markAll(ACTION_IS_RASH, 0, rash);
     }
 }

@@ -33,18 +33,31 @@ final class Order {
     static final long JOKERS = 3L << LITTLE_JOKER;
     private static final int SIDE_LEVEL_STEP = 12;
     private static final int TRUMP_LEVEL_STEP = 13;
+    private static final int STEPS = 16;
+    /** The orders that have been asked for, by level and trump. An order never changes, so threads can share it. */
+    private static final Order[][] MADE = new Order[Card.RANKS][SUITS];
 
     final Trump trump;
     final boolean noTrump;
     private final Card[] cardAt = new Card[SLOTS];
     private final int[] slotOf = new int[SLOTS];
-    private long fives;
-    private long tens;
+    private final long fives;
+    private final long tens;
+    // Tables behind the methods of the same names, which a playout calls thousands of times.
+    private final long[] slots = new long[SUITS];
+    private final int[] stepOf = new int[SLOTS];
+    private final long[][] above = new long[SUITS][STEPS + 2];
 
-    Order(Rank level, Trump trump) {
+    static Order of(Rank level, Trump trump) {
+        Order made = MADE[level.ordinal()][trump.ordinal()];
+        return made == null ? MADE[level.ordinal()][trump.ordinal()] = new Order(level, trump) : made;
+    }
+
+    private Order(Rank level, Trump trump) {
         this.trump = trump;
         noTrump = trump == Trump.NO_TRUMP;
         int last = Math.min(trump.ordinal(), 3);
+        long[] byPoints = new long[11];
         for (Card card : Card.values()) {
             int slot = card.ordinal();
             if (slot < LITTLE_JOKER) {
@@ -56,9 +69,25 @@ final class Order {
             }
             cardAt[slot] = card;
             slotOf[card.ordinal()] = slot;
-            fives |= card.points() == 5 ? Bits.of(slot) : 0;
-            tens |= card.points() == 10 ? Bits.of(slot) : 0;
+            byPoints[card.points()] |= Bits.of(slot);
+            stepOf[slot] = findStep(slot);
+            slots[suitOf(slot)] |= Bits.of(slot);
+            for (int lower = -1; lower < stepOf[slot]; lower++) {
+                above[suitOf(slot)][lower + 1] |= Bits.of(slot);
+            }
         }
+        fives = byPoints[5];
+        tens = byPoints[10];
+    }
+
+    private int findStep(int slot) {
+        if (slot < FIRST_LEVEL_SLOT) {
+            return slot % SUIT_LENGTH;
+        }
+        if (slot < TRUMP_LEVEL_SLOT) {
+            return noTrump ? TRUMP_LEVEL_STEP : SIDE_LEVEL_STEP;
+        }
+        return TRUMP_LEVEL_STEP + slot - TRUMP_LEVEL_SLOT;
     }
 
     Card cardAt(int slot) {
@@ -101,8 +130,16 @@ final class Order {
     }
 
     /** Moves cards from the slots of another order into this one's. */
-    Cards from(Order other, Cards cards) {
-        return pack(other.list(cards), "the cards");
+    void sort(Pile cards, Order other) {
+        cards.set(slotsFrom(other, cards.one), slotsFrom(other, cards.two));
+    }
+
+    private long slotsFrom(Order other, long others) {
+        long own = 0;
+        for (; others != 0; others &= others - 1) {
+            own |= Bits.of(slotOf(other.cardAt[Bits.lowest(others)]));
+        }
+        return own;
     }
 
     long scoringSlots() {
@@ -110,7 +147,17 @@ final class Order {
     }
 
     int points(Cards cards) {
-        return 5 * cards.within(fives).size() + 10 * cards.within(tens).size();
+        return 5 * fivesWithin(cards, ALL_SLOTS);
+    }
+
+    /** The points of the cards in some slots, divided by 5. */
+    int fivesWithin(Cards cards, long within) {
+        return cards.sizeWithin(within & fives) + 2 * cards.sizeWithin(within & tens);
+    }
+
+    /** The points of one card, divided by 5. */
+    int fivesAt(int slot) {
+        return (int) ((fives >>> slot & 1) + 2 * (tens >>> slot & 1));
     }
 
     int suitOf(int slot) {
@@ -125,43 +172,39 @@ final class Order {
 
     /** The slots of a suit. Suit 3 has none unless the deal is no-trump, since its slots are then the trumps'. */
     long slots(int suit) {
-        if (suit == TRUMPS) {
-            return LEVEL_CARDS | JOKERS | (noTrump ? 0 : ONE_SUIT << 3 * SUIT_LENGTH);
-        }
-        return suit == 3 && !noTrump ? 0 : ONE_SUIT << suit * SUIT_LENGTH;
+        return slots[suit];
+    }
+
+    /** The highest slot of a suit. The suit's other slots lie right below it. */
+    int topSlot(int suit) {
+        return suit == TRUMPS ? BIG_JOKER : (suit + 1) * SUIT_LENGTH - 1;
     }
 
     int stepOf(int slot) {
-        if (slot < FIRST_LEVEL_SLOT) {
-            return slot % SUIT_LENGTH;
-        }
-        if (slot < TRUMP_LEVEL_SLOT) {
-            return noTrump ? TRUMP_LEVEL_STEP : SIDE_LEVEL_STEP;
-        }
-        return TRUMP_LEVEL_STEP + slot - TRUMP_LEVEL_SLOT;
+        return stepOf[slot];
     }
 
-    int topStep(long slots) {
-        return stepOf(Bits.highest(slots));
+    /** The step of the highest of some slots; -1 if there is none. */
+    int topStep(long among) {
+        return among == 0 ? -1 : stepOf[63 - Long.numberOfLeadingZeros(among)];
     }
 
-    int bottomStep(long slots) {
-        return stepOf(Bits.lowest(slots));
+    int bottomStep(long among) {
+        return stepOf[Bits.lowest(among)];
     }
 
     /** The slots of a suit that are higher than a step. Step -1 gives them all. */
     long above(int suit, int step) {
-        int first = TRUMP_LEVEL_SLOT + step - SIDE_LEVEL_STEP;
-        if (step < SIDE_LEVEL_STEP) {
-            first = Math.min(suit, 3) * SUIT_LENGTH + step + 1;
-        } else if (step == SIDE_LEVEL_STEP && noTrump) {
-            first = FIRST_LEVEL_SLOT;
-        }
-        return slots(suit) & Bits.from(first);
+        return above[suit][step + 1];
+    }
+
+    /** The slots of a suit that are at least as high as the highest of some of its slots. */
+    long notBelow(int suit, long among) {
+        return among == 0 ? slots[suit] : above[suit][topStep(among)];
     }
 
     /** The slots of a suit from one step to another, both included. */
     long onSteps(int suit, int low, int high) {
-        return above(suit, low - 1) & ~above(suit, high);
+        return above[suit][low] & ~above[suit][high + 1];
     }
 }

@@ -2,87 +2,104 @@ package shuangsheng;
 
 /** Estimates how a half-built move can fare in the trick, for the observation. */
 final strictfp class Outlook {
-    private final Table table;
-    private final Order order;
-    private final Shapes shapes;
-    private final Cards hand;
     private final Odds odds;
+    private final double[] threats = new double[3];
 
-    Outlook(Sight sight, Odds odds) {
-        table = sight.table;
-        order = sight.order;
-        shapes = table.shapes;
-        hand = sight.hand;
+    Outlook(Odds odds) {
         this.odds = odds;
+    }
+
+    /** Among the allowed cards, those after which a follow can still take the lead. */
+    static long winningActions(Sight sight, Cards picked, long allowed) {
+        long winning = 0;
+        for (long left = allowed & Order.ALL_SLOTS; left != 0; left &= left - 1) {
+            if (reachableStrength(sight, picked.plus(Bits.lowest(left))) > sight.table.winningStrength) {
+                winning |= Long.lowestOneBit(left);
+            }
+        }
+        return winning;
     }
 
     /**
      * The strength that a follow can have once it is completed from these cards. For a throw with pairs, an estimate.
      */
-    int reachableStrength(Cards chosen) {
+    static int reachableStrength(Sight sight, Cards chosen) {
+        Table table = sight.table;
+        Order order = sight.order;
         int suit = order.suitOf(chosen);
-        Cards held = hand.within(order.slots(suit));
-        boolean mustFollow = suit != table.leadSuit && (hand.one & order.slots(table.leadSuit)) != 0;
-        if (mustFollow || (chosen.one & ~held.one) != 0 || held.size() < table.leadSize) {
+        long slots = order.slots(suit);
+        if (suit != table.leadSuit && (suit != Order.TRUMPS || (sight.hand.one & order.slots(table.leadSuit)) != 0)) {
             return 0;
         }
-        if (chosen.size() == table.leadSize || table.leadPairs == 0) {
-            return table.strengthAt(suit, table.matchingTop(chosen));
+        if ((chosen.one & ~slots) != 0 || table.leadSize > 1 && sight.hand.sizeWithin(slots) < table.leadSize) {
+            return 0;
         }
-        long paired = chosen.one & held.two;
+        if (table.leadPairs == 0 || chosen.size() == table.leadSize) {
+            return table.strengthAt(suit, table.matchingTop(chosen.one, chosen.two));
+        }
+        long pairs = sight.hand.two & slots;
+        long paired = chosen.one & pairs;
         int singles = table.leadSize - 2 * table.leadPairs;
         if (Bits.count(chosen.one) > table.leadPairs + singles || Bits.count(chosen.one & ~paired) > singles) {
             return 0;
         }
         if (table.leadSize > table.leadLongest) {
-            int top = table.matchingTop(held);
+            int top = table.matchingTop(sight.hand.one & slots, pairs);
             return table.strengthAt(suit, paired != 0 ? Math.min(top, order.topStep(paired)) : top);
         }
-        return table.strengthAt(suit, table.leadPairs > 1 ? lowestTractorOver(paired, held) : order.topStep(paired));
+        int top = table.leadPairs > 1 ? lowestTractorOver(table, paired, pairs) : order.topStep(paired);
+        return table.strengthAt(suit, top);
     }
 
-    /** The top step of the lowest held tractor of the led length that covers some pairs; else -1. */
-    private int lowestTractorOver(long paired, Cards held) {
-        long tops = shapes.tractorTops(held.two, table.leadPairs)
-                & Bits.from(order.topStep(paired))
-                & ~Bits.from(order.bottomStep(paired) + table.leadPairs);
-        return tops != 0 && Bits.count(shapes.pairSteps(paired)) == Bits.count(paired) ? Bits.lowest(tops) : -1;
+    /** The top step of the lowest tractor of the led length, among the held pairs, that covers some of them; else -1. */
+    private static int lowestTractorOver(Table table, long paired, long held) {
+        long tops = table.shapes.tractorTops(held, table.leadPairs)
+                & Bits.from(table.order.topStep(paired))
+                & ~Bits.from(table.order.bottomStep(paired) + table.leadPairs);
+        return tops != 0 && Bits.count(table.shapes.pairSteps(paired)) == Bits.count(paired) ? Bits.lowest(tops) : -1;
     }
 
-    double[] followThreats(int best) {
-        return odds.threats(table.leadSuit, table.leadLongest, table.leadSize > table.leadLongest, best);
+    /** See {@link Odds#threats}. The next call, of this or of {@link #leadThreats}, reuses the array. */
+    double[] followThreats(Table table, int best) {
+        return odds.threats(table.leadSuit, table.leadLongest, table.leadSize > table.leadLongest, best, threats);
     }
 
-    double[] leadThreats(Cards lead) {
-        Cards part = shapes.firstPart(lead);
-        return odds.threats(order.suitOf(lead), part.size(), lead.size() > part.size(), order.topStep(part.one) + 1);
+    double[] leadThreats(Table table, Cards lead) {
+        long part = lead.two == 0 ? lead.one & -lead.one : table.shapes.firstPairs(lead.two);
+        int size = lead.two == 0 ? 1 : 2 * Bits.count(part);
+        return odds.threats(table.order.suitOf(lead), size, lead.one != part, table.order.topStep(part) + 1, threats);
     }
 
-    /** The lead that chosen cards stand for. Without throws, two different cards can only become a tractor. */
-    Cards shortestLead(Cards chosen) {
-        if (table.rules.throwsAllowed || Bits.count(chosen.one) == 1) {
-            return chosen;
+    /** Makes chosen cards the lead that they stand for. Without throws, two different cards can only become a tractor. */
+    static void extendToLead(Sight sight, Pile chosen) {
+        if (!sight.table.rules.throwsAllowed && Bits.hasSeveral(chosen.one)) {
+            Order order = sight.order;
+            int top = order.topStep(chosen.one);
+            long pairs = sight.hand.two & order.slots(order.suitOf(chosen));
+            long tractor = sight.table.shapes.tractorAt(pairs, top, top - order.bottomStep(chosen.one) + 1);
+            chosen.set(tractor, tractor);
         }
-        int top = order.topStep(chosen.one);
-        long pairs = hand.two & order.slots(order.suitOf(chosen));
-        return Cards.pairs(shapes.tractorAt(pairs, top, top - order.bottomStep(chosen.one) + 1));
     }
 
     /** The chance that a lead is a throw that some seat can stop. */
-    double chanceToFail(Cards lead) {
-        if (!table.rules.throwsAllowed) {
+    double chanceToFail(Table table, Cards lead) {
+        if (!table.rules.throwsAllowed || !Bits.hasSeveral(lead.one)) {
             return 0;
         }
         double stands = 1;
         int longer = lead.size();
-        for (Cards left = lead; !left.isEmpty(); ) {
-            Cards part = shapes.firstPart(left);
-            left = left.minus(part);
+        long singles = lead.one & ~lead.two;
+        for (long pairs = lead.two; (pairs | singles) != 0 && longer > 1; ) {
+            long part = pairs != 0 ? table.shapes.firstPairs(pairs) : singles & -singles;
+            int size = pairs != 0 ? 2 * Bits.count(part) : 1;
+            pairs &= ~part;
+            singles &= ~part;
             // Of parts of one size, the lowest comes first and is the one at risk.
-            if (part.size() < longer) {
-                longer = part.size();
+            if (size < longer) {
+                longer = size;
+                double[] higher = odds.chancesOfPart(table.order.suitOf(lead), size, table.order.topStep(part), 3);
                 for (int turn = 1; turn < 4; turn++) {
-                    stands *= 1 - odds.chanceOfPart(turn, order.suitOf(lead), longer, order.topStep(part.one));
+                    stands *= 1 - higher[turn];
                 }
             }
         }

@@ -1,5 +1,6 @@
 package shuangsheng;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -201,7 +202,7 @@ enum Part {
         int size = 0;
         for (Part part : values()) {
             part.offset = size;
-            size += part.rows * part.group.columns;
+            size += part.rows * part.columns;
             part.group.size += size - part.offset;
             part.group.end = size;
         }
@@ -226,10 +227,12 @@ enum Part {
 
     final Group group;
     final int rows;
+    final int columns;
 
     Part(Group group, int rows) {
         this.group = group;
         this.rows = rows;
+        columns = group.columns;
     }
 
     /** The bytes that the {@link Observation} of a version writes. */
@@ -248,17 +251,24 @@ enum Part {
         return end <= size(0) ? 0 : end <= size(1) ? 1 : VERSION;
     }
 
+    /** The groups without those that list cards, bids and plays one by one, which only a belief reads. */
+    static List<Group> withoutHistory(List<Group> groups) {
+        List<Group> kept = new ArrayList<>(groups);
+        kept.removeAll(Arrays.asList(Group.CARDS, Group.MORE_CARDS, Group.START, Group.BIDS, Group.PLAYS, Group.THROWS));
+        return kept;
+    }
+
     /**
-     * Where each row of some parts starts. {@code ends} names ranges of parts, each by its first and its last. Ranges
-     * that the version lacks are left out.
+     * Where each row of some parts starts. {@code ends} names ranges of parts, each by its first and its last. Parts
+     * outside the groups are left out.
      */
-    static int[] rowsOf(int version, Part... ends) {
+    static int[] rowsOf(List<Group> groups, Part... ends) {
         int[] starts = new int[size(VERSION)];
         int count = 0;
-        for (int stretch = 0; stretch < ends.length && ends[stretch].offset < size(version); stretch += 2) {
-            for (int part = ends[stretch].ordinal(); part <= ends[stretch + 1].ordinal(); part++) {
-                for (int row = 0; row < values()[part].rows; row++) {
-                    starts[count++] = values()[part].index(row, 0);
+        for (int stretch = 0; stretch < ends.length; stretch += 2) {
+            for (Part part : Arrays.copyOfRange(values(), ends[stretch].ordinal(), ends[stretch + 1].ordinal() + 1)) {
+                for (int row = 0; row < part.rows && groups.contains(part.group); row++) {
+                    starts[count++] = part.index(row, 0);
                 }
             }
         }
@@ -267,6 +277,6 @@ enum Part {
 
     /** Where one of this part's values lies in the observation. */
     int index(int row, int column) {
-        return offset + row * group.columns + column;
+        return offset + row * columns + column;
     }
 }

@@ -97,9 +97,10 @@ final class Reasons {
             addIf(total == Table.HAND && table.bids == 0 && !table.isBuried,
                     table.rules.noBid == Rules.NoBid.FLIP ? "pass_flips" : "pass_no_trump");
         } else {
-            Order under = new Order(table.level, order.cardAt(Bits.lowest(move.one)).trumpNamed());
-            int count = under.from(order, sight.hand).within(under.slots(Order.TRUMPS)).size();
-            addTrumps(true, "bid_trumps", count);
+            Order under = Order.of(table.level, order.cardAt(Bits.lowest(move.one)).trumpNamed());
+            Pile hand = new Pile().set(sight.hand);
+            under.sort(hand, order);
+            addTrumps(true, "bid_trumps", hand.sizeWithin(under.slots(Order.TRUMPS)));
             addIf(table.isBuried, "bid_takes_kitty");
             addIf(table.dealer == Table.NOBODY,
                     table.rules.firstDealer == Rules.FirstDealer.LAST ? "bid_deals_so_far" : "bid_deals");
@@ -161,12 +162,7 @@ final class Reasons {
 
     /** Whether no follow beats the best play so far. Against a throw with pairs it cannot be sure, and gives false. */
     private boolean cannotWin(long allowed) {
-        Outlook outlook = new Outlook(sight, new Odds(sight));
-        for (long left = allowed; left != 0; left &= left - 1) {
-            if (outlook.reachableStrength(Cards.NONE.plus(Bits.lowest(left))) > table.winningStrength) {
-                return false;
-            }
-        }
-        return table.leadPairs == 0 || table.leadSize == table.leadLongest;
+        return Outlook.winningActions(sight, Cards.NONE, allowed) == 0
+                && (table.leadPairs == 0 || table.leadSize == table.leadLongest);
     }
 }

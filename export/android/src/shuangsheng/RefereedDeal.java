@@ -104,7 +104,7 @@ final class RefereedDeal {
         }
         // build() would refuse the view of a seat that is not to act, so that seat's sight is made here.
         Table copy = table.copy();
-        Sight sight = new Sight(copy, copy.memory, seat, deal.hands[seat], deal.burials[seat]);
+        Sight sight = new Sight(copy, copy.memory, seat, deal.hands[seat].copy(), deal.burials[seat].copy());
         return new View(factsKnownTo(seat), sight, whyNoMove(seat));
     }
 
@@ -131,7 +131,8 @@ final class RefereedDeal {
 
     List<Play> plays() {
         List<Play> plays = new ArrayList<>();
-        for (Memory.Play play : table.memory.plays) {
+        for (int index = 0; index < table.plays; index++) {
+            Memory.Play play = table.memory.plays[index];
             plays.add(new Play(play.seat, table.order.list(play.cards), table.order.list(play.tried)));
         }
         return plays;

@@ -74,6 +74,8 @@ public final class Rules {
     final boolean forceShortTractor;
     final KittyMultiplier kittyMultiplier;
     final Set<Rank> mustPlay;
+    /** The same levels, for a loop that must not allocate an iterator. */
+    final Rank[] mustPlayLevels;
     final ThrowPenalty throwPenalty;
     final boolean selfCounter;
     final boolean rankedSuits;
@@ -92,6 +94,7 @@ public final class Rules {
         forceShortTractor = builder.forceShortTractor;
         kittyMultiplier = builder.kittyMultiplier;
         mustPlay = builder.mustPlay;
+        mustPlayLevels = new ArrayList<>(mustPlay).toArray(new Rank[0]);
         throwPenalty = builder.throwPenalty;
         selfCounter = builder.selfCounter;
         rankedSuits = builder.rankedSuits;

@@ -48,20 +48,25 @@ final class Search {
         }
     }
 
-    private final Network network;
+    private final Inference policy;
     private final Sight sight;
     private final Deadline deadline;
     private final Budget budget;
     private final int[] horizons;
+    /** Every playout reuses these. */
+    private final Deal deal;
+    private final Pile move = new Pile();
 
     /** If {@code playsOut} is false, a position is valued right after the move. */
-    Search(Network network, Sight sight, boolean playsOut, Deadline deadline) {
-        this.network = network;
+    Search(Inference policy, Sight sight, boolean playsOut, Deadline deadline) {
+        this.policy = policy;
         this.sight = sight;
         this.deadline = deadline;
         boolean isEndgame = sight.table.phase == View.Ask.PLAY && sight.hand.size() <= ENDGAME_CARDS;
         budget = isEndgame ? Budget.ENDGAME : Budget.EARLY;
-        horizons = !network.predictsOutcome() ? new int[] {Table.HAND} : playsOut ? budget.horizons : new int[] {0};
+        boolean predicts = policy.network.predictsOutcome();
+        deal = new Deal(sight);
+        horizons = !predicts ? new int[] {Table.HAND} : playsOut ? budget.horizons : new int[] {0};
     }
 
     /**
@@ -69,7 +74,7 @@ final class Search {
      * the endgame those are too noisy.
      */
     boolean isPossible() {
-        return network.canSearch() && (network.predictsOutcome() || budget == Budget.ENDGAME);
+        return policy.network.canSearch() && (policy.network.predictsOutcome() || budget == Budget.ENDGAME);
     }
 
     /** A move, the policy's chance for it, and its value estimate in each world so far. */
@@ -99,9 +104,9 @@ final class Search {
     List<Candidate> candidates(Cards greedyMove) {
         // Burials have no floor: there are so many that each one's chance is small.
         double minChance = sight.table.phase == View.Ask.PLAY ? budget.minChance : 0;
-        Map<Cards, Double> chances = Candidates.decent(network, sight, minChance / 4, deadline);
+        Map<Cards, Double> chances = Candidates.decent(policy, sight, minChance / 4, deadline);
         List<Candidate> candidates = new ArrayList<>();
-        candidates.add(new Candidate(greedyMove, Candidates.chanceOf(network, sight, greedyMove, chances)));
+        candidates.add(new Candidate(greedyMove, Candidates.chanceOf(policy, sight, greedyMove, chances)));
         for (Cards move : chances.keySet()) {
             if (candidates.size() < budget.maxCandidates && chances.get(move) > minChance && !move.equals(greedyMove)) {
                 candidates.add(new Candidate(move, chances.get(move)));
@@ -143,22 +148,21 @@ final class Search {
     boolean evaluateAll(List<Candidate> candidates, World world) {
         double[][] valueEstimates = new double[candidates.size()][3];
         for (int index = 0; index < valueEstimates.length; index++) {
-            Deal deal = world.deal();
-            deal.move(candidates.get(index).move);
+            deal.restart(world).move(candidates.get(index).move);
             for (int horizon : horizons) {
-                if (!playOut(deal, 4 * (sight.table.plays / 4 + horizon))) {
+                if (!playOut(4 * (sight.table.plays / 4 + horizon))) {
                     return false;
                 }
-                addValueEstimate(deal, valueEstimates[index], 1.0 / horizons.length);
+                addValueEstimate(valueEstimates[index], 1.0 / horizons.length);
             }
             // The network does not predict a jack hook, so an endgame in which one matters is played to its end.
             // Earlier in the deal, that would add too much noise.
             if (budget == Budget.ENDGAME && !Arrays.equals(sight.table.worth()[0], sight.table.worth()[1])) {
-                if (!playOut(deal, Table.DRAWN)) {
+                if (!playOut(Table.DRAWN)) {
                     return false;
                 }
-                valueEstimates[index][WORTH] += Worth.atEnd(deal.table, sight.seat, deal.table.isHooked())[WORTH]
-                        - Worth.atEnd(deal.table, sight.seat, false)[WORTH];
+                valueEstimates[index][WORTH] += Worth.atEnd(deal.table, sight.seat, deal.table.isHooked())
+                        - Worth.atEnd(deal.table, sight.seat, false);
             }
         }
         for (int index = 0; index < valueEstimates.length; index++) {
@@ -168,32 +172,22 @@ final class Search {
     }
 
     /** Plays greedy moves until the deal has had so many plays, or is over. False if the deadline passes first. */
-    private boolean playOut(Deal deal, int plays) {
+    private boolean playOut(int plays) {
         while (!deadline.hasPassed()) {
             boolean isEnding = deal.table.phase == View.Ask.PLAY && deal.hands[deal.seat].size() <= LAST_CARDS;
             if (deal.isOver || deal.table.plays >= plays && !isEnding) {
                 return true;
             }
-            deal.move(network.greedyMove(deal.sight(), Cards.NONE));
+            deal.move(policy.completeGreedily(deal.sight(), move.set(Cards.NONE)));
         }
         return false;
     }
 
-    private void addValueEstimate(Deal deal, double[] sum, double weight) {
-        double[] valueEstimate;
+    private void addValueEstimate(double[] sum, double weight) {
         if (deal.isOver) {
-            valueEstimate = Worth.atEnd(deal.table, sight.seat, false);
+            Worth.addResult(deal.table, sight.seat, weight, sum);
         } else {
-            double[] chances = network.predictOutcome(deal);
-            double[] own = chances.clone();
-            // The prediction is for the seat to act. If that is an opponent, the scores are mirrored.
-            for (int index = 0; index < own.length && sight.turnOf(deal.seat) % 2 == 1; index++) {
-                own[index] = chances[own.length - 1 - index];
-            }
-            valueEstimate = Worth.expected(deal.table, own, sight.seat);
-        }
-        for (int index = 0; index < sum.length; index++) {
-            sum[index] += weight * valueEstimate[index];
+            Worth.addExpected(deal.table, policy.predictOutcome(deal), deal.seat, sight.seat, weight, sum);
         }
     }
 

@@ -2,6 +2,8 @@ package shuangsheng;
 
 /** Pairs, tractors and throws. A parameter {@code pairs} is a set of slots of one suit, each held twice. */
 final class Shapes {
+    private static final int[] NO_TRACTORS = {};
+
     final Order order;
     private final boolean levelTractors;
 
@@ -57,55 +59,72 @@ final class Shapes {
 
     /** The hand's longest tractor through a card; else its pair; else nothing. */
     long tractorThrough(Cards hand, int slot) {
-        if (!Bits.has(hand.two, slot)) {
+        if ((hand.two & 1L << slot) == 0) {
             return 0;
         }
         int suit = order.suitOf(slot);
+        long pairs = hand.two & order.slots(suit);
+        if (!Bits.hasSeveral(pairs)) {
+            return pairs;
+        }
         int step = order.stepOf(slot);
-        long others = runAround(hand.two & order.slots(suit), slot) & ~order.onSteps(suit, step, step);
+        long others = runAround(pairs, slot) & ~order.onSteps(suit, step, step);
         long run = others | Bits.of(slot);
         return others == 0 ? run : tractorAt(run, order.topStep(run), Bits.count(pairSteps(run)));
     }
 
     /** The longest <i>part</i> of some cards of one suit: a tractor, a pair or a card. At a tie, the lowest. */
     Cards firstPart(Cards cards) {
-        if (cards.two == 0) {
-            return new Cards(Long.lowestOneBit(cards.one), 0);
+        return cards.two == 0 ? new Cards(Long.lowestOneBit(cards.one), 0) : Cards.pairs(firstPairs(cards.two));
+    }
+
+    /** The slots of the longest part of some pairs. At a tie, the lowest. None if there are no pairs. */
+    long firstPairs(long pairs) {
+        if (!Bits.hasSeveral(pairs)) {
+            return pairs;
         }
-        long tops = pairSteps(cards.two);
+        long tops = pairSteps(pairs);
         int length = 1;
         while ((tops & tops << 1) != 0) {
             tops &= tops << 1;
             length++;
         }
-        return Cards.pairs(length > 1 ? tractorAt(cards.two, Bits.lowest(tops), length) : Long.lowestOneBit(cards.two));
+        return length > 1 ? tractorAt(pairs, Bits.lowest(tops), length) : pairs & -pairs;
     }
 
-    /** The lengths in pairs of the cards' tractors, the longest first. */
-    int[] tractorLengths(Cards cards) {
-        Cards part = firstPart(cards);
-        if (part.pairCount() < 2) {
-            return new int[0];
+    /** The lengths of the tractors among some pairs, the longest first. */
+    int[] tractorLengths(long pairs) {
+        long part = firstPairs(pairs);
+        if (!Bits.hasSeveral(part)) {
+            return NO_TRACTORS;
         }
-        int[] shorter = tractorLengths(cards.minus(part));
+        int[] shorter = tractorLengths(pairs ^ part);
         int[] lengths = new int[1 + shorter.length];
-        lengths[0] = part.pairCount();
+        lengths[0] = Bits.count(part);
         System.arraycopy(shorter, 0, lengths, 1, shorter.length);
         return lengths;
     }
 
-    /** The cards that reach the table: the lead itself, or the smallest and lowest beatable part of a throw. */
-    Cards led(Cards[] hands, int seat, Cards tried) {
-        Cards chosen = tried;
-        for (Cards left = tried; !left.isEmpty(); ) {
-            Cards part = firstPart(left);
-            left = left.minus(part);
-            // Parts come longest first and then lowest first, so only a shorter one replaces the one chosen.
-            for (int other = 0; other < hands.length && part.size() < chosen.size(); other++) {
-                chosen = other != seat && canTop(hands[other], part) ? part : chosen;
+    /** Cuts a throw down to its smallest and lowest beatable part, if it has one. Returns whether it did. */
+    boolean cutIfBeatable(Pile lead, Cards[] hands, int seat) {
+        int suit = order.suitOf(lead);
+        int whole = lead.size();
+        int size = whole;
+        long singles = lead.one & ~lead.two;
+        // Parts come longest first and then lowest first, so only a shorter one replaces the one chosen.
+        for (long pairs = lead.two; (pairs | singles) != 0 && size > 1; ) {
+            long part = pairs != 0 ? firstPairs(pairs) : singles & -singles;
+            int partSize = pairs != 0 ? 2 * Bits.count(part) : 1;
+            for (int other = 0; other < hands.length && partSize < size; other++) {
+                if (other != seat && partsAbove(hands[other], suit, partSize, order.topStep(part)) > 0) {
+                    lead.set(part, part & pairs);
+                    size = partSize;
+                }
             }
+            pairs &= ~part;
+            singles &= ~part;
         }
-        return chosen;
+        return size < whole;
     }
 
     /** Whether some cards hold a higher single card, pair or tractor than this one, in its suit. */
@@ -118,7 +137,7 @@ final class Shapes {
         if (size > 2) {
             return Bits.count(tractorTops(cards.two & order.slots(suit), size / 2) >>> step + 1);
         }
-        Cards higher = cards.within(order.above(suit, step));
-        return size == 1 ? higher.size() : higher.pairCount();
+        long higher = order.above(suit, step);
+        return size == 1 ? cards.sizeWithin(higher) : Long.bitCount(cards.two & higher);
     }
 }

@@ -10,18 +10,18 @@ final class Skill {
 
     private Skill() {}
 
-    static Cards move(Network network, Sight sight, int skill, Random random) {
+    static Cards move(Inference policy, Sight sight, int skill, Random random) {
         long allowed = Legal.actions(sight, Cards.NONE);
         double roll = random.nextDouble();
         if (sight.table.phase != View.Ask.PLAY || roll >= (FULL - skill) / (FULL - FORGETFUL)) {
-            return network.greedyMove(sight, Cards.NONE);
+            return policy.greedyMove(sight, Cards.NONE);
         }
         Sight forgetful = sight.forgetting();
         int first = roll < 1 - skill / FORGETFUL
                 ? anyOf(Manners.obviousCards(forgetful, allowed), random)
-                : Network.argmax(network.logits(forgetful, Cards.NONE, allowed, new ActivationCache()),
+                : Network.argmax(policy.logits(forgetful, Cards.NONE, allowed),
                         Manners.decentActions(forgetful, Cards.NONE, allowed));
-        return network.greedyMove(sight, Cards.NONE.plus(first));
+        return policy.greedyMove(sight, Cards.NONE.plus(first));
     }
 
     private static int anyOf(long actions, Random random) {

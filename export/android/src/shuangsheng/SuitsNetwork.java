@@ -20,7 +20,7 @@ final class SuitsNetwork extends Network {
     private final Layer query;
 
     SuitsNetwork(WeightsReader weights) throws IOException {
-        super(weights);
+        super(weights, weights.groups);
         tableScales = weights.scales(Part.Group.TABLE);
         suitScales = weights.scales(Part.Group.SUITS);
         actionScales = weights.scales(Part.Group.ACTIONS);
@@ -39,13 +39,22 @@ final class SuitsNetwork extends Network {
     }
 
     @Override
-    float[] logits(Observation observation, ActivationCache unused) {
+    Inference inference() {
+        return new Inference(this) {
+            @Override
+            void score(Observation observation, float[] logits) {
+                scoreActions(observation, logits);
+            }
+        };
+    }
+
+    /** This network cannot search, so it is run once for each card, and need not keep buffers. */
+    private void scoreActions(Observation observation, float[] logits) {
         float[][] suits = new float[Order.SUITS][];
         float[] trunk = trunk(observation, suits);
         float[] shared = fromTrunk.apply(trunk);
         float[] queryVector = query.apply(trunk);
         float[][] contexts = new float[Order.SUITS][];
-        float[] logits = maskedLogits();
         for (long left = observation.allowed; left != 0; left &= left - 1) {
             int action = Bits.lowest(left);
             int suit = observation.get(Part.ACTION_SUIT, action);
@@ -54,19 +63,25 @@ final class SuitsNetwork extends Network {
             }
             float[] features = column(observation, Part.ACTION_SUIT, action, actionScales);
             float[] hidden = relu(add(fromAction.apply(features), contexts[suit]));
-            logits[action] = dot(relu(scorer.apply(hidden)), queryVector);
+            logits[action] = dotAfterRelu(scorer.apply(hidden), queryVector);
         }
-        return logits;
     }
 
     /** The trunk's output. It also fills {@code suits} with each suit's encoding. */
     private float[] trunk(Observation observation, float[][] suits) {
-        float[][] features = new float[Order.SUITS][];
+        float[][] pools = new float[POOLS][suitEncoder.outputs()];
         for (int suit = 0; suit < Order.SUITS; suit++) {
-            features[suit] = column(observation, Part.SUIT_IS_SIDE, suit, suitScales);
-            suits[suit] = relu(suitEncoder.apply(features[suit]));
+            float[] features = column(observation, Part.SUIT_IS_SIDE, suit, suitScales);
+            suits[suit] = relu(suitEncoder.apply(features));
+            for (int pool = 0; pool < POOLS; pool++) {
+                pools[pool] = features[pool] == 0 ? pools[pool] : add(pools[pool], suits[suit]);
+            }
         }
-        float[] trunk = relu(entry.apply(pooled(column(observation, Part.PHASE, 0, tableScales), features, suits)));
+        float[] inputs = column(observation, Part.PHASE, 0, tableScales);
+        for (float[] pool : pools) {
+            inputs = concat(inputs, pool);
+        }
+        float[] trunk = relu(entry.apply(inputs));
         for (Layer residual : residuals) {
             trunk = add(relu(residual.apply(trunk)), trunk);
         }

@@ -3,7 +3,7 @@ package shuangsheng;
 import java.util.Arrays;
 
 /** The public part of a deal: its rules, bids, plays and tricks. A {@link View}'s table never changes. */
-final class Table implements Cloneable {
+final class Table {
     static final int DRAWN = 100;
     static final int KITTY = 8;
     static final int HAND = 25;
@@ -17,7 +17,7 @@ final class Table implements Cloneable {
     /** The level of the team that does not deal. Null outside a match. */
     final Rank attackersLevel;
     final int first;
-    Memory memory = new Memory();
+    final Memory memory = new Memory();
     /** The order under the present trump. Before any bid, it is that of no-trump. */
     Order order;
     Shapes shapes;
@@ -30,7 +30,7 @@ final class Table implements Cloneable {
     /** The attackers' points. Penalties for failed throws may take them below 0. */
     int points;
 
-    Bid[] madeBids = new Bid[MAX_BIDS];
+    final Bid[] madeBids = new Bid[MAX_BIDS];
     /** The kitty card that was shown because nobody bid, or null. */
     Card flipped;
 
@@ -51,7 +51,7 @@ final class Table implements Cloneable {
     private volatile double[][] worth;
 
     // The present trick.
-    Cards[] trick = noCards();
+    final Pile[] trick = Pile.four();
     int leader;
     int leadSuit;
     int leadSize;
@@ -82,20 +82,47 @@ final class Table implements Cloneable {
         this.level = level;
         this.attackersLevel = attackersLevel;
         this.first = first;
-        order = new Order(level, Trump.NO_TRUMP);
+        order = Order.of(level, Trump.NO_TRUMP);
         shapes = new Shapes(order, rules);
     }
 
     Table copy() {
-        try {
-            Table copy = (Table) clone();
-            copy.memory = memory.copy();
-            copy.madeBids = madeBids.clone();
-            copy.trick = trick.clone();
-            return copy;
-        } catch (CloneNotSupportedException impossible) {
-            throw new AssertionError(impossible);
-        }
+        Table copy = new Table(rules, level, attackersLevel, first);
+        copy.worth = worth;
+        copy.setTo(this);
+        return copy;
+    }
+
+    /** Becomes a copy of another table of the same deal, without allocating. See {@link Memory#setTo}. */
+    void setTo(Table other) {
+        memory.setTo(other.memory);
+        order = other.order;
+        shapes = other.shapes;
+        phase = other.phase;
+        dealer = other.dealer;
+        isFirstDeal = other.isFirstDeal;
+        dealt = other.dealt;
+        plays = other.plays;
+        points = other.points;
+        System.arraycopy(other.madeBids, 0, madeBids, 0, MAX_BIDS);
+        flipped = other.flipped;
+        bids = other.bids;
+        bidder = other.bidder;
+        bidCard = other.bidCard;
+        bidStrength = other.bidStrength;
+        isBuried = other.isBuried;
+        reburials = other.reburials;
+        burierTurn = other.burierTurn;
+        Pile.setAll(trick, other.trick);
+        leader = other.leader;
+        leadSuit = other.leadSuit;
+        leadSize = other.leadSize;
+        leadPairs = other.leadPairs;
+        leadLongest = other.leadLongest;
+        leadTractors = other.leadTractors;
+        winner = other.winner;
+        winningStrength = other.winningStrength;
+        trickPoints = other.trickPoints;
     }
 
     static Cards[] noCards() {
@@ -191,18 +218,19 @@ final class Table implements Cloneable {
     /** Whether the attackers took the last trick with a play that sends the defenders back to 2. */
     boolean isHooked() {
         boolean hooked = false;
-        for (Memory.Play play : memory.plays.subList(plays - 4, plays)) {
+        for (int index = plays - 4; index < plays; index++) {
+            Memory.Play play = memory.plays[index];
             hooked |= play.seat == winner && (play.cards.one & Order.LEVEL_CARDS) != 0;
         }
         return hooked && rules.jackHook && level == Rank.JACK && attacks(winner);
     }
 
     boolean isFollowing() {
-        return plays % 4 != 0;
+        return (plays & 3) != 0;
     }
 
     int seatToPlay() {
-        return (leader + plays) % 4;
+        return (leader + plays) & 3;
     }
 
     /** Null before the first bid. */
@@ -239,7 +267,7 @@ final class Table implements Cloneable {
     }
 
     void passKitty(int seat) {
-        memory.known[burier()] = Cards.NONE; // cards that the last burier showed may be in the kitty that moves on
+        memory.known[burier()].set(Cards.NONE); // cards that the last burier showed may be in the kitty that moves on
         burierTurn = (seat - dealer) & 3;
         reburials = Math.min(reburials + 1, MAX_BIDS - 1);
     }
@@ -262,25 +290,27 @@ final class Table implements Cloneable {
 
     void setTrump(Trump trump) {
         Order before = order;
-        order = new Order(level, trump);
+        order = Order.of(level, trump);
         shapes = new Shapes(order, rules);
         for (int each = 0; each < 4; each++) {
-            memory.known[each] = order.from(before, memory.known[each]);
+            order.sort(memory.known[each], before);
         }
     }
 
     private void nameTrump(int seat, Card card, int copies) {
         setTrump(card.trumpNamed());
-        memory.known[seat] = memory.known[seat].or(cardsOf(card, copies));
+        memory.known[seat].include(cardsOf(card, copies));
     }
 
     /** The seat in turn plays. {@code tried} is more than {@code play} after a failed throw. */
     void notePlay(Cards play, Cards tried) {
         int seat = seatToPlay();
-        points += throwPenalty(tried.size() - play.size()) * (attacks(seat) ? -1 : 1);
-        memory.known[seat] = memory.known[seat].or(tried).minus(play);
-        memory.played[seat] = memory.played[seat].plus(play);
-        trick[seat] = play;
+        if (!play.holds(tried)) {
+            points += throwPenalty(tried.size() - play.size()) * (attacks(seat) ? -1 : 1);
+        }
+        memory.known[seat].include(tried).remove(play);
+        memory.played[seat].add(play);
+        trick[seat].set(play);
         if (isFollowing()) {
             noteFollow(seat, play);
         } else {
@@ -288,7 +318,7 @@ final class Table implements Cloneable {
         }
         int strength = Math.max(strength(play), isFollowing() ? 0 : 1);
         memory.tells.note(this, seat, play, strength > winningStrength);
-        memory.plays.add(new Memory.Play(seat, play, tried));
+        memory.addPlay(seat, play, tried);
         if (strength > winningStrength) {
             winner = seat;
             winningStrength = strength;
@@ -303,37 +333,36 @@ final class Table implements Cloneable {
     /** How high a play ranks in the present trick. A play of strength 0 cannot win it. */
     int strength(Cards play) {
         int suit = order.suitOf(play);
-        return (play.one & ~order.slots(suit)) != 0 ? 0 : strengthAt(suit, matchingTop(play));
+        return (play.one & ~order.slots(suit)) != 0 ? 0 : strengthAt(suit, matchingTop(play.one, play.two));
     }
 
     private int throwPenalty(int takenBack) {
         if (rules.throwPenalty == Rules.ThrowPenalty.CARDS) {
             return 10 * takenBack;
         }
-        return rules.throwPenalty == Rules.ThrowPenalty.FLAT && takenBack > 0 ? 10 : 0;
+        return rules.throwPenalty == Rules.ThrowPenalty.FLAT ? 10 : 0;
     }
 
     private void noteLead(Cards lead) {
         leadSuit = order.suitOf(lead);
         leadSize = lead.size();
-        lead = lead.within(order.slots(leadSuit)); // an app's rules may allow a lead of mixed suits
-        leadPairs = lead.pairCount();
-        leadLongest = shapes.firstPart(lead).size();
-        leadTractors = shapes.tractorLengths(lead);
+        long pairs = lead.two & order.slots(leadSuit); // an app's rules may allow a lead of mixed suits
+        leadPairs = Bits.count(pairs);
+        leadLongest = pairs == 0 ? 1 : 2 * Bits.count(shapes.firstPairs(pairs));
+        leadTractors = shapes.tractorLengths(pairs);
         memory.leads[leader][leadSuit]++;
     }
 
     /** Remembers what a follower's cards give away. */
     private void noteFollow(int seat, Cards play) {
         long led = order.slots(leadSuit);
-        memory.hasNoPairs[seat][leadSuit] |= play.within(led).pairCount() < leadPairs;
-        Cards discarded = play.within(~led);
-        if (!discarded.isEmpty()) {
+        memory.hasNoPairs[seat][leadSuit] |= leadPairs > 0 && Bits.count(play.two & led) < leadPairs;
+        if ((play.one & ~led) != 0) {
             memory.isVoid[seat][leadSuit] = true;
             // A card of that suit which the seat once showed must have been buried.
-            memory.known[seat] = memory.known[seat].within(~led);
+            memory.known[seat].keepOnly(~led);
             for (int suit = 0; suit < Order.SUITS; suit++) {
-                memory.discards[seat][suit] += discarded.within(order.slots(suit)).size();
+                memory.discards[seat][suit] += play.sizeWithin(order.slots(suit) & ~led);
             }
         }
     }
@@ -343,29 +372,37 @@ final class Table implements Cloneable {
         leader = winner;
         trickPoints = 0;
         winningStrength = 0;
-        trick = noCards();
+        for (Pile play : trick) {
+            play.set(Cards.NONE);
+        }
     }
 
     /**
      * Arranges cards of one suit in the lead's shape, and gives the top step of the longest part; -1 if they cannot be.
      */
-    int matchingTop(Cards cards) {
-        if (cards.pairCount() < leadPairs) {
+    int matchingTop(long slots, long pairs) {
+        if (leadPairs == 0) {
+            return order.topStep(slots);
+        }
+        if (Bits.count(pairs) < leadPairs) {
             return -1;
         }
-        if (leadLongest <= 2) {
-            return order.topStep(leadPairs > 0 ? cards.two : cards.one);
+        if (leadLongest == 2) {
+            return order.topStep(pairs);
         }
         int length = leadTractors[0];
-        int[] others = Arrays.copyOfRange(leadTractors, 1, leadTractors.length);
-        for (long tops = shapes.tractorTops(cards.two, length); tops != 0; tops ^= Long.highestOneBit(tops)) {
+        for (long tops = shapes.tractorTops(pairs, length); tops != 0; tops ^= Long.highestOneBit(tops)) {
             int top = Bits.highest(tops);
-            long rest = cards.two ^ shapes.tractorAt(cards.two, top, length);
-            if (others.length == 0 || new TractorFit(shapes, rest, others, false).isFull()) {
+            if (leadTractors.length == 1 || holdsShorterTractors(pairs ^ shapes.tractorAt(pairs, top, length))) {
                 return top;
             }
         }
         return -1;
+    }
+
+    /** Whether some pairs match all the led tractors but the longest. */
+    private boolean holdsShorterTractors(long pairs) {
+        return new TractorFit(shapes, pairs, Arrays.copyOfRange(leadTractors, 1, leadTractors.length), false).isFull();
     }
 
     /** The strength of a play in the lead's shape, from its suit and its top step. */

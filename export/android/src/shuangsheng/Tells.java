@@ -5,6 +5,7 @@ final class Tells {
     private static final int CHEAPER = 0;
     private static final int POINTS = 1;
     private static final int WINNERS = 2;
+    static final int KINDS = 3;
 
     /** By seat and suit: the trick, from 1, in which the seat last led the suit. */
     final int[][] lastLed = new int[4][Order.SUITS];
@@ -12,7 +13,7 @@ final class Tells {
     /** By seat and suit: 1 + the step of the highest card in the seat's latest play of the suit. */
     final int[][] lastStep = new int[4][Order.SUITS];
     /** Slots that a seat would likely have played had it held them, by seat and by CHEAPER, POINTS or WINNERS. */
-    final long[][] passedOver = new long[4][3];
+    final long[][] passedOver = new long[4][KINDS];
 
     /** Called once the lead is noted, and before the play can change the trick's winner. */
     void note(Table table, int seat, Cards play, boolean takesLead) {

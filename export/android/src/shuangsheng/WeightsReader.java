@@ -1,11 +1,10 @@
 package shuangsheng;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -43,7 +42,7 @@ final class WeightsReader {
             checkSizes(format > 0 && (format == 1) == (observationVersion == 0));
             int length = file.readInt();
             checksum = file.readInt();
-            body = new DataInputStream(new ByteArrayInputStream(checkedBody(file, length)));
+            body = new DataInputStream(checkedBody(file, length));
         } catch (EOFException early) {
             throw new IOException("the weights are cut off" + CURE);
         }
@@ -68,18 +67,15 @@ final class WeightsReader {
         return listed;
     }
 
-    private byte[] checkedBody(DataInputStream file, int length) throws IOException {
-        // Read in pieces, so that a damaged length cannot exhaust the heap.
-        ByteArrayOutputStream pieces = new ByteArrayOutputStream();
-        byte[] piece = new byte[8192];
-        for (int left = length; left > 0; left -= piece.length) {
-            int size = Math.min(left, piece.length);
-            file.readFully(piece, 0, size);
-            pieces.write(piece, 0, size);
-        }
-        byte[] bytes = pieces.toByteArray();
+    private Pieces checkedBody(DataInputStream file, int length) throws IOException {
+        Pieces bytes = new Pieces();
         CRC32 crc = new CRC32();
-        crc.update(bytes, 0, bytes.length);
+        for (int left = length; left > 0; left -= Pieces.SIZE) {
+            byte[] piece = new byte[Math.min(left, Pieces.SIZE)];
+            file.readFully(piece, 0, piece.length);
+            crc.update(piece, 0, piece.length);
+            bytes.add(piece);
+        }
         check((int) crc.getValue() == checksum && file.read() < 0, "the weights are damaged: their checksum is wrong");
         return bytes;
     }
@@ -106,9 +102,12 @@ final class WeightsReader {
         checkSizes(body.readInt() == inputs && (long) inputs * outputs <= body.available());
         float[] scales = int8 ? floats(outputs) : null;
         float[][] weights = new float[inputs][outputs];
+        byte[] steps = new byte[int8 ? inputs : 0];
         for (int output = 0; output < outputs; output++) {
+            body.readFully(steps, 0, steps.length);
+            float[] row = int8 ? null : floats(inputs);
             for (int input = 0; input < inputs; input++) {
-                weights[input][output] = int8 ? body.readByte() * scales[output] : body.readFloat();
+                weights[input][output] = int8 ? steps[input] * scales[output] : row[input];
             }
         }
         return new Layer(weights, floats(outputs));
@@ -140,10 +139,10 @@ final class WeightsReader {
     }
 
     private float[] floats(int count) throws IOException {
+        byte[] bytes = new byte[4 * count];
+        body.readFully(bytes, 0, bytes.length);
         float[] values = new float[count];
-        for (int index = 0; index < count; index++) {
-            values[index] = body.readFloat();
-        }
+        ByteBuffer.wrap(bytes).asFloatBuffer().get(values);
         return values;
     }
 
@@ -159,6 +158,49 @@ final class WeightsReader {
     private static void check(boolean condition, String cause) throws IOException {
         if (!condition) {
             throw new IOException(cause + CURE);
+        }
+    }
+
+    /**
+     * The file's bytes in small pieces, each of which is let go once it is read. So a damaged length cannot exhaust the
+     * heap, and loading needs little more room than the loaded network.
+     */
+    private static final class Pieces extends InputStream {
+        static final int SIZE = 8192;
+
+        private final List<byte[]> pieces = new ArrayList<>();
+        private int position;
+        private int length;
+
+        void add(byte[] piece) {
+            pieces.add(piece);
+            length += piece.length;
+        }
+
+        @Override
+        public int available() {
+            return length - position;
+        }
+
+        @Override
+        public int read() {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+        }
+
+        @Override
+        public int read(byte[] into, int start, int most) {
+            if (position == length) {
+                return -1;
+            }
+            byte[] piece = pieces.get(position / SIZE);
+            int count = Math.min(most, piece.length - position % SIZE);
+            System.arraycopy(piece, position % SIZE, into, start, count);
+            if (position % SIZE + count == piece.length) {
+                pieces.set(position / SIZE, null);
+            }
+            position += count;
+            return count;
         }
     }
 }

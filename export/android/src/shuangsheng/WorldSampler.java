@@ -1,6 +1,7 @@
 package shuangsheng;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -19,27 +20,38 @@ final class WorldSampler {
     /** By placing, the place of a card's first copy. {@link #SECOND} has that of its second. */
     private static final int[] FIRST = {0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 0, 1, 2, 3};
     private static final int[] SECOND = {0, 1, 2, 3, 1, 2, 3, 2, 3, 3, NOWHERE, NOWHERE, NOWHERE, NOWHERE};
-    /** Cells of 0 at the start of each axis of {@link #ways}, so that overfilling a place needs no bounds check. */
-    private static final int MARGIN = 2;
+    /** By placing and place, how many copies go there. */
+    private static final int[][] COPIES = new int[FIRST.length][NOWHERE + 1];
     private static final double MIN_BELIEF = 1e-3;
     private static final int MAX_REDRAWS = 50;
+
+    static {
+        for (int placing = 0; placing < FIRST.length; placing++) {
+            COPIES[placing][FIRST[placing]]++;
+            COPIES[placing][SECOND[placing]]++;
+        }
+    }
 
     private final Sight sight;
     private final Cards unseen;
     private final int[] slots;
     private final int[] sizes = new int[4];
-    /**
-     * By place, its stride in a row of {@link #ways}. The largest place has no axis: it takes what the others leave.
-     */
-    private final int[] strides = new int[5];
-    private final int[] lengths = new int[3];
+    /** By place, its stride in {@link #ways}. */
+    private final int[] strides = new int[4];
+    /** By placing, how far back in {@link #ways} it leads. */
+    private final int[] shifts = new int[FIRST.length];
     /** By card and placing: how likely that placing is, before the room is counted. */
     private final float[][] weights;
-    /** By card, and by the room left in three places: the weight of all ways to place that card and the later ones. */
-    private final float[][] ways;
+    /**
+     * By the room left in each place: the weight of all ways to fill it. One table serves all cards, since the total
+     * room tells which cards are still to be placed. The cells of one total share a factor that keeps them in range.
+     */
+    private final float[] ways;
+    /** The running totals of {@link #drawPlacing}. */
+    private final double[] totals = new double[FIRST.length];
 
     /** If the network has no belief, each possible world is as likely as a shuffle makes it. */
-    WorldSampler(Sight sight, Network network) {
+    WorldSampler(Sight sight, Inference policy) {
         this.sight = sight;
         unseen = sight.unseen();
         slots = new int[Bits.count(unseen.one)];
@@ -49,33 +61,32 @@ final class WorldSampler {
             }
         }
         sizes[3] = unseen.size();
-        int largest = 3;
         for (int place = 0; place < 3; place++) {
             sizes[place] = sight.cardsHeld(sight.seatAt(place + 1));
             sizes[3] -= sizes[place];
         }
-        for (int place = 0; place < 3; place++) {
-            largest = sizes[place] > sizes[largest] ? place : largest;
-        }
         int cells = 1;
-        for (int place = 0, axis = 0; place < 4; place++) {
-            if (place != largest) {
-                strides[place] = cells;
-                lengths[axis] = sizes[place] + 1 + MARGIN;
-                cells *= lengths[axis++];
+        for (int place = 0; place < 4; place++) {
+            strides[place] = cells;
+            cells *= sizes[place] + 1;
+            for (int placing = 0; placing < FIRST.length; placing++) {
+                shifts[placing] += COPIES[placing][place] * strides[place];
             }
         }
         weights = new float[slots.length][FIRST.length];
-        ways = new float[slots.length + 1][];
-        double[][] beliefs = network.hasBelief ? network.beliefs(network.observe(sight)) : null;
+        ways = new float[cells];
+        Network network = policy.network;
+        long allowed = Legal.actions(sight, Cards.NONE);
+        double[][] beliefs = network.hasBelief ? policy.beliefs(network.observe(sight, Cards.NONE, allowed)) : null;
         boolean countsShown = network.hasBelief && network.groups.contains(Part.Group.CARDS);
         weighPlacings(beliefs, countsShown, cardsThatMustBeHeld(), cardsThatMayBeHeld());
         for (int seat = 0; seat < 4; seat++) {
             keepWithin(Burials.reach(sight, seat), Burials.wandering(sight, seat));
         }
-        if (!countWays(cells)) { // no world fits the history, as can happen under an app's own rules
+        if (!countWays()) { // no world fits the history, as can happen under an app's own rules
             weighPlacings(null, false, Table.noCards(), new Cards[] {Cards.ALL, Cards.ALL, Cards.ALL, Cards.ALL});
-            countWays(cells);
+            Arrays.fill(ways, 0);
+            countWays();
         }
     }
 
@@ -97,25 +108,46 @@ final class WorldSampler {
     }
 
     private World drawOnce(Random random) {
-        Cards[] places = {Cards.NONE, Cards.NONE, Cards.NONE, sight.buried, Cards.NONE};
-        int room = ways[0].length - 1;
+        Pile[] hands = Pile.four();
+        Pile rest = new Pile().set(sight.buried);
+        Pile[] places = {hands[sight.seatAt(1)], hands[sight.seatAt(2)], hands[sight.seatAt(3)], rest};
+        hands[sight.seat].set(sight.hand);
+        int[] room = {sizes[0], sizes[1], sizes[2], sizes[3], 1};
+        int cell = ways.length - 1;
         for (int card = 0; card < slots.length; card++) {
-            double total = 0;
-            int chosen = 0;
-            for (int placing = 0; placing < FIRST.length; placing++) {
-                double weight = weights[card][placing] * (double) ways[card + 1][room - shift(placing)];
-                total += weight;
-                chosen = weight > 0 && random.nextDouble() * total < weight ? placing : chosen;
+            int placing = drawPlacing(weights[card], room, cell, random);
+            cell -= shifts[placing];
+            places[FIRST[placing]].add(slots[card]);
+            room[FIRST[placing]]--;
+            if (SECOND[placing] != NOWHERE) {
+                places[SECOND[placing]].add(slots[card]);
+                room[SECOND[placing]]--;
             }
-            room -= shift(chosen);
-            places[FIRST[chosen]] = places[FIRST[chosen]].plus(slots[card]);
-            places[SECOND[chosen]] = places[SECOND[chosen]].plus(slots[card]);
         }
-        Cards[] hands = new Cards[4];
-        for (int turn = 0; turn < 4; turn++) {
-            hands[sight.seatAt(turn)] = turn == 0 ? sight.hand : places[turn - 1];
+        return new World(sight, hands, rest, sight.table.isDrawing() ? deckWith(rest, random) : null);
+    }
+
+    /** Draws a card's placing, by its weight times that of the ways to fill the room that it leaves. */
+    private int drawPlacing(float[] ofCard, int[] room, int cell, Random random) {
+        double total = 0;
+        for (int placing = 0; placing < FIRST.length; placing++) {
+            if (ofCard[placing] > 0 && room[FIRST[placing]] > 0
+                    && room[SECOND[placing]] >= COPIES[placing][SECOND[placing]]) {
+                total += ofCard[placing] * (double) ways[cell - shifts[placing]];
+            }
+            totals[placing] = total;
         }
-        List<Card> undrawn = sight.table.isDrawing() ? sight.order.list(places[3]) : new ArrayList<Card>();
+        double drawn = total * random.nextDouble();
+        int placing = 0;
+        while (totals[placing] <= drawn && totals[placing] < total) {
+            placing++;
+        }
+        return placing;
+    }
+
+    /** A deck whose undrawn part is these cards, shuffled. */
+    private Card[] deckWith(Cards rest, Random random) {
+        List<Card> undrawn = sight.order.list(rest);
         // Collections.shuffle is not used, since its order differs between platforms.
         for (int left = undrawn.size(); left > 1; left--) {
             Collections.swap(undrawn, left - 1, random.nextInt(left));
@@ -124,11 +156,7 @@ final class WorldSampler {
         for (int index = 0; index < undrawn.size(); index++) {
             deck[sight.table.dealt + index] = undrawn.get(index);
         }
-        return new World(sight, hands, places[3], deck);
-    }
-
-    private int shift(int placing) {
-        return strides[FIRST[placing]] + strides[SECOND[placing]];
+        return deck;
     }
 
     private Cards[] cardsThatMustBeHeld() {
@@ -154,10 +182,13 @@ final class WorldSampler {
                 pairs &= sight.memory.hasNoPairs[seat][suit] ? ~sight.order.slots(suit) : -1;
             }
             // A throw fails at its smallest beatable part, so nobody could beat a part smaller than what was led.
-            for (int index = 0; index < sight.memory.plays.size(); index += 4) {
-                Memory.Play lead = sight.memory.plays.get(index);
+            for (int index = 0; index < sight.memory.playCount; index += 4) {
+                Memory.Play lead = sight.memory.plays[index];
+                if (lead.seat == seat || !Bits.hasSeveral(lead.tried.one)) {
+                    continue;
+                }
                 int suit = sight.order.suitOf(lead.cards);
-                for (Cards left = lead.tried.within(sight.order.slots(suit)); !left.isEmpty() && lead.seat != seat; ) {
+                for (Cards left = lead.tried.within(sight.order.slots(suit)); !left.isEmpty(); ) {
                     Cards part = sight.table.shapes.firstPart(left);
                     left = left.minus(part);
                     long higher = sight.order.above(suit, sight.order.topStep(part.one));
@@ -178,8 +209,8 @@ final class WorldSampler {
                 boolean twins = SECOND[placing] != NOWHERE;
                 int orders = twins && FIRST[placing] != SECOND[placing] ? 2 : 1;
                 double weight = unseen.copies(slot) == (twins ? 2 : 1) ? orders : 0;
-                for (int place = 0; place < 4; place++) {
-                    int held = Observation.flag(FIRST[placing] == place) + Observation.flag(SECOND[placing] == place);
+                for (int place = 0; place < 4 && weight > 0; place++) {
+                    int held = COPIES[placing][place];
                     double belief = beliefs == null ? 1 : beliefs[slot][place];
                     // A belief averages a card's two copies. If one was shown, recover the other's chance.
                     boolean shown = place < 3 && sight.memory.known[sight.seatAt(place + 1)].copies(slot) == 1;
@@ -211,33 +242,44 @@ final class WorldSampler {
         return place == NOWHERE ? 0 : reach >> (place == 3 ? Burials.KITTY : sight.seatAt(place + 1)) & 1;
     }
 
-    /** Fills {@link #ways}, with each row scaled to sum to 1. False if no world is possible. */
-    private boolean countWays(int cells) {
-        int start = MARGIN * (1 + lengths[0] + lengths[0] * lengths[1]);
-        ways[slots.length] = new float[cells];
-        ways[slots.length][start] = 1;
-        for (int card = slots.length - 1; card >= 0; card--) {
-            float[] here = ways[card] = new float[cells];
+    /** Fills {@link #ways}, from the last card back. False if no world is possible. */
+    private boolean countWays() {
+        ways[0] = 1;
+        double total = 1;
+        for (int card = slots.length - 1, room = 0; card >= 0 && total > 0; card--) {
+            room += unseen.copies(slots[card]);
+            double scale = 1 / total;
+            total = 0;
             for (int placing = 0; placing < FIRST.length; placing++) {
-                add(here, weights[card][placing], ways[card + 1], shift(placing), start);
-            }
-            float total = 0;
-            for (int line = start / lengths[0]; line < cells / lengths[0]; line++) {
-                int margin = line % lengths[1] < MARGIN ? lengths[0] : MARGIN;
-                for (int index = 0, cell = line * lengths[0]; index < lengths[0]; index++, cell++) {
-                    total += here[cell] = index < margin ? 0 : here[cell];
-                }
-            }
-            for (int cell = start; cell < cells && total > 0; cell++) {
-                here[cell] /= total;
+                total += weights[card][placing] > 0 ? addWays(placing, weights[card][placing] * scale, room) : 0;
             }
         }
-        return ways[0][cells - 1] > 0;
+        return ways[ways.length - 1] > 0;
     }
 
-    private static void add(float[] sums, float weight, float[] ahead, int shift, int start) {
-        for (int cell = weight > 0 ? start : sums.length; cell < sums.length; cell++) {
-            sums[cell] += weight * ahead[cell - shift];
+    /** Adds the ways that start with a placing to every cell with so much room in all. Returns their sum. */
+    private double addWays(int placing, double scaledWeight, int room) {
+        float[] cells = ways;
+        int[] needs = COPIES[placing];
+        int shift = shifts[placing];
+        int step = strides[1] - strides[0];
+        float weight = (float) scaledWeight;
+        float sum = 0;
+        for (int fourth = needs[3]; fourth <= sizes[3]; fourth++) {
+            int leastThird = Math.max(needs[2], room - fourth - sizes[0] - sizes[1]);
+            for (int third = leastThird, end = Math.min(sizes[2], room - fourth); third <= end; third++) {
+                // The first two places share the rest. Along this line, the second gains what the first loses.
+                int rest = room - fourth - third;
+                int least = rest - sizes[0] > needs[1] ? rest - sizes[0] : needs[1];
+                int most = rest - needs[0] < sizes[1] ? rest - needs[0] : sizes[1];
+                int cell = fourth * strides[3] + third * strides[2] + rest + least * step;
+                for (int left = most - least; left >= 0; left--, cell += step) {
+                    float more = weight * cells[cell - shift];
+                    cells[cell] += more;
+                    sum += more;
+                }
+            }
         }
+        return sum;
     }
 }

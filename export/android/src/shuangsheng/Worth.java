@@ -25,6 +25,14 @@ final strictfp class Worth {
     private static final double CONVERGED = 1e-11;
     /** The lowest band in which the attackers win. */
     private static final int FIRST_ATTACKERS_BAND = Scoring.bandOf(Scoring.TARGET);
+    /** The defenders' score in each band, in steps of 40 points. */
+    private static final int[] USUAL_SCORES = new int[BANDS];
+
+    static {
+        for (int band = 0; band < BANDS; band++) {
+            USUAL_SCORES[band] = scoreOf(band, Scoring.USUAL_STEP);
+        }
+    }
 
     /** The tables for the rules that were last asked about. */
     private static volatile Worth cached;
@@ -116,37 +124,44 @@ final strictfp class Worth {
     }
 
     /**
-     * A seat's value estimate, from its chance of each of {@link Network#SCORES}. Those count in steps of 40 points.
+     * Adds a weight times a seat's value estimate to a sum. {@code outcome} has the chance of each of
+     * {@link Network#SCORES}, which count in steps of 40 points, for the seat {@code predictedFor}.
      */
-    static double[] expected(Table table, double[] outcome, int seat) {
-        double[] valueEstimate = new double[3];
+    static void addExpected(Table table, double[] outcome, int predictedFor, int seat, double weight, double[] sum) {
         int side = table.attacks(seat) ? -1 : 1;
         int now = Scoring.bandOf(table.points);
+        double[] worth = table.worth()[0];
         for (int index = 0; index < outcome.length; index++) {
-            int score = Math.min(usualScore(0), side * Network.SCORES[index]);
-            double[] sums = new double[3];
-            for (int band = usualScore(now) == score ? now : 0; band < BANDS; band++) {
-                if (usualScore(band) == score) {
-                    sums[0] += BAND_CHANCES[band];
-                    sums[SCORE] += BAND_CHANCES[band] * scoreOf(band, table.rules.scoreStep);
-                    sums[WORTH] += BAND_CHANCES[band] * table.worth()[0][band];
+            // If the prediction is for an opponent, the scores are mirrored.
+            double chance = weight * outcome[(predictedFor + seat) % 2 == 1 ? outcome.length - 1 - index : index];
+            int score = Math.min(USUAL_SCORES[0], side * Network.SCORES[index]);
+            double total = 0;
+            double scores = 0;
+            double worths = 0;
+            for (int band = USUAL_SCORES[now] == score ? now : 0; band < BANDS; band++) {
+                if (USUAL_SCORES[band] == score) {
+                    total += BAND_CHANCES[band];
+                    scores += BAND_CHANCES[band] * scoreOf(band, table.rules.scoreStep);
+                    worths += BAND_CHANCES[band] * worth[band];
                 }
             }
-            valueEstimate[WIN] += Network.SCORES[index] > 0 ? outcome[index] : 0;
-            valueEstimate[SCORE] += side * outcome[index] * sums[SCORE] / sums[0];
-            valueEstimate[WORTH] += side * outcome[index] * sums[WORTH] / sums[0];
+            sum[WIN] += Network.SCORES[index] > 0 ? chance : 0;
+            sum[SCORE] += side * chance * scores / total;
+            sum[WORTH] += side * chance * worths / total;
         }
-        return valueEstimate;
     }
 
-    /** A seat's value in a finished deal, in the form of a value estimate. */
-    static double[] atEnd(Table table, int seat, boolean hooked) {
+    /** As {@link #addExpected}, for a finished deal. A hook is not counted. */
+    static void addResult(Table table, int seat, double weight, double[] sum) {
+        sum[WIN] += table.score(seat) > 0 ? weight : 0;
+        sum[SCORE] += weight * table.score(seat);
+        sum[WORTH] += weight * atEnd(table, seat, false);
+    }
+
+    /** What a finished deal is worth to a seat. */
+    static double atEnd(Table table, int seat, boolean hooked) {
         double worth = table.worth()[hooked ? 1 : 0][Scoring.bandOf(table.points)];
-        return new double[] {table.score(seat) > 0 ? 1 : 0, table.score(seat), table.attacks(seat) ? -worth : worth};
-    }
-
-    private static int usualScore(int band) {
-        return scoreOf(band, Scoring.USUAL_STEP);
+        return table.attacks(seat) ? -worth : worth;
     }
 
     private static int scoreOf(int band, int step) {

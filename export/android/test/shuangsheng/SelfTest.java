@@ -88,16 +88,17 @@ public final class SelfTest {
         Observation observation = network.observe(sight, picked, allowed);
         checkObservation(bytes(vector, "observation", observation.only(network.groups).length), observation, network,
                 where);
-        float[] logits = network.logits(observation, new ActivationCache());
+        Inference policy = network.inference();
+        float[] logits = policy.logits(observation);
         checkLogits(JsonViews.list(vector, "logits"), logits, allowed, where);
         same(where + "the action", JsonViews.number(vector, "action"), Network.argmax(logits, allowed));
         if (vector.containsKey("outcome")) {
-            checkChances(JsonViews.list(vector, "outcome"), network.outcome(observation), where + "the outcome");
+            checkChances(JsonViews.list(vector, "outcome"), policy.outcome(observation), where + "the outcome");
         }
         if (vector.containsKey("belief")) {
-            checkBeliefs(JsonViews.list(vector, "belief"), network.beliefs(observation), where);
+            checkBeliefs(JsonViews.list(vector, "belief"), policy.beliefs(observation), where);
         }
-        List<Card> move = picked.isEmpty() ? bot.choose(view) : sight.order.list(network.greedyMove(sight, picked));
+        List<Card> move = picked.isEmpty() ? bot.choose(view) : sight.order.list(policy.greedyMove(sight, picked));
         same(where + "the move", JsonViews.cards(vector, "move"), move);
         same(where + "whether the move is legal", true, view.isLegal(move));
     }

@@ -1,0 +1,97 @@
+package shuangsheng;
+
+import java.util.Arrays;
+
+/**
+ * One thread's use of a {@link Network}. It owns the observation and every buffer, so a position allocates nothing. An
+ * array that a method returns is one of those buffers, and is good until the next call.
+ */
+abstract class Inference {
+    private static final float[] MASKED = new float[Legal.ACTIONS];
+
+    static {
+        Arrays.fill(MASKED, Float.NEGATIVE_INFINITY);
+    }
+
+    final Network network;
+    /** It has only the groups that the logits and the outcome need. */
+    private final Observation observation;
+    private final float[] logits = new float[Legal.ACTIONS];
+    /** Made when it is first needed, since most calls have no use for it. */
+    private Critic.Pass critic;
+
+    Inference(Network network) {
+        this.network = network;
+        observation = Observation.of(network.policyGroups());
+    }
+
+    /** Writes the logit of each allowed action that the network does not rule out. */
+    abstract void score(Observation observation, float[] logits);
+
+    /** By slot, the chance of each place for one unseen copy of the card. It needs {@link Network#observe}. */
+    double[][] beliefs(Observation whole) {
+        throw new UnsupportedOperationException("this network has no belief");
+    }
+
+    /** The chance of each of {@link Network#SCORES}. */
+    double[] outcome(Observation observation) {
+        throw new UnsupportedOperationException("this network has no outcome");
+    }
+
+    /** The outcome for the seat to act in a guessed deal: by the critic, or else by the outcome head. */
+    final double[] predictOutcome(Deal deal) {
+        if (network.critic == null) {
+            Sight sight = deal.sight();
+            return outcome(observation.lookAt(sight).write(Cards.NONE, Legal.actions(sight, Cards.NONE)));
+        }
+        critic = critic == null ? network.critic.new Pass() : critic;
+        return critic.predictOutcome(deal);
+    }
+
+    /** A logit for each action: minus infinity where it is not allowed, or the network rules it out. */
+    final float[] logits(Observation seen) {
+        System.arraycopy(MASKED, 0, logits, 0, logits.length);
+        score(seen, logits);
+        return logits;
+    }
+
+    /** The logits for a half-built move. If only one action is open, the network is not run. */
+    final float[] logits(Sight sight, Cards picked, long allowed) {
+        long open = Manners.mustPass(sight, allowed) ? Legal.MAY_END : allowed;
+        if (Bits.hasSeveral(open)) {
+            return logits(observation.lookAt(sight).write(picked, open));
+        }
+        System.arraycopy(MASKED, 0, logits, 0, logits.length);
+        logits[Bits.lowest(open)] = 0;
+        return logits;
+    }
+
+    /** Completes a move from the picked cards, always by the action with the highest logit. */
+    final Cards greedyMove(Sight sight, Cards picked) {
+        return completeGreedily(sight, new Pile().set(picked)).copy();
+    }
+
+    /** As {@link #greedyMove}, but it adds the cards to {@code move} and returns that. */
+    final Pile completeGreedily(Sight sight, Pile move) {
+        long forced = Legal.forcedSlots(sight);
+        if (forced != 0) {
+            return move.set(sight.hand).keepOnly(forced);
+        }
+        boolean hasLooked = false;
+        for (long allowed = Legal.actions(sight, move); !Manners.mustPass(sight, allowed); ) {
+            int action = Bits.lowest(allowed);
+            if (Bits.hasSeveral(allowed)) {
+                if (!hasLooked) {
+                    observation.lookAt(sight);
+                    hasLooked = true;
+                }
+                action = Network.argmax(logits(observation.write(move, allowed)), allowed);
+            }
+            if (action == Legal.DONE) {
+                break;
+            }
+            allowed = Legal.actions(sight, move.add(action));
+        }
+        return move;
+    }
+}
