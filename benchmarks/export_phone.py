@@ -2,7 +2,7 @@
 
 python benchmarks/export_phone.py [AGENT] [--beside EXPORT] [--deals N] [--slow-every N] [--calls CALL ...]
 
-`-Xint` stands in for an old phone. With `--beside`, another export, such as an earlier release's, answers the same views
+`-Xint` stands in for an old phone. With `--beside`, another export, such as an older one, answers the same views
 with its own code and weights, and each mean is also given as a share of that export's. The calls are a difficulty,
 `hints` for three of them, `hintsFor` within 300 ms, and `interrupt`, which is timed by the clock on the wall.
 """

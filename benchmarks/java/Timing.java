@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Makes some calls for each view on standard input, and prints a line for each: what was asked, the milliseconds and the
- * MB allocated. Arguments: the weights, the seconds of warming up, and the calls. It uses only what every release has.
+ * Makes some calls for each view on standard input, and prints a line for each: what was asked, the milliseconds and
+ * the MB allocated. Arguments: the weights, the seconds of warming up, and the calls. It compiles with any release.
  */
 public final class Timing {
     private static final ThreadMXBean METER = (ThreadMXBean) ManagementFactory.getThreadMXBean();

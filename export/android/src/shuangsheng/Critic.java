@@ -29,11 +29,15 @@ final class Critic {
         outcome = weights.layer(encoder.width, Network.SCORES.length);
     }
 
+    Pass newPass() {
+        return new Pass();
+    }
+
     /** One thread's buffers. */
     final class Pass {
         private final Observation seen = Observation.of(groups);
         private final CriticInputs hands = new CriticInputs(version);
-        private final Encoder.Pass body = encoder.new Pass();
+        private final Encoder.Pass body = encoder.newPass();
         private final float[] logits = new float[Network.SCORES.length];
         private final double[] chances = new double[logits.length];
 

@@ -23,6 +23,10 @@ final class Encoder {
         layers = weights.residualLayers(depth, width);
     }
 
+    Pass newPass() {
+        return new Pass();
+    }
+
     /** One thread's buffers. For each position, encode every suit and then the trunk. */
     final class Pass {
         /** Where the caller puts the features for the next step. */

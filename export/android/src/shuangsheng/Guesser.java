@@ -40,13 +40,18 @@ final class Guesser {
         return contexts;
     }
 
-    /** What to add to the logits of one card's four places. */
-    float[] correction(float[] suitContext, int slot, float[] bytes, float[] firstLogits, float points) {
+    /** Room for the inputs of any layer in {@link #correction}. */
+    Sparse newInputs() {
+        return new Sparse(Math.max(fromCard.inputs(), Math.max(hiddenLayer.inputs(), output.inputs())));
+    }
+
+    /** What to add to the logits of one card's four places. {@code inputs} is overwritten. */
+    float[] correction(Sparse inputs, float[] suitContext, int slot, float[] bytes, float[] firstLogits, float points) {
         double[] chances = Network.softmax(firstLogits);
         float[] more = {(float) chances[0], (float) chances[1], (float) chances[2], (float) chances[3], points};
-        float[] oneHot = new float[Order.SLOTS];
-        oneHot[slot] = 1;
-        float[] hidden = add(add(fromCard.apply(concat(bytes, more)), suitContext), slotEmbedding.apply(oneHot));
-        return output.apply(relu(hiddenLayer.apply(relu(hidden))));
+        float[] ofCard = add(fromCard.apply(inputs.set(concat(bytes, more))), suitContext);
+        float[] ofSlot = slotEmbedding.apply(inputs.setOneHot(slot, Order.SLOTS));
+        float[] hidden = hiddenLayer.apply(inputs.setPositiveSum(ofCard, ofSlot));
+        return output.apply(inputs.clear().appendPositive(hidden));
     }
 }

@@ -44,7 +44,7 @@ abstract class Inference {
             Sight sight = deal.sight();
             return outcome(observation.lookAt(sight).write(Cards.NONE, Legal.actions(sight, Cards.NONE)));
         }
-        critic = critic == null ? network.critic.new Pass() : critic;
+        critic = critic == null ? network.critic.newPass() : critic;
         return critic.predictOutcome(deal);
     }
 

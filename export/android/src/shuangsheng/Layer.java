@@ -37,7 +37,11 @@ final class Layer {
 
     /** The outputs in a new array, for code that runs once for a move and not for each position of a search. */
     float[] apply(float[] inputs) {
-        return apply(new Sparse(inputs.length).set(inputs), new float[biases.length]);
+        return apply(new Sparse(inputs.length).set(inputs));
+    }
+
+    float[] apply(Sparse inputs) {
+        return apply(inputs, new float[biases.length]);
     }
 
     /** Writes the outputs to {@code sums}, and returns that. */

@@ -16,7 +16,7 @@ final class Memory {
     /** Oldest first. The first {@link #playCount} are in use. */
     final Play[] plays = new Play[Table.DRAWN];
     int playCount;
-    /** The objects for the plays that this memory notes itself. It shares earlier ones with the memory it was set to. */
+    /** The objects for the plays that this memory notes. It shares earlier ones with the memory that it copied. */
     private final Play[] ownPlays = new Play[Table.DRAWN];
 
     static final class Play {

@@ -51,7 +51,7 @@ final strictfp class Outlook {
         return table.strengthAt(suit, top);
     }
 
-    /** The top step of the lowest tractor of the led length, among the held pairs, that covers some of them; else -1. */
+    /** The top step of the lowest held tractor of the led length that covers some pairs; else -1. */
     private static int lowestTractorOver(Table table, long paired, long held) {
         long tops = table.shapes.tractorTops(held, table.leadPairs)
                 & Bits.from(table.order.topStep(paired))
@@ -70,7 +70,7 @@ final strictfp class Outlook {
         return odds.threats(table.order.suitOf(lead), size, lead.one != part, table.order.topStep(part) + 1, threats);
     }
 
-    /** Makes chosen cards the lead that they stand for. Without throws, two different cards can only become a tractor. */
+    /** Makes chosen cards the lead that they stand for. Without throws, two different cards begin a tractor. */
     static void extendToLead(Sight sight, Pile chosen) {
         if (!sight.table.rules.throwsAllowed && Bits.hasSeveral(chosen.one)) {
             Order order = sight.order;

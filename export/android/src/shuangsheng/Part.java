@@ -254,7 +254,8 @@ enum Part {
     /** The groups without those that list cards, bids and plays one by one, which only a belief reads. */
     static List<Group> withoutHistory(List<Group> groups) {
         List<Group> kept = new ArrayList<>(groups);
-        kept.removeAll(Arrays.asList(Group.CARDS, Group.MORE_CARDS, Group.START, Group.BIDS, Group.PLAYS, Group.THROWS));
+        kept.removeAll(Arrays.asList(
+                Group.CARDS, Group.MORE_CARDS, Group.START, Group.BIDS, Group.PLAYS, Group.THROWS));
         return kept;
     }
 

@@ -59,6 +59,7 @@ final class RecallNetwork extends RecallPolicy {
             }
             float[] tableFeatures = concat(observation.column(tableRows, 0), body.trunk.dense());
             float[][] contexts = guesser == null ? null : guesser.contexts(tableFeatures, suits);
+            Sparse scratch = guesser == null ? null : guesser.newInputs();
             double[][] guesses = new double[Order.SLOTS][];
             for (int slot = 0; slot < Order.SLOTS; slot++) {
                 int suit = observation.order.suitOf(slot);
@@ -72,7 +73,7 @@ final class RecallNetwork extends RecallPolicy {
                 if (guesser != null && observation.get(Part.UNSEEN, slot) > 0) {
                     float[] bytes = concat(seen, observation.column(KNOWN_ROWS, slot));
                     float points = observation.order.cardAt(slot).points() / 10f;
-                    logits = add(logits, guesser.correction(contexts[suit], slot, bytes, logits, points));
+                    logits = add(logits, guesser.correction(scratch, contexts[suit], slot, bytes, logits, points));
                 }
                 guesses[slot] = softmax(logits);
             }

@@ -49,7 +49,7 @@ class RecallPolicy extends Network {
     }
 
     class Pass extends Inference {
-        final Encoder.Pass body = encoder.new Pass();
+        final Encoder.Pass body = encoder.newPass();
 
         private final Sparse inputs =
                 new Sparse(Math.max(actionRows.length, Math.max(encoder.suitWidth, context.outputs())));

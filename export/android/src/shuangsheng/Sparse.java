@@ -81,6 +81,14 @@ final class Sparse {
         return this;
     }
 
+    /** Becomes a vector whose only input is a 1. */
+    Sparse setOneHot(int index, int inputs) {
+        indexes[0] = index;
+        values[0] = count = 1;
+        length = inputs;
+        return this;
+    }
+
     /** Takes another's values, and says whether that changed any. */
     boolean changeTo(Sparse other) {
         boolean isSame = count == other.count && length == other.length;
