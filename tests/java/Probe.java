@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -74,6 +75,8 @@ public final class Probe {
                 return searched(bot, view.sight, JsonViews.list(json, "worlds"));
             case "estimates":
                 return estimated(bot, view.sight, JsonViews.list(json, "moves"), JsonViews.list(json, "worlds"));
+            case "worlds":
+                return Arrays.deepToString(meanCopies(bot, view.sight, JsonViews.number(json, "count")));
             case "worth":
                 return Arrays.deepToString(view.sight.table.worth());
             case "timed":
@@ -100,6 +103,18 @@ public final class Probe {
                 .map(hand -> sight.order.pack(JsonViews.cards(hand, "a hand"), "a hand")).toArray(Cards[]::new);
         Cards kitty = sight.order.pack(JsonViews.cards(json, "kitty"), "the kitty");
         return new World(sight, hands, kitty, JsonViews.cards(json, "deck").toArray(new Card[0]));
+    }
+
+    /** By seat and slot, the mean number of copies in so many worlds. */
+    private static double[][] meanCopies(Bot bot, Sight sight, int count) {
+        double[][] copies = new double[4][Order.SLOTS];
+        WorldSampler sampler = new WorldSampler(sight, bot.network.inference());
+        for (World world : sampler.draw(count, new Random(0), Deadline.NEVER)) {
+            for (int each = 0; each < 4 * Order.SLOTS; each++) {
+                copies[each % 4][each / 4] += world.hands[each % 4].copies(each / 4) / (double) count;
+            }
+        }
+        return copies;
     }
 
     /** Best first, each move with its chance, and its value estimate in each world in which it was tried. */

@@ -174,32 +174,42 @@ final class WorldSampler {
     private Cards[] cardsThatMayBeHeld() {
         Cards[] maximum = {Cards.ALL, Cards.ALL, Cards.ALL, Cards.ALL};
         for (int place = 0; place < 3; place++) {
-            int seat = sight.seatAt(place + 1);
-            long cards = Order.ALL_SLOTS;
-            long pairs = Order.ALL_SLOTS;
-            for (int suit = 0; suit < Order.SUITS; suit++) {
-                cards &= sight.memory.isVoid[seat][suit] ? ~sight.order.slots(suit) : -1;
-                pairs &= sight.memory.hasNoPairs[seat][suit] ? ~sight.order.slots(suit) : -1;
-            }
-            // A throw fails at its smallest beatable part, so nobody could beat a part smaller than what was led.
-            for (int index = 0; index < sight.memory.playCount; index += 4) {
-                Memory.Play lead = sight.memory.plays[index];
-                if (lead.seat == seat || !Bits.hasSeveral(lead.tried.one)) {
-                    continue;
-                }
-                int suit = sight.order.suitOf(lead.cards);
+            maximum[place] = cardsThatMayBeHeld(sight.seatAt(place + 1));
+        }
+        return maximum;
+    }
+
+    /** Goes back through the tricks. A seat that once lacked a pair holds no twin of a card that it played since. */
+    private Cards cardsThatMayBeHeld(int seat) {
+        Memory memory = sight.memory;
+        long lacked = 0;
+        long unpaired = 0;
+        for (int suit = 0; suit < Order.SUITS; suit++) {
+            lacked |= memory.isVoid[seat][suit] ? sight.order.slots(suit) : 0;
+            unpaired |= memory.hasNoPairs[seat][suit] ? sight.order.slots(suit) : 0;
+        }
+        long playedSince = 0;
+        for (int index = memory.playCount - 1; index >= 0; index--) {
+            Memory.Play play = memory.plays[index];
+            Memory.Play lead = memory.plays[index & ~3];
+            int suit = sight.order.suitOf(lead.cards);
+            if (play.seat == seat) {
+                playedSince |= play.cards.one;
+                boolean lackedPair = memory.hasNoPairs[seat][suit] && play.cards.pairCount() < lead.cards.pairCount();
+                lacked |= lackedPair ? playedSince & sight.order.slots(suit) : 0;
+            } else if (play == lead && Bits.hasSeveral(lead.tried.one)) {
+                // A throw fails at its smallest beatable part, so nobody could beat a part smaller than what was led.
                 for (Cards left = lead.tried.within(sight.order.slots(suit)); !left.isEmpty(); ) {
                     Cards part = sight.table.shapes.firstPart(left);
                     left = left.minus(part);
                     long higher = sight.order.above(suit, sight.order.topStep(part.one));
                     higher = part.size() < lead.cards.size() ? higher : 0;
-                    cards &= part.size() == 1 ? ~higher : -1;
-                    pairs &= part.size() == 2 ? ~higher : -1;
+                    lacked |= part.size() == 1 ? higher : part.size() == 2 ? higher & playedSince : 0;
+                    unpaired |= part.size() == 2 ? higher : 0;
                 }
             }
-            maximum[place] = new Cards(cards, cards & pairs);
         }
-        return maximum;
+        return new Cards(Order.ALL_SLOTS & ~lacked, Order.ALL_SLOTS & ~lacked & ~unpaired);
     }
 
     private void weighPlacings(double[][] beliefs, boolean countsShown, Cards[] minimum, Cards[] maximum) {
