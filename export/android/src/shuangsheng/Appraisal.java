@@ -38,7 +38,8 @@ final class Appraisal implements Comparable<Appraisal> {
             squares += StrictMath.pow(gap - mean[WORTH] + firstMean[WORTH], 2);
         }
         double logOdds = StrictMath.log(Math.max(candidate.chance, MIN_CHANCE) / Math.max(first.chance, MIN_CHANCE));
-        for (int index = 0; index < mean.length; index++) {
+        // The first move needs no shift, and its chance is NaN if there was no time to find it.
+        for (int index = 0; index < mean.length && candidate != first; index++) {
             mean[index] += logOdds / (Search.LOGITS_PER_WORTH * worlds) * PER_WORTH[index];
         }
         double margin = Math.max(TIE_ERRORS * Math.sqrt(squares) / worlds, TIE_WORTH);

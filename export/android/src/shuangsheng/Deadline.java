@@ -14,13 +14,16 @@ final class Deadline {
         this.millis = millis;
     }
 
-    /** A deadline of half the length, for a first step that must leave time for a second. */
+    /** A deadline after half the time that is left, for a first step that must leave time for a second. */
     Deadline half() {
-        return new Deadline(millis / 2);
+        return new Deadline(Math.max(0, millis - spent()) / 2);
+    }
+
+    private long spent() {
+        return (System.nanoTime() - start) / 1000000;
     }
 
     boolean hasPassed() {
-        return this != NEVER
-                && (Thread.currentThread().isInterrupted() || (System.nanoTime() - start) / 1000000 >= millis);
+        return this != NEVER && (Thread.currentThread().isInterrupted() || spent() >= millis);
     }
 }

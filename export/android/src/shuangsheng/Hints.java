@@ -17,7 +17,8 @@ final class Hints {
     static List<Hint> startingWith(
             Cards first, int count, Search search, Inference policy, View view, Random random, Deadline deadline) {
         Sight sight = view.sight;
-        Map<Cards, Double> chances = Candidates.likeliest(policy, sight, deadline);
+        // Finding other burials takes long. If it fails, the first move must still have time for its figures.
+        Map<Cards, Double> chances = Candidates.likeliest(policy, sight, deadline.half());
         List<Search.Candidate> candidates = new ArrayList<>();
         double chance = chances.isEmpty() ? Double.NaN : Candidates.chanceOf(policy, sight, first, chances);
         candidates.add(new Search.Candidate(first, chance));
