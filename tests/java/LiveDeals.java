@@ -11,12 +11,13 @@ public final class LiveDeals {
     private static final Random random = new Random(0);
     private static Bot bot;
     private static int finished;
+    private static int neededOrder;
 
     public static void main(String[] args) throws IOException {
         bot = Bot.load(new FileInputStream(args[0]));
         Rules byLead = Rules.CHAODIPI.toBuilder().kittyMultiplier(Rules.KittyMultiplier.LEAD).build();
         for (int seed = 0; seed < Integer.parseInt(args[1]); seed++) {
-            Match match = Match.live(new Rules[] {Rules.APP, Rules.COMMON, byLead}[seed % 3], seed);
+            Match match = started(new Rules[] {Rules.APP, Rules.COMMON, byLead}[seed % 3], seed);
             for (int deal = 1; deal <= 3 && match.winner() < 0; deal++) {
                 match = played(dealt(match));
                 System.out.println(match.record());
@@ -30,6 +31,26 @@ public final class LiveDeals {
             }
         }
         check(finished > 0, "no deal could be finished at once");
+        check(neededOrder > 0, "no claim needed the right order");
+        Search.Candidate alone = new Search.Candidate(Cards.NONE, Double.NaN);
+        alone.valueEstimates.add(new double[] {0.5, 0, 0});
+        check(new Appraisal(alone, alone).valueEstimate[Worth.WIN] == 0.5, "figures with no time to find the chance");
+    }
+
+    /** A live match, started in each of the four ways in turn. */
+    private static Match started(Rules rules, int seed) {
+        if (seed % 4 < 2) {
+            Match match = seed % 4 == 0 ? Match.live(rules, seed) : Match.live(rules, seed, Rank.FIVE);
+            Rank level = seed % 4 == 0 ? Rank.TWO : Rank.FIVE;
+            check(match.levelOf(0) == level && match.levelOf(1) == level && match.dealer() < 0, "the first level");
+            return match;
+        }
+        List<Card> deck = seed % 4 == 2 ? null : List.of(Decks.shuffled(seed, 7));
+        Match match = Match.liveWith(rules, seed, Rank.THREE, Rank.NINE, 1, false, deck);
+        check(match.level() == Rank.NINE && match.levelOf(2) == Rank.THREE && match.dealer() == 1, "the standing");
+        Match drawn = restored(match);
+        check(drawn.draw() && (deck == null || drawn.hand(1).equals(deck.subList(0, 1))), "the chosen deck");
+        return match;
     }
 
     private static void check(boolean holds, String what) {
@@ -96,32 +117,48 @@ public final class LiveDeals {
         return match;
     }
 
-    /** Random play gives the same team every trick, and the attackers no more points. */
+    /** The claim takes every trick whatever the followers play, and no other leads give the attackers more points. */
     private static Match finishedAtOnce(Match match) {
-        int team = match.seatToAct() % 2;
-        int before = match.tricks().size();
-        Match other = restored(match);
+        Match start = restored(match);
         match.finish();
-        while (other.seatToAct() >= 0) {
-            List<Card> picked = new ArrayList<>();
-            for (View view = other.view(); !view.isLegal(picked); ) {
-                picked.add(view.pickable(picked).get(random.nextInt(view.pickable(picked).size())));
-            }
-            other.move(other.seatToAct(), picked);
+        check(takesAll(match, start), "the tricks of a claim");
+        for (int attempt = 0; attempt < 5; attempt++) {
+            Match planned = playedAtRandom(restored(start), true);
+            check(takesAll(planned, start) && planned.points() == match.points(), "a sure trick");
+            Match unplanned = playedAtRandom(restored(start), false);
+            neededOrder += takesAll(unplanned, start) ? 0 : 1;
+            boolean leaderEnds = unplanned.plays().get(unplanned.plays().size() - 4).seat() == start.seatToAct();
+            boolean attacks = (start.seatToAct() + start.dealer()) % 2 == 1;
+            check(!attacks || !leaderEnds || match.points() >= unplanned.points(), "the best last lead");
         }
-        for (Match each : new Match[] {match, other}) {
-            int points = 0;
-            for (Trick trick : each.tricks()) {
-                points += trick.winner() % 2 == each.dealer() % 2 ? 0 : trick.points();
-            }
-            check(points + each.kittyPoints() == each.points(), "the tricks' points");
-            for (Trick trick : each.tricks().subList(before, each.tricks().size())) {
-                check(trick.winner() % 2 == team, "a sure trick");
-            }
-        }
-        check(match.points() >= other.points(), "the best last lead");
         finished++;
         return match;
+    }
+
+    private static Match playedAtRandom(Match match, boolean leadsAsClaimed) {
+        while (match.seatToAct() >= 0) {
+            List<Card> picked = new ArrayList<>();
+            if (leadsAsClaimed && match.plays().size() % 4 == 0) {
+                check(match.canFinish(), "a claim that goes on holding");
+                picked = match.present.table.order.list(Claim.nextPlay(match.present.deal));
+            }
+            for (View view = match.view(); !view.isLegal(picked); ) {
+                picked.add(view.pickable(picked).get(random.nextInt(view.pickable(picked).size())));
+            }
+            match.move(match.seatToAct(), picked);
+        }
+        return match;
+    }
+
+    /** Whether the team that was to lead has taken every trick since. */
+    private static boolean takesAll(Match over, Match start) {
+        int points = 0;
+        for (Trick trick : over.tricks()) {
+            points += trick.winner() % 2 == over.dealer() % 2 ? 0 : trick.points();
+        }
+        check(points + over.kittyPoints() == over.points(), "the tricks' points");
+        return over.tricks().stream().skip(start.tricks().size())
+                .allMatch(trick -> trick.winner() % 2 == start.seatToAct() % 2);
     }
 
     private static void checkInterrupt(View view) {

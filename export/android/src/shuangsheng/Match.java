@@ -48,7 +48,7 @@ public final class Match {
      * @return the match, drawn up to its first decision
      */
     public static Match start(Rules rules, long seed) {
-        return atLevelTwo(rules, seed, false);
+        return atLevel(rules, seed, Rank.TWO, false);
     }
 
     /**
@@ -60,34 +60,65 @@ public final class Match {
      * @return the match, with both teams at level 2 and no card drawn
      */
     public static Match live(Rules rules, long seed) {
-        return atLevelTwo(rules, seed, true);
-    }
-
-    private static Match atLevelTwo(Rules rules, long seed, boolean isLive) {
-        long key = Seeds.keyOf(seed);
-        int first = new Random(Seeds.derive(key, 0)).nextInt(4);
-        return new Match(key, new Standing(rules, Rank.TWO, Rank.TWO), first, true, Decks.shuffled(key, 1), isLive);
+        return live(rules, seed, Rank.TWO);
     }
 
     /**
-     * Starts a match from chosen levels and a chosen deck.
+     * Starts a {@link #live(Rules, long) live} match at a chosen level.
      *
      * @param rules the table's options
-     * @param seed decides the shuffles of the later deals
+     * @param seed decides every shuffle, and who draws first
+     * @param level where both teams start
+     * @return the match, with no card drawn
+     */
+    public static Match live(Rules rules, long seed, Rank level) {
+        return atLevel(rules, seed, Require.given(level, "the level"), true);
+    }
+
+    private static Match atLevel(Rules rules, long seed, Rank level, boolean isLive) {
+        int first = new Random(Seeds.derive(Seeds.keyOf(seed), 0)).nextInt(4);
+        return from(new Standing(rules, level, level), seed, first, true, null, isLive);
+    }
+
+    /**
+     * Starts a match from a chosen standing, and perhaps a chosen deck. It draws its own cards.
+     *
+     * @param rules the table's options
+     * @param seed decides every shuffle
      * @param team0 the level of seats 0 and 2
      * @param team1 the level of seats 1 and 3
      * @param first the seat that draws first, which is the dealer unless {@code firstDeal} is true
      * @param firstDeal whether the bids choose the dealer; both teams must then have the same level
-     * @param deck 108 cards in drawing order, the kitty last
+     * @param deck 108 cards in drawing order, the kitty last; null for a shuffled deck
      * @return the match, drawn up to its first decision
      */
     public static Match startWith(
             Rules rules, long seed, Rank team0, Rank team1, int first, boolean firstDeal, List<Card> deck) {
-        Require.given(team0, "team 0's level");
-        Require.given(team1, "team 1's level");
-        Require.that(!firstDeal || team0 == team1, "a first deal has both teams at one level");
-        return new Match(Seeds.keyOf(seed), new Standing(rules, team0, team1),
-                Require.between(0, 3, first, "the first seat"), firstDeal, Decks.checked(deck), false);
+        return from(new Standing(rules, team0, team1), seed, first, firstDeal, deck, false);
+    }
+
+    /**
+     * Starts a {@link #live(Rules, long) live} match from a chosen standing, and perhaps a chosen deck.
+     *
+     * @param rules the table's options
+     * @param seed decides every shuffle
+     * @param team0 the level of seats 0 and 2
+     * @param team1 the level of seats 1 and 3
+     * @param first the seat that draws first, which is the dealer unless {@code firstDeal} is true
+     * @param firstDeal whether the bids choose the dealer; both teams must then have the same level
+     * @param deck 108 cards in drawing order, the kitty last; null for a shuffled deck
+     * @return the match, with no card drawn
+     */
+    public static Match liveWith(
+            Rules rules, long seed, Rank team0, Rank team1, int first, boolean firstDeal, List<Card> deck) {
+        return from(new Standing(rules, team0, team1), seed, first, firstDeal, deck, true);
+    }
+
+    private static Match from(Standing start, long seed, int first, boolean isFirst, List<Card> deck, boolean isLive) {
+        Require.that(!isFirst || start.levels[0] == start.levels[1], "a first deal has both teams at one level");
+        long key = Seeds.keyOf(seed);
+        return new Match(key, start, Require.between(0, 3, first, "the first seat"), isFirst,
+                deck == null ? Decks.shuffled(key, 1) : Decks.checked(deck), isLive);
     }
 
     /**
@@ -191,7 +222,11 @@ public final class Match {
         return earlier != null;
     }
 
-    /** @return true only if the team that is to lead takes every trick that is left, however anybody plays */
+    /**
+     * Whether the rest of the deal can be claimed. The leader may need the right order, such as the trumps first.
+     *
+     * @return true only if the team that is to lead can take every trick that is left, however the other seats play
+     */
     public boolean canFinish() {
         return Claim.holds(present.deal);
     }

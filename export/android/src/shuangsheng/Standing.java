@@ -22,7 +22,8 @@ final class Standing {
 
     /** The standing before a match's first deal. */
     Standing(Rules rules, Rank team0, Rank team1) {
-        this(rules, 1, new Rank[] {team0, team1}, new ArrayList<DealResult>());
+        this(rules, 1, new Rank[] {Require.given(team0, "team 0's level"), Require.given(team1, "team 1's level")},
+                new ArrayList<DealResult>());
     }
 
     /** The table for the deal, before any card is drawn. Seat {@code first} deals, unless it is a first deal. */
