@@ -36,13 +36,14 @@ from ..env.terms import ACTIONS, SLOTS
 from ..errors import InputError, quoted
 from . import executorch_file, folder, torchscript_file
 from .golden import golden_vectors
+from .jar import JAVA, jar_bytes
 from .onnx_file import onnx_bytes
 from .positions import choices_among, sample_sights
 from .weights import rounded, weights_asset
 
-JAVA = Path(__file__).parent / "android"
 LICENSE = Path(__file__).parents[1] / "LICENSE"
 WEIGHTS_FILE = f"android/{WEIGHTS}"
+JAR_FILE = "android/shuangsheng.jar"
 GOLDEN_FILE = "android/test-data/shuangsheng-golden.jsonl"
 CHECKED_POSITIONS = 2000
 ACTION_MEANINGS = (
@@ -65,16 +66,18 @@ def export_policy(
     agent_name: str | os.PathLike[str],
     out: str | os.PathLike[str],
     *,
-    int8: bool = False,
+    int8: bool | None = None,
     force: bool = False,
     network: nn.Module | None = None,
 ) -> dict[str, Any]:
     """Writes a policy as ONNX, TorchScript, ExecuTorch and a Java library, and checks each file.
 
+    With a JDK, the library is also written as one jar.
+
     Args:
         agent_name: `best`, a checkpoint file or a run folder.
         out: The folder to write to. An earlier export in it is replaced.
-        int8: Store each ONNX and Java weight in one byte (default: False).
+        int8: Store each ONNX and Java weight in one byte (default: yes for a built-in network, and no for your own).
         force: Also replace files that were edited, or that no export wrote (default: False).
         network: For `policy.pte` of a network of your own, an object of its class, with any weights. A checkpoint
             holds no code, and ExecuTorch needs it (default: none).
@@ -86,7 +89,9 @@ def export_policy(
         InputError: If the policy cannot be read, a file is in the way, or a file does not play as the policy does.
     """
     checkpoint, out = _checkpoint(os.fspath(agent_name).strip()), Path(out).expanduser()
-    about, is_own = about_policy(checkpoint, int8), checkpoint.policy.model == OWN
+    is_own = checkpoint.policy.model == OWN
+    int8 = not is_own if int8 is None else int8  # only the built-in networks are known to play as well when rounded
+    about = about_policy(checkpoint, int8)
     if network is not None and not is_own:
         raise InputError("--network is only for a network of your own; leave it out")
     if network is not None and not executorch_file.is_installed():
@@ -96,6 +101,8 @@ def export_policy(
     folder.check_free(out, [*files, WEIGHTS_FILE, GOLDEN_FILE, "policy.onnx", "policy.pt", folder.MANIFEST], force)
     made, checks = _made_and_checked(checkpoint, about, int8, _module(checkpoint.policy, network))
     files |= made
+    if jar := jar_bytes(files[WEIGHTS_FILE], files["android/LICENSE"]):
+        files[JAR_FILE] = jar
     manifest = _manifest(checkpoint, about, checks, files)
     files[folder.MANIFEST] = (json.dumps(manifest, indent=1) + "\n").encode()
     folder.install(out, files, force)

@@ -132,7 +132,7 @@ def probe(questions):
 
 
 def java(paths, *words, given=""):
-    command = [jdk_tool("java"), *LIGHT_JVM, "-Xmx16m", "-cp", os.pathsep.join(map(str, paths)), *map(str, words)]
+    command = [jdk_tool("java"), *LIGHT_JVM, "-Xmx12m", "-cp", os.pathsep.join(map(str, paths)), *map(str, words)]
     return subprocess.run(command, input=given, capture_output=True, encoding="utf-8")
 
 

@@ -30,6 +30,7 @@ from paths import ROOT
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.difficulty import LEVELS, SkillAgent
+from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.arena import duel
 from shuangsheng.env import Rules
@@ -40,7 +41,7 @@ from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.views.writer import view_of
 from shuangsheng.errors import InputError
 from shuangsheng.export import export_policy
-from shuangsheng.export.bundle import GOLDEN_FILE, JAVA, WEIGHTS_FILE
+from shuangsheng.export.bundle import GOLDEN_FILE, JAR_FILE, JAVA, WEIGHTS_FILE
 from shuangsheng.export.weights import weights_asset
 
 HAND = "S3 S3 S9 SK H2 H4 H5 H9 HJ HA C2 C4 C6 C8 C10 CQ D3 D4 D8 D9 DJ DK D7 LJ BJ"
@@ -253,9 +254,10 @@ def test_every_public_class_and_method_has_javadoc_with_its_arguments_and_result
     assert [place for place, line in lacking if not re.fullmatch(r'[A-Z\d_ ,;()"]+', line)] == []
 
 
-def test_the_examples_in_the_guide_compile_and_run(tmp_path):
+@pytest.mark.parametrize("road", ["jar", "sources"])
+def test_the_examples_in_the_guides_compile_and_run(tmp_path, road):
     library = exported() / "android"
-    guide = (library / "README.md").read_text("utf-8")
+    guide = "".join((library / name).read_text("utf-8") for name in ("README.md", "OWN_REFEREE.md"))
     stand_ins = [
         """package android.content;
         public class Context {
@@ -265,24 +267,46 @@ def test_the_examples_in_the_guide_compile_and_run(tmp_path):
         "package org.junit; public @interface Test {}",
         """public class Main {
             public static void main(String[] words) throws Exception {
+                FirstDeal.play();
                 Example.play(Ai.load(new android.content.Context()));
-                OneDeal.play(Ai.load(new android.content.Context()));
-                LiveDeal.play(Ai.load(new android.content.Context()));
                 new AiTest().playsAsItDidWhenExported();
             }
         }""",
     ]
     for source in (*re.findall(r"```java\n(.*?)```", guide, re.DOTALL), *stand_ins):
-        if re.search("import (ai.onnxruntime|org.pytorch)", source):
-            continue  # those runtimes are for Android
-        name = re.search(r"public (?:class|@interface) (\w+)", source)[1]
+        name = re.search(r"(?:public|final) (?:class|@interface) (\w+)", source)[1]
         (tmp_path / f"{name}.java").write_text(source, "utf-8")
-    source_folders = re.findall(r"java\.srcDir 'shuangsheng/(.*)'", guide)
-    sources = [path for name in source_folders for path in (library / name).rglob("*.java")]
-    compile_java([*tmp_path.glob("*.java"), *sources], tmp_path, ["--release", "7"])
-    done = java([tmp_path, *(library / name for name in re.findall(r"'shuangsheng/(.*?)'", guide))], "Main")
+    folders = re.findall(r'directories.add\("shuangsheng/(.*?)"', guide)
+    assert folders == ["src", "assets", "test", "test-data"]
+    parts = [library / name for name in (["shuangsheng.jar", *folders[2:]] if road == "jar" else folders)]
+    sources = [path for part in (tmp_path, *parts) for path in part.rglob("*.java")]
+    compile_java(sources, tmp_path, ["--release", "7", "-cp", str(parts[0])])
+    done = java([tmp_path, *parts], "Main")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.splitlines() == re.findall(r"println.*; +// (.*)", guide)
+
+
+@pytest.mark.parametrize("name", ["Dealing", "Thinker"])
+def test_the_guide_shows_the_console_games_own_classes(name):
+    source = (JAVA / "example" / "shuangsheng" / "example" / f"{name}.java").read_text()
+    assert source[source.index("import") :] in (JAVA / "README.md").read_text("utf-8")
+
+
+def test_the_jar_plays_by_itself_and_the_sources_alone_name_the_asset(tmp_path):
+    command = [jdk_tool("java"), *LIGHT_JVM, "-jar", exported() / JAR_FILE]
+    done = subprocess.run(command, input="\n" * 140, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "") and "takes it" in done.stdout
+    command[-2:] = ["-cp", classes(), "shuangsheng.example.ConsoleGame"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and "give Bot.load the weights' asset" in done.stderr
+
+
+@pytest.mark.parametrize("int8", [False, True])
+def test_the_shipped_policy_loads_and_searches_in_a_heap_of_12_mb(tmp_path, int8):
+    (tmp_path / "weights").write_bytes(weights_asset(load_checkpoint(checkpoint_path("best")), int8))
+    view = {**VIEW, "plays": [{"seat": 0, "cards": ["H6"]}]}  # the first trick has the most worlds to count
+    done = java([classes()], "shuangsheng.ProtocolBot", tmp_path / "weights", "expert", given=json.dumps(view))
+    assert done.stderr == "" and checked_move(sight_of(view), json.loads(done.stdout)["cards"]) is not None
 
 
 def test_the_android_agent_plays_as_its_policy():

@@ -26,8 +26,8 @@ from shuangsheng.arena import read_records
 from shuangsheng.env import IllegalMove, Rules, encode
 from shuangsheng.env.moves import checked_move
 from shuangsheng.env.names import Slots
-from shuangsheng.env.sights import has_choice
-from shuangsheng.env.terms import BID, BURY, CARD_NAMES, RANK_NAMES
+from shuangsheng.env.sights import bit_rows, has_choice
+from shuangsheng.env.terms import BID, BURY, CARD_NAMES, PLAY, RANK_NAMES
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.views.writer import view_of
 from shuangsheng.export.bundle import JAVA, WEIGHTS_FILE
@@ -315,6 +315,18 @@ def test_expert_is_legal_repeatable_and_not_hard_and_keeps_a_deadline():
         check_move(view, cards)
 
 
+def test_javas_worlds_put_each_card_in_each_hand_as_often_as_pythons():
+    positions = fresh_sights(600)
+    table = positions["table"]
+    positions = positions[(table["throws"] == 0) & (table["rebury"] == 0)][::12]
+    answers = probe([{"probe": "worlds", "view": view_of(sight), "count": 4000} for sight in positions])
+    for sight, copies in zip(positions[:, None], answers, strict=True):
+        hands = policy().guesses(sight, 4000)["hands"]
+        expected = bit_rows(hands.ravel()).reshape(4000, 4, 2, -1)[..., :54].sum(axis=2).mean(axis=0)
+        assert np.array(copies) == pytest.approx(expected, abs=0.08), view_of(sight[0])
+    assert len(positions) > 8 and {BID, PLAY} <= {*positions["table"]["phase"]}
+
+
 def test_hosts_of_fifteen_kinds_get_moves_that_they_accept_and_python_reads_their_views_alike():
     done = java([classes()], "shuangsheng.Hosts", exported() / WEIGHTS_FILE, 90, 30)
     assert done.returncode == 0 and done.stderr.startswith("the app's check refused every move"), done.stderr
@@ -329,19 +341,21 @@ def test_hosts_of_fifteen_kinds_get_moves_that_they_accept_and_python_reads_thei
 
 def test_the_console_game_is_short_and_plays_a_whole_match():
     assert len((exported() / "android/example/shuangsheng/example/ConsoleGame.java").read_text().splitlines()) < 150
-    typed = "hint\nBJ BJ BJ\nX9\n" + "\n" * 10_000
-    done = java([classes()], "shuangsheng.example.ConsoleGame", exported() / WEIGHTS_FILE, 1, given=typed)
+    # The dealing takes a line for each tick, so the first undo comes while a bot thinks about the play.
+    typed = "hint\nBJ BJ BJ\nX9\n" + "\n" * 135 + "undo\n" + "\n" * 30_000
+    done = java([classes()], "shuangsheng.example.ConsoleGame", exported() / WEIGHTS_FILE, 1, "HARD", given=typed)
     assert (done.returncode, done.stderr) == (0, "") and done.stdout.endswith("team wins the match.\n")
     assert all(text in done.stdout for text in ("% [", "You do not hold those cards", 'unknown card "X9"', "Deal 5 is"))
+    assert "Taken back." in done.stdout
 
 
 def test_the_folder_has_the_licence_the_trained_rules_and_a_guide_of_public_classes():
     library = exported() / "android"
     assert (library / "LICENSE").read_bytes() == (ROOT / "LICENSE").read_bytes()
     assert "trained under app." in (library / "POLICY.md").read_text()
-    guide = (library / "README.md").read_text("utf-8")
+    guide = "".join((library / f"{name}.md").read_text("utf-8") for name in ("README", "OWN_REFEREE", "ANY_NETWORK"))
     hidden = [
-        path.stem for path in library.rglob("*.java") if not re.search("^public ", path.read_text(), re.MULTILINE)
+        path.stem for path in library.glob("src/*/*.java") if not re.search("^public ", path.read_text(), re.MULTILINE)
     ]
     assert "Order" in hidden and [name for name in hidden if re.search(rf"`{name}\b|\b{name}\.\w", guide)] == []
 

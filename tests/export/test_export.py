@@ -20,7 +20,7 @@ from shuangsheng.env import Rules
 from shuangsheng.env.observation import encoding
 from shuangsheng.errors import InputError
 from shuangsheng.export import export_policy, folder, torchscript_file
-from shuangsheng.export.bundle import GOLDEN_FILE, WEIGHTS_FILE
+from shuangsheng.export.bundle import GOLDEN_FILE, JAR_FILE, WEIGHTS_FILE
 from shuangsheng.export.weights import linear_layers, quantized, rounded
 
 SAMPLE = ROOT / "tests" / "samples" / "export-v1"
@@ -128,7 +128,9 @@ def test_int8_files_are_small_and_hold_the_rounded_weights(out):
     ids=["suits", "recall", "own"],
 )
 def test_earlier_policies_export_and_their_graphs_play_as_their_modules_do(name, tmp_path):
-    checks = export_policy(name, tmp_path)["checks"]
+    manifest = export_policy(name, tmp_path)
+    checks = manifest["checks"]
+    assert manifest["weights"] == ("float32" if manifest["needs_evaluator"] else "int8")
     assert checks["policy.onnx"] > 0.99 and checks["policy.pt"] > 0.99 and (tmp_path / "policy.pt").exists()
 
 
@@ -156,6 +158,8 @@ def test_a_new_export_needs_no_jdk_and_replaces_only_the_earlier_one(earlier, ex
     guide.write_bytes(guide.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
     status, said, _ = export_again(earlier)
     assert status == 0 and "2000 positions" in said
+    assert "install a JDK" in said and not (earlier / JAR_FILE).exists()
+    assert json.loads((earlier / "manifest.json").read_text())["weights"] == "int8"
     assert not (earlier / "android/src/Gone.java").exists()
     assert (earlier / "../outside").exists() and (earlier / "android/notes.txt").exists()
 
@@ -166,7 +170,8 @@ def test_a_users_file_is_replaced_only_with_force(earlier, export_again, name):
     before = contents(earlier)
     status, _, error = export_again(earlier)
     assert status == 2 and "--force" in error and contents(earlier) == before
-    assert export_again(earlier, "--force")[0] == 0
+    assert export_again(earlier, "--force", "--no-int8")[0] == 0
+    assert (earlier / WEIGHTS_FILE).read_bytes() == before[WEIGHTS_FILE]
     assert (earlier / name).read_bytes() != b"{}"
 
 

@@ -14,7 +14,7 @@ import java.util.Random;
  * {@link NoMoveException} if the view's {@link MoveCheck} accepts nothing that the bot can find.
  *
  * <pre>
- * Bot bot = Bot.load(context.getAssets().open("shuangsheng.weights"));
+ * Bot bot = Bot.load();
  * List&lt;Card&gt; move = bot.choose(view);
  * </pre>
  */
@@ -27,6 +27,30 @@ public final class Bot {
 
     private Bot(Network network) {
         this.network = network;
+    }
+
+    /**
+     * Loads the bot whose weights are in {@code shuangsheng.jar}.
+     *
+     * @return the bot
+     * @throws IOException if the library was not added as that jar, or the weights need an {@link Evaluator}
+     */
+    public static Bot load() throws IOException {
+        return load(weightsInJar());
+    }
+
+    /**
+     * Opens the weights in {@code shuangsheng.jar}, as for {@link #load(InputStream, Evaluator)}.
+     *
+     * @return a stream of the weights
+     * @throws IOException if the library was not added as that jar
+     */
+    public static InputStream weightsInJar() throws IOException {
+        InputStream weights = Bot.class.getResourceAsStream("/shuangsheng.weights");
+        if (weights == null) {
+            throw new IOException("only shuangsheng.jar has weights in it; give Bot.load the weights' asset");
+        }
+        return weights;
     }
 
     /**
@@ -161,7 +185,8 @@ public final class Bot {
      * @param count the most hints to give
      * @param difficulty whose move comes first
      * @param seed for the random choices
-     * @param millis about how long to think. With too little time there is one hint, whose figures are NaN
+     * @param millis about how long to think. With little time there is one hint, with rough figures. With none,
+     *     they are NaN
      * @return the difficulty's move, and then other legal moves, best first
      */
     public List<Hint> hintsFor(View view, int count, Difficulty difficulty, long seed, long millis) {

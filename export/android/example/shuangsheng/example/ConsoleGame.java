@@ -1,141 +1,131 @@
 package shuangsheng.example;
 
-import java.io.BufferedReader;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.List;
-import shuangsheng.Bot;
-import shuangsheng.Card;
-import shuangsheng.Difficulty;
-import shuangsheng.Hint;
-import shuangsheng.IllegalMoveException;
-import shuangsheng.Match;
-import shuangsheng.Play;
-import shuangsheng.Rules;
-import shuangsheng.View;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import shuangsheng.*;
 
-/** A whole match in the console: you are seat 0, and your partner is seat 2. */
+/** A whole live match in the console: you are seat 0, and your partner is seat 2. */
 public final class ConsoleGame {
     private static final int YOU = 0;
+    private static final String ASSET = "assets/shuangsheng.weights";
 
-    private final BufferedReader keyboard;
+    private final Keyboard keyboard = new Keyboard();
+    /** What other threads hand to this one, as an app's main thread gets it from runOnUiThread. */
+    private final BlockingQueue<Runnable> posted = new LinkedBlockingQueue<>();
+    private final Thinker thinker = new Thinker(new Executor() {
+        @Override
+        public void execute(Runnable task) {
+            posted.add(task);
+        }
+    });
     private final Bot bot;
-    private final Match match;
+    private final Difficulty difficulty;
     private final long seed;
+    private final Match match;
+    private final Announcer announcer;
+    private boolean isThinking;
+    private boolean hasQuit;
 
-    private ConsoleGame(Bot bot, long seed) throws IOException {
+    private ConsoleGame(Bot bot, long seed, Difficulty difficulty) {
         this.bot = bot;
         this.seed = seed;
-        keyboard = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
+        this.difficulty = difficulty;
         match = Match.live(Rules.APP, seed);
+        announcer = new Announcer(match, YOU);
     }
 
-    /** @param args the weights' file, by default assets/shuangsheng.weights, and a seed, by default the time */
-    public static void main(String[] args) {
+    /**
+     * Plays until the match is over, or the person quits.
+     *
+     * @param args the weights' file, by default the asset or the jar's; a seed, by default the time; and the bots'
+     *     difficulty, by default EXPERT
+     * @throws InterruptedException if the main thread is interrupted
+     */
+    public static void main(String[] args) throws InterruptedException {
+        ConsoleGame game = null;
         try {
-            Bot bot = Bot.load(new FileInputStream(args.length > 0 ? args[0] : "assets/shuangsheng.weights"));
-            new ConsoleGame(bot, args.length > 1 ? Long.parseLong(args[1]) : System.nanoTime()).play();
-        } catch (IOException | NumberFormatException failure) {
-            System.err.println("error: " + failure.getMessage() + "; give the weights' file, and a number as the seed");
+            boolean hasFile = args.length > 0 || new File(ASSET).exists();
+            Bot bot = hasFile ? Bot.load(new FileInputStream(args.length > 0 ? args[0] : ASSET)) : Bot.load();
+            game = new ConsoleGame(bot, args.length > 1 ? Long.parseLong(args[1]) : System.nanoTime(),
+                    args.length > 2 ? Difficulty.valueOf(args[2]) : Difficulty.EXPERT);
+        } catch (IOException | IllegalArgumentException failure) {
+            System.err.println("error: " + failure.getMessage() + "; give the weights' file, a number, and a difficulty");
             System.exit(1);
         }
+        game.play();
     }
 
-    private void play() throws IOException {
-        System.out.println("Type cards such as S3 S3, or: pass, hint, quit. Enter alone takes the first hint.");
-        while (match.phase() != Match.Phase.MATCH_OVER) {
+    private void play() throws InterruptedException {
+        System.out.println("Type cards such as S3 S3, or: pass, hint, undo, quit. Enter alone takes the first hint.");
+        keyboard.setDaemon(true);
+        keyboard.start();
+        Dealing dealing = new Dealing();
+        while (match.phase() != Match.Phase.MATCH_OVER && !hasQuit) {
             if (match.phase() == Match.Phase.DEAL_OVER) {
                 match.nextDeal();
+                dealing = new Dealing();
+            } else if (match.isOpen()) {
+                obey(keyboard.lines.poll(Dealing.TICK_MILLIS, TimeUnit.MILLISECONDS));
+                dealing.tick(match, bot);
+            } else if (match.seatToAct() == YOU) {
+                announcer.prompt();
+                obey(keyboard.lines.take());
+            } else {
+                waitForBot();
             }
-            if (!(match.isOpen() ? deal() : turn(match.seatToAct()))) {
-                return;
-            }
+            announcer.tellNews();
         }
-        System.out.println(match.winner() == YOU ? "Your team wins the match." : "The other team wins the match.");
+        thinker.cancel();
     }
 
-    /** An app would draw on a timer, and take a tap at any moment. Here, a seat is asked when it has a new bid. */
-    private boolean deal() throws IOException {
-        Object[] offered = new Object[4];
-        for (int bids = -1; match.draw() || bids < match.bids().size(); ) {
-            bids = match.bids().size();
-            for (int seat = 0; seat < 4; seat++) {
-                List<List<Card>> open = match.view(seat).openBids();
-                // A bot thinks again as its hand grows, and so does the person once it is whole.
-                boolean isNew = seat != YOU || match.dealt() == 100 || !open.equals(offered[seat]);
-                offered[seat] = open;
-                if (!open.isEmpty() && isNew && !turn(seat)) {
-                    return false;
+    /** Starts a bot's thinking, and waits a moment for its move. The person may undo or quit meanwhile. */
+    private void waitForBot() throws InterruptedException {
+        if (!isThinking) {
+            isThinking = true;
+            thinker.think(match, bot, difficulty, seed, new Runnable() {
+                @Override
+                public void run() {
+                    isThinking = false;
                 }
-            }
+            });
         }
-        match.closeBidding();
-        return true;
+        String typed = keyboard.lines.peek();
+        if ("undo".equalsIgnoreCase(typed) || "quit".equalsIgnoreCase(typed)) {
+            obey(keyboard.lines.take());
+            return;
+        }
+        Runnable task = posted.poll(Dealing.TICK_MILLIS, TimeUnit.MILLISECONDS);
+        if (task != null) {
+            task.run();
+        }
     }
 
-    /** Says whether the person plays on. */
-    private boolean turn(int seat) throws IOException {
-        int bids = match.bids().size();
-        int plays = match.plays().size();
-        if (seat != YOU) {
-            match.move(seat, bot.choose(match.view(seat), Difficulty.HARD, seed));
-        } else if (!ask(match.view(seat))) {
-            return false;
-        }
-        report(bids, plays);
-        return true;
-    }
-
-    /** Asks until the person has moved, and says whether they play on. */
-    private boolean ask(View view) throws IOException {
-        String trump = match.trump() == null ? "none yet" : match.trump().symbol();
-        System.out.println("Level " + match.level().symbol() + ", trump " + trump + ". Your hand: " + view.hand());
-        if (view.ask() == View.Ask.BID) {
-            System.out.println("You may bid one of " + view.openBids());
-        }
-        while (true) {
-            System.out.print(view.ask() + "> ");
-            String line = keyboard.readLine();
-            String word = line == null ? "quit" : line.trim();
-            if (word.equalsIgnoreCase("quit")) {
-                return false;
-            }
-            if (word.equalsIgnoreCase("hint")) {
-                for (Hint hint : bot.hints(view, 3)) {
-                    String wins = bot.canSearch() ? " wins " + Math.round(100 * hint.winChance()) + "% " : " ";
-                    System.out.println("  " + (hint.cards().isEmpty() ? "pass" : hint.cards()) + wins + hint.reasons());
-                }
-                continue;
-            }
+    /** Does what the person typed. {@code line} is null if they typed nothing. */
+    private void obey(String line) {
+        if ("quit".equalsIgnoreCase(line)) {
+            hasQuit = true;
+        } else if ("undo".equalsIgnoreCase(line)) {
+            thinker.cancel();
+            isThinking = false;
+            System.out.println(match.takeBack(YOU) ? "Taken back." : "You have made no move in this deal.");
+        } else if ("hint".equalsIgnoreCase(line)) {
+            announcer.tell(bot.hints(match.view(YOU), 3));
+        } else if (line != null) {
             try {
-                List<Card> typed = Card.list(word.equalsIgnoreCase("pass") ? "" : word);
-                match.move(YOU, word.isEmpty() ? bot.choose(view) : typed);
-                return true;
+                List<Card> typed = Card.list(line.equalsIgnoreCase("pass") ? "" : line);
+                match.move(YOU, line.isEmpty() ? bot.choose(match.view(YOU)) : typed);
             } catch (IllegalMoveException refused) {
-                System.out.println(refused.reason().english() + " You may pick " + view.pickable(Card.list("")));
+                List<Card> pickable = match.view(YOU).pickable(Card.list(""));
+                System.out.println(refused.reason().english() + " You may pick " + pickable);
             } catch (IllegalArgumentException unknownCard) {
                 System.out.println(unknownCard.getMessage());
             }
-        }
-    }
-
-    /** Says what the last move showed, given the numbers of bids and plays before it. */
-    private void report(int bids, int plays) {
-        if (match.bids().size() > bids) {
-            System.out.println("Bid by " + match.bids().get(bids));
-        }
-        List<Play> all = match.plays();
-        if (all.size() > plays) {
-            System.out.println("  " + all.get(plays));
-            if (all.size() % 4 == 0) {
-                System.out.println("Seat " + match.trickWinner() + " takes it. Attackers: " + match.points());
-            }
-        }
-        if (match.score(YOU) != 0) {
-            System.out.println("Deal " + match.dealNumber() + " is " + (match.score(YOU) > 0 ? "won" : "lost")
-                    + ". Seat " + match.dealer() + " had buried " + match.buried() + ". Your team is at "
-                    + match.levelOf(YOU).symbol() + ", and the other at " + match.levelOf(YOU + 1).symbol() + ".");
         }
     }
 }
