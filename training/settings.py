@@ -83,7 +83,7 @@ class ImitationSettings:
 class NetworkSettings:
     """The network and its critic"""
 
-    network: str = setting("recall", "recall, suits, or py:FILE:CLASS for your own")
+    network: str = setting("recall", "recall, suits, playout, or py:FILE:CLASS for your own")
     network_args: dict[str, Any] = setting({}, "keyword arguments for that class, as in width=96")
     width: int = setting(128, "units in the trunk", 4, 2048)
     depth: int = setting(1, "residual layers in the trunk", 0, 16)

@@ -38,6 +38,8 @@ class Checkpoint:
     info: dict[str, Any] = field(default_factory=dict)  # JSON values: steps, seconds and the like
     extras: Blobs = field(default_factory=dict)  # the trainer's own tensors
     checksum: str = ""  # names the policy, and stays the same when the file is saved again
+    playout: Stored | None = None  # a small copy of the policy, with which its search plays on
+    playout_critic: Stored | None = None
 
     def __post_init__(self) -> None:
         code = {WHOLE: Blob.of(self.policy.graphs[WHOLE])} if self.policy.model == OWN else {}
@@ -49,7 +51,7 @@ class Checkpoint:
 
     def contents(self) -> tuple[Blobs, dict[str, str]]:
         """The tensors and the metadata of its file."""
-        models = {name: model for name, model in {"policy": self.policy, "critic": self.critic}.items() if model}
+        models = {name: model for name, model in vars(self).items() if isinstance(model, Stored)}
         header = {
             "format": FORMAT_VERSION,
             "package": __version__,
@@ -124,6 +126,8 @@ def _parsed(content: bytes, path: Path) -> Checkpoint:
         dict(header["info"]),
         extras,
         header["checksum"],
+        models.get("playout"),
+        models.get("playout_critic"),
     )
 
 

@@ -30,7 +30,7 @@ ABOUT_OTHERS = (
 FIRST = encoding(1)
 CLUES = ("hand", "unseen", "played", "passed_cheaper", "passed_points", "passed_winners")  # read card by card
 CLUE_ROWS = np.concatenate([np.r_[FIRST.span(name)][::SLOTS] for name in CLUES])
-RASH, SHARE, IS_SIDE = map(FIRST.span, ("action_is_rash", "suit_share", "suit_is_side"))
+SHARE, IS_SIDE = FIRST.span("suit_share"), FIRST.span("suit_is_side")
 CARD_ROWS = np.r_[CLUE_ROWS, np.r_[FIRST.span("known")][::SLOTS]]  # what the guesser reads of a card
 LEVEL = FIRST.offset_of("level")
 SLOT_POINTS = (bit_rows(FIVES) / 2 + bit_rows(TENS))[:, :SLOTS].astype(np.float32)  # by level, in tens
@@ -66,12 +66,13 @@ def rows_of(layout: Encoding, *groups: str, sees_all: bool = True) -> Rows:
 
 
 @cache
-def policy_inputs(observation: int) -> tuple[Inputs, Rows]:
-    """The inputs of the encoder, and those of one action."""
-    layout, more = encoding(whole_number(observation, "observation", 1, 2)), observation - 1
-    table = rows_of(layout, *TABLE_GROUPS, *("worth", "house", "tricks") * more)
-    suit = rows_of(layout, "suits", "more_suits", *["ladders"] * more)
-    return Inputs(layout, table, suit), rows_of(layout, "actions", *["neighbours"] * more)
+def policy_inputs(observation: int, only_logits: bool = False) -> tuple[Inputs, Rows]:
+    """The inputs of the encoder, and those of one action. With `only_logits`, the layout has no other group."""
+    more = whole_number(observation, "observation", 1, 2) - 1
+    table = (*TABLE_GROUPS, *("worth", "house", "tricks") * more)
+    suit, action = ("suits", "more_suits", *["ladders"] * more), ("actions", *["neighbours"] * more)
+    layout = encoding([*table, *suit, *action, "more_actions"] if only_logits else observation)
+    return Inputs(layout, rows_of(layout, *table), rows_of(layout, *suit)), rows_of(layout, *action)
 
 
 @cache

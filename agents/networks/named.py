@@ -1,12 +1,12 @@
-"""Our own networks by name. A checkpoint keeps these as weights and `settings`, and needs no graph of them."""
+"""The built-in networks by name. A checkpoint keeps the name and the `settings`, so these can be built again."""
 
 from torch import nn
 
 from .critic import OutcomeCritic
-from .recall import RecallNetwork
+from .recall import PlayoutNetwork, RecallNetwork
 from .suits import SuitsNetwork
 
-NETWORKS: dict[str, type[nn.Module]] = {"recall": RecallNetwork, "suits": SuitsNetwork}
+NETWORKS: dict[str, type[nn.Module]] = {"recall": RecallNetwork, "suits": SuitsNetwork, "playout": PlayoutNetwork}
 CRITICS: dict[str, type[nn.Module]] = {"outcome": OutcomeCritic}
 
 

@@ -19,14 +19,17 @@ from .inputs import FIRST, RUN, TOP, policy_inputs
 from .layers import Encoder, Layer, Reader, action_logits, checked_sizes
 
 
-class RecallNetwork(nn.Module):
+class PlayoutNetwork(nn.Module):
+    """The layers that give the logits. By themselves, and small, they are a search's playout policy."""
+
     settings_read = ("width", "depth", "suit_width", "card_width", "observation")
-    summed_inputs = {"context": ("from_suit", "from_trunk"), "scorer": ("from_action", "context")}
+    only_logits = True  # so its observation has only the groups that the logits depend on
 
     def __init__(self, width: int, depth: int, suit_width: int, card_width: int, observation: int = 1) -> None:
         super().__init__()
         self.settings = checked_sizes(width=width, depth=depth, suit_width=suit_width, card_width=card_width)
-        (reads, action), self.observation = policy_inputs(observation), observation
+        reads, action = policy_inputs(observation, self.only_logits)
+        self.observation, self._rash = reads.encoding.name, reads.encoding.span("action_is_rash")
         self.read_table, self.read_suits, self.read_actions = map(Reader, (reads.table, reads.suit, action))
         self.settings["observation"] = observation
         self.encoder = Encoder(reads.table.scales, reads.suit.scales, width, depth, suit_width, depth // 2)
@@ -36,6 +39,31 @@ class RecallNetwork(nn.Module):
         self.from_action = Layer(action.scales, card_width, 1.4)
         self.scorer = Layer(card_width, card_width // 2, 1.4, relu=True)
         self.query = Layer(width, card_width // 2, 0.01)
+
+    def forward(self, observation: Tensor, action_mask: Tensor) -> dict[str, Callable[[slice], Tensor]]:
+        trunk, encoded = self.encoder(self.read_table(observation), self.read_suits.by_suit(observation))
+        suits = (self.from_suit(encoded).unflatten(0, (-1, SUITS)) + self.from_trunk(trunk)[:, None]).relu_()
+        logits = {"logits": lambda rows: self._logits(observation, action_mask, trunk, suits)[rows]}
+        return logits | self._other_heads(observation, trunk, suits)
+
+    def _other_heads(self, observation: Tensor, trunk: Tensor, suits: Tensor) -> dict[str, Callable[[slice], Tensor]]:
+        return {}
+
+    def _logits(self, observation: Tensor, action_mask: Tensor, trunk: Tensor, suits: Tensor) -> Tensor:
+        allowed = action_mask.int() > observation[:, self._rash].int()
+        context, query = self.context(suits.flatten(0, 1)), self.query(trunk)
+        return action_logits(observation, allowed, self.read_actions, context, query, self._describe)
+
+    def _describe(self, actions: Tensor, context: Tensor) -> Tensor:
+        return self.scorer((self.from_action(actions) + context).relu_())
+
+
+class RecallNetwork(PlayoutNetwork):
+    summed_inputs = {"context": ("from_suit", "from_trunk"), "scorer": ("from_action", "context")}
+    only_logits = False
+
+    def __init__(self, width: int, depth: int, suit_width: int, card_width: int, observation: int = 1) -> None:
+        super().__init__(width, depth, suit_width, card_width, observation)
         self.belief = Layer(suit_width, PLACES * (RUN + TOP), 0.01)
         self.clues = Layer(len(inputs.CLUE_ROWS), PLACES, 0.01)
         self.outcome = Layer(width, len(SCORES), 0.01)
@@ -50,22 +78,11 @@ class RecallNetwork(nn.Module):
             self.use_guesser(True)
         super()._load_from_state_dict(weights, prefix, *others)
 
-    def forward(self, observation: Tensor, action_mask: Tensor) -> dict[str, Callable[[slice], Tensor]]:
-        trunk, encoded = self.encoder(self.read_table(observation), self.read_suits.by_suit(observation))
-        suits = (self.from_suit(encoded).unflatten(0, (-1, SUITS)) + self.from_trunk(trunk)[:, None]).relu_()
+    def _other_heads(self, observation: Tensor, trunk: Tensor, suits: Tensor) -> dict[str, Callable[[slice], Tensor]]:
         return {
-            "logits": lambda rows: self._logits(observation, action_mask, trunk, suits)[rows],
             "belief": lambda rows: self._belief(observation[rows], trunk[rows], suits[rows]),
             "outcome": lambda rows: self.outcome(trunk[rows].float()),
         }
-
-    def _logits(self, observation: Tensor, action_mask: Tensor, trunk: Tensor, suits: Tensor) -> Tensor:
-        allowed = action_mask.int() > observation[:, inputs.RASH].int()
-        context, query = self.context(suits.flatten(0, 1)), self.query(trunk)
-        return action_logits(observation, allowed, self.read_actions, context, query, self._describe)
-
-    def _describe(self, actions: Tensor, context: Tensor) -> Tensor:
-        return self.scorer((self.from_action(actions) + context).relu_())
 
     def _belief(self, observation: Tensor, trunk: Tensor, suits: Tensor) -> Tensor:
         shares = observation[:, inputs.SHARE].unflatten(1, (PLACES, SUITS)).transpose(1, 2).float()

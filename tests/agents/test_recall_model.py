@@ -100,7 +100,7 @@ def test_during_the_play_a_belief_gives_each_seat_as_many_cards_as_it_holds(seen
 
 
 def test_it_rules_out_just_the_rash_actions(seen):
-    rash = seen[0][:, inputs.RASH] == 1
+    rash = seen[0][:, inputs.FIRST.span("action_is_rash")] == 1
     assert rash.any() and np.array_equal(policy().network("logits", *seen) == MASKED, rash | (seen[1] == 0))
 
 

@@ -2,13 +2,14 @@
 
 import json
 import warnings
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
-from ...agents.checkpoints.file import is_whole, load_checkpoint
+from ...agents.checkpoints.file import Checkpoint, is_whole, load_checkpoint
 from ...agents.checkpoints.playing import checkpoint_agent
 from ...agents.checkpoints.saving import save_checkpoint
 from ...agents.loading import load_agent
+from ...agents.naming import checkpoint_path, parse_name
 from ...arena.intervals import RATE_RANGE, ends
 from ...export.bundle import about_policy
 from ...export.onnx_file import onnx_bytes
@@ -16,6 +17,7 @@ from ...files import write_whole
 from ..ranks import Ranks
 from ..trainer import Trainer
 from ..warm_start import START
+from . import earlier
 from .folder import RunFolder
 from .monitor import Monitor
 from .state import snapshot
@@ -50,6 +52,8 @@ def record(trainer: Trainer, folder: RunFolder, monitor: Monitor, figures: dict[
     save_checkpoint(checkpoint, folder.snapshot(progress.steps))
     # Later policies are stronger on average, so a lucky earlier measurement must lead clearly to stay the best.
     if is_best := rate >= highest - margin:
+        if trainer.config.network == "playout" and trainer.config.teacher:
+            checkpoint = _within_teacher(checkpoint, trainer.config.teacher)
         save_checkpoint(checkpoint, folder.best)
         write_whole(folder.best_onnx, onnx_bytes(checkpoint.policy, about_policy(checkpoint)))
     low, high = ends(rate, margin, RATE_RANGE)
@@ -57,6 +61,14 @@ def record(trainer: Trainer, folder: RunFolder, monitor: Monitor, figures: dict[
     monitor.log(progress.steps, {f"strength/{name}": value for name, value in logged.items()})
     where = f"{progress.seconds / 60:6.1f} min {progress.steps / 1e6:7.1f}M steps"
     monitor.say(f"{where}: {in_words(figures, rival.name)}{' (kept as best)' if is_best else ''}")
+
+
+def _within_teacher(student: Checkpoint, name: str) -> Checkpoint:
+    """The teacher's checkpoint, with the student as its playout policy."""
+    teacher = load_checkpoint(path := checkpoint_path(parse_name(name).source))
+    info = student.info | {"objective": earlier.objective(teacher, path)}
+    critic = student.critic if "critic" in student.trained else None
+    return replace(teacher, info=info, extras={}, playout=student.policy, playout_critic=critic)
 
 
 def summarise(trainer: Trainer, folder: RunFolder) -> dict[str, Any]:
