@@ -39,7 +39,6 @@ class Checkpoint:
     extras: Blobs = field(default_factory=dict)  # the trainer's own tensors
     checksum: str = ""  # names the policy, and stays the same when the file is saved again
     playout: Stored | None = None  # a small copy of the policy, with which its search plays on
-    playout_critic: Stored | None = None
 
     def __post_init__(self) -> None:
         code = {WHOLE: Blob.of(self.policy.graphs[WHOLE])} if self.policy.model == OWN else {}
@@ -127,7 +126,6 @@ def _parsed(content: bytes, path: Path) -> Checkpoint:
         extras,
         header["checksum"],
         models.get("playout"),
-        models.get("playout_critic"),
     )
 
 

@@ -18,8 +18,6 @@ def checkpoint_agent(name: str, checkpoint: Checkpoint) -> PolicyAgent:
         network.critic = evaluator_of(checkpoint.critic, f"the critic of {name}", state_encoding)
     if checkpoint.playout:
         network.playout = evaluator_of(checkpoint.playout, f"the playout policy of {name}")
-        if checkpoint.playout_critic:
-            network.playout.critic = evaluator_of(checkpoint.playout_critic, f"the critic of {name}", state_encoding)
     return PolicyAgent(name, checkpoint.checksum, network, checkpoint.rules)
 
 

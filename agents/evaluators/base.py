@@ -32,7 +32,7 @@ class Evaluator:
     encoding: Encoding
     heads: Sequence[str]  # those that can be relied on
     critic: Evaluator | None = None
-    playout: Evaluator | None = None  # a small copy with a critic of its own, for a search to play on with
+    playout: Evaluator | None = None  # a small copy of the policy, for a search to play on with
 
     def run(self, heads: Sequence[str], *inputs: np.ndarray) -> list[np.ndarray]:
         """Run the network once.

@@ -67,10 +67,14 @@ def rows_of(layout: Encoding, *groups: str, sees_all: bool = True) -> Rows:
 
 @cache
 def policy_inputs(observation: int, only_logits: bool = False) -> tuple[Inputs, Rows]:
-    """The inputs of the encoder, and those of one action. With `only_logits`, the layout has no other group."""
+    """The inputs of the encoder, and those of one action.
+
+    With `only_logits`, the layout has no other group, and leaves out the three that a small network gains least by.
+    """
     more = whole_number(observation, "observation", 1, 2) - 1
-    table = (*TABLE_GROUPS, *("worth", "house", "tricks") * more)
-    suit, action = ("suits", "more_suits", *["ladders"] * more), ("actions", *["neighbours"] * more)
+    finer = more * (not only_logits)
+    table = (*TABLE_GROUPS, *("worth", "house") * more, *["tricks"] * finer)
+    suit, action = ("suits", "more_suits", *["ladders"] * finer), ("actions", *["neighbours"] * finer)
     layout = encoding([*table, *suit, *action, "more_actions"] if only_logits else observation)
     return Inputs(layout, rows_of(layout, *table), rows_of(layout, *suit)), rows_of(layout, *action)
 

@@ -34,7 +34,7 @@ class Distil(Algorithm):
     def state_groups(self) -> dict[str, ObservationLike]:
         teacher = self.teacher.policy.network
         groups: dict[str, ObservationLike] = {"teachers_sight": [*teacher.encoding.groups, "places"]}
-        if teacher.critic:
+        if teacher.critic and self.config.network != "playout":  # a search asks the teacher's own critic
             groups |= {"teachers_state": teacher.critic.encoding.name, "critic_state": self.policy.critic.encoding.name}
         return super().state_groups() | groups
 
@@ -51,7 +51,7 @@ class Distil(Algorithm):
             said["belief"] = said["belief"] * sights[drawn, size:].reshape(-1, *SHAPES["belief"]).sum(
                 axis=1, keepdims=True
             )
-        if teacher.critic:
+        if teacher.critic and "teachers_state" in rollout.states:
             said["critic"] = teacher.critic("outcome", rollout.states["teachers_state"][:-1][drawn])
         targets = {
             f"teachers_{name}": np.zeros((*drawn.shape, *each.shape[1:]), np.float32) for name, each in said.items()

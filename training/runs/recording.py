@@ -67,8 +67,7 @@ def _within_teacher(student: Checkpoint, name: str) -> Checkpoint:
     """The teacher's checkpoint, with the student as its playout policy."""
     teacher = load_checkpoint(path := checkpoint_path(parse_name(name).source))
     info = student.info | {"objective": earlier.objective(teacher, path)}
-    critic = student.critic if "critic" in student.trained else None
-    return replace(teacher, info=info, extras={}, playout=student.policy, playout_critic=critic)
+    return replace(teacher, info=info, extras={}, playout=student.policy)
 
 
 def summarise(trainer: Trainer, folder: RunFolder) -> dict[str, Any]:

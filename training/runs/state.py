@@ -32,7 +32,7 @@ def snapshot(trainer: Trainer, **info: Any) -> Checkpoint:
     if attributes := trainer.policys_attributes.packed():
         others[f"{ATTRIBUTES}policy"] = Blob.of(attributes)
     policy, critic = packed(trainer.average), packed(trainer.average.critic)
-    return Checkpoint(policy, critic, sorted(trainer.trained), trainer.rules, info, others)
+    return Checkpoint(policy, critic, sorted(trainer.trained), trainer.rules, info, others, playout=trainer.playout)
 
 
 def start_from(trainer: Trainer, checkpoint: Checkpoint) -> None:
