@@ -10,7 +10,9 @@ from .algorithms.named import ALGORITHMS
 from .config import CODE_FIELDS, SETTINGS
 
 # The trainer reads all other settings itself.
-FOR_CLASSES = {name for kind in (ALGORITHMS | NETWORKS | CRITICS).values() for name in getattr(kind, "settings_read", ())}
+FOR_CLASSES = {
+    name for kind in (ALGORITHMS | NETWORKS | CRITICS).values() for name in getattr(kind, "settings_read", ())
+}
 Idle = tuple[str, Collection[str], str]  # a setting, the settings that make it idle, and the reason with the cure
 
 
