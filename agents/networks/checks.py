@@ -8,7 +8,9 @@ from ...env import BatchEnv
 from ...env.rules import PRESETS
 from ...env.sights import joined, take
 
-TOLERANCE = 1e-4  # what another order of float32 sums may change a logit by, as a share of `logit_scale`
+# What another order of float32 sums may change a logit by, as a share of `logit_scale`. Where large terms cancel, the
+# shipped policy's logits move by 2e-4.
+TOLERANCE = 1e-3
 
 
 @cache

@@ -13,7 +13,7 @@ import java.util.Map;
 public final class SelfTest {
     private static final int FORMAT = 1;
     /** What another order of float sums may change a logit by, as a share of its size or the best one's. */
-    private static final double TOLERANCE = 1e-4;
+    private static final double TOLERANCE = 1e-3;
     private static final double CHANCE_TOLERANCE = 1e-3;
     /** The logit in a vector where the network rules an action out. */
     private static final double RULED_OUT = -1e9;
