@@ -14,8 +14,9 @@ from ..agents.networks.named import CRITICS
 from ..env.observation import GROUPS, encoding
 
 MAGIC = b"SHSHWGTS"
-FORMAT_VERSIONS = {"suits": 1, "recall": 3, OWN: 4}  # by model
-INT8, NO_CRITIC, GUESSER, NO_BELIEF, OUTCOME = 1, 2, 4, 8, 16  # the bits of the kind
+FORMAT_VERSION = 5
+MODELS = (OWN, "suits", "recall", "playout")  # as Java numbers them
+INT8, NO_CRITIC, GUESSER, NO_BELIEF, OUTCOME, PLAYOUT = 1, 2, 4, 8, 16, 32  # the bits of the kind
 
 
 def linear_layers(network: nn.Module) -> list[nn.Linear]:
@@ -45,28 +46,32 @@ def rounded(model: Stored) -> Stored:
 def weights_asset(checkpoint: Checkpoint, int8: bool) -> bytes:
     """Java runs only our own networks and critic. Of a user's network, it is told just the groups and the heads."""
     policy, critic, trained = checkpoint.policy, checkpoint.critic, {*checkpoint.trained}
-    critic_reads = critic.settings["observation"] if critic and critic.model in CRITICS else None
-    observation = (critic_reads or 1) if policy.model == OWN else policy.observation
-    critic = critic if "critic" in trained and critic_reads == observation else None
-    guesser: list[nn.Linear] = []
-    if policy.model == OWN:
-        groups = [list(GROUPS).index(group) for group in encoding(policy.observation).groups]
-        parts = [struct.pack(">i", len(groups)), bytes(groups)]
-    else:
-        network = restored(policy).network
-        guesser = linear_layers(getattr(network, "guesser", None) or nn.Module())
-        parts = [_counted(scales) for name, scales in network.named_buffers(recurse=False) if name.endswith("_scales")]
-        parts.append(struct.pack(">i", policy.settings["depth"]))
-        parts += [_layer(layer, int8) for layer in linear_layers(network) if layer not in guesser]
+    critic = critic if critic and critic.model in CRITICS and "critic" in trained else None
+    parts = [_policy(policy, int8)]
     if critic:
         parts.append(struct.pack(">i", critic.settings["depth"]))
         parts += [_layer(layer, int8) for layer in linear_layers(restored(critic))[:-1]]  # all but the value
-    heads = trained & {*policy.heads}
-    kind = INT8 * int8 + NO_CRITIC * (not critic) + GUESSER * bool(guesser)
+    if checkpoint.playout:
+        parts.append(_policy(checkpoint.playout, int8))
+    heads, has_guesser = trained & {*policy.heads}, "network.guesser.suit.bias" in policy.weights
+    kind = INT8 * int8 + NO_CRITIC * (not critic) + GUESSER * has_guesser + PLAYOUT * bool(checkpoint.playout)
     kind += NO_BELIEF * ("belief" not in heads) + OUTCOME * ("outcome" in heads)
-    start = struct.pack(">H", len(checkpoint.checksum)) + checkpoint.checksum.encode("ascii") + bytes([kind])
-    body = b"".join([start, *parts, *(_layer(layer, int8) for layer in guesser)])
-    return MAGIC + struct.pack(">iiiI", FORMAT_VERSIONS[policy.model], observation, len(body), zlib.crc32(body)) + body
+    start = struct.pack(">H", len(checkpoint.checksum)) + checkpoint.checksum.encode("ascii")
+    body = b"".join([start, bytes([kind, MODELS.index(policy.model)]), *parts])
+    critic_reads = critic.settings["observation"] if critic else 1
+    return MAGIC + struct.pack(">iiiI", FORMAT_VERSION, critic_reads, len(body), zlib.crc32(body)) + body
+
+
+def _policy(policy: Stored, int8: bool) -> bytes:
+    """The groups that it reads, and then the layers of a built-in one."""
+    groups = [list(GROUPS).index(group) for group in encoding(policy.observation).groups]
+    parts = [struct.pack(">i", len(groups)), bytes(groups)]
+    if policy.model != OWN:
+        network = restored(policy).network
+        parts += [_counted(scales) for name, scales in network.named_buffers(recurse=False) if name.endswith("_scales")]
+        parts.append(struct.pack(">i", policy.settings["depth"]))
+        parts += [_layer(layer, int8) for layer in linear_layers(network)]
+    return b"".join(parts)
 
 
 def _layer(layer: nn.Linear, int8: bool) -> bytes:

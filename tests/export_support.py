@@ -17,7 +17,7 @@ from shuangsheng.agents.checkpoints.saving import save_checkpoint
 from shuangsheng.agents.checkpoints.tensors import stored
 from shuangsheng.agents.networks.critic import OutcomeCritic
 from shuangsheng.agents.networks.model import Critic, Policy
-from shuangsheng.agents.networks.recall import RecallNetwork
+from shuangsheng.agents.networks.recall import PlayoutNetwork, RecallNetwork
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
 from shuangsheng.env import Rules
 from shuangsheng.env.observation import GROUPS, encoding
@@ -52,6 +52,15 @@ def models():
             elif name.startswith(("query", "belief", "clues", "outcome", "guesser.places")):
                 values.mul_(30)
     return Policy(network), Critic(critic)
+
+
+@cache
+def playout_network():
+    with torch.random.fork_rng(devices=[]), torch.no_grad():
+        torch.manual_seed(1)
+        small = PlayoutNetwork(20, 1, 8, 12, 2)
+        small.query.weight.mul_(30)
+    return Policy(small)
 
 
 def network():

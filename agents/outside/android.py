@@ -23,7 +23,6 @@ from .program import OutsideAgent
 WEIGHTS = "assets/shuangsheng.weights"  # inside an export's android/ folder
 LIGHT_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")  # starts sooner, and keeps to one core
 TOOL_SECONDS = 300
-NO_NETWORK = 4  # the format of weights that need an evaluator
 NO_CRITIC, OUTCOME = 2, 16  # bits of the weights' kind
 QUESTION = b'{"evaluate"'
 
@@ -84,11 +83,12 @@ class AndroidAgent(OutsideAgent):
         command = [jdk_tool("java"), *flags, "-cp", str(classes), "shuangsheng.ProtocolBot", str(weights)]
         command.append("expert" if skill is None else str(skill))
         self._network: Evaluator | None = None
-        if weights.read_bytes()[8:12] == NO_NETWORK.to_bytes(4):
+        needs_evaluator, can_search = _traits(weights.read_bytes())
+        if needs_evaluator:
             self._network = graph_beside(library)
             command.append("pipe")
         _run(command, f"{name} cannot start")
-        if skill is None and not _can_search(weights.read_bytes()):
+        if skill is None and not can_search:
             lacks = "has no trained critic or outcome, which a search needs"
             raise InputError(f"{name}: the export {lacks}; use @hard, or export a policy trained with ppo")
         digest = hashlib.sha256(b"".join(path.read_bytes() for path in (*sources, weights)))
@@ -102,13 +102,17 @@ class AndroidAgent(OutsideAgent):
         return answer
 
 
-def _can_search(weights: bytes) -> bool:
-    """What `Bot.canSearch()` says, from the header that PORTING.md describes.
+def _traits(weights: bytes) -> tuple[bool, bool]:
+    """Whether they need an evaluator, and what `Bot.canSearch()` says, from the header that PORTING.md describes.
 
-    Format 1 holds no critic. A user's network, in format 4, can always search the endgame by playing it out.
+    Format 1 holds no critic. A user's network can always search the endgame by playing it out.
     """
-    version, kind = int.from_bytes(weights[8:12]), weights[26 + int.from_bytes(weights[24:26])]
-    return bool(version == 4 or (version > 1 and not kind & NO_CRITIC) or kind & OUTCOME)
+    version, at = int.from_bytes(weights[8:12]), 26 + int.from_bytes(weights[24:26])
+    kind, is_own = (
+        int.from_bytes(weights[at : at + 1]),
+        version == 4 or (version > 4 and weights[at + 1 : at + 2] == b"\0"),
+    )
+    return is_own, bool(is_own or (version > 1 and not kind & NO_CRITIC) or kind & OUTCOME)
 
 
 def graph_beside(library: Path) -> Evaluator:

@@ -20,6 +20,7 @@ from export_support import (
     fresh_sights,
     java,
     need_jdk,
+    playout_network,
     policy,
     probe,
     sights,
@@ -28,7 +29,9 @@ from java_parity import compare
 from paths import ROOT
 
 from shuangsheng.agents import load_agent
-from shuangsheng.agents.checkpoints.file import load_checkpoint
+from shuangsheng.agents.checkpoints.file import Checkpoint, load_checkpoint
+from shuangsheng.agents.checkpoints.saving import save_checkpoint
+from shuangsheng.agents.checkpoints.tensors import stored
 from shuangsheng.agents.difficulty import LEVELS, SkillAgent
 from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import LIGHT_JVM, compile_java, jdk_tool
@@ -158,7 +161,7 @@ def resealed(asset, body):
         (lambda asset: asset + b"\n", "checksum is wrong"),
         (lambda asset: asset[:999] + bytes([asset[999] ^ 1]) + asset[1000:], "checksum is wrong"),
         (lambda asset: b"PK" + asset, "not a file of shuangsheng weights"),
-        (lambda asset: asset[:11] + b"\x05" + asset[12:], "format version 5"),
+        (lambda asset: asset[:11] + b"\x06" + asset[12:], "format version 6"),
         (lambda asset: asset[:15] + b"\x09" + asset[16:], "observation version 9"),
         (lambda asset: resealed(asset, asset[24:46] + b"\x01" + asset[47:]), "for another network"),
     ],
@@ -202,6 +205,12 @@ def test_the_suits_network_exports_to_java(tmp_path):
     assert self_test(tmp_path / WEIGHTS_FILE, tmp_path / GOLDEN_FILE).stdout.strip() == "All 200 golden vectors agree."
 
 
+def test_a_playout_policy_exports_to_java_as_a_policy_of_its_own(tmp_path):
+    save_checkpoint(Checkpoint(stored(playout_network()), None, [], (Rules(),)), tmp_path / "small.safetensors")
+    assert not export_policy(tmp_path / "small.safetensors", tmp_path)["needs_evaluator"]
+    assert self_test(tmp_path / WEIGHTS_FILE, tmp_path / GOLDEN_FILE).stdout.strip() == "All 200 golden vectors agree."
+
+
 def test_a_policy_with_no_trained_critic_exports_to_java_without_it(tmp_path):
     asset = weights_asset(replace(load_checkpoint(checkpoint_file()), trained=[]), int8=False)
     (tmp_path / "weights").write_bytes(asset)
@@ -211,7 +220,7 @@ def test_a_policy_with_no_trained_critic_exports_to_java_without_it(tmp_path):
     )
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 5])
 def test_the_stored_weights_and_vectors_still_agree(version):
     sample = ROOT / "tests" / "samples" / f"export-v{version}"
     done = self_test(sample / "shuangsheng.weights", sample / "shuangsheng-golden.jsonl")

@@ -62,8 +62,8 @@ def test_expert_is_refused_for_an_export_that_cannot_search(tmp_path):
     export_policy(ROOT / "tests" / "samples" / "run-v1" / "best.safetensors", tmp_path)
     with pytest.raises(InputError, match="no trained critic or outcome.*use @hard"):
         load_agent(f"android:{tmp_path}@expert")
-    samples = [ROOT / "tests" / "samples" / f"export-v{version}" / "shuangsheng.weights" for version in (1, 2, 3)]
-    assert [android._can_search(path.read_bytes()) for path in samples] == [False, True, True]
+    samples = [ROOT / "tests" / "samples" / f"export-v{version}" / "shuangsheng.weights" for version in range(1, 6)]
+    assert [android._traits(path.read_bytes()) for path in samples] == [(0, 0), (0, 1), (0, 1), (1, 1), (0, 1)]
 
 
 @pytest.mark.parametrize("kind", KINDS)

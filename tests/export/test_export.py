@@ -16,6 +16,7 @@ from paths import ROOT
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.playing import evaluator_of
 from shuangsheng.agents.checkpoints.tensors import restored, stored
+from shuangsheng.agents.networks.checks import same_outputs
 from shuangsheng.env import Rules
 from shuangsheng.env.observation import encoding
 from shuangsheng.errors import InputError
@@ -276,3 +277,9 @@ def test_a_stored_export_that_names_its_groups_still_plays():
     assert load_agent(sample / "policy.onnx").network.encoding.name == ["start", "bids"]
     logits = onnx_logits(sample, (np.arange(21, dtype=np.uint8)[None], np.ones((1, 55), np.int8)))
     assert logits[0, :3] == pytest.approx([-6.0483, -5.5610, -1.5150], abs=1e-3)
+
+
+def test_rounding_where_large_terms_cancel_is_not_taken_for_other_logits():
+    expected = np.array([[0.14237356, -14.778229, 0.06185246]])  # the shipped policy's, and then ExecuTorch's
+    assert same_outputs(np.array([[0.14257383, -14.778114, 0.06203079]]), expected)
+    assert not same_outputs(expected + [0.005, 0, 0], expected)

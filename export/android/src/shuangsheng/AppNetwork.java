@@ -6,11 +6,10 @@ final class AppNetwork extends Network {
 
     private final Evaluator evaluator;
 
-    AppNetwork(WeightsReader weights, Critic critic, Evaluator evaluator) {
+    AppNetwork(WeightsReader weights, Evaluator evaluator) {
         super(weights, weights.groups);
         hasBelief = weights.hasBelief;
         hasOutcome = weights.hasOutcome;
-        this.critic = critic;
         this.evaluator = evaluator;
     }
 

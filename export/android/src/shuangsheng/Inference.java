@@ -17,8 +17,9 @@ abstract class Inference {
     /** It has only the groups that the logits and the outcome need. */
     private final Observation observation;
     private final float[] logits = new float[Legal.ACTIONS];
-    /** Made when it is first needed, since most calls have no use for it. */
+    // Made when they are first needed, since most calls have no use for them.
     private Critic.Pass critic;
+    private Inference playout;
 
     Inference(Network network) {
         this.network = network;
@@ -46,6 +47,14 @@ abstract class Inference {
         }
         critic = critic == null ? network.critic.newPass() : critic;
         return critic.predictOutcome(deal);
+    }
+
+    /** The policy with which a search plays on. */
+    final Inference playout() {
+        if (playout == null) {
+            playout = network.playout == null ? this : network.playout.inference();
+        }
+        return playout;
     }
 
     /** A logit for each action: minus infinity where it is not allowed, or the network rules it out. */

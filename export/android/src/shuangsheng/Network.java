@@ -23,30 +23,46 @@ abstract class Network {
     /** The groups of the observation that the network reads, in order. */
     final List<Part.Group> groups;
 
-    // The constructor of a subclass that has such parts sets these.
+    // These are set while the weights are read.
     /** Whether there is a trained belief head; {@link #hasOutcome} says the same of the outcome head. */
     boolean hasBelief;
     boolean hasOutcome;
     /** Null unless a critic was trained. */
     Critic critic;
+    /** A small copy of the policy, with which a search plays on. Null if it plays on with the policy itself. */
+    Network playout;
 
     Network(WeightsReader weights, List<Part.Group> groups) {
         checksum = weights.checksum;
         this.groups = groups;
     }
 
-    /** Reads the network. If the app gives an evaluator, that runs the policy, and only the critic is kept. */
+    /** If the app gives an evaluator, that runs the policy, and only the critic and the playout policy are kept. */
     static Network read(WeightsReader weights, Evaluator evaluator) throws IOException {
-        if (weights.format != WeightsReader.NO_NETWORK) {
-            Network own = weights.format == 1 ? new SuitsNetwork(weights) : new RecallNetwork(weights);
-            return evaluator == null ? own : new AppNetwork(weights, own.critic, evaluator);
-        }
-        if (evaluator == null) {
+        Network own = builtIn(weights);
+        if (own == null && evaluator == null) {
             throw new IOException("the app must run this policy's network; call Bot.load(weights, evaluator)");
         }
-        Critic critic = weights.hasCritic ? new Critic(weights, weights.count()) : null;
+        Network network = evaluator == null ? own : new AppNetwork(weights, evaluator);
+        if (weights.hasCritic) {
+            network.critic = weights.format < 4 ? own.critic : new Critic(weights, weights.count());
+        }
+        if (weights.hasPlayout) {
+            network.playout = new RecallPolicy(weights, weights.listedGroups());
+        }
         weights.end();
-        return new AppNetwork(weights, critic, evaluator);
+        return network;
+    }
+
+    /** Null if the weights hold no policy. */
+    private static Network builtIn(WeightsReader weights) throws IOException {
+        if (weights.model == WeightsReader.Model.SUITS) {
+            return new SuitsNetwork(weights);
+        }
+        if (weights.model == WeightsReader.Model.RECALL) {
+            return new RecallNetwork(weights);
+        }
+        return weights.model == WeightsReader.Model.PLAYOUT ? new RecallPolicy(weights, weights.groups) : null;
     }
 
     abstract Inference inference();

@@ -24,12 +24,13 @@ final class RecallNetwork extends RecallPolicy {
         belief = weights.layer(encoder.suitWidth, PLACES * COLUMNS);
         clues = weights.layer(CLUE_ROWS.length, PLACES);
         outcome = weights.layer(encoder.width, SCORES.length);
-        // Format 2 always holds a critic, as deep as the policy.
-        Critic stored = weights.format == 2 ? new Critic(weights, depth) : null;
-        critic = !weights.hasCritic ? null : stored != null ? stored : new Critic(weights, weights.count());
+        // Formats 2 and 3 hold the critic here. In format 2 there always is one, as deep as the policy.
+        if (weights.format == 2 || weights.format == 3 && weights.hasCritic) {
+            Critic stored = new Critic(weights, weights.format == 2 ? depth : weights.count());
+            critic = weights.hasCritic ? stored : null;
+        }
         guesser = !weights.hasGuesser ? null : new Guesser(weights, tableRows.length + encoder.width,
                 suitRows.length + encoder.suitWidth, CLUE_ROWS.length + KNOWN_ROWS.length);
-        weights.end();
     }
 
     @Override

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * The layers of a {@link RecallNetwork} that give the logits. Each suit's encoding is combined with the trunk, and from
- * that come the logits of the suit's actions. By itself, it is a policy with no other head.
+ * that come the logits of the suit's actions. By themselves, and small, they are a search's playout policy.
  */
 class RecallPolicy extends Network {
     final int[] tableRows = Part.rowsOf(groups,

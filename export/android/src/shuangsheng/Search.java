@@ -178,7 +178,7 @@ final class Search {
             if (deal.isOver || deal.table.plays >= plays && !isEnding) {
                 return true;
             }
-            deal.move(policy.completeGreedily(deal.sight(), move.set(Cards.NONE)));
+            deal.move(policy.playout().completeGreedily(deal.sight(), move.set(Cards.NONE)));
         }
         return false;
     }

@@ -35,7 +35,6 @@ final class SuitsNetwork extends Network {
         fromAction = weights.layer(actionScales.length, fromTrunk.outputs());
         scorer = weights.layer(fromTrunk.outputs());
         query = weights.layer(entry.outputs(), scorer.outputs());
-        weights.end();
     }
 
     @Override

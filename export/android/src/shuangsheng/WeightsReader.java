@@ -13,20 +13,26 @@ import java.util.zip.CRC32;
 final class WeightsReader {
     /** The letters "SHSHWGTS". */
     private static final long MAGIC = 0x5348534857475453L;
-    /** The latest format. It holds no policy, which an {@link Evaluator} runs. */
-    static final int NO_NETWORK = 4;
+    private static final int LATEST_FORMAT = 5;
     private static final String CURE = "; copy the sources and the asset from one export";
+
+    /** The kinds of policy, by their number in the file. The first is run by an {@link Evaluator}. */
+    enum Model { OUTSIDE, SUITS, RECALL, PLAYOUT }
 
     /** The CRC-32 of all that follows the header. */
     final int checksum;
     final int format;
+    final Model model;
+    /** The version that the critic reads. Before format 4, the policy reads it too. */
     final int observationVersion;
+    /** The groups that the policy reads. */
     final List<Part.Group> groups;
     /** Whether the critic was trained. The next two say the same of the belief and the outcome. */
     final boolean hasCritic;
     final boolean hasBelief;
     final boolean hasOutcome;
     final boolean hasGuesser;
+    final boolean hasPlayout;
 
     private final DataInputStream body;
     private final boolean int8;
@@ -36,7 +42,7 @@ final class WeightsReader {
         try {
             check(file.readLong() == MAGIC, "this is not a file of shuangsheng weights");
             format = file.readInt();
-            checkVersion("format", format, NO_NETWORK);
+            checkVersion("format", format, LATEST_FORMAT);
             observationVersion = file.readInt();
             checkVersion("observation", observationVersion, Part.VERSION);
             checkSizes(format > 0 && (format == 1) == (observationVersion == 0));
@@ -53,10 +59,14 @@ final class WeightsReader {
         hasGuesser = (kind & 4) != 0;
         hasBelief = format > 2 ? (kind & 8) == 0 : hasCritic;
         hasOutcome = (kind & 16) != 0;
-        groups = format == NO_NETWORK ? listedGroups() : Part.groupsOf(observationVersion);
+        hasPlayout = (kind & 32) != 0;
+        int number = format > 4 ? body.readUnsignedByte() : format == 4 ? 0 : Math.min(format, 2);
+        checkSizes(number < Model.values().length);
+        model = Model.values()[number];
+        groups = format >= 4 ? listedGroups() : Part.groupsOf(observationVersion);
     }
 
-    private List<Part.Group> listedGroups() throws IOException {
+    List<Part.Group> listedGroups() throws IOException {
         List<Part.Group> listed = new ArrayList<>();
         for (int left = count(); left > 0; left--) {
             int group = body.readUnsignedByte();
