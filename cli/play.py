@@ -5,7 +5,7 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ..errors import InputError, say, shell_word
+from ..errors import InputError, say
 from ..files import check_writable
 
 PORT = 8108
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     from ..play.choices import warming_up
     from ..play.lineup import Lineup
     from ..play.listing import check_record
-    from ..play.saves import Command, Save
+    from ..play.saves import Command, Save, say_how_to_resume
     from ..play.server import HOST, listen, server_on
     from ..play.session import Session
     from ..play.shelf import GIVEN, Shelf
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> None:
             say(f"Going on with {match}; --new starts another.", sys.stderr)
         for last in save.matches[:1]:
             if last != save.path and last.exists():
-                say(f"Your last match waits; go back to it with --resume {shell_word(last)}", sys.stderr)
+                say_how_to_resume(last)
         if not save.problem:
             save.write(session)  # it is now the last match, even if no move is made
         server = server_on(listener, create_app(session, lineup, advisor, save))

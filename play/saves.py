@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import json
+import sys
 import warnings
 from contextlib import suppress
 from dataclasses import asdict
@@ -16,7 +17,7 @@ from ..arena.moves import Question
 from ..env.match import Match
 from ..env.rules import OPTIONS, Rules
 from ..env.setups import Setup
-from ..errors import InputError
+from ..errors import InputError, say, shell_word
 from ..files import decoded, renamed, unused, write_whole
 from .lineup import Lineup, runs_code
 from .scenes import Json
@@ -93,6 +94,8 @@ class Save:
         self.path = None
 
     def start_another(self, command: Command) -> None:
+        if self.path:
+            say_how_to_resume(self.path)
         self.close()
         self._command = command
 
@@ -158,6 +161,10 @@ def _can_seat(bot: str | int) -> bool:
         return False
     kind, source, _ = parse_name(bot)
     return kind in RULE_BOTS or checkpoint_path(source).exists()
+
+
+def say_how_to_resume(path: Path) -> None:
+    say(f"Your last match waits; go back to it with --resume {shell_word(path)}", sys.stderr)
 
 
 def _read(path: Path) -> Any:

@@ -198,8 +198,9 @@ def test_new_keeps_every_match_and_says_how_to_go_back(played, tmp_path):
 def test_a_new_match_on_the_page_keeps_the_old_one_and_goes_by_its_own_rules(played):
     played("--rules", "app")
     first = played.table
-    played("--rules", "app", page={"partner": 1, "opponents": 1, "rules": {"preset": "chaodipi"}})
+    said = played("--rules", "app", page={"partner": 1, "opponents": 1, "rules": {"preset": "chaodipi"}})
     second = played.table
+    assert "under app" in played(*shlex.split(said.splitlines()[-1])[-2:]) and played.table == first
     assert "under app" in played("--rules", "app") and played.table == first
     assert "under chaodipi" in played("--rules", "chaodipi") and played.table == second
 
