@@ -52,10 +52,8 @@ function drawSettings({ fields, unread }, actions) {
       return element("label", "", element("span", "", words.position[name]), select);
     }),
   );
-  for (const select of byId("settings").querySelectorAll("select")) {
+  for (const select of byId("settings").querySelectorAll("select"))
     select.value = unread.has(select.name) ? "?" : (fields[select.name] ?? ""); // no option is "?", so none is shown
-    select.parentNode.classList.toggle("unused", select.name === "attackers_level" && !fields.attackers_level);
-  }
 }
 
 // Tapping one of these takes it off the board.
@@ -67,6 +65,13 @@ function cardsAt(place, position, actions, advised = []) {
     return node;
   });
   return element("div", "cards", cards);
+}
+
+// A part of a seat, which is outlined when its field is at fault.
+function part(field, ...children) {
+  const node = element("div", field, ...children);
+  node.dataset.field = field;
+  return node;
 }
 
 // The person has not played to this trick, so their own seat stands for their hand.
@@ -83,10 +88,10 @@ function drawPlace(node, seat, { position, target }, dealers, actions) {
       element("b", "", words.seats[seat]),
       dealers.includes(seat) && element("span", "badge", words.dealer, dealers.length > 1 && "?"),
     ),
-    voids.length > 0 && element("div", "voids", element("small", "", words.void), voids.map(voidMark)),
-    seat > 0 && element("div", "play", played.length ? cardsAt(play, position, actions) : element("span", "slot", words.play)),
+    voids.length > 0 && part("voids", element("small", "", words.void), voids.map(voidMark)),
+    seat > 0 && part("trick", played.length ? cardsAt(play, position, actions) : element("span", "slot", words.play)),
     (shown.length > 0 || isSame(target, bid)) &&
-      element("div", "bid", element("small", "", words.bid), shown.length ? cardsAt(bid, position, actions) : element("span", "slot")),
+      part("bid", element("small", "", words.bid), shown.length ? cardsAt(bid, position, actions) : element("span", "slot")),
   ]);
 }
 
@@ -161,10 +166,10 @@ function drawFaults({ position, answer }, actions) {
   }
   for (const each of [failure, pasted?.failure]) if (each) say("hand", failureText(each));
   if (pasted?.refusal) say("hand", inLanguage(pasted.refusal));
-  const partOf = (field) => (SETTINGS.includes(field) ? "settings" : PILES.includes(field) ? "piles" : "seats");
-  for (const part of ["settings", "seats", "piles"]) {
-    const nodes = faults.filter(({ field }) => partOf(field) === part).map(({ node }) => node);
-    redraw(byId(`${part}-fault`), nodes.map((node) => node.textContent), () => nodes);
+  const areaOf = (field) => (SETTINGS.includes(field) ? "settings" : PILES.includes(field) ? "piles" : "seats");
+  for (const area of ["settings", "seats", "piles"]) {
+    const nodes = faults.filter(({ field }) => areaOf(field) === area).map(({ node }) => node);
+    redraw(byId(`${area}-fault`), nodes.map((node) => node.textContent), () => nodes);
   }
   for (const node of byId("analysis").querySelectorAll("select, [data-field]"))
     node.classList.toggle("at-fault", Boolean(isFault) && refusal.field === (node.dataset.field ?? node.name));

@@ -50,10 +50,7 @@ async function paste(text) {
   const place = now.target;
   if (PLAYS.includes(place.field) && text.includes("/")) {
     byId("paste").value = "";
-    return edit((position) => {
-      for (const field of PLAYS.slice(1)) position.set(field, []);
-      position.unread.set("trick", text);
-    });
+    return edit((position) => position.setTrick(text));
   }
   const answer = await post("analyse", { level: "2", hand: text }).catch((failure) => ({ failure }));
   if (answer.fields?.hand) {

@@ -20,6 +20,7 @@ export class Position {
     Object.assign(this.fields, { role: null, dealer: null, bid: [null, []], voids: {} });
     for (const name of CARD_FIELDS) this.fields[name] = [];
     this.unread = new Map([...link].filter(([, text]) => text));
+    if (this.unread.has("trick")) this.setTrick(this.unread.get("trick"));
     if (presets().includes(this.unread.get("rules"))) this.set("rules", this.unread.get("rules"));
   }
 
@@ -46,6 +47,14 @@ export class Position {
     this.fields[name] = value;
     for (const each of [name, STANDS_FOR[name]]) this.unread.delete(each);
     if (name === "dealer") this.fields.role = null;
+  }
+
+  // Slashes tell whose each play is. Without them only the rules can, so the server divides the text.
+  setTrick(text) {
+    const plays = text.split("/").filter((play) => play.trim());
+    for (const field of PLAYS.slice(1)) this.set(field, []);
+    if (!text.includes("/") || plays.length > 3) this.unread.set("trick", text);
+    else plays.forEach((play, index) => this.unread.set(PLAYS.at(index - plays.length), play));
   }
 
   // A place is a `field` that holds cards, with the `seat` that it belongs to.

@@ -15,6 +15,7 @@ from play_support import NeverBids, Sitting, stacked
 
 from shuangsheng.agents import load_agent
 from shuangsheng.arena import read_records, review
+from shuangsheng.arena.reviewing.judge import advisor_of
 from shuangsheng.env import Rules
 from shuangsheng.env.match import Match
 from shuangsheng.play.lineup import Lineup
@@ -316,7 +317,7 @@ def test_under_chaodipi_the_person_takes_the_kitty_and_is_told_when_it_is_taken_
     sitting.until(lambda state: state["scene"]["phase"] == "play" and state["ask"])
     assert len(sitting.state["scene"]["handed_on"]) == 8 and not sitting.state["scene"]["kitty"]
     page.reload()
-    expect(page.locator("#kitty-note")).to_have_text("Kitty taken by You 22 → Partner BJBJ")
+    expect(page.locator("#kitty-note")).to_have_text("Kitty taken: You 22 → Partner BJBJ")
     expect(page.locator(".seat:has(.badge.kitty) b")).to_have_text("Partner")
     sitting.finish()
     page.reload()
@@ -457,6 +458,15 @@ def test_nothing_is_covered_by_hints_a_long_play_a_failed_throw_or_a_full_result
     page.reload()
     expect(page.locator(".played .card")).to_have_count(32)
     assert_nothing_is_covered(page)
+    for width, height in reversed(SIZES):
+        page.set_viewport_size({"width": width, "height": height})
+        if (width, height) == SIZES[0]:
+            page.click("#open-past")
+        if height > 500:  # a phone on its side scrolls a trick this long
+            for part in ("#last-trick .chip", "#kitty .chip"):
+                expect(page.locator(part).last).to_be_in_viewport(ratio=1)
+    page.click("#prompt")
+    expect(page.locator("#last-trick")).to_be_hidden()
 
     sitting.until(lambda state: state["ask"] and state["ask"].get("lead") and len(state["ask"]["allowed"]) > 2)
     page.reload()
@@ -510,6 +520,7 @@ def test_a_position_is_tapped_in_on_a_phone_and_the_address_holds_it(visit):
     page.click("#open-analysis")
     page.select_option("[name=level]", "9")
     page.select_option("[name=trump]", "H")
+    page.select_option("[name=attackers_level]", "5")
     tap("D3", "S10", "S10", "HA", "S4")
     expect(page.locator("#palette [name=S10]")).to_be_disabled()
     expect(page.locator("#palette [name=HA]")).to_have_attribute("data-left", "1")
@@ -539,10 +550,16 @@ def test_a_position_is_tapped_in_on_a_phone_and_the_address_holds_it(visit):
         expect(page.locator(part).last).to_be_in_viewport(ratio=1)
     assert dict(parse_qsl(page.url.partition("#")[2])) == {
         **{"rules": "app", "level": "9", "trump": "H", "dealer": "partner", "hand": "HA S10 S10 D3"},
-        **{"partner": "SJ", "previous": "SA", "voids": "partner D"},
+        **{"partner": "SJ", "previous": "SA", "voids": "partner D", "attackers_level": "5"},
     }
     page.click("#pile [data-card=D3]")
     expect(page.locator("#advice")).to_be_empty()
+
+    page.fill("#paste", "♣3 / ♣4 / ♣5 ♣6")
+    page.keyboard.press("Enter")
+    expect(page.locator(".place .at-fault .card")).to_have_count(4)
+    expect(page.locator("#seats-fault")).to_contain_text("张数要和首家一样多")
+    assert cards_of(page.locator("[data-seat='1'] .card")) == ["C3"]
 
 
 def test_a_link_from_the_form_opens_on_the_board_and_one_that_cannot_be_read_says_so(visit):
@@ -567,7 +584,7 @@ def test_a_link_from_the_form_opens_on_the_board_and_one_that_cannot_be_read_say
 
 
 def test_a_replay_works_while_its_grades_are_on_their_way_and_the_list_has_each_deals_cost(visit, tmp_path):
-    table = Sitting(tmp_path / "other", bot=NeverBids(), advisor=load_agent("best@expert:2"))
+    table = Sitting(tmp_path / "other", bot=NeverBids(), advisor=advisor_of(load_agent("best@expert:2")))
     table.finish()
     table.post("next-deal")
     record, held = table.finish()["record"], []
@@ -576,6 +593,7 @@ def test_a_replay_works_while_its_grades_are_on_their_way_and_the_list_has_each_
     with page.expect_request("**/replay/grades?*"):
         page.goto(f"{page.url}#record={record}&deal=2&move=5")
     expect(page.locator("#frame")).to_have_value("5")
+    expect(page.locator("#prompt")).to_contain_text("Advisor: Expert")
     page.click("#later")
     made = cards_of(page.locator("#comparison .made .chip"))
     expect(page.locator("#chart text", has_text="%")).to_have_text(["0%", "50%", "100%"])
