@@ -60,7 +60,8 @@ def _heading(review: Json) -> str:
 
 
 def _notes(review: Json) -> list[str]:
-    return ["Stopped early: these are the results so far."] * review["stopped"]
+    notes = ["Stopped early: these are the results so far."] * review["stopped"]
+    return notes + ["There is no move to judge; those of autoplay or the referee are left out."] * (not review["moves"])
 
 
 def _grid(review: Json) -> Grid:

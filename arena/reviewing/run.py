@@ -107,7 +107,7 @@ def reviewed(
 
 def _player(name: str, done: dict[int, list[Json]], records: Numbered) -> Json:
     """Costs are for one seat in one deal, so that a player is not charged for holding several."""
-    deals = [number for number in done if name in records[number].players]
+    deals = [number for number in done if any(move["player"] == name for move in done[number])]
     moves = [move for number in deals for move in done[number] if move["player"] == name]
     charged = [move for number in deals for move in chargeable(done[number]) if move["player"] == name]
     # The plays of one deck have the same cards, so the deck is the unit of each interval.

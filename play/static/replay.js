@@ -145,7 +145,7 @@ function about() {
     replay.name,
     `${words.advisor}: ${agentLabel(searches && !advisor.includes("@") ? `${advisor}@expert` : advisor)}`,
     costOf(own) !== null && words.myCost(percent(costOf(own))),
-    graded.includes(me) && words.agreement(made.filter((each) => !differs(each)).length, made.length),
+    made.length > 0 && words.agreement(made.filter((each) => !differs(each)).length, made.length),
     replay.taken_back && words.takenBack,
     !frames.at(-1).scene.result && words.unfinished,
     graded.length < 4 && words.grading,

@@ -9,6 +9,7 @@ import pytest
 
 from shuangsheng.agents import check_move, load_agent
 from shuangsheng.arena import read_records, record_line, review
+from shuangsheng.arena.moves import Question
 from shuangsheng.arena.report.review import as_text
 from shuangsheng.arena.reviewing import run
 from shuangsheng.arena.reviewing.judge import _judged, chargeable, searching
@@ -131,6 +132,16 @@ def test_a_players_deals_are_listed_with_the_worst_first():
     listed = re.findall(r"deal (\d) +([\d.]+%)", as_text(reviewed()).partition("cost random most")[2])[:3]
     dearest = sorted(by_deal, key=lambda each: each["cost"], reverse=True)
     assert len(listed) == 3 and listed == [(str(each["deal"]), f"{each['cost']:.1%}") for each in dearest]
+
+
+def test_a_deal_that_was_played_for_a_player_is_not_one_of_its_deals():
+    own = recorded().splitlines(keepends=True)[0]
+    [record] = read_records(own)
+    asked = [Question.at(game.sight()[0]) for game, move in record.turns() if move.seat % 2]
+    autoplayed = record_line(record.finished(), NAMES, replaced=asked).encode()
+    player = review(autoplayed + own, "random", advisor=ADVISOR)["players"]["random"]
+    assert player["by_deal"] == [{"deal": 2, "cost": player["cost_per_deal"]}]
+    assert "no move to judge" in as_text(review(autoplayed, "random", advisor=ADVISOR))
 
 
 def test_one_player_and_some_deals(shuangsheng, record):

@@ -14,8 +14,8 @@ import pytest
 from play_support import NeverBids, Sitting, stacked
 
 from shuangsheng.agents import load_agent
+from shuangsheng.agents.search.expert import Expert
 from shuangsheng.arena import read_records, review
-from shuangsheng.arena.reviewing.judge import advisor_of
 from shuangsheng.env import Rules
 from shuangsheng.env.match import Match
 from shuangsheng.play.lineup import Lineup
@@ -584,7 +584,7 @@ def test_a_link_from_the_form_opens_on_the_board_and_one_that_cannot_be_read_say
 
 
 def test_a_replay_works_while_its_grades_are_on_their_way_and_the_list_has_each_deals_cost(visit, tmp_path):
-    table = Sitting(tmp_path / "other", bot=NeverBids(), advisor=advisor_of(load_agent("best@expert:2")))
+    table = Sitting(tmp_path / "other", bot=NeverBids(), advisor=Expert(load_agent("best"), worlds=2))
     table.finish()
     table.post("next-deal")
     record, held = table.finish()["record"], []
