@@ -19,7 +19,7 @@ from ..env.views.offer import Offer
 from ..env.views.reader import sight_of
 from ..errors import InputError
 from .hints import Hint, hints_of
-from .search.appraisal import Candidate
+from .search.appraisal import Candidate, by_figures
 from .search.playouts import guess_worlds
 
 MAX_HINTS = 1000
@@ -77,7 +77,7 @@ class Agent:
             count: The most hints to give, from 0 to 1,000. The default is 3.
 
         Returns:
-            The hints, best first. The first is the move that `choose` makes. There may be fewer than `count`.
+            The move that `choose` makes, and then others, best first. There may be fewer than `count`.
 
         Raises:
             InputError: The view is malformed or impossible.
@@ -153,11 +153,12 @@ class MoveAgent(Agent):
         options = self.options(sight, max(1, _hint_count(count)))
         first = offer.choice(sight, options[0].move, self.other_moves)
         accepted = {each.move: each for each in options if offer.accepts(each.move)}
-        return hints_of(sight, [accepted.pop(first, Candidate(first)), *accepted.values()], self.guesses)[:count]
+        options = [accepted.pop(first, Candidate(first)), *by_figures(accepted.values())]
+        return hints_of(sight, options, self.guesses)[:count]
 
     def hints_at(self, sights: np.ndarray, count: int) -> list[Hint]:
-        """`hints` for the sights of `options`. The reasons are those of the first sight."""
-        return hints_of(sights[:1], self.options(sights, count), self.guesses)
+        """Advice for the sights of `options`, ranked by its figures alone. The reasons are those of the first sight."""
+        return hints_of(sights[:1], by_figures(self.options(sights, count)), self.guesses)
 
     def options(self, sights: np.ndarray, count: int) -> list[Candidate]:
         """Up to `count` moves for an array of one sight. The first is the one that the agent would make next.

@@ -10,7 +10,7 @@ from .reason_words import Reason, reason
 from .search.appraisal import Candidate
 
 MAX_KEPT = 2  # reasons about what a move keeps or spends
-CLEAR_TRICK_CHANCE, CLEAR_POINTS, CLEAR_WIN_CHANCE = 0.08, 1.5, 0.005  # smaller differences are not mentioned
+CLEAR_TRICK_CHANCE, CLEAR_POINTS = 0.08, 1.5  # smaller differences are not mentioned
 # The code of a reason for the better move, and of the same reason against the worse one.
 OPPOSITES = {
     "leaves_lead": "overtakes_partner",
@@ -31,19 +31,23 @@ def in_favour(sight: np.ndarray, first: Candidate, others: Sequence[Candidate]) 
         for each in _kept(sight, first, other):
             kept.setdefault(each.code, each)
     estimates = [each for other in others for each in _playouts(first, other, is_better=True)]
-    is_single = sight["table"]["attackers_level"][0] == NONE
-    gives_up = [
-        reason("for_levels" if is_single and first.score > other.score else "for_match")
-        for other in others
-        if other.win_chance > first.win_chance + CLEAR_WIN_CHANCE
-    ]
+    gives_up = [each for other in others for each in _trade(sight, first, other)]
     return [*kept.values()][:MAX_KEPT] + estimates[:1] + gives_up[:1]
 
 
 def against(sight: np.ndarray, option: Candidate, first: Candidate) -> list[Reason]:
-    """What speaks against a later hint, compared with the first."""
+    """What speaks against a later hint, compared with the first, or for it if it does better."""
+    if option.beats(first):
+        return [reason("does_better"), *in_favour(sight, option, [first])]
     spent = [reason(OPPOSITES[each.code], **each.values) for each in _kept(sight, first, option)]
-    return spent[:MAX_KEPT] + _playouts(option, first, is_better=False)
+    return _trade(sight, option, first) + spent[:MAX_KEPT] + _playouts(option, first, is_better=False)
+
+
+def _trade(sight: np.ndarray, own: Candidate, other: Candidate) -> list[Reason]:
+    """Why a move is worth more than another that is likelier to win the deal."""
+    if not (own.worth > other.worth and own.win_chance < other.win_chance):
+        return []
+    return [reason("for_levels" if sight["table"]["attackers_level"][0] == NONE else "for_match")]
 
 
 def _kept(sight: np.ndarray, better: Candidate, worse: Candidate) -> Iterator[Reason]:

@@ -24,6 +24,7 @@ class Hint:
         score: The score that the team can expect after this move.
         reasons: Why to make the move or not, the weightiest first.
         about_equal: Whether the move cannot be told from the first hint. It then has that hint's two figures.
+        is_better: Whether the move does clearly better than the first hint, which is the agent's own move.
     """
 
     cards: list[str]
@@ -32,6 +33,7 @@ class Hint:
     score: float | None
     reasons: list[Reason]
     about_equal: bool = False
+    is_better: bool = False
 
 
 def hints_of(
@@ -48,12 +50,14 @@ def hints_of(
         said = reasons_for(sight, option.move, guess) if is_legal or option is not first else []
         if is_legal and option is first:
             said = in_favour(sight, first, options[1:]) + sorted(said, key=lambda each: each.code in DRAWBACKS)
-            if np.isfinite(first.score) and said[0].code in DRAWBACKS:
+            is_best = np.isfinite(first.score) and not any(each.beats(first) for each in options)
+            if is_best and said[0].code in DRAWBACKS:
                 said.insert(0, reason("nothing_better"))
         elif is_legal:
             said = against(sight, option, first) + said
         chance, win_chance, score = map(_known, (option.chance, option.win_chance, option.score))
-        hints.append(Hint(names(option.move), chance, win_chance, score, said, option.is_tied))
+        is_tied = option is not first and option.ties(first)
+        hints.append(Hint(names(option.move), chance, win_chance, score, said, is_tied, option.beats(first)))
     return hints
 
 

@@ -20,7 +20,8 @@ from .outside.command import read_command
 from .outside.program import OutsideAgent, PythonAgent
 from .own_bot import Choose, OwnBot
 from .policy import PolicyAgent
-from .search.expert import MAX_WORLDS, WORLDS, Expert
+from .search.expert import MAX_WORLDS, Expert
+from .search.playouts import WORLDS
 from .seating import BySeat
 
 AgentLike: TypeAlias = Agent | Choose | str | os.PathLike[str]

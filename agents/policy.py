@@ -1,8 +1,7 @@
 """Agents that score the allowed actions from an observation."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from statistics import fmean
 from typing import Self
 
 import numpy as np
@@ -10,17 +9,17 @@ import numpy as np
 from ..env.deals import Deals
 from ..env.names import Move
 from ..env.rules import Rules
-from ..env.sights import has_choice, take
-from ..env.terms import ACTIONS, DONE
+from ..env.sights import has_choice, joined, take
+from ..env.terms import ACTIONS, BID, DONE
 from .base import ActionAgent, MoveAgent
 from .evaluators.base import Evaluator, action_scores, softmax
 from .manners import must_pass
-from .search.appraisal import Candidate, appraised, in_order
+from .search.appraisal import Candidate, appraised
 from .search.candidates import likeliest_moves
-from .search.playouts import guess_worlds
+from .search.playouts import Position, Request, guess_worlds, play_out, positions_at
 
 ONLY_DONE = np.where(np.arange(ACTIONS) == DONE, 0, -np.inf)
-HINT_WORLDS = 128
+PASS = (0, 0)
 HISTORY_GUESSES = 32  # guesses at the forgotten tricks of a partial view
 
 
@@ -60,34 +59,33 @@ class PolicyAgent(ActionAgent):
         return scores.argmax(axis=1)
 
     def other_moves(self, sight: np.ndarray) -> Iterable[Move]:
-        return likeliest_moves(self.scores, sight)
+        return likeliest_moves(self.scores, sight)[0]
 
     def options(self, sights: np.ndarray, count: int) -> list[Candidate]:
-        rankings = [[move] for move in self.next_moves(sights)]
-        return self.offered(sights, rankings, count, lambda sight: self.guesses(sight, HINT_WORLDS))
+        rankings = ([move] for move in self.next_moves(sights))
+        return self.offered(dict(zip(positions_at(sights, self.network), rankings, strict=True)), count)
 
-    def offered(
-        self,
-        sights: np.ndarray,
-        rankings: Sequence[Iterable[Move]],
-        count: int,
-        worlds_for: Callable[[np.ndarray], np.ndarray],
-    ) -> list[Candidate]:
-        """An agent's `options`, from the moves that it prefers in each sight and then the policy's likeliest others."""
-        chosen = dict.fromkeys(next(iter(ranking)) for ranking in rankings)
-        moves = list(dict.fromkeys(chain(chosen, *rankings, self.other_moves(sights[:1]))))
+    def offered(self, rankings: Mapping[Position, Sequence[Move]], count: int) -> list[Candidate]:
+        """An agent's `options`, from the moves that it prefers in each position and then the policy's likeliest."""
+        sights = joined([position.sight for position in rankings])
+        moves = dict.fromkeys(chain([ranking[0] for ranking in rankings.values()], *rankings.values()))
+        if len(moves) < count:
+            passing = [PASS] * bool(sights["table"]["phase"][0] == BID and sights["allowed"][0] >> DONE)
+            moves |= dict.fromkeys(chain(passing, self.other_moves(sights[:1])))
+        chances = self.chances_of(sights, list(moves)[:count])
         if self.network.can_search:
-            chances = self.chances_of(sights, moves[: count + (count > 1)])  # one may be left out
-            return in_order(*appraised(self.network, sights, chances, worlds_for, len(chosen)))[:count]
-        options = [Candidate(*each) for each in self.chances_of(sights, moves[:count]).items()]
+            found = play_out(self.network, [Request(position, list(chances)) for position in rankings])
+            return appraised(chances, np.hstack(found))
+        options = [Candidate(*each) for each in chances.items()]
         return sorted(options, key=lambda each: -each.chance) if len(sights) > 1 else options
 
-    def chances_of(self, sights: np.ndarray, moves: Iterable[Move]) -> dict[Move, float]:
+    def chances_of(self, sights: np.ndarray, moves: Sequence[Move]) -> dict[Move, float]:
         """Each move's mean chance over the sights. It is looked for alone, since a shared beam can lose ways to it."""
-        return {
-            move: fmean(likeliest_moves(self.scores, sight, only=move).get(move, 0) for sight in sights[:, None])
-            for move in dict.fromkeys(moves)
-        }
+        chances, wanted = dict.fromkeys(moves, 0.0), [move for move in moves for _ in range(len(sights))]
+        for found in likeliest_moves(self.scores, joined([sights] * len(moves)), only=wanted):
+            for move, chance in found.items():
+                chances[move] += chance / len(sights)
+        return chances
 
     def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
         return guess_worlds(sight, count, self.network)

@@ -27,6 +27,7 @@ ESTIMATES = (
     "for_levels",
     "for_match",
     "nothing_better",
+    "does_better",
 )
 DRAWBACKS = ("throw_may_fail", "risks_points", "gives_points", "loses_points", "cannot_win", "buries_points")
 
@@ -105,6 +106,7 @@ WORDS = {
     ),
     "nothing_better": ("In the playouts, no other move here does better.", "模拟中，这里没有更好的出法。"),
     # For a later hint, against the first
+    "does_better": ("In the playouts, it does better than the first hint.", "模拟中，它比第一条提示更好。"),
     "overtakes_partner": ("It takes the lead from your partner.", "会压过对家。"),
     "breaks_tractor": ("It breaks your tractor of {suit}.", "拆了{suit}的拖拉机。"),
     "breaks_pair": ("It breaks your pair of {card}.", "拆了一对{card}。"),

@@ -11,7 +11,9 @@ from oracle.rules import CARDS, without
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.evaluators.base import Evaluator
 from shuangsheng.agents.policy import PolicyAgent
+from shuangsheng.agents.search.playouts import positions_at
 from shuangsheng.env import IllegalMove, Rules, Setup, shuangsheng_v0
+from shuangsheng.env.deals import Deals
 from shuangsheng.env.game import Game
 from shuangsheng.env.moves import checked_move
 from shuangsheng.env.observation import encoding
@@ -159,3 +161,15 @@ def views_of_a_deal(rules, seed, player="random"):
         views.append(game.view())
         game.play(agent.choose(views[-1]))
     return views
+
+
+def position_in(sight, worlds, **budget):
+    """A search's position that has the given worlds, and any changes to its budget."""
+    (position,) = positions_at(sight, None)
+    position.deals, position.worlds = Deals.in_worlds(sight, worlds), len(worlds)
+    position.budget = position.budget._replace(**budget)
+    return position
+
+
+def races_of(expert, sights):
+    return [race for races in expert.searched(sights) for race in races]

@@ -1,6 +1,6 @@
 """A policy that tries its likeliest moves in guessed worlds before it makes one. `Search.java` is a port."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -8,13 +8,16 @@ from ...env.names import Move
 from ...errors import InputError
 from ..base import MoveAgent
 from ..policy import PolicyAgent
-from .appraisal import LOGITS_PER_WORTH, Candidate, appraised
+from .appraisal import Candidate, appraised, by_figures
 from .candidates import likeliest_moves
-from .playouts import MAX_PLAYOUTS, SearchRequest, budget_for, guess_worlds, play_out
+from .playouts import WORLDS, Position, Request, play_out, positions_at
 from .worth import WORTH
 
-WORLDS, MAX_WORLDS = 128, 65536
-DROP_ERRORS = 1.5  # a move is dropped after a round if it trails the leader by this many standard errors
+MAX_WORLDS = 65536
+BATCH_WORLDS = 8192  # of all the positions that are searched side by side
+LOGITS_PER_WORTH = 6.0  # the merit of one unit of mean worth, for each world
+FIRST_ROUND = 16  # worlds, or an eighth of all if that is more. Each later round doubles the total
+DROP_ERRORS = 1.5  # how many standard errors the worlds to come are thought to make up for
 
 
 class Expert(MoveAgent):
@@ -37,36 +40,33 @@ class Expert(MoveAgent):
     def seed(self, seed: int | Sequence[int] | None) -> None:
         self._seed = int(np.random.default_rng(seed).integers(2**63))
 
-    def merits(self, sights: np.ndarray) -> list[dict[Move, float]]:
-        """Search many sights in one batch. Moves, hints, reviews and training all come through here.
-
-        Returns:
-            For each sight, the moves that were tried, each with its merit less the best one's. The best comes first,
-            and the others follow in the order of how long they stayed in the search.
-        """
-        merits, size = [], max(1, MAX_PLAYOUTS // self.worlds)
+    def searched(self, sights: np.ndarray) -> Iterator[list["Race"]]:
+        """A finished race for each sight, batch by batch. Moves, hints and reviews all come through here."""
+        size = max(1, BATCH_WORLDS // self.worlds)
         for batch in np.split(sights, range(size, len(sights), size)):
-            races = [_Race(self, *each) for each in zip(batch[:, None], self.policy.next_moves(batch), strict=True)]
+            positions = positions_at(batch, self.policy.network, self.worlds, self._seed)
+            races = list(map(Race, positions, _candidates(self.policy, batch, positions)))
             while going := [race for race in races if len(race.remaining) > 1]:
                 results = play_out(self.policy.network, [race.next_round() for race in going])
                 for race, found in zip(going, results, strict=True):
-                    race.add(found[:, :, WORTH])
-            merits += [race.merits() for race in races]
-        return merits
+                    race.drop_trailing(found[:, :, WORTH])
+            yield races
 
     def moves(self, sights: np.ndarray) -> np.ndarray:
-        return np.array([next(iter(merits)) for merits in self.merits(sights)], np.int64).reshape(-1, 2)
+        return np.array([race.remaining for races in self.searched(sights) for race in races], np.int64).reshape(-1, 2)
 
     def options(self, sights: np.ndarray, count: int) -> list[Candidate]:
-        return self.policy.offered(sights, self.merits(sights), count, self.worlds_for)
+        rankings = {race.position: race.ranking for races in self.searched(sights) for race in races}
+        return self.policy.offered(rankings, count)
 
-    def compared(self, sight: np.ndarray, made: Move) -> list[Candidate]:
-        """The search's own move and, if it is another, the move that was made. Both have the figures of a hint."""
-        chances = self.policy.chances_of(sight, [*self.next_moves(sight), made])
-        return appraised(self.policy.network, sight, chances, self.worlds_for)
-
-    def worlds_for(self, sight: np.ndarray) -> np.ndarray:
-        return guess_worlds(sight, self.worlds, self.policy.network, self._seed)
+    def compared(self, sights: np.ndarray, made: Iterable[Move]) -> Iterator[tuple[Candidate, list[Candidate]]]:
+        """For each sight, the move that was made, and then that move with the search's own in the order of hints."""
+        made, network = iter(made), self.policy.network
+        for races in self.searched(sights):
+            requests = [Request(race.position, [*dict.fromkeys([*race.remaining, next(made)])]) for race in races]
+            for request, found in zip(requests, play_out(network, requests), strict=True):
+                candidates = appraised(dict.fromkeys(request.moves, np.nan), found)
+                yield candidates[-1], by_figures(candidates)
 
     def other_moves(self, sight: np.ndarray) -> Iterable[Move]:
         return self.policy.other_moves(sight)
@@ -75,47 +75,40 @@ class Expert(MoveAgent):
         return self.policy.guesses(sight, count)
 
 
-class _Race:
+class Race:
     """The search of one position. Each round tries the remaining moves in more worlds, and drops those that trail."""
 
-    def __init__(self, expert: Expert, sight: np.ndarray, greedy_move: Move) -> None:
-        self._sight, self._chances = sight, _candidates(expert.policy, sight, greedy_move)
-        self.remaining = list(self._chances)  # the leader first
-        self._worlds = expert.worlds_for(sight) if self.remaining[1:] else np.empty(0)
-        self._worths = np.empty((len(self.remaining), 0))  # by remaining move and world
-        self._dropped: list[tuple[Move, Move, float]] = []  # the latest first: a move, its leader then, and their gap
+    def __init__(self, position: Position, chances: dict[Move, float]) -> None:
+        self.position, self._chances, self._used = position, chances, 0
+        self.remaining = list(chances)  # the leader first
+        self._dropped: list[Move] = []  # the latest first
 
-    def next_round(self) -> SearchRequest:
-        used = self._worths.shape[1]
-        end = max(budget_for(self._sight).first_round, 2 * used)
-        return SearchRequest(self._sight, self.remaining, self._worlds[used:end])
+    @property
+    def ranking(self) -> list[Move]:
+        """The best move, and then the others in the order of how long they stayed in the race."""
+        return self.remaining + self._dropped
 
-    def add(self, worths: np.ndarray) -> None:
-        """Take in a round's results. After the last round, only the leader remains."""
-        moves, worths = self.remaining, np.hstack([self._worths, worths])
-        used, total = worths.shape[1], len(self._worlds)
-        merits = np.log([[self._chances[move]] for move in moves]) + LOGITS_PER_WORTH * total * worths
-        leader, *others = np.argsort(-merits.mean(axis=1), kind="stable")
+    def next_round(self) -> Request:
+        self._used = min(self.position.worlds, max(FIRST_ROUND, self.position.worlds // 8, 2 * self._used))
+        return Request(self.position, self.remaining, self._used)
+
+    def drop_trailing(self, worths: np.ndarray) -> None:
+        """Judge the remaining moves by their worths in all worlds so far. After the last round, the leader remains."""
+        moves, used, total = self.remaining, self._used, self.position.worlds
+        merits = worths + np.log([[self._chances[move]] for move in moves]) / (LOGITS_PER_WORTH * total)
+        leader, *others = np.argsort(-merits.mean(axis=1), kind="stable").tolist()
         gaps = merits[leader] - merits
-        margins = DROP_ERRORS * gaps.std(axis=1) * np.sqrt(1 / used - 1 / total)
-        kept = [leader, *(row for row in others if used < total and gaps[row].mean() <= margins[row])]
-        self._dropped[:0] = [(moves[row], moves[leader], gaps[row].mean()) for row in others if row not in kept]
-        self.remaining, self._worths = [moves[row] for row in kept], worths[kept]
-
-    def merits(self) -> dict[Move, float]:
-        """Means over different worlds cannot be compared, so a dropped move keeps its gap to the move that beat it."""
-        merits = {self.remaining[0]: 0.0}
-        for move, leader, gap in self._dropped:
-            merits[move] = merits[leader] - float(gap)
-        return merits
+        # A move must be able to win by a margin, since little is gained by telling apart two that are nearly equal.
+        stays = gaps.mean(axis=1) + 1 / total < DROP_ERRORS * gaps.std(axis=1) * np.sqrt(1 / used - 1 / total)
+        self.remaining = [moves[leader], *(moves[row] for row in others if stays[row])]
+        self._dropped[:0] = [moves[row] for row in others if not stays[row]]
 
 
-def _candidates(policy: PolicyAgent, sight: np.ndarray, greedy_move: Move) -> dict[Move, float]:
-    """The moves to try, with their chances: the policy's greedy move, and then its likeliest others."""
-    budget = budget_for(sight)
-    if budget.max_candidates == 1:
-        return {greedy_move: 1}
-    chances = likeliest_moves(policy.scores, sight, budget.min_chance / 4, is_decent=True)
-    first = chances.pop(greedy_move, 0) or policy.chances_of(sight, [greedy_move])[greedy_move]
-    likely = [each for each in chances.items() if each[1] > budget.min_chance]
-    return {greedy_move: first} | dict(likely[: budget.max_candidates - 1])
+def _candidates(policy: PolicyAgent, sights: np.ndarray, positions: Sequence[Position]) -> Iterator[dict[Move, float]]:
+    """Each sight's moves to try, with their chances: the policy's greedy move, and then its likeliest others."""
+    budgets = [position.budget for position in positions]
+    found = likeliest_moves(policy.scores, sights, [budget.min_chance / 4 for budget in budgets], is_decent=True)
+    for sight, budget, greedy, chances in zip(sights[:, None], budgets, policy.next_moves(sights), found, strict=True):
+        first = chances.pop(greedy, 0) or policy.chances_of(sight, [greedy])[greedy]
+        likely = [each for each in chances.items() if each[1] > budget.min_chance]
+        yield {greedy: first} | dict(likely[: budget.max_candidates - 1])

@@ -1,57 +1,27 @@
 """What some moves lead to, when a policy plays on from them in guessed worlds."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ...env.deals import Deals
 from ...env.names import Move
-from ...env.sights import bit_rows, joined, take
-from ...env.terms import BID, BURY, DRAWN, PLAY
+from ...env.sights import take
+from ...env.terms import DRAWN, PLAY
 from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
 from ..evaluators.base import MASKED, SHOWN_TRUST, Evaluator
+from .budgets import Budget, budgets_for
 from .worth import WORTH, at_end, expected, side_of
 
-ENDGAME_CARDS = 14
+WORLDS = 128
 LAST_CARDS = 2  # a hand this small is played to the end, which costs about as much as an estimate
 MIN_BELIEF = 1e-3  # so that no possible world is ruled out
 PATIENCE = 2000  # tries for a first world that fits the history, before less of the history is asked for
-MAX_PLAYOUTS = 8192  # in one batch
-
-
-class SearchBudget(NamedTuple):
-    """How much work the search does at a stage of the deal."""
-
-    max_candidates: int
-    min_chance: float  # a move is tried only if the policy gives it more
-    first_round: int  # the worlds of the first round. Each later round doubles the total
-    horizons: Sequence[int]  # a playout's value is the mean of its values after so many tricks, this one included
-
-
-BUDGETS = {
-    # Searching bids gains nothing that can be measured. The critic sees the hands as they will be, so a hint for a bid
-    # needs no playing on.
-    BID: SearchBudget(1, 0, 0, [0]),
-    BURY: SearchBudget(6, 0, 12, [2, 4]),  # there are so many burials that each one's chance is small
-    PLAY: SearchBudget(6, 0.01, 12, [2, 4]),
-}
-# Most of the gain lies here, often in a move that the policy all but rules out and that pays late, in few worlds.
-ENDGAME = SearchBudget(16, 1e-7, 32, [2, 4, 6])
-
-
-def budget_for(sight: np.ndarray) -> SearchBudget:
-    phase = sight["table"]["phase"][0]
-    return ENDGAME if phase == PLAY and card_counts(sight["hand"]).sum() <= ENDGAME_CARDS else BUDGETS[phase]
-
-
-class SearchRequest(NamedTuple):
-    """Asks for a playout of each move in each world, from an array of one sight."""
-
-    sight: np.ndarray
-    moves: Sequence[Move]
-    worlds: np.ndarray
+CHUNK = 2048  # playouts at a time, so that their deals stay in the processor's cache
 
 
 def guess_worlds(sight: np.ndarray, count: int, network: Evaluator | None = None, *seed: int) -> np.ndarray:
@@ -79,65 +49,101 @@ def guess_worlds(sight: np.ndarray, count: int, network: Evaluator | None = None
     return draw_worlds(sight, count, rng, weights, Basis.SIZES)
 
 
+class Position:
+    """An array of one sight, its guessed worlds, and what each move has led to in them so far."""
+
+    def __init__(self, sight: np.ndarray, budget: Budget, network: Evaluator, worlds: int, *seed: int) -> None:
+        self.sight, self.budget, self.worlds = sight, budget, worlds
+        self.results: dict[Move, np.ndarray] = defaultdict(lambda: np.empty((0, 6)))
+        self._network, self._seed = network, seed
+
+    @cached_property
+    def deals(self) -> Deals:
+        """A deal in each world. Most positions that have only one move to try never need them."""
+        return Deals.in_worlds(self.sight, guess_worlds(self.sight, self.worlds, self._network, *self._seed))
+
+
+def positions_at(sights: np.ndarray, network: Evaluator, worlds: int = WORLDS, *seed: int) -> list[Position]:
+    return [Position(*each, network, worlds, *seed) for each in zip(sights[:, None], budgets_for(sights), strict=True)]
+
+
+class Request(NamedTuple):
+    """Asks for a playout of each move in a position's first so many worlds. The default is all of them."""
+
+    position: Position
+    moves: Sequence[Move]
+    worlds: int = 0
+
+
 def after_moves(sight: np.ndarray, moves: Sequence[Move], worlds: np.ndarray) -> Deals:
     """A deal for each move in each world. The first move's deals come first."""
-    deals = Deals.in_worlds(take(sight, np.zeros(len(worlds), np.int64)), worlds)
-    deals = deals.copy(np.tile(np.arange(len(worlds)), len(moves)))
+    deals = Deals.in_worlds(sight, worlds).copy(np.tile(np.arange(len(worlds)), len(moves)))
     deals.force(np.arange(len(deals)), np.repeat(moves, len(worlds), axis=0))
     return deals
 
 
-def play_out(network: Evaluator, requests: Sequence[SearchRequest], to_last_trick: bool = False) -> list[np.ndarray]:
-    """Run the playouts of many requests in one batch. Every seat makes the policy's greedy moves, from its own sight.
-
-    Args:
-        network: The policy, with its critic if it has one.
-        requests: The playouts that are wanted.
-        to_last_trick: Whether to play endgames to their end, to see who takes the last trick. The default is False.
+def play_out(network: Evaluator, requests: Sequence[Request]) -> list[np.ndarray]:
+    """Run, in batches, those playouts of the requests that their positions do not have yet.
 
     Returns:
         `[moves, worlds, 6]` for each request: a value estimate for the sight's seat, and then the playout's stats.
         These are whether the team took this trick, its net points at the last horizon, and whether it took the last
-        trick. A trick that the playout did not reach counts as not taken.
+        trick. Who took a trick that the playout did not reach is NaN.
     """
-    sizes = [len(each.moves) * len(each.worlds) for each in requests]
-    if sum(sizes) > MAX_PLAYOUTS and (half := max(len(each.worlds) for each in requests) // 2):
-        halves = (
-            play_out(network, [each._replace(worlds=each.worlds[part]) for each in requests], to_last_trick)
-            for part in (slice(half), slice(half, None))
-        )
-        return list(map(np.hstack, zip(*halves, strict=True)))
-    deals, owner = Deals.joined([after_moves(*each) for each in requests]), np.repeat(range(len(sizes)), sizes)
-    sights, budgets = joined([each.sight for each in requests]), [budget_for(each.sight) for each in requests]
-    seats, tricks, table = sights["seat"][owner], sights["table"]["plays"][owner] // 4, deals.table
-    estimates = np.zeros((len(deals), 3))
-    for horizon in sorted({horizon for budget in budgets for horizon in budget.horizons}):
-        weights = np.array([(horizon in budget.horizons) / len(budget.horizons) for budget in budgets])[owner]
-        _play_on(network, deals, np.where(weights, 4 * (tricks + horizon), 0))
-        rows = np.flatnonzero(weights)
-        estimates[rows] += _value_estimates(network, take(deals.records, rows), seats[rows]) * weights[rows, None]
-    net_points = -side_of(table, seats) * table["points"]
+    requests = [each._replace(worlds=each.worlds or each.position.worlds) for each in requests]
+    for budget, chunk in _missing(requests):
+        sizes = [len(rows) for *_, rows in chunk]
+        deals = Deals.joined([position.deals.copy(rows) for position, _, rows in chunk])
+        found = _results(network, budget, deals, np.repeat([move for _, move, _ in chunk], sizes, axis=0))
+        for (position, move, _), part in zip(chunk, np.split(found, np.cumsum(sizes[:-1])), strict=True):
+            position.results[move] = np.concatenate([position.results[move], part])
+    return [np.array([position.results[move][:worlds] for move in moves]) for position, moves, worlds in requests]
 
+
+def _missing(requests: Sequence[Request]) -> Iterator[tuple[Budget, list[tuple[Position, Move, np.ndarray]]]]:
+    """The playouts that are still to run, in chunks that have one budget."""
+    chunks, counts = defaultdict(list), defaultdict[Budget, int](int)
+    for position, moves, worlds in requests:
+        for move in moves:
+            for start in range(len(position.results[move]), worlds, CHUNK):
+                rows, budget = np.arange(start, min(worlds, start + CHUNK)), position.budget
+                chunks[budget, counts[budget] // CHUNK].append((position, move, rows))
+                counts[budget] += len(rows)
+    return ((budget, chunk) for (budget, _), chunk in chunks.items())
+
+
+def _results(network: Evaluator, budget: Budget, deals: Deals, moves: np.ndarray) -> np.ndarray:
+    table, rows, player = deals.table, np.arange(len(deals)), network.playout or network
+    seats, tricks = deals.now["seat"].copy(), table["plays"].astype(int) // 4
     # No network predicts a jack hook, so an endgame in which one matters is played to its end. Earlier in the deal,
     # that would add too much noise.
-    is_endgame = np.array([budget is ENDGAME for budget in budgets])[owner]
-    may_hook = is_endgame & (table["worth"][:, 0] != table["worth"][:, 1]).any(axis=1)
-    _play_on(network, deals, DRAWN * (is_endgame if to_last_trick else may_hook))
-    estimates[:, WORTH] += may_hook * (at_end(table, seats, with_hook=True) - at_end(table, seats))[:, WORTH]
+    may_hook = budget.is_endgame & (table["worth"][:, 0] != table["worth"][:, 1]).any(axis=1)
+    deals.force(rows, moves)
+    estimates = np.zeros((len(deals), 3))
+    for horizon in budget.horizons:
+        play_on(player, deals, 4 * (tricks + horizon))
+        estimates += valued(network, deals.records, seats) / len(budget.horizons)
+    net_points = -side_of(table, seats) * table["points"]
+    if may_hook.any():
+        play_on(player, deals, DRAWN * may_hook)
+        estimates[:, WORTH] += may_hook * (at_end(table, seats, with_hook=True) - at_end(table, seats))[:, WORTH]
 
     after = 4 * tricks + 4  # the number of the play that leads the next trick
-    taker = np.where(table["plays"] > after, table["play_seats"][np.arange(len(deals)), after % DRAWN], table["winner"])
-    took_this = (table["plays"] >= after) & ((taker - seats) % 2 == 0)
-    found = np.column_stack([estimates, took_this, net_points, deals.over & ((table["winner"] - seats) % 2 == 0)])
-    return [found[owner == index].reshape(len(each.moves), -1, 6) for index, each in enumerate(requests)]
+    taker = np.where(table["plays"] > after, table["play_seats"][rows, after % DRAWN], table["winner"])
+    took_this = np.where(table["plays"] >= after, (taker - seats) % 2 == 0, np.nan)
+    took_last = np.where(deals.over, (table["winner"] - seats) % 2 == 0, np.nan)
+    return np.column_stack([estimates, took_this, net_points, took_last])
 
 
-def _play_on(network: Evaluator, deals: Deals, plays: np.ndarray) -> None:
-    """Play until each deal has had so many plays, or is over. Its `LAST_CARDS` are always played."""
+def play_on(network: Evaluator, deals: Deals, plays: np.ndarray) -> None:
+    """Play until each deal has had so many plays, or is over. Its `LAST_CARDS` are always played.
+
+    Every seat takes the network's likeliest action, from its own sight.
+    """
     phase, made, hands = deals.table["phase"], deals.table["plays"], deals.now["hand"]
     rows = np.arange(len(deals))
     while True:
-        is_ending = (phase[rows] == PLAY) & (bit_rows(hands[rows]).sum(axis=(1, 2)) <= LAST_CARDS)
+        is_ending = (phase[rows] == PLAY) & (np.bitwise_count(hands[rows]).sum(axis=1) <= LAST_CARDS)
         if not len(rows := rows[is_ending | ((phase[rows] <= PLAY) & (made[rows] < plays[rows]))]):
             return
         observations, masks = network.encoding.observe(deals.sights(rows))
@@ -145,7 +151,8 @@ def _play_on(network: Evaluator, deals: Deals, plays: np.ndarray) -> None:
         deals.act(rows, np.where(masks, logits, -np.inf).argmax(axis=1))
 
 
-def _value_estimates(network: Evaluator, deals: np.ndarray, seats: np.ndarray) -> np.ndarray:
+def valued(network: Evaluator, deals: np.ndarray, seats: np.ndarray) -> np.ndarray:
+    """The seats' value estimates in an array of `DEAL`: the result where there is one, and else the prediction."""
     estimates = at_end(deals["now"]["table"], seats)
     if len(going := np.flatnonzero(deals["now"]["table"]["phase"] <= PLAY)):
         deals, seats = take(deals, going), seats[going]

@@ -1,12 +1,16 @@
 """What the moves of one recorded deal cost. The search is handed each seat's sight, and never the real hands."""
 
+from copy import copy
 from typing import Any
 
 from ...agents.base import MoveAgent
 from ...agents.hints import hints_of
 from ...agents.policy import policy_of
-from ...agents.search.expert import WORLDS, Expert
+from ...agents.search.appraisal import Candidate
+from ...agents.search.expert import Expert
+from ...agents.search.playouts import WORLDS
 from ...env.game import Game
+from ...env.sights import joined
 from ...errors import InputError
 from ..records import Record
 
@@ -32,15 +36,17 @@ def advisor_of(agent: MoveAgent) -> MoveAgent:
 
 def judged(record: Record, advisor: Expert, player: str | None = None) -> list[Json]:
     """Each question that a player, or any of them, answered itself, in order."""
-    return [
-        {
-            "turn": game.turn,
-            "seat": game.seat,
-            "player": record.players[game.seat],
-            **_judged(game, move.cards, advisor),
-        }
+    asked = [
+        (copy(game), game.slots.pack(move.cards))
         for game, move in record.turns()
         if player in (None, record.players[game.seat]) and not move.replaced
+    ]
+    if not asked:
+        return []
+    compared = advisor.compared(joined([game.sight() for game, _ in asked]), [move for _, move in asked])
+    return [
+        {"turn": game.turn, "seat": game.seat, "player": record.players[game.seat], **_judged(game, *each, advisor)}
+        for (game, _), each in zip(asked, compared, strict=True)
     ]
 
 
@@ -54,10 +60,9 @@ def chargeable(moves: list[Json]) -> list[Json]:
     return [move for move in moves if move["cards"] or move is costliest[move["seat"]]]
 
 
-def _judged(game: Game, cards: list[str], advisor: Expert) -> Json:
-    sight, plays = game.sight(), int(game.table["plays"])
-    hints = hints_of(sight, advisor.compared(sight, game.slots.pack(cards)), advisor.guesses)
-    best, made = hints[0], hints[-1]
+def _judged(game: Game, move: Candidate, ranked: list[Candidate], advisor: Expert) -> Json:
+    hints, plays = hints_of(game.sight(), ranked, advisor.guesses), int(game.table["plays"])
+    best, made = hints[0], hints[ranked[0] is not move]
     best_win, best_score, win, score = (
         round(figure or 0, 4) for each in (best, made) for figure in (each.win_chance, each.score)
     )

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from export_support import fresh_sights, policy
-from positions import fixed_policy
+from positions import fixed_policy, races_of
 
 from shuangsheng.agents import is_trump, load_agent
 from shuangsheng.agents.difficulty import LEVELS, SkillAgent, forgetting
@@ -72,9 +72,9 @@ def test_the_cards_that_come_to_mind_and_those_that_never_do(trick, obvious, ind
 def test_the_search_tries_no_foolish_burial_that_the_policy_would_not_make():
     view = VIEW | {"ask": "bury", "seat": 0, "hand": [*HAND.split(), *["H7", "S4", "S5", "S6", "C3", "C3", "D2", "DA"]]}
     sight, expert = sight_of(view), load_agent("best@expert:2")
-    tried = {*expert.merits(sight)[0]} - {tuple(expert.policy.moves(sight)[0].tolist())}
+    tried = {*races_of(expert, sight)[0].ranking} - {tuple(expert.policy.moves(sight)[0].tolist())}
     burials = [Slots(sight[0]["table"]).names(move) for move in tried]
-    assert len(burials) == 5 and not any(is_trump(view, card) for cards in burials for card in cards)
+    assert len(burials) == 3 and not any(is_trump(view, card) for cards in burials for card in cards)
     assert all(cards.count(card) == view["hand"].count(card) for cards in burials for card in cards)
 
 

@@ -2,15 +2,18 @@
 
 import subprocess
 import sys
+from copy import copy
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from export_support import exported
-from positions import views_of_a_deal
+from positions import position_in, races_of, views_of_a_deal
 
 from shuangsheng.agents import check_move, load_agent
 from shuangsheng.agents.search import expert, playouts
-from shuangsheng.agents.search.playouts import SearchRequest, guess_worlds, play_out
+from shuangsheng.agents.search.budgets import TO_END
+from shuangsheng.agents.search.playouts import Request, guess_worlds, play_out, positions_at
 from shuangsheng.agents.search.worth import SCORE, WORTH, expected
 from shuangsheng.env import Rules, Setup, encode, observation_parts
 from shuangsheng.env.deals import Deals
@@ -25,10 +28,11 @@ from shuangsheng.errors import InputError
 
 
 def played_to_the_end(network, sight, moves, worlds):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(playouts, "ENDGAME", playouts.ENDGAME._replace(horizons=[25]))
-        patch.setattr(playouts, "ENDGAME_CARDS", 25)
-        return play_out(network, [SearchRequest(sight, moves, worlds)])[0]
+    """By the policy itself, and not by its playout policy."""
+    network = copy(network)
+    network.playout = None
+    position = position_in(sight, worlds, horizons=(TO_END,), is_endgame=True)
+    return play_out(network, [Request(position, list(map(tuple, moves.tolist())))])[0]
 
 
 def test_its_seed_and_the_view_decide_its_move_whatever_was_asked_before():
@@ -51,29 +55,46 @@ def test_it_moves_alike_at_the_table_and_from_a_view():
 def test_it_moves_alike_alone_and_in_batches_of_any_size(monkeypatch):
     agent = load_agent("best@expert:13")
     sights = joined([sight_of(view) for view in views_of_a_deal("common", 2, "best")[::9]])
-    alone = [agent.merits(sight)[0] for sight in sights[:, None]]
-    assert agent.moves(sights).tolist() == [list(max(merits, key=merits.get)) for merits in alone]
-    monkeypatch.setattr(expert, "MAX_PLAYOUTS", 5 * 13)
-    monkeypatch.setattr(playouts, "MAX_PLAYOUTS", 40)
-    assert agent.merits(sights) == [pytest.approx(merits, abs=1e-3) for merits in alone]
+    alone = [races_of(agent, sight)[0].ranking for sight in sights[:, None]]
+    assert agent.moves(sights).tolist() == [list(ranking[0]) for ranking in alone]
+    monkeypatch.setattr(expert, "BATCH_WORLDS", 5 * 13)
+    monkeypatch.setattr(playouts, "CHUNK", 5)
+    assert [race.ranking for race in races_of(agent, sights)] == alone
 
 
-def test_a_dropped_move_keeps_its_gap_to_the_move_that_beat_it(monkeypatch):
-    """Two moves always do alike. The third is behind them in the first round, and wins the second."""
-    first, twin, late = (1, 0), (2, 0), (4, 0)
-    worths = {first: np.full(24, 0.5), twin: np.full(24, 0.5), late: np.array([1, -1] * 6 + [2] * 12)}
-    worths[late][0] += 5
+def test_a_race_drops_a_move_that_trails_and_keeps_one_that_is_in_doubt():
+    """Two moves always do alike. The third is behind them in the first round, and wins in the end."""
+    first, twin, late, bad = (1, 0), (2, 0), (4, 0), (8, 0)
+    worths = {first: np.zeros(64), twin: np.zeros(64), late: np.array([1, -1.1] * 8 + [1] * 48), bad: -np.ones(64)}
+    race, tried = expert.Race(SimpleNamespace(worlds=64), {first: 0.4, twin: 0.2, late: 0.2, bad: 0.2}), {}
+    while race.remaining[1:]:
+        _, moves, worlds = race.next_round()
+        tried |= dict.fromkeys(moves, worlds)
+        race.drop_trailing(np.array([worths[move][:worlds] for move in moves]))
+    assert race.ranking == [late, first, twin, bad] and tried[bad] == expert.FIRST_ROUND < tried[late] < 64
 
-    def scripted(_, requests):
-        return [np.dstack([[worths[move][each.worlds] for move in each.moves]] * 3) for each in requests]
 
-    monkeypatch.setattr(expert, "play_out", scripted)
-    monkeypatch.setattr(expert, "guess_worlds", lambda _, count, *__: np.arange(count))
-    monkeypatch.setattr(expert, "_candidates", lambda *_: {first: 0.5, twin: 0.25, late: 0.25})
-    (merits,) = load_agent("best@expert:24").merits(sight_of(views_of_a_deal("app", 0)[-80]))
-    gap = 3 * (29 - 12) - np.log(2)
-    assert list(merits) == [late, first, twin]
-    assert list(merits.values()) == pytest.approx([0, -gap, -gap - np.log(2)])
+def test_a_playout_is_run_once_however_often_it_is_asked_for(monkeypatch):
+    network, sight = load_agent("best").network, sight_of(views_of_a_deal("app", 0, "best")[-32])
+    moves, (position,), (fresh,) = (
+        [*load_agent("best").other_moves(sight)][:2],
+        *(positions_at(sight, network, 12) for _ in range(2)),
+    )
+    whole, sizes, run = play_out(network, [Request(fresh, moves)])[0], [], playouts._results
+    monkeypatch.setattr(playouts, "_results", lambda *args: sizes.append(len(args[2])) or run(*args))
+    play_out(network, [Request(position, moves[:1], 5)])
+    assert play_out(network, [Request(position, moves)])[0] == pytest.approx(whole, abs=1e-4, nan_ok=True)
+    assert sum(sizes) == 2 * position.worlds
+
+
+def test_the_playout_policy_plays_on_and_a_policy_without_one_plays_on_with_itself():
+    sight = sight_of(views_of_a_deal("app", 0, "best")[-60])
+    for name, has_one in (("best", True), ("best-2", False)):
+        network, asked = copy(load_agent(name).network), []
+        run = network.run
+        network.run = lambda heads, *inputs, run=run, asked=asked: asked.extend(heads) or run(heads, *inputs)
+        play_out(network, [Request(positions_at(sight, network, 4)[0], load_agent(name).next_moves(sight))])
+        assert (network.playout is not None, "logits" not in asked) == (has_one, has_one)
 
 
 def test_in_the_real_world_a_playout_to_the_end_gives_the_real_result():

@@ -9,9 +9,11 @@ from positions import views_of_a_deal
 
 from shuangsheng.agents import Agent, check_move, legal_moves, load_agent
 from shuangsheng.agents.reason_words import DRAWBACKS
+from shuangsheng.agents.search.appraisal import appraised, by_figures
 from shuangsheng.env import Setup
 from shuangsheng.env.game import Game
 from shuangsheng.env.names import Slots
+from shuangsheng.env.views.reader import sight_of
 from shuangsheng.errors import InputError
 
 
@@ -29,10 +31,47 @@ def test_hints_are_distinct_legal_moves_and_the_first_is_the_one_chosen(name):
             assert 0 <= hint.chance <= 1 if name.startswith("best") else hint.chance is None
             if name.partition("@")[0] == "best":
                 assert 0 <= hint.win_chance <= 1 and -6 < hint.score < 6
-                assert hint.win_chance <= hints[0].win_chance or hint.score <= hints[0].score
+                assert hint.is_better or hint.win_chance <= hints[0].win_chance or hint.score <= hints[0].score
+                assert hint.is_better == (hint.reasons[0].code == "does_better")
                 assert not hint.about_equal or (hint.win_chance, hint.score) == (hints[0].win_chance, hints[0].score)
             else:
                 assert hint.win_chance is hint.score is None
+
+
+def test_advice_is_ranked_by_the_chance_that_it_shows_and_a_bid_stands_beside_the_pass():
+    advisor, overruled = load_agent("best@expert:16"), 0
+    for seed in range(6):
+        views = views_of_a_deal("chaodipi", seed, "best")
+        for view in [*(view for view in views if view["ask"] == "bid"), *views[-30::6]]:
+            hints = advisor.hints_at(sight_of(view), 2)
+            chances = [hint.win_chance for hint in hints]
+            assert chances == sorted(chances, reverse=True) and not any(hint.is_better for hint in hints)
+            assert view["ask"] != "bid" or [] in [hint.cards for hint in hints]
+            overruled += hints[0].cards != advisor.choose(view)
+    assert overruled
+
+
+def test_a_move_that_beats_the_agents_own_is_shown_and_marked():
+    agent, marked = load_agent("best@easy"), 0
+    for view in views_of_a_deal("app", 1, "best")[-60::2]:
+        first, *later = agent.hints(view)
+        assert 1 + len(later) == min(3, len([*agent.other_moves(sight_of(view))]))
+        for hint in later:
+            assert hint.is_better or not (hint.win_chance > first.win_chance and hint.score > first.score)
+            assert not (hint.is_better and "nothing_better" in [reason.code for reason in first.reasons])
+            marked += hint.is_better
+        agent.choose(view)
+    assert marked
+
+
+def test_a_figure_within_the_noise_of_the_first_moves_is_shown_as_that():
+    noise, results = np.tile([0.3, -0.3], 32), np.full((4, 64, 6), 0.5)
+    results[1, :, :3] += noise[:, None] + 0.02
+    results[2, :, :3] += [-0.002, 0.5, 0.1]
+    results[3, :, :3] += [0.02, -0.5, -0.1]
+    own, noisy, richer, safer = found = appraised({(1 << card, 0): 0.25 for card in range(4)}, results)
+    assert noisy.ties(own) and richer.win_chance == 0.5 and richer.beats(own) and not safer.beats(own)
+    assert by_figures(found) == [safer, richer, own, noisy]
 
 
 def test_a_hints_chance_is_how_often_the_policy_makes_the_move_in_any_order():

@@ -171,4 +171,4 @@ def test_no_order_of_cards_leads_to_a_throw_that_the_history_shows_must_fail(ind
     sight = sight_of(case["view"])
     throw = Slots(sight[0]["table"]).pack(case["throw"])
     check_move(case["view"], case["throw"])
-    assert not likeliest_moves(policy().scores, sight, only=throw)
+    assert not likeliest_moves(policy().scores, sight, only=[throw])[0]

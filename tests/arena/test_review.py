@@ -95,12 +95,16 @@ def test_the_hidden_cards_change_no_verdict():
     game.play(move.cards)
     game.play(game.hand(game.seat)[:1])
     cards = load_agent("random").choose(game.view())
-    verdict, (world,) = _judged(game, cards, advisor), sample_hands(game.view(), 1, 0)
+
+    def judge():
+        return _judged(game, *next(advisor.compared(game.sight(), [game.slots.pack(cards)])), advisor)
+
+    verdict, (world,) = judge(), sample_hands(game.view(), 1, 0)
     game.record["hands"][:], game.record["buried"] = (
         [game.slots.pack(hand) for hand in world.hands],
         game.slots.pack(world.kitty),
     )
-    assert _judged(game, cards, advisor) == verdict
+    assert judge() == verdict
 
 
 def test_a_cost_is_the_difference_of_the_two_figures():

@@ -5,7 +5,6 @@ import shutil
 import numpy as np
 import pytest
 from paths import ROOT
-from positions import views_of_a_deal
 from torch import nn
 from training_support import UPDATE, logged, on_update
 
@@ -16,8 +15,6 @@ from shuangsheng.env import BatchEnv, Rules
 from shuangsheng.env.deals import Deals
 from shuangsheng.env.match import Match
 from shuangsheng.env.setups import setup_of, shuffled, unpack
-from shuangsheng.env.sights import joined
-from shuangsheng.env.views.reader import sight_of
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
 from shuangsheng.training.algorithms.teacher import _steps, read_searches
@@ -98,14 +95,6 @@ def test_a_student_comes_closer_to_every_head_of_its_teacher(tiny):
 def test_what_cannot_teach_is_refused(tiny, teacher, cause):
     with pytest.raises(InputError, match=cause):
         train(tiny, tiny.parent / "run", algorithm="distil", teacher=teacher)
-
-
-def test_many_positions_in_one_batch_get_the_values_that_each_gets_alone():
-    expert = load_agent("best@expert:3")
-    sights = joined([sight_of(view) for view in views_of_a_deal("common", 2) if view["ask"] == "play"][::9])
-    for sight, merits in zip(sights[:, None], expert.merits(sights), strict=True):
-        (alone,) = expert.merits(sight)
-        assert merits == pytest.approx(alone) and len(merits) >= 1
 
 
 def test_runs_share_a_folder_of_searches_and_refuse_a_file_that_is_none(tiny, monkeypatch):

@@ -71,10 +71,8 @@ class Teacher:
             return
         self.expert.seed(int(rng.integers(2**62)))
         sights, text = joined([sight_of(view) for view in views]), ""
-        for view, sight, merits in zip(views, sights, self.expert.merits(sights), strict=True):
-            moves = [
-                {"cards": Slots(sight["table"]).names(move), "merit": round(merit, 3)} for move, merit in merits.items()
-            ]
+        for view, sight, move in zip(views, sights, self.expert.moves(sights), strict=True):
+            moves = [{"cards": Slots(sight["table"]).names(move), "merit": 0}]
             line = {"format": FORMAT, "version": VERSION, "teacher": self.policy.version, "view": view, "moves": moves}
             text += json.dumps(line, separators=(",", ":")) + "\n"
         folder.mkdir(parents=True, exist_ok=True)

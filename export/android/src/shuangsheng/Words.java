@@ -5,7 +5,7 @@ import java.util.List;
 
 /** What the library says, in English and Chinese. The Python project's tests/java_words.py writes this file. */
 final class Words {
-    static final List<String> ESTIMATES = Arrays.asList("throw_may_fail", "last_trick_share", "this_trick_share", "nets_more", "nets_less", "for_levels", "for_match", "nothing_better");
+    static final List<String> ESTIMATES = Arrays.asList("throw_may_fail", "last_trick_share", "this_trick_share", "nets_more", "nets_less", "for_levels", "for_match", "nothing_better", "does_better");
     static final List<String> DRAWBACKS = Arrays.asList("throw_may_fail", "risks_points", "gives_points", "loses_points", "cannot_win", "buries_points");
     private static final String[][] ROWS = {
         {"S", "spades", "\u9ed1\u6843"},
@@ -70,6 +70,7 @@ final class Words {
         {"for_levels", "It gives up some chance of winning, for more levels.", "\u5c11\u4e00\u70b9\u80dc\u7387\uff0c\u6362\u53d6\u591a\u5347\u7ea7\u3002"},
         {"for_match", "It gives up some chance in this deal, for a better chance of the match.", "\u8fd9\u4e00\u5c40\u5c11\u4e00\u70b9\u80dc\u7387\uff0c\u4f46\u5bf9\u6574\u573a\u6bd4\u8d5b\u66f4\u6709\u5229\u3002"},
         {"nothing_better", "In the playouts, no other move here does better.", "\u6a21\u62df\u4e2d\uff0c\u8fd9\u91cc\u6ca1\u6709\u66f4\u597d\u7684\u51fa\u6cd5\u3002"},
+        {"does_better", "In the playouts, it does better than the first hint.", "\u6a21\u62df\u4e2d\uff0c\u5b83\u6bd4\u7b2c\u4e00\u6761\u63d0\u793a\u66f4\u597d\u3002"},
         {"overtakes_partner", "It takes the lead from your partner.", "\u4f1a\u538b\u8fc7\u5bf9\u5bb6\u3002"},
         {"breaks_tractor", "It breaks your tractor of {suit}.", "\u62c6\u4e86{suit}\u7684\u62d6\u62c9\u673a\u3002"},
         {"breaks_pair", "It breaks your pair of {card}.", "\u62c6\u4e86\u4e00\u5bf9{card}\u3002"},
