@@ -136,7 +136,7 @@ export default {
   no: "No",
   none: "None",
   houseRules: "Each rule",
-  newMatchNote: "This leaves the present match. It stays saved, and the terminal says how to go back to it.",
+  newMatchNote: "This leaves the present match. It stays saved, and the terminal says how to resume it.",
   start: "Start",
   cancel: "Cancel",
   close: "Close",

@@ -280,9 +280,10 @@ def test_a_sweep_picks_cards_and_a_double_click_or_a_stale_tab_moves_nothing_mor
 def test_a_won_match_leads_to_a_new_one_with_the_chosen_bots_and_rules(visit, sitting):
     sitting.finish()
     sitting.table.before.winner = 0
-    page = visit((390, 844))
+    page = visit(SIZES[1])
     expect(page.locator("#result h2")).to_have_text("You win the match!")
     page.click("#submit")
+    expect(page.locator("[value=start]")).to_be_in_viewport(ratio=1)
     page.select_option("[name=preset]", "common")
     page.click("summary")
     page.uncheck("[name=must_play][value=K]")
