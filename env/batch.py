@@ -1,10 +1,9 @@
 """Many deals stepped in one call."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -25,7 +24,6 @@ from .worlds.named import World, packed
 EPISODES = ("deal", "match")
 MAX_BATCH = 1_000_000
 MAX_THREADS = 256
-HEAD_START = 96  # the calling thread gets so many rows fewer, since it alone starts the new deals
 
 
 class Step(NamedTuple):
@@ -88,7 +86,7 @@ class BatchEnv:
         self._matches: dict[int, Match] = {}
         self._deals: Deals | None = None
         self._position: Deals | None = None  # where every episode starts, if not at a new deal
-        self._thread_rows = _thread_rows(self.num_deals, whole_number(threads, "threads", 1, MAX_THREADS))
+        self._threads = min(self.num_deals, whole_number(threads, "threads", 1, MAX_THREADS))
 
     @classmethod
     def from_view(
@@ -176,55 +174,42 @@ class BatchEnv:
 
     def _step(self, actions: np.ndarray | None) -> Step:
         deals, count = self.deals, self.num_deals
-        observations, masks = np.empty((count, self._encoding.size), np.uint8), np.empty((count, ACTIONS), np.int8)
-
-        def move(rows: slice) -> None:
-            if actions is not None:
-                deals.act(self._rows[rows], actions[rows])
-
-        def observe(rows: slice) -> None:
-            self._encoding.write(deals.now[rows], observations[rows], masks[rows])
-
-        own, *others = self._thread_rows
-        moved, observed = (
-            [_helper(os.getpid(), number).submit(work, rows) for number, rows in enumerate(others)]
-            for work in (move, observe)
+        if actions is not None:
+            self._share(deals.act, self._rows, actions)
+        step = Step(
+            np.empty((count, self._encoding.size), np.uint8), np.empty((count, ACTIONS), np.int8), *deals.report()
         )
-        try:
-            move(own)
-            observe(own)
-            for each in moved:
-                each.result()
-            seats, rewards = deals.now["seat"].copy(), np.zeros((count, 4), np.float32)
-            step = Step(observations, masks, seats, rewards, deals.over, deals.table["points"].copy())
-            # The new deals are made on the side, while the helpers still read the old ones.
-            if len(ended := np.flatnonzero(step.done)):
-                successors = self._settle(ended, step)
-                seen = self._encoding.observe(successors.now)
-        finally:
-            for each in observed:
-                each.result()
-        if len(ended):
-            deals.replace(ended, successors)
-            (observations[ended], masks[ended]), seats[ended] = seen, successors.now["seat"]
+        if len(ended := step.done.nonzero()[0]):
+            self._go_on(ended, step)
+        self._share(self._encoding.write, deals.now, step.observation, step.action_mask)
         return step
 
-    def _settle(self, ended: np.ndarray, step: Step) -> Deals:
-        """Enter the rewards of finished deals, and give the deals that follow them."""
+    def _share(self, work: Callable[..., None], *arrays: np.ndarray) -> None:
+        """Have each thread do the work on its own rows of the arrays."""
+        if self._threads == 1:
+            return work(*arrays)
+        own, *others = zip(*(np.array_split(array, self._threads) for array in arrays), strict=True)
+        jobs = [_helper(os.getpid(), number).submit(work, *parts) for number, parts in enumerate(others)]
+        try:
+            work(*own)
+        finally:
+            for job in jobs:
+                job.result()
+
+    def _go_on(self, ended: np.ndarray, step: Step) -> None:
+        """Start the deals that follow finished ones. In a match, only its last deal is rewarded."""
         deals = self.deals
-        if self.episode == "deal":
-            step.rewards[ended] = deals.scores(ended)
+        for row in ended.tolist() if self.episode == "match" else ():
+            match = self._matches[row]
+            match.record_table(deals.table[row])
+            step.rewards[row], step.done[row] = match.rewards(), not match.goes_on(self.max_deals)
+            if step.done[row]:
+                del self._matches[row]
+        if self._position is None:
+            deals.restart(ended, self._next_setups(ended))
         else:
-            for row in ended.tolist():
-                match = self._matches[row]
-                match.record_table(deals.table[row])
-                step.rewards[row] = match.rewards()
-                step.done[row] = not match.goes_on(self.max_deals)
-                if step.done[row]:
-                    del self._matches[row]
-        return (
-            deals.successors(ended, self._next_setups(ended)) if self._position is None else self._position.copy(ended)
-        )
+            deals.replace(ended, self._position.copy(ended))
+        step.seat[ended] = deals.now["seat"][ended]
 
     def _next_setups(self, rows: np.ndarray) -> np.ndarray:
         if self.episode == "deal":
@@ -233,14 +218,7 @@ class BatchEnv:
         return pack([match.next_setup(self._rng) for match in matches])
 
 
-def _thread_rows(count: int, threads: int) -> list[slice]:
-    """Each thread's rows, the calling thread's first."""
-    spared = min(HEAD_START, count // threads // 2)
-    ends = {0, *((count + spared) * number // threads - spared for number in range(1, threads + 1))}
-    return [slice(*bounds) for bounds in pairwise(sorted(ends))]
-
-
 @cache
 def _helper(process: int, number: int) -> ThreadPoolExecutor:
-    """A helper thread, which does its jobs in order. Threads do not survive a fork, so each process has its own."""
+    """Threads do not survive a fork, so each process has its own helpers."""
     return ThreadPoolExecutor(1, f"shuangsheng-{number}")

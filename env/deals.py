@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from ..errors import InputError
-from .engine.deal import advance, lay_out, turn_to
-from .engine.state import DEAL, DONE, DRAWN, LAST_BIDDER, NONE, OVER, SIGHT
+from .engine.deal import advance, first_refused, lay_out, report, turn_to
+from .engine.state import DEAL, DONE, DRAWN, INT, LAST_BIDDER, NONE, OVER, SIGHT
 from .moves import IllegalMove, are_legal, check_action, checked_move
 from .names import Slots
 from .rules import Rules
@@ -27,7 +27,8 @@ class Deals:
 
     def __init__(self, rules: Sequence[Rules], setups: np.ndarray, skip_forced: bool = True) -> None:
         self._blanks, self._skip_forced = _blanks(rules), skip_forced
-        self._hold(self.successors(np.arange(len(setups)), setups).records)
+        self._hold(np.empty(len(setups), DEAL))
+        self.restart(np.arange(len(setups)), setups)
 
     @classmethod
     def in_worlds(cls, sight: np.ndarray, worlds: np.ndarray, skip_forced: bool = True) -> Self:
@@ -74,7 +75,7 @@ class Deals:
         return self._blanks.tobytes(), self.records.tobytes(), self._skip_forced
 
     def __setstate__(self, state: tuple[bytes, bytes, bool]) -> None:
-        self._blanks, self._skip_forced = np.frombuffer(state[0], DEAL), state[2]
+        self._blanks, self._skip_forced = np.frombuffer(bytearray(state[0]), DEAL), state[2]
         self._hold(np.frombuffer(bytearray(state[1]), DEAL))
 
     def __len__(self) -> int:
@@ -82,17 +83,14 @@ class Deals:
 
     def restart(self, rows: np.ndarray, setups: np.ndarray, rules: Sequence[Rules] = ()) -> None:
         """Start new deals in some rows. They have their rows' own rules, unless `rules` gives others for this once."""
-        self.replace(rows, self.successors(rows, setups, rules))
-
-    def successors(self, rows: np.ndarray, setups: np.ndarray, rules: Sequence[Rules] = ()) -> Self:
-        """The deals that `restart` would put in the rows, drawn up to the first decision."""
+        rows = np.ascontiguousarray(rows, np.int64)
         blanks, choices = (_blanks(rules), np.arange(len(rows))) if rules else (self._blanks, rows)
-        deals = self._of(take(blanks, choices % len(blanks)), self._skip_forced)
-        lay_out(deals.records, np.ascontiguousarray(setups))
+        if not len(blanks):
+            raise ValueError("these deals have no rules of their own to restart with")
+        lay_out(self.records, rows, blanks, choices, np.ascontiguousarray(setups))
         if (setups["attackers_level"] != NONE).any():
-            write_worth(deals.table)
-        deals.act(np.arange(len(rows), dtype=np.int64), np.full(len(rows), DONE, np.int64))  # a pass by nobody
-        return deals
+            write_worth(self.table, rows)
+        self.act(rows, np.full(len(rows), DONE, np.int64))  # a pass by nobody
 
     def replace(self, rows: np.ndarray, deals: Self) -> None:
         as_bytes(self.records)[rows] = as_bytes(deals.records)
@@ -116,6 +114,13 @@ class Deals:
         """Each seat's score, `[len(rows), 4]`, in finished deals."""
         return seat_scores(self.table, rows)
 
+    def report(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """Every deal's seat to act, its seats' scores (0 until it is over), whether it is over, and its points."""
+        count = len(self.records)
+        arrays = np.empty(count, INT), np.zeros((count, 4), np.float32), np.empty(count, np.bool_), np.empty(count, INT)
+        report(self.records, *arrays)
+        return arrays
+
     def sights(self, rows: np.ndarray) -> np.ndarray:
         """Copies of what the seats to act know, for an agent."""
         return take(self.now, rows)
@@ -130,9 +135,7 @@ class Deals:
     def checked(self, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
         """The actions as `act` takes them. Raises `IllegalMove` unless each row's mask allows its own."""
         checked = actions.astype(np.int64)
-        # A shift by a number that is no action, negative ones included, gives 0.
-        if not (allowed := self.now["allowed"][rows] >> checked & 1).all():
-            index = allowed.argmin()
+        if (index := first_refused(self.records, rows, checked)) != NONE:
             try:
                 check_action(self.now[rows[index]], actions[index].item())
             except InputError as error:

@@ -43,10 +43,11 @@ def _raised(rules: Rules, level: int, gain: int) -> int:
     return level
 
 
-def write_worth(tables: np.ndarray) -> None:
-    """Set the `worth` of those `TABLE` records that are in a match."""
-    worth = tables["worth"]
-    for row, (level, other, *codes) in enumerate(tables[["level", "attackers_level", *SCORING_OPTIONS]].tolist()):
+def write_worth(tables: np.ndarray, rows: np.ndarray) -> None:
+    """Set the `worth` of those rows of an array of `TABLE` that are in a match."""
+    worth, standings = tables["worth"], tables[["level", "attackers_level", *SCORING_OPTIONS]]
+    for row in rows.tolist():
+        level, other, *codes = standings.item(row)
         if other != NONE:
             worth[row] = _match_worth(*codes)[level, other]
 

@@ -11,6 +11,8 @@ A *card* is an index into `CARD_NAMES`. A *slot* is a card's place once the leve
 A *suit* is 0 to 3 for those runs of twelve, or `TRUMPS`. Suit 3 is empty unless the deal is no-trump.
 """
 
+from typing import Any
+
 import numpy as np
 
 from .bits import Cards, highest, lowest, size, within
@@ -48,8 +50,9 @@ def _slots_of_ranks(*ranks: str) -> np.ndarray:
     )
 
 
-CARD_AT = np.array([[_cards_in_slot_order(level, trump) for trump in range(5)] for level in range(13)])
-SLOT_OF = np.argsort(CARD_AT).astype(np.int64)  # both are indexed by level, trump, and slot or card
+# Both are indexed by level, trump, and slot or card. As bytes, they stay in the processor's cache.
+CARD_AT = np.array([[_cards_in_slot_order(level, trump) for trump in range(5)] for level in range(13)], np.uint8)
+SLOT_OF = np.argsort(CARD_AT).astype(np.uint8)
 FIVES, TENS = _slots_of_ranks("5"), _slots_of_ranks("10", "K")
 
 
@@ -84,8 +87,8 @@ LOWER = SLOTS_ABOVE[[[0], [1]], SUIT_OF, 0] ^ SLOTS_ABOVE[[[0], [1]], SUIT_OF, S
 
 
 @rule
-def slot_of(table: Table, card: int) -> int:
-    return SLOT_OF[table.level, table.trump, card]
+def slot_of(table: Table, card: int) -> Any:
+    return np.int64(SLOT_OF[table.level, table.trump, card])
 
 
 @rule
@@ -165,7 +168,7 @@ def reslot(table: Table, fields: np.ndarray, trump: int) -> None:
         while left:
             slot = lowest(left)
             left &= left - 1
-            moved = SLOT_OF[table.level, trump, CARD_AT[table.level, table.trump, slot]]
+            moved = np.int64(SLOT_OF[table.level, trump, CARD_AT[table.level, table.trump, slot]])
             one |= 1 << moved
             two |= (field[1] >> slot & 1) << moved
         field[0], field[1] = one, two

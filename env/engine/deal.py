@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from .bits import Cards, copies, count, load, lowest, minus, plus, plus_card, store
+from .bits import Cards, copies, count, has, load, lowest, minus, plus, plus_card, store
 from .cards import CARD_AT, LEVEL_CARDS, points_in, reslot, slot_of, trump_named_by
 from .jit import kernel, rule
 from .legal import legal_bids, pick, set_picked
 from .memory import copy_bytes, prefetch
+from .scoring import SCORE_STEPS, defenders_score
 from .shapes import cards_led
-from .state import BID, BURY, DRAWN, FLIP, HOOK_LEVEL, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal, Sight
+from .state import ACTIONS, BID, BURY, DRAWN, FLIP, HOOK_LEVEL, KITTY, LAST_BIDDER, NONE, OVER, PLAY, Deal, Sight
 from .table import (
     attacks,
     burier,
@@ -77,7 +78,7 @@ def bid(deal: Deal, seat: int, move: Cards) -> None:
         table.phase = BURY
     elif deal.first_deal and (not table.bids or table.first_dealer == LAST_BIDDER):
         table.dealer = seat
-    card = CARD_AT[table.level, table.trump, lowest(move.one)]
+    card: Any = np.int64(CARD_AT[table.level, table.trump, lowest(move.one)])
     sort_hands(deal, card)
     note_bid(table, seat, card, copies(move, lowest(move.one)))
     deal.chances_left = 4
@@ -162,12 +163,33 @@ def advance(deals: np.ndarray, rows: np.ndarray, actions: np.ndarray, skip_force
 
 
 @kernel
-def lay_out(deals: np.ndarray, setups: np.ndarray) -> None:
-    """Enter an array of `SETUP` in blank deals."""
-    for index in range(len(deals)):
-        deal, table, setup = deals[index], deals[index].now.table, setups[index]
+def lay_out(deals: np.ndarray, rows: np.ndarray, blanks: np.ndarray, choices: np.ndarray, setups: np.ndarray) -> None:
+    """Put a blank deal in each of the rows, and enter its `SETUP`. `choices` go round the blanks."""
+    for index in range(len(rows)):
+        deal, table, setup = deals[rows[index]], deals[rows[index]].now.table, setups[index]
+        copy_bytes(deal, blanks[choices[index] % len(blanks)], deals.itemsize)
         table.level, table.attackers_level = setup.level, setup.attackers_level
         table.first, table.dealer = setup.first, setup.dealer
         copy_bytes(deal.deck, setup.deck, DRAWN + KITTY)
         deal.first_deal = setup.dealer == NONE
         deal.now.seat = (setup.first + 3) % 4
+
+
+@kernel
+def first_refused(deals: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> int:
+    """The index of the first action that its row does not allow, or NONE."""
+    for index in range(len(rows)):
+        if not 0 <= actions[index] < ACTIONS or not has(deals[rows[index]].now.allowed, actions[index]):
+            return index
+    return NONE
+
+
+@kernel
+def report(deals: np.ndarray, seats: np.ndarray, scores: np.ndarray, over: np.ndarray, points: np.ndarray) -> None:
+    """Write how each deal stands. One pass is far faster than one for each field, since the deals lie far apart."""
+    for row in range(len(deals)):
+        table = deals[row].now.table
+        seats[row], over[row], points[row] = deals[row].now.seat, table.phase == OVER, table.points
+        for seat in range(4 * over[row]):
+            score = defenders_score(table.points, SCORE_STEPS[table.score_step])
+            scores[row, seat] = -score if attacks(table, seat) else score

@@ -33,7 +33,7 @@ class Encoding:
 
     def write(self, sights: np.ndarray, observations: np.ndarray, masks: np.ndarray) -> None:
         """Fill a row of `observations` and of `masks` for each sight."""
-        encoder.write(sights, observations, masks, self._starts, np.zeros(1, ODDS))
+        encoder.write(sights, observations, masks, self._starts, np.empty(1, ODDS))
 
     def observe(self, sights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The observations and action masks of an array of sights."""

@@ -20,14 +20,14 @@ def write(sights: np.ndarray, flat: np.ndarray, masks: np.ndarray, layout: np.nd
     starts, odds = layout[0], scratch[0]
     for index in range(len(sights)):
         sight, table, row = sights[index], sights[index].table, flat[index]
-        # A large batch does not fit the processor's cache, so the next sight and the next row are fetched early.
+        # A large batch does not fit the processor's cache. The next sight and row arrive while the odds are worked out.
         prefetch(sights[min(index + 1, len(sights) - 1)], 0, sights.itemsize)
+        clear(row, len(row))
+        prefetch(row, len(row), 2 * len(row))
         if max(starts.table, starts.suits, starts.actions, starts.more_suits, starts.more_actions) >= 0:
             count_cards(sight, odds)
             note_winner_threats(sight, odds)
         write_marks(masks[index], sight.allowed, 1)
-        clear(row, len(row))
-        prefetch(row, len(row), 2 * len(row))
         if starts.cards >= 0:
             write_cards(sight, record_at(row, starts.cards, RECORDS.cards))
         if starts.table >= 0:

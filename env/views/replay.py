@@ -36,7 +36,7 @@ class ViewReader:
         table["level"], table["attackers_level"] = self._rank("level"), NONE
         if view.get("attackers_level") is not None:
             table["attackers_level"] = self._rank("attackers_level")
-            write_worth(self.sights["table"])
+            write_worth(self.sights["table"], np.arange(1))
         self.placed: Move = (0, 0)  # every card whose place is certain
 
     def read(self) -> np.ndarray:
