@@ -40,7 +40,8 @@ def against(sight: np.ndarray, option: Candidate, first: Candidate) -> list[Reas
     if option.beats(first):
         return [reason("does_better"), *in_favour(sight, option, [first])]
     spent = [reason(OPPOSITES[each.code], **each.values) for each in _kept(sight, first, option)]
-    return _trade(sight, option, first) + spent[:MAX_KEPT] + _playouts(option, first, is_better=False)
+    said = _trade(sight, option, first) + spent[:MAX_KEPT] + _playouts(option, first, is_better=False)
+    return [reason("does_worse")] if not said and option.win_chance < first.win_chance else said
 
 
 def _trade(sight: np.ndarray, own: Candidate, other: Candidate) -> list[Reason]:
@@ -66,10 +67,12 @@ def _kept(sight: np.ndarray, better: Candidate, worse: Candidate) -> Iterator[Re
         return
     spared = [card for card in other.cards if own.left.count(card) > other.left.count(card)]
     trumps, other_trumps = (each.suits_of(each.left).count("T") for each in (own, other))
+    masters = own.masters
     if trumps and not other_trumps:
         yield reason("keeps_last_trump")
-    elif masters := [card for card in own.masters if card in spared]:
-        yield reason("keeps_master" if other.masters else "saves_entry", card=masters[-1])
+    elif len(masters) > len(other.masters):  # a move that spends one top card in place of another keeps nothing
+        code = "keeps_master" if other.masters or len(set(masters)) > 1 else "saves_entry"
+        yield reason(code, card=[card for card in masters if card in spared][-1])
     elif trumps > other_trumps:
         yield reason("keeps_more_trumps")
     elif higher := [card for card in spared if own.outranks_played(card, other)]:

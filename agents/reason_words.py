@@ -28,6 +28,7 @@ ESTIMATES = (
     "for_match",
     "nothing_better",
     "does_better",
+    "does_worse",
 )
 DRAWBACKS = ("throw_may_fail", "risks_points", "gives_points", "loses_points", "cannot_win", "buries_points")
 
@@ -56,7 +57,7 @@ WORDS = {
     "keeps_trumps": ("You keep all your trumps.", "主牌全部留在手里。"),
     # Leading
     "unbeatable": ("Nobody can beat this {shape}.", "这手{shape}没人能压。"),
-    "top_of_suit": ("Only trumps could beat this {shape}.", "这手{shape}在本门最大，只怕被毙。"),
+    "top_of_suit": ("Only trumps could beat this {shape}.", "这手{shape}在本门没人能压，只怕被毙。"),
     "throw_stands": ("This throw cannot fail.", "这手甩牌一定能甩成。"),
     "throw_may_fail": ("This throw may fail: about {percent}% of the time.", "这手甩牌可能失败，估计约 {percent}%。"),
     "partner_void": ("Your partner has no {suit}.", "对家没有{suit}了。"),
@@ -66,6 +67,7 @@ WORDS = {
     "draws_pairs": ("Whoever holds a pair of {suit} must play one.", "有{suit}对子的人必须跟对子。"),
     "risks_no_points": ("It puts no points of yours at risk.", "这手牌不带分，不怕丢分。"),
     "risks_points": ("It puts {points} points at risk.", "这手牌带 {points} 分，有丢分的风险。"),
+    "cashes_points": ("If it holds, your {points} points are safe.", "只要不被压，这 {points} 分就归你方。"),
     # Following
     "reaches_80": ("This brings your team to {points} points or more.", "这一墩让你方得到 {points} 分以上。"),
     "takes_trick": ("This takes the trick, with {points} points.", "拿下这一墩，共 {points} 分。"),
@@ -92,7 +94,7 @@ WORDS = {
         "It saves {card}, your only top card, to get the lead with.",
         "留着{card}，这是你唯一能上手的大牌。",
     ),
-    "keeps_master": ("It keeps {card}, the top of its suit.", "留着{card}，它在本门最大。"),
+    "keeps_master": ("It keeps {card}, which no other seat tops in its suit.", "留着{card}，别人在本门没有更大的。"),
     "keeps_more_trumps": ("It keeps more trumps.", "多留主牌。"),
     "keeps_higher": ("It keeps the higher {card}.", "留下较大的{card}。"),
     "nets_more": (
@@ -112,12 +114,19 @@ WORDS = {
     "breaks_pair": ("It breaks your pair of {card}.", "拆了一对{card}。"),
     "spends_last_trump": ("It spends your last trump.", "用掉了最后的主牌。"),
     "spends_entry": ("It spends {card}, your only top card.", "用掉了{card}，这是你唯一的大牌。"),
-    "spends_master": ("It spends {card}, the top of its suit.", "用掉了本门最大的{card}。"),
+    "spends_master": (
+        "It spends {card}, which no other seat tops in its suit.",
+        "用掉了{card}，别人在本门没有更大的。",
+    ),
     "spends_more_trumps": ("It spends more trumps.", "多用了主牌。"),
     "spends_higher": ("It spends the higher {card}.", "用掉了较大的{card}。"),
     "nets_less": (
         "In the playouts, the next tricks go about {points} points worse.",
         "模拟中，接下来几墩约少赚 {points} 分。",
+    ),
+    "does_worse": (
+        "In the playouts it wins less often, for no one clear cause.",
+        "模拟中胜率较低，但没有明显的单一原因。",
     ),
     # For either
     "last_trick_share": (

@@ -71,6 +71,8 @@ def _leading(facts: Facts, fail_chance: Callable[[], float]) -> Iterator[Reason]
         yield reason("draws_pairs", suit=suit)
     if may_be_topped:
         yield reason("risks_points", points=points) if points else reason("risks_no_points")
+    elif points:
+        yield reason("cashes_points", points=points)
 
 
 def _following(facts: Facts) -> Iterator[Reason]:

@@ -20,6 +20,8 @@ from shuangsheng.agents.hints import hints_of
 from shuangsheng.agents.reason_words import ESTIMATES, WORDS
 from shuangsheng.agents.search.appraisal import Candidate
 from shuangsheng.env.game import Game
+from shuangsheng.env.names import Slots
+from shuangsheng.env.views.reader import sight_of
 
 
 def after(game, cards):
@@ -135,6 +137,7 @@ CHECKS = {
     "draws_pairs": lambda c: stands(c) and set(Counter(in_suit(c, c.cards)).values()) == {2},
     "risks_no_points": lambda c: slow.points(c.cards) == 0,
     "risks_points": lambda c: slow.points(c.cards) == c.points > 0,
+    "cashes_points": lambda c: slow.points(c.cards) == c.points > 0 and set(beaters(c)) <= {"T"},
     "reaches_80": lambda c: (c.seat - c.game.dealer) % 2 and c.game.points < 80 <= c.after.points,
     "takes_trick": lambda c: wins(c, c.cards) and len(c.view["plays"]) % 4 == 3 and c.points == trick_points(c),
     "takes_lead": lambda c: wins(c, c.cards),
@@ -181,6 +184,31 @@ def test_the_risk_of_a_throw_is_how_often_it_really_fails():
     said, failed = np.array([(case.chance, not stands(case)) for case in cases()["throw_may_fail"]]).T
     assert len(said) > 50 and said.mean() == pytest.approx(failed.mean(), abs=0.08)
     assert failed[said < 0.9].mean() < 0.9 < failed[said > 0.9].mean()
+
+
+def said_of(hand, trick, *options):
+    """Each hint's reasons, for moves that come with their chances of winning."""
+    plays = [{"seat": seat, "cards": cards.split()} for seat, cards in enumerate(trick)]
+    table = {"ask": "play", "level": "2", "trump": "C", "dealer": 0, "lenient": True, "partial": True}
+    sight = sight_of(table | {"seat": len(trick), "hand": hand.split(), "plays": plays})
+    pack = Slots(sight[0]["table"]).pack
+    candidates = [Candidate(pack(cards.split()), win_chance=chance) for cards, chance in options]
+    return [{reason.code: reason.en for reason in hint.reasons} for hint in hints_of(sight, candidates, None)]
+
+
+def test_a_worse_hint_never_has_the_words_of_the_first():
+    first, second, tied = said_of("SA SA SK DA HA", [], ("SK", 0.79), ("DA", 0.74), ("HA", 0.79))
+    assert list(first) == ["top_of_suit", "cashes_points"]
+    assert list(second) == ["does_worse", "top_of_suit", "empties_suit"]
+    assert "does_worse" not in tied
+
+
+def test_a_kept_card_is_not_called_the_top_or_the_only_one_when_the_hand_has_another():
+    first, second = said_of("HA HA HK H4 S3", ["D9"], ("H4", 0.5), ("HK", 0.4))
+    assert first["keeps_master"] == "It keeps ♥K, which no other seat tops in its suit."
+    assert second["spends_master"] == "It spends ♥K, which no other seat tops in its suit."
+    assert "keeps_master" not in said_of("HA SA H4 S3", ["D9"], ("HA", 0.5), ("SA", 0.4))[0]
+    assert "keeps_master" in said_of("HA SA H4 S3", ["D9 D9"], ("H4 S3", 0.5), ("HA SA", 0.4))[0]
 
 
 def test_the_docs_list_every_code():

@@ -15,8 +15,10 @@ from paths import ROOT
 from positions import position_in, races_of, walk
 
 from shuangsheng.agents import check_move, legal_moves, load_agent
+from shuangsheng.agents.comparisons import OPPOSITES
 from shuangsheng.agents.hints import hints_of
 from shuangsheng.agents.outside.android import compile_java
+from shuangsheng.agents.reason_words import ESTIMATES
 from shuangsheng.agents.search.appraisal import Candidate
 from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.agents.search.expert import Expert
@@ -181,7 +183,8 @@ def test_hints_start_with_the_move_and_have_pythons_chances_and_reasons():
         for (cards, chance, win_chance, reasons, score), python in zip(hints, pythons, strict=True):
             assert chance == pytest.approx(chances.get(slots.pack(cards), chance), rel=1e-3) and 0 <= win_chance <= 1
             assert win_chance <= hints[0][2] or score <= hints[0][4]
-            reasons = [each for each in reasons if each[0] not in ("for_levels", "for_match", "nothing_better")]
+            assert win_chance > hints[0][2] - 0.0051 or reasons[0][0] in (*OPPOSITES.values(), "does_worse")
+            reasons = [each for each in reasons if each[0] not in ESTIMATES or each[0] == "throw_may_fail"]
             assert [code for code, _, _ in reasons] == [reason.code for reason in python.reasons]
             for reason, (_, english, chinese) in zip(python.reasons, reasons, strict=True):
                 assert reason.estimate or (english, chinese) == (reason.en, reason.zh)

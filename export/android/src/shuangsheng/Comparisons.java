@@ -72,9 +72,12 @@ final class Comparisons {
         long spared = other.minus(own).one;
         int trumps = left.within(order.slots(Order.TRUMPS)).size();
         int otherTrumps = otherLeft.within(order.slots(Order.TRUMPS)).size();
-        boolean isOnly = masters(otherLeft) == 0;
+        long masters = masters(sight.hand);
+        boolean isOnly = (otherLeft.one & masters) == 0 && Bits.count(left.one & masters) == 1;
+        // A move that spends one top card in place of another keeps nothing.
+        long kept = left.within(masters).size() > otherLeft.within(masters).size() ? spared & masters : 0;
         if (!addIf(trumps > 0 && otherTrumps == 0, "keeps_last_trump", "spends_last_trump")
-                && !addForHighest(masters(left) & spared, isOnly ? "saves_entry" : "keeps_master",
+                && !addForHighest(kept, isOnly ? "saves_entry" : "keeps_master",
                         isOnly ? "spends_entry" : "spends_master")
                 && !addIf(trumps > otherTrumps, "keeps_more_trumps", "spends_more_trumps")) {
             addForHighest(higher(spared, own.minus(other).one), "keeps_higher", "spends_higher");

@@ -42,6 +42,10 @@ final class Hints {
             List<Reason> reasons = new ArrayList<>();
             if (!hints.isEmpty()) {
                 reasons.addAll(isLegal ? Comparisons.against(sight, move, first) : Collections.<Reason>emptyList());
+                if (reasons.isEmpty() && each.valueEstimate != null && each.valueEstimate[Worth.WIN]
+                        < shown.get(0).valueEstimate[Worth.WIN] - NOTABLE_WIN_CHANCE) {
+                    reasons.add(new Reason("does_worse", Double.NaN));
+                }
                 reasons.addAll(Reasons.of(sight, move, sampler, random));
             } else if (isLegal) {
                 reasons = reasonsForFirst(sight, shown, Reasons.of(sight, move, sampler, random));

@@ -139,6 +139,7 @@ final class Reasons {
         if (topped) {
             addPoints("risks_points", "risks_no_points");
         }
+        addIf(!topped && points > 0, "cashes_points", "points", points);
     }
 
     private void following() {

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** What the library says, in English and Chinese. The Python project's tests/java_words.py writes this file. */
 final class Words {
-    static final List<String> ESTIMATES = Arrays.asList("throw_may_fail", "last_trick_share", "this_trick_share", "nets_more", "nets_less", "for_levels", "for_match", "nothing_better", "does_better");
+    static final List<String> ESTIMATES = Arrays.asList("throw_may_fail", "last_trick_share", "this_trick_share", "nets_more", "nets_less", "for_levels", "for_match", "nothing_better", "does_better", "does_worse");
     static final List<String> DRAWBACKS = Arrays.asList("throw_may_fail", "risks_points", "gives_points", "loses_points", "cannot_win", "buries_points");
     private static final String[][] ROWS = {
         {"S", "spades", "\u9ed1\u6843"},
@@ -38,7 +38,7 @@ final class Words {
         {"buries_no_points", "No points are buried.", "\u5e95\u724c\u91cc\u6ca1\u6709\u5206\u3002"},
         {"keeps_trumps", "You keep all your trumps.", "\u4e3b\u724c\u5168\u90e8\u7559\u5728\u624b\u91cc\u3002"},
         {"unbeatable", "Nobody can beat this {shape}.", "\u8fd9\u624b{shape}\u6ca1\u4eba\u80fd\u538b\u3002"},
-        {"top_of_suit", "Only trumps could beat this {shape}.", "\u8fd9\u624b{shape}\u5728\u672c\u95e8\u6700\u5927\uff0c\u53ea\u6015\u88ab\u6bd9\u3002"},
+        {"top_of_suit", "Only trumps could beat this {shape}.", "\u8fd9\u624b{shape}\u5728\u672c\u95e8\u6ca1\u4eba\u80fd\u538b\uff0c\u53ea\u6015\u88ab\u6bd9\u3002"},
         {"throw_stands", "This throw cannot fail.", "\u8fd9\u624b\u7529\u724c\u4e00\u5b9a\u80fd\u7529\u6210\u3002"},
         {"throw_may_fail", "This throw may fail: about {percent}% of the time.", "\u8fd9\u624b\u7529\u724c\u53ef\u80fd\u5931\u8d25\uff0c\u4f30\u8ba1\u7ea6 {percent}%\u3002"},
         {"partner_void", "Your partner has no {suit}.", "\u5bf9\u5bb6\u6ca1\u6709{suit}\u4e86\u3002"},
@@ -48,6 +48,7 @@ final class Words {
         {"draws_pairs", "Whoever holds a pair of {suit} must play one.", "\u6709{suit}\u5bf9\u5b50\u7684\u4eba\u5fc5\u987b\u8ddf\u5bf9\u5b50\u3002"},
         {"risks_no_points", "It puts no points of yours at risk.", "\u8fd9\u624b\u724c\u4e0d\u5e26\u5206\uff0c\u4e0d\u6015\u4e22\u5206\u3002"},
         {"risks_points", "It puts {points} points at risk.", "\u8fd9\u624b\u724c\u5e26 {points} \u5206\uff0c\u6709\u4e22\u5206\u7684\u98ce\u9669\u3002"},
+        {"cashes_points", "If it holds, your {points} points are safe.", "\u53ea\u8981\u4e0d\u88ab\u538b\uff0c\u8fd9 {points} \u5206\u5c31\u5f52\u4f60\u65b9\u3002"},
         {"reaches_80", "This brings your team to {points} points or more.", "\u8fd9\u4e00\u58a9\u8ba9\u4f60\u65b9\u5f97\u5230 {points} \u5206\u4ee5\u4e0a\u3002"},
         {"takes_trick", "This takes the trick, with {points} points.", "\u62ff\u4e0b\u8fd9\u4e00\u58a9\uff0c\u5171 {points} \u5206\u3002"},
         {"takes_lead", "This is the best play so far.", "\u8fd9\u624b\u724c\u76ee\u524d\u6700\u5927\u3002"},
@@ -63,7 +64,7 @@ final class Words {
         {"keeps_pair", "It keeps your pair of {card}.", "\u4fdd\u7559\u4e00\u5bf9{card}\u3002"},
         {"keeps_last_trump", "It keeps your last trump.", "\u7559\u4f4f\u6700\u540e\u7684\u4e3b\u724c\u3002"},
         {"saves_entry", "It saves {card}, your only top card, to get the lead with.", "\u7559\u7740{card}\uff0c\u8fd9\u662f\u4f60\u552f\u4e00\u80fd\u4e0a\u624b\u7684\u5927\u724c\u3002"},
-        {"keeps_master", "It keeps {card}, the top of its suit.", "\u7559\u7740{card}\uff0c\u5b83\u5728\u672c\u95e8\u6700\u5927\u3002"},
+        {"keeps_master", "It keeps {card}, which no other seat tops in its suit.", "\u7559\u7740{card}\uff0c\u522b\u4eba\u5728\u672c\u95e8\u6ca1\u6709\u66f4\u5927\u7684\u3002"},
         {"keeps_more_trumps", "It keeps more trumps.", "\u591a\u7559\u4e3b\u724c\u3002"},
         {"keeps_higher", "It keeps the higher {card}.", "\u7559\u4e0b\u8f83\u5927\u7684{card}\u3002"},
         {"nets_more", "In the playouts, the next tricks go about {points} points better.", "\u6a21\u62df\u4e2d\uff0c\u63a5\u4e0b\u6765\u51e0\u58a9\u7ea6\u591a\u8d5a {points} \u5206\u3002"},
@@ -76,10 +77,11 @@ final class Words {
         {"breaks_pair", "It breaks your pair of {card}.", "\u62c6\u4e86\u4e00\u5bf9{card}\u3002"},
         {"spends_last_trump", "It spends your last trump.", "\u7528\u6389\u4e86\u6700\u540e\u7684\u4e3b\u724c\u3002"},
         {"spends_entry", "It spends {card}, your only top card.", "\u7528\u6389\u4e86{card}\uff0c\u8fd9\u662f\u4f60\u552f\u4e00\u7684\u5927\u724c\u3002"},
-        {"spends_master", "It spends {card}, the top of its suit.", "\u7528\u6389\u4e86\u672c\u95e8\u6700\u5927\u7684{card}\u3002"},
+        {"spends_master", "It spends {card}, which no other seat tops in its suit.", "\u7528\u6389\u4e86{card}\uff0c\u522b\u4eba\u5728\u672c\u95e8\u6ca1\u6709\u66f4\u5927\u7684\u3002"},
         {"spends_more_trumps", "It spends more trumps.", "\u591a\u7528\u4e86\u4e3b\u724c\u3002"},
         {"spends_higher", "It spends the higher {card}.", "\u7528\u6389\u4e86\u8f83\u5927\u7684{card}\u3002"},
         {"nets_less", "In the playouts, the next tricks go about {points} points worse.", "\u6a21\u62df\u4e2d\uff0c\u63a5\u4e0b\u6765\u51e0\u58a9\u7ea6\u5c11\u8d5a {points} \u5206\u3002"},
+        {"does_worse", "In the playouts it wins less often, for no one clear cause.", "\u6a21\u62df\u4e2d\u80dc\u7387\u8f83\u4f4e\uff0c\u4f46\u6ca1\u6709\u660e\u663e\u7684\u5355\u4e00\u539f\u56e0\u3002"},
         {"last_trick_share", "In the playouts, your team takes the last trick {percent}% of the time, against {other_percent}%.", "\u6a21\u62df\u4e2d\uff0c\u4f60\u65b9\u62ff\u4e0b\u6700\u540e\u4e00\u58a9\u7684\u673a\u4f1a\u662f {percent}%\uff0c\u53e6\u4e00\u79cd\u51fa\u6cd5\u662f {other_percent}%\u3002"},
         {"this_trick_share", "In the playouts, your team takes this trick {percent}% of the time, against {other_percent}%.", "\u6a21\u62df\u4e2d\uff0c\u4f60\u65b9\u62ff\u4e0b\u8fd9\u4e00\u58a9\u7684\u673a\u4f1a\u662f {percent}%\uff0c\u53e6\u4e00\u79cd\u51fa\u6cd5\u662f {other_percent}%\u3002"},
         {"over", "The deal is over.", "\u8fd9\u4e00\u5c40\u5df2\u7ecf\u7ed3\u675f\u4e86\u3002"},
