@@ -71,11 +71,12 @@ def _rows(record: Record, number: int, reads: Encoding, player: str | None) -> d
         (game, game.sight(), game.slots.pack(move.cards), move.replaced)
         for game, move in record.require_finished().turns()
     ]
-    games, starts, moves, replaced = zip(*turns, strict=True)
+    games, starts, packed, replaced = zip(*turns, strict=True)
+    moves = np.array(packed)
     steps: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
 
     def lowest_card(sights: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        actions = bit_rows(actions_towards(sights, np.array(moves)[rows])).argmax(axis=1)
+        actions = bit_rows(actions_towards(sights, moves[rows])).argmax(axis=1)
         steps.append((take(sights, np.arange(len(rows))), actions, rows))
         return actions
 

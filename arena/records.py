@@ -95,7 +95,7 @@ class Record:
                     yield game, Move("bid", game.seat, [], dealt=game.dealt, replaced=self._is_replaced(game))
                     game.play([])
                 _check_turn(game, move)
-                yield game, move._replace(seat=game.seat, dealt=game.dealt, replaced=self._is_replaced(game))
+                yield game, Move(move.phase, game.seat, move.cards, move.led, game.dealt, self._is_replaced(game))
                 _make(game, move)
             if self.points not in (None, game.points, max(0, game.points)):
                 early = "" if game.over else ", and the plays end before the deal does"
@@ -104,7 +104,7 @@ class Record:
             raise InputError(f"{self.where}: {error}") from None
 
     def _is_replaced(self, game: Game) -> bool:
-        if game.drawing and not self.knows_bidding:
+        if not self.knows_bidding and game.drawing:
             return True
         return bool(self.replaced) and Question.at(game.sight()[0]) in self.replaced
 

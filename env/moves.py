@@ -5,6 +5,7 @@ A *sight* here is an array of one `SIGHT` record.
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -44,11 +45,11 @@ def are_legal(sights: np.ndarray, moves: np.ndarray) -> np.ndarray:
 
 def checked_move(sight: np.ndarray, cards: Sequence[str]) -> tuple[int, int]:
     """The named cards as the engine's move. Raises `IllegalMove` unless the seat may make it."""
-    names = [CARD_NAMES[card] for card in card_indices(cards, "a move")]
-    if max(Counter(names).values(), default=0) <= 2:
-        move = Slots(sight[0]["table"]).pack(names)
+    with suppress(InputError):  # an unknown card, or a third copy, gets its reason below
+        move = Slots(sight[0]["table"]).pack(cards)
         if are_legal(sight, np.array([move]))[0]:
             return move
+    names = [CARD_NAMES[card] for card in card_indices(cards, "a move")]
     raise _refusal(sight[0], names, whole=True, doing=" ".join(names) or "nothing")
 
 

@@ -12,6 +12,7 @@ from .engine.state import ACTIONS, DONE, NO_TRUMP
 
 CARD_INDEX = {name: card for card, name in enumerate(CARD_NAMES)}
 MAX_CARDS = 108
+_CARD_AT, _SLOT_OF = CARD_AT.tolist(), SLOT_OF.tolist()
 Move = tuple[int, int]  # the value of a `CARDS` field
 
 
@@ -25,7 +26,7 @@ def card_index(name: object) -> int:
 def card_indices(names: Any, what: str = "cards") -> list[int]:
     if isinstance(names, np.ndarray):
         names = names.tolist()
-    if not isinstance(names, list | tuple) or len(names) > MAX_CARDS:
+    if not isinstance(names, (list, tuple)) or len(names) > MAX_CARDS:
         raise InputError(f"{what} must be a list of at most {MAX_CARDS} card names, not {quoted(names)}")
     try:
         return [CARD_INDEX[name] for name in names]
@@ -38,7 +39,7 @@ def points_of(names: Iterable[str]) -> int:
 
 
 def whole_number(value: object, what: str, low: int, high: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not low <= int(value) <= high:
+    if isinstance(value, bool) or not isinstance(value, (int, np.integer)) or not low <= int(value) <= high:
         raise InputError(f"{what} must be a whole number from {low} to {high}, not {quoted(value)}")
     return int(value)
 
@@ -65,8 +66,8 @@ class Slots:
 
     def __init__(self, table: np.void) -> None:
         level, trump = table["level"], table["trump"]
-        self.card_at: list[int] = CARD_AT[level, trump].tolist()
-        self.slot_of: list[int] = SLOT_OF[level, trump].tolist()
+        self.card_at: list[int] = _CARD_AT[level][trump]
+        self.slot_of: list[int] = _SLOT_OF[level][trump]
         self._no_trump = trump == NO_TRUMP
 
     @property

@@ -1,7 +1,6 @@
 """The game for OpenSpiel. Importing this registers `python_shuangsheng`; it needs the `openspiel` extra."""
 
 import json
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -113,9 +112,11 @@ class State(pyspiel.State):
         return [*map(float, self.deal.scores if self.deal else [0] * 4)]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        outcomes = (range(len(RANK_NAMES)), range(4), PACK.tolist())[min(2, len(self.drawn))]
-        left = Counter(outcomes) - Counter(self.drawn[2:])
-        return [(outcome, count / left.total()) for outcome, count in left.items()]
+        left = ([1] * len(RANK_NAMES), [1] * 4, [2] * len(CARD_NAMES))[min(2, len(self.drawn))]
+        for card in self.drawn[2:]:
+            left[card] -= 1
+        total = sum(left)
+        return [(outcome, count / total) for outcome, count in enumerate(left) if count]
 
     def _legal_actions(self, player: int) -> list[int]:
         return self.deal.allowed

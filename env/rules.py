@@ -27,8 +27,9 @@ def _plain(word: object) -> str:
 
 
 def _one_of(kind: str, value: object, allowed: tuple[str, ...]) -> str:
+    word = isinstance(value, str | int | np.generic) and _plain(value)
     for name in allowed:
-        if isinstance(value, str | int | np.generic) and _plain(value) == name.lower():
+        if word == name.lower():
             return name
     raise unknown(kind, value, allowed)
 
@@ -36,6 +37,8 @@ def _one_of(kind: str, value: object, allowed: tuple[str, ...]) -> str:
 def _cleaned(option: Option, value: Any) -> Any:
     """A value as people write it, in its usual spelling."""
     name, choices = option.name, tuple(option.choices)
+    if type(value) is type(option.default) and value == option.default:  # most are, in each view and record
+        return value
     if isinstance(option.default, bool):
         return _one_of(f"{name} value", value, ("true", "false")) == "true"
     if isinstance(option.default, str | int):

@@ -8,7 +8,7 @@ from ..names import Move, whole_number
 
 
 def field(fields: Any, name: str, what: str = "the view") -> Any:
-    if not isinstance(fields, Mapping) or name not in fields:
+    if not isinstance(fields, (dict, Mapping)) or name not in fields:
         raise InputError(f'{what} has no "{name}"')
     return fields[name]
 
