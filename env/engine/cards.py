@@ -168,7 +168,7 @@ def reslot(table: Table, fields: np.ndarray, trump: int) -> None:
         while left:
             slot = lowest(left)
             left &= left - 1
-            moved = np.int64(SLOT_OF[table.level, trump, CARD_AT[table.level, table.trump, slot]])
+            moved: Any = np.int64(SLOT_OF[table.level, trump, CARD_AT[table.level, table.trump, slot]])
             one |= 1 << moved
             two |= (field[1] >> slot & 1) << moved
         field[0], field[1] = one, two

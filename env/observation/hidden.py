@@ -23,7 +23,7 @@ from ..engine.shapes import RUFF, parts_above, tractor_tops
 from ..engine.state import BID, DRAWN, KITTY, NO_TRUMP, NONE, Deal, Table
 from ..engine.table import attacks, is_drawing, unpicked_cards, unseen_cards
 from .groups import OPEN_LADDER, OPEN_TOP_CARDS, RECORDS, GroupRecord
-from .lanes import BySuit, least, write_by_suit
+from .lanes import BySuit, least, mirrored, write_by_suit
 from .suits import every_suit, not_below, take_top, write_kinds
 
 # As `STEPS`, and by binary digit: the slots whose step has that digit set.
@@ -114,7 +114,7 @@ def write_ladders(table: Table, hands: np.ndarray, out: GroupRecord) -> None:
 
 @rule
 def slots_held(table: Table, hands: np.ndarray) -> BySuit:
-    return (hands[0, 0] | hands[1, 0] | hands[2, 0] | hands[3, 0]) & every_suit(table)
+    return mirrored((hands[0, 0] | hands[1, 0] | hands[2, 0] | hands[3, 0]) & every_suit(table))
 
 
 @rule

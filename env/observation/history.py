@@ -1,11 +1,14 @@
 """Writes the groups that hold a deal's history, and what it suggests about each hand."""
 
+import numpy as np
+
 from ..engine.bits import Cards, load, within
 from ..engine.cards import LITTLE_JOKER, SUIT_LENGTH, SUITS, TRUMPS, slot_of, suit_of
 from ..engine.jit import rule, writer
 from ..engine.memory import copy_bytes, write_copies
 from ..engine.state import CHEAPER, DRAWN, NONE, POINTS, WINNERS, Sight, Table
 from .groups import RECENT, SHOWN_BIDS, THROW_BYTES, GroupRecord
+from .lanes import BySuit, least, read_by_suit, write_by_suit
 from .odds import Odds
 from .suits import write_sizes
 
@@ -48,8 +51,9 @@ def write_passed_cards(sight: Sight, out: GroupRecord) -> None:
 
 
 @rule
-def recent(trick: int, now: int) -> int:
-    return max(1, RECENT - now + trick) * (trick > 0)
+def recent(tricks: np.ndarray, now: int) -> BySuit:
+    trick = read_by_suit(tricks)
+    return least(trick, 1) * (RECENT - least(now - trick, RECENT - 1))
 
 
 @writer
@@ -58,9 +62,8 @@ def write_tells(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     for turn in range(4):
         seat = (sight.seat + turn) & 3
         write_sizes(table, out.suit_played[turn], load(table.played[seat]))
-        for suit in range(SUITS):
-            out.suit_last_led[turn, suit] = recent(table.last_led[seat, suit], now)
-            out.suit_last_discarded[turn, suit] = recent(table.last_discarded[seat, suit], now)
+        write_by_suit(out.suit_last_led[turn], recent(table.last_led[seat], now))
+        write_by_suit(out.suit_last_discarded[turn], recent(table.last_discarded[seat], now))
         copy_bytes(out.suit_last_step[turn], table.last_step[seat], SUITS)
     for place in range(3):
         passed = table.passed_over[(sight.seat + place + 1) & 3]

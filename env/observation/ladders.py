@@ -21,7 +21,7 @@ from ..engine.memory import copy_bytes
 from ..engine.state import BID, CHEAPER, DONE, POINTS, WINNERS, Sight, Table
 from ..engine.table import play_start, unpicked_cards, unseen_cards
 from .groups import CLOSE_CARDS, LADDER, LATEST_LEADS, LATEST_TRICKS, TOP_CARDS, GroupRecord
-from .lanes import write_by_suit
+from .lanes import mirrored, write_by_suit
 from .suits import every_suit, take_top, write_sizes
 
 
@@ -46,19 +46,22 @@ def logged_turn(sight: Sight, place: int) -> int:
 def write_ladders(sight: Sight, out: GroupRecord) -> None:
     table, own, unseen = sight.table, unpicked_cards(sight), unseen_cards(sight)
     write_sizes(table, out.suit_handed_on, load(sight.handed_on))
-    in_play = (own.one | unseen.one) & every_suit(table)
+    in_play = mirrored((own.one | unseen.one) & every_suit(table))
+    for place in range(3):
+        seat, left = (sight.seat + place + 1) & 3, in_play
+        known, passed = within(load(table.known[seat]), unseen.one), table.passed_over[seat]
+        passed_any = (passed[CHEAPER] | passed[POINTS] | passed[WINNERS]) & unseen.one
+        for rank in range(CLOSE_CARDS):
+            slot, left = take_top(left)
+            if known.one:
+                write_by_suit(out.ladder_known[3 * rank + place], copies(known, slot))
+            write_by_suit(out.ladder_passed[3 * rank + place], passed_any >> slot & 1)
     for rank in range(LADDER):
         slot, in_play = take_top(in_play)
         write_by_suit(out.ladder_points[rank], copies(fives_of_each(table), slot))
         if rank >= TOP_CARDS:
             write_by_suit(out.ladder_own[rank - TOP_CARDS], copies(own, slot))
             write_by_suit(out.ladder_unseen[rank - TOP_CARDS], copies(unseen, slot))
-        for place in range(3 if rank < CLOSE_CARDS else 0):
-            seat = (sight.seat + place + 1) & 3
-            known, passed = within(load(table.known[seat]), unseen.one), table.passed_over[seat]
-            passed_any = (passed[CHEAPER] | passed[POINTS] | passed[WINNERS]) & unseen.one
-            write_by_suit(out.ladder_known[3 * rank + place], copies(known, slot))
-            write_by_suit(out.ladder_passed[3 * rank + place], passed_any >> slot & 1)
     for back in range(LATEST_LEADS if plays_remembered(table) else 0):
         for turn in range(4):
             copy_bytes(out.led_by[4 * back + turn], table.led_by[back, (sight.seat + turn) & 3], SUITS)

@@ -45,7 +45,8 @@ class VectorType(types.Type):
         return [each if each.type == self.vector else broadcast(builder, each, self.vector.count) for each in values]
 
 
-VECTOR, INTEGERS = ir.VectorType(ir.DoubleType(), 4), ir.VectorType(ir.IntType(64), 8)
+VECTOR = ir.VectorType(ir.DoubleType(), 4)
+INTEGERS, OCTETS = (ir.VectorType(ir.IntType(bits), 8) for bits in (64, 8))
 LANES = VectorType("Lanes", types.float64, VECTOR, add="fadd", sub="fsub", mul="fmul", truediv="fdiv")
 BY_SUIT = VectorType(
     "BySuit",
@@ -102,13 +103,24 @@ def by_suit(builder: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic(BY_SUIT)
+def read_by_suit(builder: Any, five_bytes: Any) -> Any:
+    """It reads three bytes more, which must exist."""
+    return builder.zext(builder.load(_address(builder, five_bytes, INT32(0), OCTETS), align=1), INTEGERS)
+
+
+@intrinsic(BY_SUIT)
 def least(builder: Any, *two_values: Any) -> Any:
     """`min`, suit by suit."""
     return call_llvm(builder, "smin", *BY_SUIT.spread(builder, two_values))
 
 
+@intrinsic(BY_SUIT)
+def mirrored(builder: Any, slots: Any) -> Any:
+    return call_llvm(builder, "bitreverse", slots)
+
+
 @intrinsic(types.void)
 def write_by_suit(builder: Any, five_bytes: Any, values: Any) -> None:
-    octets = builder.trunc(values, ir.VectorType(ir.IntType(8), 8))
+    octets = builder.trunc(values, OCTETS)
     octets = builder.shuffle_vector(octets, octets, ir.VectorType(INT32, SUITS)(list(range(SUITS))))
     builder.store(octets, builder.bitcast(five_bytes, octets.type.as_pointer()), align=1)

@@ -11,7 +11,7 @@ from ..engine.table import attacks, is_drawing, unpicked_cards, unseen_cards
 from .actions import chance_byte
 from .groups import TOP_CARDS, GroupRecord
 from .history import write_suit_bids, write_tells
-from .lanes import least, row, write_by_suit
+from .lanes import least, mirrored, row, write_by_suit
 from .odds import Odds
 from .suits import every_suit, not_below, take_top, write_kinds, write_sizes
 
@@ -105,7 +105,7 @@ def write_suits(sight: Sight, odds: Odds, out: GroupRecord) -> None:
     write_by_suit(out.suit_unseen, size(unseen))
     write_by_suit(out.suit_unseen_pairs, count(unseen.two))
     write_by_suit(out.suit_unseen_points, fives_in(table, unseen))
-    in_play = own.one | unseen.one
+    in_play = mirrored(own.one | unseen.one)
     for rank in range(TOP_CARDS):
         slot, in_play = take_top(in_play)
         write_by_suit(out.suit_top_own[rank], copies(own, slot))

@@ -37,7 +37,10 @@ def not_below(table: Table, slots: BySuit) -> BySuit:
 
 
 @rule
-def take_top(slots: BySuit) -> tuple[BySuit, BySuit]:
-    """Each suit's highest slot, and the slots that are left. An empty suit gives a slot that no card has."""
-    top = highest(slots) & 63
-    return top, slots & (1 << top) - 1
+def take_top(ladders: BySuit) -> tuple[BySuit, BySuit]:
+    """Each suit's highest slot, and the slots that are left. An empty suit gives a slot that no card has.
+
+    The slots come `mirrored`, since a lowest bit is far quicker to clear than a highest.
+    """
+    left = ladders & ladders - 1
+    return least(63 - highest(ladders ^ left), 63), left
