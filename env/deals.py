@@ -13,7 +13,7 @@ from .names import Slots
 from .rules import Rules
 from .setups import blank_deal
 from .sights import as_bytes, is_drawing, joined, take
-from .standing import seat_scores, write_worth
+from .standing import write_worth
 from .worlds.burials import guess_burials
 from .worlds.forgetting import remember_rest
 
@@ -24,6 +24,8 @@ class Deals:
     `rules` are dealt out to the rows in turn, and `setups` is an array of `SETUP`. With `skip_forced`, an action that
     is the only one allowed is taken at once.
     """
+
+    _blanks = np.zeros(0, DEAL)
 
     def __init__(self, rules: Sequence[Rules], setups: np.ndarray, skip_forced: bool = True) -> None:
         self._blanks, self._skip_forced = _blanks(rules), skip_forced
@@ -53,7 +55,7 @@ class Deals:
     @classmethod
     def _of(cls, records: np.ndarray, skip_forced: bool = True) -> Self:
         deals = object.__new__(cls)
-        deals._blanks, deals._skip_forced = np.zeros(0, DEAL), skip_forced
+        deals._skip_forced = skip_forced
         deals._hold(records)
         return deals
 
@@ -85,8 +87,7 @@ class Deals:
         """Start new deals in some rows. They have their rows' own rules, unless `rules` gives others for this once."""
         rows = np.ascontiguousarray(rows, np.int64)
         blanks, choices = (_blanks(rules), np.arange(len(rows))) if rules else (self._blanks, rows)
-        if not len(blanks):
-            raise ValueError("these deals have no rules of their own to restart with")
+        assert len(blanks), "a copy cannot restart"
         lay_out(self.records, rows, blanks, choices, np.ascontiguousarray(setups))
         if (setups["attackers_level"] != NONE).any():
             write_worth(self.table, rows)
@@ -111,11 +112,11 @@ class Deals:
             yield rows
 
     def scores(self, rows: np.ndarray) -> np.ndarray:
-        """Each seat's score, `[len(rows), 4]`, in finished deals."""
-        return seat_scores(self.table, rows)
+        """Each seat's score, `[len(rows), 4]`. It is 0 until a deal is over."""
+        return self.report()[1][rows].astype(INT)
 
     def report(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """Every deal's seat to act, its seats' scores (0 until it is over), whether it is over, and its points."""
+        """Every deal's seat to act, its seats' scores, whether it is over, and its points."""
         count = len(self.records)
         arrays = np.empty(count, INT), np.zeros((count, 4), np.float32), np.empty(count, np.bool_), np.empty(count, INT)
         report(self.records, *arrays)

@@ -17,7 +17,6 @@ from .observation import ObservationLike, encoding, state_encoding
 from .rules import Rules, RulesLike
 from .setups import Setup, pack
 from .sights import is_drawing
-from .standing import seat_scores
 from .views.reader import sight_of
 from .views.writer import view_of
 from .worlds.named import World, packed
@@ -133,7 +132,7 @@ class Game:
     @property
     def scores(self) -> list[int]:
         """Each seat's score; zeros until the deal is over."""
-        return seat_scores(self.table).tolist() if self.over else [0] * 4
+        return self._deals.scores(_ONLY_ROW)[0].tolist()
 
     @property
     def picked(self) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from .engine.options import OPTIONS, RANK_NAMES
-from .engine.scoring import BAND_POINTS, SCORE_STEPS, SINGLE_DEAL, TARGET, defenders_score
+from .engine.scoring import BAND_POINTS, SINGLE_DEAL, TARGET, defenders_score
 from .engine.state import HOOK_LEVEL, NONE
 from .rules import Rules, read_options
 
@@ -16,13 +16,6 @@ TYPICAL = np.array([20, 40, 135, 190, 205, 165, 120, 62, 31, 15, 6, 4, 3, 4]) / 
 HOOKS = np.where(BAND_POINTS < TARGET, 0.04, 0.13)
 SETTLED = 1e-11  # `match_chances` looks one deal further ahead until no chance changes by this much
 SCORING_OPTIONS = ("must_play", "score_step", "takeover_gain", "jack_hook", "last_level")
-_SIDES = np.array([[1, -1, 1, -1], [-1, 1, -1, 1]] * 2)  # by dealer and seat: 1 for the defenders
-
-
-def seat_scores(tables: np.ndarray | np.void, rows: np.ndarray | tuple[()] = ()) -> np.ndarray:
-    """Each seat's score, `[..., 4]`, in one `TABLE` record, or in some rows of an array of them."""
-    score = defenders_score(tables["points"][rows], SCORE_STEPS[tables["score_step"][rows]])
-    return score[..., None] * _SIDES[tables["dealer"][rows]]
 
 
 def levels_after(rules: Rules, defenders: int, attackers: int, points: int, hooked: bool) -> tuple[int, int]:

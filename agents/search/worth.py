@@ -6,8 +6,8 @@ follows the chance of winning the match. The search and training's rewards both 
 
 import numpy as np
 
-from ...env.standing import TYPICAL, seat_scores
-from ...env.terms import BAND_SCORES, NONE, SINGLE_DEAL, TARGET, band_of
+from ...env.standing import TYPICAL
+from ...env.terms import BAND_SCORES, NONE, SCORE_STEPS, SINGLE_DEAL, TARGET, band_of, defenders_score
 from ..evaluators.base import SCORES
 
 WIN, SCORE, WORTH = range(3)
@@ -54,6 +54,6 @@ def expected(tables: np.ndarray, outcomes: np.ndarray, seats: np.ndarray | int) 
 def at_end(tables: np.ndarray, seats: np.ndarray | int, with_hook: bool = False) -> np.ndarray:
     """The seats' values in finished deals, in the form of value estimates."""
     rows = np.arange(len(tables))
-    score = seat_scores(tables)[rows, seats]
+    score = side_of(tables, seats) * defenders_score(tables["points"], SCORE_STEPS[tables["score_step"]])
     worth = worth_of_bands(tables)[rows, tables["hooked"] * with_hook, band_of(tables["points"])]
     return np.column_stack([score > 0, score, side_of(tables, seats) * worth])

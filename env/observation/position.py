@@ -2,7 +2,7 @@
 
 from ..engine.bits import Cards, copies, count, load, size, within
 from ..engine.cards import FIRST_LEVEL_SLOT, SUITS, fives_in, suit_in, suit_slots
-from ..engine.jit import inlined_rule, rule, writer
+from ..engine.jit import rule, writer
 from ..engine.memory import copy_bytes, write_copies
 from ..engine.scoring import TARGET, USUAL_STEP
 from ..engine.shapes import RUFF
@@ -112,16 +112,11 @@ def write_suits(sight: Sight, odds: Odds, out: GroupRecord) -> None:
         write_by_suit(out.suit_top_unseen[rank], copies(unseen, slot))
     for suit in range(SUITS):
         if suit_slots(table, suit):
-            write_suit_odds(table, odds, out, suit)
-
-
-@inlined_rule
-def write_suit_odds(table: Table, odds: Odds, out: GroupRecord, suit: int) -> None:
-    void, hidden = row(odds.void, suit) * 255 + 0.5, row(odds.share, suit) * odds.hidden_count[suit]
-    for place in range(3):
-        out.suit_void_chance[place, suit] = int(void[place])
-        expected = hidden[place] + size(within(load(odds.known[place]), suit_slots(table, suit)))
-        out.suit_expected[place, suit] = min(255, int(8 * expected + 0.5))
+            void, hidden = row(odds.void, suit) * 255 + 0.5, row(odds.share, suit) * odds.hidden_count[suit]
+            for place in range(3):
+                out.suit_void_chance[place, suit] = int(void[place])
+                expected = hidden[place] + size(within(load(odds.known[place]), suit_slots(table, suit)))
+                out.suit_expected[place, suit] = min(255, int(8 * expected + 0.5))
 
 
 @rule
