@@ -22,7 +22,7 @@ def main() -> None:
     }
     rates = race(ours | {"OpenSpiel": open_spiel_play(), "RLCard": rlcard_play()}, args.seconds)
     for name in ours:
-        print(f"{name}: {rates[name] / rates['OpenSpiel']:.1f}x OpenSpiel, {rates[name] / rates['RLCard']:.0f}x RLCard")
+        print(f"{name}: {rates[name] / rates['OpenSpiel']:.2f}x OpenSpiel, {rates[name] / rates['RLCard']:.0f}x RLCard")
 
 
 if __name__ == "__main__":

@@ -5,25 +5,22 @@ Environments race a peer. Commands run in a new process, and those that read a r
 
 import argparse
 import json
-import os
 import random
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 import gymnasium
 from random_play import CLOCK, Player, batch_play, open_spiel_play, race
+from start_up import COMMAND, seconds
 
 from shuangsheng.arena import dataset, read_records
 from shuangsheng.play.listing import deals_of
 
-ASK = ("ask", "--hand", "♥A4 ♦T6 ♠3 ♣KQ95 大王", "--level", "2", "--trump", "♥", "--role", "attacker")
-SHORT_RECORD, DATASET_DEALS = 20, 500
+SHORT_RECORD, PLAYED = 20, 500  # the long record repeats the deals that are played
 
 
 def gymnasium_play(env: Any) -> Player:
@@ -62,31 +59,24 @@ def python_game_play(name: str, clones: bool = False) -> Player:
         yield decisions
 
 
-def race_against_last(players: dict[str, Player], seconds: float) -> None:
-    *ours, (peer, peer_rate) = race(players, seconds, rounds=10).items()
-    print("; ".join(f"{name}: {rate / peer_rate:.2g}x" for name, rate in ours), f"of {peer}\n")
+def race_against_last(players: dict[str, Player], budget: float) -> None:
+    *ours, (peer, peer_rate) = race(players, budget, rounds=10).items()
+    print("; ".join(f"{name}: {rate / peer_rate:.3g}x" for name, rate in ours), f"of {peer}\n")
 
 
-def time_environments(seconds: float) -> None:
+def time_environments(budget: float) -> None:
     batches = {f"BatchEnv({rows})": batch_play(rows, observation=2) for rows in (1, 16, 4096)}
-    race_against_last(batches | {"dou_dizhu": open_spiel_play()}, seconds)
+    race_against_last(batches | {"dou_dizhu": open_spiel_play()}, budget)
     seats = {
         f"Gymnasium, with {agent}": gymnasium_play(
             gymnasium.make("shuangsheng:Shuangsheng-v1", partner=agent, opponents=agent)
         )
         for agent in ("heuristic", "best")
     }
-    race_against_last(seats | {"Blackjack-v1": gymnasium_play(gymnasium.make("Blackjack-v1"))}, seconds)
+    race_against_last(seats | {"Blackjack-v1": gymnasium_play(gymnasium.make("Blackjack-v1"))}, budget)
     for clones in (False, True):
         games = ("python_shuangsheng", "python_team_dominoes")
-        race_against_last({name + ", cloned" * clones: python_game_play(name, clones) for name in games}, seconds)
-
-
-def command_seconds(*words: object) -> float:
-    before = os.times()
-    subprocess.run([sys.executable, "-m", "shuangsheng", *map(str, words)], check=True, capture_output=True)
-    after = os.times()
-    return after.children_user + after.children_system - before.children_user - before.children_system
+        race_against_last({name + ", cloned" * clones: python_game_play(name, clones) for name in games}, budget)
 
 
 def call_seconds(call: Callable[..., object], *args: object) -> float:
@@ -95,49 +85,40 @@ def call_seconds(call: Callable[..., object], *args: object) -> float:
     return time.process_time() - started
 
 
-def parse_json(record: Path, deals: int | None = None) -> None:
+def parse_json(record: Path) -> None:
     with record.open() as lines:
-        for line in islice(lines, deals):
+        for line in lines:
             json.loads(line)
 
 
 def time_records(folder: Path, deals: int) -> None:
-    short, long = folder / "short.jsonl", folder / "long.jsonl"
-    command_seconds("evaluate", "heuristic", "random", "--deals", deals, "--record", long)
-    with long.open() as lines:
-        short.write_text("".join(islice(lines, SHORT_RECORD)))
-    review = ("--deals", 2, "--workers", 1, "--advisor", "best@expert:1")  # one world leaves little but the reading
-    command_seconds("review", short, *review)  # fills the caches
-    for record, last in ((short, SHORT_RECORD), (long, deals)):
-        print(f"A record of {last:,} deals; json.loads of each line takes {call_seconds(parse_json, record):.2f} s")
-        print(f"  replay, the last deal: {command_seconds('replay', record, '--deal', last):.2f} s")
-        print(f"  review of two deals: {command_seconds('review', record, *review):.2f} s")
+    played, record = folder / "played.jsonl", folder / "record.jsonl"
+    seconds(*COMMAND, "evaluate", "heuristic", "random", "--deals", PLAYED, "--workers", 1, "--record", played)
+    review = ("--deals", 2, "--workers", 1)
+    seconds(*COMMAND, "review", played, *review)  # fills the caches
+    dataset(islice(read_records(played), 1))
+    for size in (SHORT_RECORD, deals):
+        record.write_text("".join(islice(cycle(played.read_text().splitlines(keepends=True)), size)))
+        print(f"A record of {size:,} deals; json.loads of each line takes {call_seconds(parse_json, record):.3f} s")
+        print(f"  replay, the last deal: {seconds(*COMMAND, 'replay', record, '--deal', size):.2f} s")
+        print(f"  review of two deals: {seconds(*COMMAND, 'review', record, *review):.2f} s")
         print(f"  the list of deals in play --replay: {call_seconds(deals_of, record, None, '', 0):.2f} s")
-    dataset(short)
-    spent = call_seconds(dataset, islice(read_records(long), DATASET_DEALS))
-    peer = call_seconds(parse_json, long, DATASET_DEALS)
-    print(f"dataset: {1000 * spent / min(deals, DATASET_DEALS):.2f} ms a deal, {spent / peer:.0f}x json.loads")
-
-
-def time_commands(folder: Path) -> None:
-    for words in (ASK, ("export", "--out", folder / "export")):
-        command_seconds(*words)  # fills the caches
-        print(f"{words[0]}: {command_seconds(*words):.2f} s")
+        some = min(size, 4 * PLAYED)  # all of them might not fit the memory
+        spent = call_seconds(dataset, islice(read_records(record), some))
+        print(f"  dataset of {some:,} deals: {1000 * spent / some:.2f} ms a deal")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=("environments", "records", "commands"))
+    parser.add_argument("part", choices=("environments", "records"))
     parser.add_argument("--seconds", type=float, default=2, help="CPU time for each environment")
     parser.add_argument("--deals", type=int, default=20_000, help="in the long record")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        if args.part == "environments":
-            time_environments(args.seconds)
-        elif args.part == "records":
+    if args.part == "environments":
+        time_environments(args.seconds)
+    else:
+        with tempfile.TemporaryDirectory() as folder:
             time_records(Path(folder), args.deals)
-        else:
-            time_commands(Path(folder))
 
 
 if __name__ == "__main__":
