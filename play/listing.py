@@ -1,16 +1,18 @@
 """What the page lists: each match in a line, and each deal of a record in a line."""
 
+import json
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
-from itertools import chain, islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 from ..arena.records import CutOff, Line, Record, count_records, deal_lines, match_winner, parsed
 from ..arena.report.labels import short_labels
 from ..env.match import Match
-from ..env.terms import TARGET
+from ..env.terms import DRAWN, TARGET
 from ..errors import InputError
 from .scenes import Json, labels
 from .shelf import SAVED, BadRecord, Shelf, Source, stamp_of
@@ -75,30 +77,35 @@ def _standing(path: Path, stamp: tuple[int, ...]) -> Json:
 
 
 @lru_cache(maxsize=2)
-def _rows(source: Source, stamp: tuple[int, ...]) -> list[Json]:
-    """Every deal's line. Only these are kept, so a record of any size fits in memory."""
-    records = pairwise(chain(map(_deal_in, deal_lines(source)), [None]))
-    return [{"deal": number, **_row(*neighbours)} for number, neighbours in enumerate(records, 1)]
+def _outlines(source: Source, stamp: tuple[int, ...]) -> list[Json]:
+    """What the filters need of every deal. Only this is kept, so a record of any size fits in memory."""
+    return [*map(_outline, deal_lines(source))]
 
 
-def _row(record: Record | None, following: Record | None) -> Json:
-    if record:
-        with suppress(InputError):
-            points = record.finished().points if record.points is None else record.points
-            setup, is_finished = record.setup, record.is_finished
-            # Replaying is slow, and a match can only have ended where no deal of it follows.
-            goes_on = following and following.setup.dealer is not None
-            may_end = is_finished and setup.attackers_level and not goes_on
-            return {
-                "players": record.players,
-                "level": setup.level,
-                "dealer": record.dealer,
-                "points": points,
-                "winner": (record.dealer + (points >= TARGET)) % 2 if is_finished else None,
-                "match_winner": match_winner(record.rules, setup, record.finished().table) if may_end else None,
-                "taken_back": record.taken_back,
-            }
-    return {"broken": True, "players": ()}
+def _outline(line: Line) -> Json:
+    """Replaying is slow, so a deal that states its dealer and its result is believed until it is shown."""
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        fields = json.loads(line[1])
+        if "first" in fields and sum(len(play["cards"]) for play in fields["plays"]) == DRAWN:
+            return _result([*map(str, fields["players"])], fields["dealer"], fields["points"], True)
+    return _row(line)
+
+
+def _result(players: Sequence[str], dealer: int, points: int, is_over: bool) -> Json:
+    winner = (dealer + (points >= TARGET)) % 2 if is_over else None
+    return {"players": players, "dealer": dealer, "points": points, "winner": winner}
+
+
+def _row(line: Line) -> Json:
+    try:
+        game = (record := parsed(*line)).finished()
+    except InputError:
+        return {"broken": True, "players": ()}
+    return _result(record.players, record.dealer, game.points, game.over) | {
+        "level": record.setup.level,
+        "match_winner": match_winner(record.rules, record.setup, game.table) if game.over else None,
+        "taken_back": record.taken_back,
+    }
 
 
 def deals_of(source: Source, player: int | None, result: str, start: int) -> Json:
@@ -107,25 +114,19 @@ def deals_of(source: Source, player: int | None, result: str, start: int) -> Jso
     `player` is an index into the answer's `players`. `result` is "won" or "lost", for that player or else for the
     defenders; anything else passes all deals.
     """
-    rows = _rows(source, stamp_of(source))
+    rows = _outlines(source, stamp_of(source))
     short = short_labels((name for row in rows for name in row["players"]), LONGEST_LABEL)
     chosen, lost = [*short][player:][:1], {"won": 0, "lost": 1}.get(result)
     found = []
-    for row in rows:
+    for number, row in enumerate(rows, 1):
         own = [seat for seat, name in enumerate(row["players"]) if name in chosen]
         for seat in [row.get("dealer", 0)] if player is None else own:
             if lost is None or row.get("winner") == (seat + lost) % 2:
-                found.append((row, None if player is None else seat))
+                found.append((number, None if player is None else seat))
                 break
-    shown = {
-        row["deal"]: row | {"players": [short[name] for name in row["players"]], "seat": seat}
-        for row, seat in found[start : start + PAGE]
-    }
-    # Replaying is slow, so only the deals on this page are checked against the rules.
-    for number, line in enumerate(islice(deal_lines(source), max(shown, default=0)), 1):
-        try:
-            if number in shown:
-                parsed(*line).finished()
-        except InputError:
-            shown[number]["broken"] = True
-    return {"players": list(short.values()), "found": len(found), "deals": list(shown.values())}
+    seats = dict(found[start : start + PAGE])
+    lines = enumerate(islice(deal_lines(source), max(seats, default=0)), 1)
+    shown = [_row(line) | {"deal": number, "seat": seats[number]} for number, line in lines if number in seats]
+    for row in shown:
+        row["players"] = [*map(short.get, row["players"])]
+    return {"players": list(short.values()), "found": len(found), "deals": shown}

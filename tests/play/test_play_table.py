@@ -26,6 +26,7 @@ from shuangsheng.env.match import Match
 from shuangsheng.errors import InputError
 from shuangsheng.play import dealing, review
 from shuangsheng.play.choices import legal_bids
+from shuangsheng.play.listing import deals_of
 from shuangsheng.play.scenes import Sorter
 
 BIDDABLE = ["S2", "H2", "C2", "D2", "LJ", "BJ"] * 2
@@ -332,6 +333,15 @@ def test_a_records_deals_are_listed_by_player_and_result_around_a_broken_one(tmp
     assert (listed(player=0, result="won"), listed(player=0, result="lost")) == ([2] * won, [2] * (not won))
     assert sitting.get("replay", record=record, deal=1)["code"] == "broken_deal"
     assert sitting.get("replay", record=record, deal=3)["players"][0] == "other"
+
+
+def test_the_filters_find_a_deal_whether_or_not_its_line_states_the_result():
+    stated = json.loads((SAMPLES / "record-v1.jsonl").read_text().splitlines()[0])
+    bare = {name: value for name, value in stated.items() if name not in ("dealer", "points")}
+    opening = stated | {"plays": stated["plays"][:1], "points": 0}
+    record = "\n".join(map(json.dumps, (stated, bare, opening))).encode()
+    held, fell = ([row["deal"] for row in deals_of(record, None, result, 0)["deals"]] for result in ("won", "lost"))
+    assert (held, fell) == (([1, 2], []) if stated["points"] < 80 else ([], [1, 2]))
 
 
 def test_every_deal_of_a_long_compressed_record_is_listed_and_a_comment_is_none(tmp_path):
