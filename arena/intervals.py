@@ -8,7 +8,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 RISK = 0.05
 UNBOUNDED, RATE_RANGE, MATCH_SCORE_RANGE = (-math.inf, math.inf), (0.0, 1.0), (-1.0, 1.0)  # the possible values
@@ -50,6 +49,8 @@ def written(mean: float, ci: float | None, style: str, possible: tuple[float, fl
 
 def critical_value(units: int) -> float:
     """Student's t for a 95% interval over this many decks."""
+    from scipy.special import stdtrit  # slow to import, and `ask` and `replay` need none of it
+
     return float(stdtrit(max(1, units - 1), 1 - RISK / 2))
 
 

@@ -12,6 +12,7 @@ FIRST_RESET = "from shuangsheng.env import shuangsheng_v0; env = shuangsheng_v0.
 VIEW = "dict(ask='bid', seat=0, level='2', first=0, dealer=None, dealt=1, hand=['S2'])"
 FIRST_MOVE = f"from shuangsheng.agents import load_agent; load_agent('best').choose({VIEW})"
 ASK = (*COMMAND, "ask", "--level", "2", "--trump", "♥", "--role", "dealer", "--hand")
+EXPORT = "from shuangsheng.cli import main; raise SystemExit(main())"
 SEARCH = "evaluate best@expert:8 best --deals 2"
 
 
@@ -36,11 +37,15 @@ def main() -> None:
             "the first move of best": ("-c", FIRST_MOVE),
             "ask, with 4 cards": (*ASK, "♥A4 ♦T ♠3"),
             "ask, with 33 cards to bury from": (*ASK, "♠AKQ9876 ♥AKJT8763 ♦AQJT87653 ♣KK954322 大王"),
-            "export": (*COMMAND, "export", "--out", f"{folder}/export"),
         }
         for name, words in starts.items():
             seconds(*words)  # fills the caches
             print(f"{name}: {statistics.median(seconds(*words) for _ in range(args.runs)):.2f} s", flush=True)
+        for name, code in (
+            ("without ExecuTorch", f"import sys; sys.modules['executorch'] = None; {EXPORT}"),
+            ("as installed", EXPORT),
+        ):
+            print(f"export, {name}: {seconds('-c', code, 'export', '--out', f'{folder}/export'):.0f} s", flush=True)
         first_starts = {"the first observation": ("-c", FIRST_RESET), SEARCH: (*COMMAND, *SEARCH.split())}
         for name, words in () if args.no_compile else first_starts.items():
             print(f"{name}, from an empty cache: {seconds(*words, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=folder)):.0f} s")

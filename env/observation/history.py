@@ -6,7 +6,7 @@ from ..engine.bits import Cards, load, within
 from ..engine.cards import LITTLE_JOKER, SUIT_LENGTH, SUITS, TRUMPS, slot_of, suit_of
 from ..engine.jit import rule, writer
 from ..engine.memory import copy_bytes, write_copies
-from ..engine.state import CHEAPER, DRAWN, NONE, POINTS, WINNERS, Sight, Table
+from ..engine.state import DRAWN, NONE, Sight, Table
 from .groups import RECENT, SHOWN_BIDS, THROW_BYTES, GroupRecord
 from .lanes import BySuit, least, read_by_suit, write_by_suit
 from .odds import Odds
@@ -45,9 +45,8 @@ def write_suit_bids(sight: Sight, out: GroupRecord) -> None:
 def write_passed_cards(sight: Sight, out: GroupRecord) -> None:
     for place in range(3 if sight.table.plays else 0):
         passed = sight.table.passed_over[(sight.seat + place + 1) & 3]
-        write_copies(out.passed_cheaper[place], Cards(passed[CHEAPER], 0))
-        write_copies(out.passed_points[place], Cards(passed[POINTS], 0))
-        write_copies(out.passed_winners[place], Cards(passed[WINNERS], 0))
+        for kind, part in enumerate((out.passed_cheaper, out.passed_points, out.passed_winners)):
+            write_copies(part[place], Cards(passed[kind], 0))
 
 
 @rule
@@ -67,9 +66,8 @@ def write_tells(sight: Sight, odds: Odds, out: GroupRecord) -> None:
         copy_bytes(out.suit_last_step[turn], table.last_step[seat], SUITS)
     for place in range(3):
         passed = table.passed_over[(sight.seat + place + 1) & 3]
-        write_sizes(table, out.suit_passed_cheaper[place], within(unseen, passed[CHEAPER]))
-        write_sizes(table, out.suit_passed_points[place], within(unseen, passed[POINTS]))
-        write_sizes(table, out.suit_passed_winners[place], within(unseen, passed[WINNERS]))
+        for kind, part in enumerate((out.suit_passed_cheaper, out.suit_passed_points, out.suit_passed_winners)):
+            write_sizes(table, part[place], within(unseen, passed[kind]))
 
 
 @writer
