@@ -32,9 +32,6 @@ public final class LiveDeals {
         }
         check(finished > 0, "no deal could be finished at once");
         check(neededOrder > 0, "no claim needed the right order");
-        Search.Candidate alone = new Search.Candidate(Cards.NONE, Double.NaN);
-        alone.valueEstimates.add(new double[] {0.5, 0, 0});
-        check(new Appraisal(alone, alone).valueEstimate[Worth.WIN] == 0.5, "figures with no time to find the chance");
     }
 
     /** A live match, started in each of the four ways in turn. */

@@ -59,22 +59,17 @@ public final class Probe {
                 answers.add(view.openBids().stream().map(ViewWriter::names).collect(Collectors.toList()));
                 return answers;
             case "hints":
-                for (Hint hint : bot.hints(view, JsonViews.number(json, "count"), difficulty, 0)) {
-                    Object reasons = hint.reasons().stream()
-                            .map(each -> List.of(each.code(), each.english(), each.chinese()))
-                            .map(texts -> texts.stream().map(Json::quote).collect(Collectors.toList()))
-                            .collect(Collectors.toList());
-                    answers.add(List.of(ViewWriter.names(hint.cards()), hint.chance(), hint.winChance(), reasons,
-                            hint.score()));
-                }
-                return answers;
+                return bot.hints(view, JsonViews.number(json, "count"), difficulty, 0).stream().map(Probe::described)
+                        .collect(Collectors.toList());
             case "critic":
                 Deal deal = new Deal(view.sight).restart(world(view.sight, json));
                 return Arrays.toString(bot.network.inference().predictOutcome(deal));
             case "search":
-                return searched(bot, view.sight, JsonViews.list(json, "worlds"));
+                return searched(playouts(bot, view.sight, json), JsonViews.number(json, "count"));
             case "estimates":
-                return estimated(bot, view.sight, JsonViews.list(json, "moves"), JsonViews.list(json, "worlds"));
+                return estimated(playouts(bot, view.sight, json), JsonViews.list(json, "moves"));
+            case "appraisals":
+                return appraised(playouts(bot, view.sight, json), view, JsonViews.number(json, "count"));
             case "worlds":
                 return Arrays.deepToString(meanCopies(bot, view.sight, JsonViews.number(json, "count")));
             case "worth":
@@ -109,7 +104,9 @@ public final class Probe {
     private static double[][] meanCopies(Bot bot, Sight sight, int count) {
         double[][] copies = new double[4][Order.SLOTS];
         WorldSampler sampler = new WorldSampler(sight, bot.network.inference());
-        for (World world : sampler.draw(count, new Random(0), Deadline.NEVER)) {
+        Random random = new Random(0);
+        for (int drawn = 0; drawn < count; drawn++) {
+            World world = sampler.draw(random);
             for (int each = 0; each < 4 * Order.SLOTS; each++) {
                 copies[each % 4][each / 4] += world.hands[each % 4].copies(each / 4) / (double) count;
             }
@@ -117,25 +114,48 @@ public final class Probe {
         return copies;
     }
 
-    /** Best first, each move with its chance, and its value estimate in each world in which it was tried. */
-    private static Object searched(Bot bot, Sight sight, List<?> given) {
-        Search search = new Search(bot.network.inference(), sight, true, Deadline.NEVER);
-        List<World> worlds = given.stream().map(each -> world(sight, (Map<?, ?>) each)).collect(Collectors.toList());
-        Cards greedyMove = bot.network.inference().greedyMove(sight, Cards.NONE);
-        return search.ranked(search.candidates(greedyMove), worlds).stream()
-                .map(candidate -> List.of(ViewWriter.names(sight.order.list(candidate.move)), candidate.chance,
-                        Arrays.deepToString(candidate.valueEstimates.toArray())))
+    /** Playouts in the question's worlds. */
+    private static Playouts playouts(Bot bot, Sight sight, Map<?, ?> json) {
+        Playouts playouts = new Playouts(bot.network.inference(), sight, true, new Random(0));
+        JsonViews.list(json, "worlds").forEach(each -> playouts.worlds.add(world(sight, (Map<?, ?>) each)));
+        return playouts;
+    }
+
+    private static List<Cards> ranking(Playouts playouts, int worlds) {
+        return Search.ranking(playouts, playouts.policy.greedyMove(playouts.sight, Cards.NONE), worlds, Deadline.NEVER);
+    }
+
+    /** Best first, each move with its value estimate in each world in which it was tried. */
+    private static Object searched(Playouts playouts, int worlds) {
+        return ranking(playouts, worlds).stream()
+                .map(move -> List.of(ViewWriter.names(playouts.sight.order.list(move)),
+                        Arrays.deepToString(playouts.of(move).toArray())))
                 .collect(Collectors.toList());
     }
 
-    /** For each move, the value estimate that a hint takes from each world. */
-    private static Object estimated(Bot bot, Sight sight, List<?> moves, List<?> worlds) {
-        List<Search.Candidate> candidates = moves.stream()
-                .map(move -> new Search.Candidate(sight.order.pack(JsonViews.cards(move, "a move"), "a move"), 1))
+    /** EXPERT's three hints. */
+    private static Object appraised(Playouts playouts, View view, int worlds) {
+        int count = playouts.worlds.size();
+        return new Hints(playouts, count, count).startingWith(ranking(playouts, worlds), 3, view.host, Deadline.NEVER)
+                .stream().map(Probe::described).collect(Collectors.toList());
+    }
+
+    private static Object described(Hint hint) {
+        Object reasons = hint.reasons().stream()
+                .map(each -> List.of(each.code(), each.english(), each.chinese()))
+                .map(texts -> texts.stream().map(Json::quote).collect(Collectors.toList()))
                 .collect(Collectors.toList());
-        Search search = new Search(bot.network.inference(), sight, false, Deadline.NEVER);
-        worlds.forEach(each -> search.evaluateAll(candidates, world(sight, (Map<?, ?>) each)));
-        return candidates.stream().map(each -> Arrays.deepToString(each.valueEstimates.toArray()))
+        return List.of(ViewWriter.names(hint.cards()), hint.chance(), hint.winChance(), hint.score(), reasons,
+                hint.isAboutEqual(), hint.isBetter());
+    }
+
+    /** Each move's value estimate in each world. */
+    private static Object estimated(Playouts playouts, List<?> named) {
+        List<Cards> moves = named.stream()
+                .map(move -> playouts.sight.order.pack(JsonViews.cards(move, "a move"), "a move"))
+                .collect(Collectors.toList());
+        playouts.run(moves, playouts.worlds.size(), Deadline.NEVER);
+        return moves.stream().map(move -> Arrays.deepToString(playouts.of(move).toArray()))
                 .collect(Collectors.toList());
     }
 

@@ -5,61 +5,56 @@ import static shuangsheng.Worth.WIN;
 import static shuangsheng.Worth.WORTH;
 
 /**
- * The figures by which a hint is ranked and shown, as in Python's appraisal.py. They are the move's mean value estimate
- * over the worlds, shifted by how much likelier or less likely the policy finds it than the first hint's move.
+ * The figures by which a hint is ranked and shown, as in Python's appraisal.py. They are the means of the move's
+ * playouts. One that cannot be told from the first hint's is replaced by that, so that noise ranks no move above it.
  */
 final class Appraisal implements Comparable<Appraisal> {
-    private static final double MIN_CHANCE = 1e-7;
-    /** How the win chance, the score and the worth change per unit of worth, from a narrow loss to a narrow win. */
-    private static final double[] PER_WORTH = {1 / 2.6, 2 / 2.6, 1};
-    /** Two moves are tied if their worths are within this many standard errors, or within {@link #TIE_WORTH}. */
+    // Two figures are tied if they are within so many standard errors, or within half a point of the win chance.
     private static final double TIE_ERRORS = 2;
+    private static final double TIE_WIN_CHANCE = 0.005;
     private static final double TIE_WORTH = 0.013;
 
-    final Search.Candidate candidate;
-    /** See {@link Worth}. Null if the move was tried in no world. */
-    final double[] valueEstimate;
-    /** Whether the move cannot be told from the first hint's. It then has the first's value estimate. */
-    final boolean isTied;
+    final Cards move;
+    // NaN if the move was tried in no world.
+    final double winChance;
+    final double score;
+    final double worth;
 
-    Appraisal(Search.Candidate candidate, Search.Candidate first) {
-        this.candidate = candidate;
-        int worlds = candidate.valueEstimates.size();
-        if (worlds == 0 || first.valueEstimates.isEmpty()) {
-            valueEstimate = null;
-            isTied = false;
-            return;
+    /** Each figure is the first move's mean in {@code worlds}, plus this move's gap to it in {@code worldsForGaps}. */
+    Appraisal(Playouts playouts, Cards move, Cards first, int worlds, int worldsForGaps) {
+        this.move = move;
+        double[] gaps = new double[3];
+        double[] margins = new double[3];
+        for (int figure = 0; figure < gaps.length; figure++) {
+            gaps[figure] = playouts.mean(move, figure, worldsForGaps) - playouts.mean(first, figure, worldsForGaps);
+            double spread = playouts.spread(move, first, figure, worldsForGaps);
+            margins[figure] = TIE_ERRORS * spread / Math.sqrt(worldsForGaps);
         }
-        double[] mean = candidate.meanValueEstimate();
-        double[] firstMean = first.meanValueEstimate();
-        double squares = 0;
-        for (int world = 0; world < worlds; world++) {
-            double gap = candidate.valueEstimates.get(world)[WORTH] - first.valueEstimates.get(world)[WORTH];
-            squares += StrictMath.pow(gap - mean[WORTH] + firstMean[WORTH], 2);
-        }
-        double logOdds = StrictMath.log(Math.max(candidate.chance, MIN_CHANCE) / Math.max(first.chance, MIN_CHANCE));
-        // The first move needs no shift, and its chance is NaN if there was no time to find it.
-        for (int index = 0; index < mean.length && candidate != first; index++) {
-            mean[index] += logOdds / (Search.LOGITS_PER_WORTH * worlds) * PER_WORTH[index];
-        }
-        double margin = Math.max(TIE_ERRORS * Math.sqrt(squares) / worlds, TIE_WORTH);
-        isTied = candidate != first && Math.abs(mean[WORTH] - firstMean[WORTH]) <= margin;
-        valueEstimate = isTied ? firstMean : mean;
-        valueEstimate[WIN] = Math.max(0, Math.min(1, valueEstimate[WIN]));
+        boolean isSameWin = Math.abs(gaps[WIN]) <= Math.max(margins[WIN], TIE_WIN_CHANCE);
+        boolean isSameWorth = Math.abs(gaps[WORTH]) <= Math.max(margins[WORTH], TIE_WORTH);
+        winChance = Math.max(0, Math.min(1, playouts.mean(first, WIN, worlds) + (isSameWin ? 0 : gaps[WIN])));
+        score = playouts.mean(first, SCORE, worlds) + (isSameWorth ? 0 : gaps[SCORE]);
+        worth = playouts.mean(first, WORTH, worlds) + (isSameWorth ? 0 : gaps[WORTH]);
     }
 
-    /**
-     * Whether the move's figures beat the first hint's, so that showing it second would confuse. That happens when a
-     * policy with no search misses a move, or when a move is better for this deal but worse for the match.
-     */
-    boolean seemsBetterThan(Appraisal first) {
-        return valueEstimate != null && (valueEstimate[WORTH] > first.valueEstimate[WORTH]
-                || valueEstimate[WIN] > first.valueEstimate[WIN] && valueEstimate[SCORE] > first.valueEstimate[SCORE]);
+    boolean ties(Appraisal other) {
+        return winChance == other.winChance && worth == other.worth;
     }
 
-    /** Sorts the higher worth first. */
+    /** Whether one figure is higher, and neither is lower. */
+    boolean beats(Appraisal other) {
+        return winChance >= other.winChance && worth >= other.worth && !ties(other);
+    }
+
+    /** Whether the move is worth more than another that is likelier to win the deal. */
+    boolean tradesWith(Appraisal other) {
+        return worth > other.worth && winChance < other.winChance;
+    }
+
+    /** Sorts the higher chance of winning first, and then the higher worth. */
     @Override
     public int compareTo(Appraisal other) {
-        return valueEstimate == null ? 0 : Double.compare(other.valueEstimate[WORTH], valueEstimate[WORTH]);
+        int byChance = Double.compare(other.winChance, winChance);
+        return byChance != 0 ? byChance : Double.compare(other.worth, worth);
     }
 }

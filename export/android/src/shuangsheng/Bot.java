@@ -22,6 +22,8 @@ public final class Bot {
     private static final int MAX_WORLDS = 2000;
     /** A search with a deadline stops here. More worlds brought no measurable gain. */
     private static final int MAX_TIMED_WORLDS = 128;
+    /** Hints with a deadline stop here. */
+    private static final int TIMED_HINT_WORLDS = 32;
 
     final Network network;
 
@@ -195,13 +197,16 @@ public final class Bot {
 
     private List<Hint> hints(View view, int count, Difficulty difficulty, long seed, Deadline deadline) {
         Require.that(count >= 0, "the count of hints must not be negative, and is %d", count);
-        Inference policy = network.inference();
-        List<Card> first = choose(policy, view, skillOf(difficulty), seed, worldsOf(difficulty), deadline.half());
-        boolean playsOut = difficulty == Difficulty.EXPERT && view.sight.table.phase != View.Ask.BID;
-        Search search = new Search(policy, view.sight, playsOut, deadline);
-        Random random = new Random(seedFor(seed, view.sight));
-        return Hints.startingWith(view.sight.order.pack(first, "the move"), count, search, policy, view, random,
-                deadline);
+        int skill = skillOf(difficulty);
+        Random random = randomFor(view, seed);
+        boolean searches = difficulty == Difficulty.EXPERT && view.ask() != View.Ask.BID;
+        Playouts playouts = new Playouts(network.inference(), view.sight, searches, random);
+        List<Cards> ranking = ranking(playouts, view.host, skill, random, worldsOf(difficulty), deadline.half());
+        int worlds = searches ? playouts.budget.shareOf(Search.WORLDS) : TIMED_HINT_WORLDS;
+        Hints hints = difficulty == Difficulty.EXPERT || deadline != Deadline.INTERRUPT
+                ? new Hints(playouts, worlds, worlds)
+                : new Hints(playouts, Hints.QUICK_WORLDS, Hints.QUICK_WORLDS_FOR_GAPS);
+        return count == 0 ? new ArrayList<Hint>() : hints.startingWith(ranking, count, view.host, deadline);
     }
 
     private static int skillOf(Difficulty difficulty) {
@@ -213,35 +218,37 @@ public final class Bot {
     }
 
     private List<Card> choose(View view, int skill, long seed, int worlds, Deadline deadline) {
-        return choose(network.inference(), view, skill, seed, worlds, deadline);
+        Random random = randomFor(view, seed);
+        Playouts playouts = new Playouts(network.inference(), view.sight, true, random);
+        return view.sight.order.list(ranking(playouts, view.host, skill, random, worlds, deadline).get(0));
     }
 
-    private static List<Card> choose(Inference policy, View view, int skill, long seed, int worlds, Deadline deadline) {
-        Require.that(Require.given(view, "the view").mayMove(), "it is not the turn of seat %d", view.seat());
-        Sight sight = view.sight;
-        Random random = new Random(seedFor(seed, sight));
-        List<Cards> wanted = new ArrayList<>();
-        wanted.add(Skill.move(policy, sight, skill, random));
-        Search search = new Search(policy, sight, true, deadline);
-        // Bids are left to the policy: searching them brought no measurable gain.
-        if (worlds > 0 && search.isPossible() && sight.table.phase != View.Ask.BID) {
-            List<Search.Candidate> candidates = search.candidates(wanted.remove(0));
-            if (candidates.size() > 1 && !deadline.hasPassed()) {
-                candidates = search.ranked(candidates, new WorldSampler(sight, policy).draw(worlds, random, deadline));
-            }
-            for (Search.Candidate candidate : candidates) {
-                wanted.add(candidate.move);
-            }
+    /** The move to make, which the app accepts, and then the others that a search has tried. */
+    private static List<Cards> ranking(
+            Playouts playouts, Host host, int skill, Random random, int worlds, Deadline deadline) {
+        Cards own = Skill.move(playouts.policy, playouts.sight, skill, random);
+        List<Cards> ranking = new ArrayList<>();
+        if (worlds > 0 && playouts.arePossible() && playouts.budget.maxCandidates > 1) {
+            ranking = Search.ranking(playouts, own, worlds, deadline);
+        } else {
+            ranking.add(own);
         }
-        Cards move = view.host.firstAccepted(wanted);
+        Cards move = host.firstAccepted(ranking);
         if (move == null) {
-            move = view.host.firstAccepted(Candidates.likeliest(policy, sight, deadline).keySet());
+            move = host.firstAccepted(
+                    Candidates.likeliest(playouts.policy, playouts.sight, Candidates.BEAM, deadline).keySet());
         }
-        return sight.order.list(move == null ? view.host.nearestTo(wanted.get(0)) : move);
+        move = move == null ? host.nearestTo(ranking.get(0)) : move;
+        ranking.remove(move);
+        ranking.add(0, move);
+        return ranking;
     }
 
     /** Combines the seed with the position, so that one seed gives other random numbers at each move. */
-    private static long seedFor(long seed, Sight sight) {
-        return Seeds.derive(Seeds.keyOf(seed), sight.hand.one, sight.hand.two, sight.table.plays, sight.table.dealt);
+    private static Random randomFor(View view, long seed) {
+        Require.that(Require.given(view, "the view").mayMove(), "it is not the turn of seat %d", view.seat());
+        Sight sight = view.sight;
+        return new Random(
+                Seeds.derive(Seeds.keyOf(seed), sight.hand.one, sight.hand.two, sight.table.plays, sight.table.dealt));
     }
 }

@@ -9,14 +9,14 @@ import java.util.Map;
 
 /** Finds the likeliest whole moves by a beam search, adding up the orders in which their cards can be picked. */
 final class Candidates {
-    /** How many half-built moves are followed at each length. */
-    private static final int BEAM = 32;
+    /** The most half-built moves that are followed at each length. */
+    static final int BEAM = 32;
 
     private Candidates() {}
 
     /** Moves and their chances, the likeliest first. There are none if the deadline passes. */
-    static Map<Cards, Double> likeliest(Inference policy, Sight sight, Deadline deadline) {
-        return within(sight.hand, false, policy, sight, 0, deadline);
+    static Map<Cards, Double> likeliest(Inference policy, Sight sight, int beam, Deadline deadline) {
+        return within(sight.hand, false, policy, sight, 0, beam, deadline);
     }
 
     /**
@@ -24,28 +24,28 @@ final class Candidates {
      * more.
      */
     static Map<Cards, Double> decent(Inference policy, Sight sight, double least, Deadline deadline) {
-        return within(sight.hand, true, policy, sight, least, deadline);
+        return within(sight.hand, true, policy, sight, least, BEAM, deadline);
     }
 
     /** The chance of one move. If the beam dropped it from {@code found}, its own cards are searched again. */
     static double chanceOf(Inference policy, Sight sight, Cards move, Map<Cards, Double> found) {
         Double chance = found.get(move);
         if (chance == null && !found.isEmpty()) {
-            chance = within(move, false, policy, sight, 0, Deadline.NEVER).get(move);
+            chance = within(move, false, policy, sight, 0, BEAM, Deadline.NEVER).get(move);
         }
         return chance == null ? 0 : chance;
     }
 
     /** The beam search, over the moves that can be made of the {@code usable} cards. */
     private static Map<Cards, Double> within(
-            Cards usable, boolean isDecent, Inference policy, Sight sight, double least, Deadline deadline) {
+            Cards usable, boolean isDecent, Inference policy, Sight sight, double least, int beam, Deadline deadline) {
         Map<Cards, Double> whole = new LinkedHashMap<>();
         Map<Cards, Double> begun = new LinkedHashMap<>();
         begun.put(Cards.NONE, 1.0);
         double[] chances = new double[Legal.ACTIONS];
         while (!begun.isEmpty()) {
             Map<Cards, Double> longer = new LinkedHashMap<>();
-            for (Cards picked : top(begun, BEAM)) {
+            for (Cards picked : top(begun, beam)) {
                 if (deadline.hasPassed()) {
                     return new LinkedHashMap<>();
                 }

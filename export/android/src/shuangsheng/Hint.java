@@ -11,14 +11,16 @@ public final class Hint {
     private final double winChance;
     private final double score;
     private final boolean aboutEqual;
+    private final boolean better;
 
-    Hint(List<Card> cards, Appraisal appraisal, List<Reason> reasons) {
+    Hint(List<Card> cards, double chance, Appraisal own, Appraisal first, List<Reason> reasons) {
         this.cards = Collections.unmodifiableList(cards);
+        this.chance = chance;
         this.reasons = Collections.unmodifiableList(reasons);
-        chance = appraisal.candidate.chance;
-        winChance = appraisal.valueEstimate == null ? Double.NaN : appraisal.valueEstimate[Worth.WIN];
-        score = appraisal.valueEstimate == null ? Double.NaN : appraisal.valueEstimate[Worth.SCORE];
-        aboutEqual = appraisal.isTied;
+        winChance = own.winChance;
+        score = own.score;
+        aboutEqual = own != first && own.ties(first);
+        better = own.beats(first);
     }
 
     /** @return the whole move; no cards for a pass */
@@ -49,6 +51,11 @@ public final class Hint {
     /** @return whether the bot cannot tell this move from the first hint's. It then has the first hint's figures */
     public boolean isAboutEqual() {
         return aboutEqual;
+    }
+
+    /** @return whether the move does clearly better than the first hint, which is the bot's own move */
+    public boolean isBetter() {
+        return better;
     }
 
     /** @return what speaks for and against the move, the weightiest first */

@@ -4,95 +4,141 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 
-/** Builds hints: the policy's likeliest moves, each with its value estimate and its reasons. */
+/** Builds hints: a bot's own move and its likeliest others, each with its figures and its reasons. */
 final class Hints {
-    private static final int WORLDS = 32;
-    /** If the first hint wins less often than another by this much, a reason says what it gains in return. */
-    private static final double NOTABLE_WIN_CHANCE = 0.005;
+    /**
+     * The worlds for quick hints. The gap between two moves varies a quarter as much from world to world as a move's
+     * own figure does, so the later moves are tried in fewer.
+     */
+    static final int QUICK_WORLDS = 16;
+    static final int QUICK_WORLDS_FOR_GAPS = 8;
+    /** The first move needs no more worlds than the others if they give its win chance with this standard error. */
+    private static final double FINE_ERROR = 0.035;
+    /** The half-built moves that are followed, for each hint that is wanted. */
+    private static final int BEAM_PER_HINT = 3;
 
-    private Hints() {}
+    private final Playouts playouts;
+    private final Sight sight;
+    private final int worlds;
+    private final int worldsForGaps;
 
-    static List<Hint> startingWith(
-            Cards first, int count, Search search, Inference policy, View view, Random random, Deadline deadline) {
-        Sight sight = view.sight;
+    /** The first move is tried in {@code worlds}, and the others in the first {@code worldsForGaps} of those. */
+    Hints(Playouts playouts, int worlds, int worldsForGaps) {
+        this.playouts = playouts;
+        this.worlds = worlds;
+        this.worldsForGaps = worldsForGaps;
+        sight = playouts.sight;
+    }
+
+    /** {@code ranking} has the bot's own move, and then any that its search preferred. */
+    List<Hint> startingWith(List<Cards> ranking, int count, Host host, Deadline deadline) {
         // Finding other burials takes long. If it fails, the first move must still have time for its figures.
-        Map<Cards, Double> chances = Candidates.likeliest(policy, sight, deadline.half());
-        List<Search.Candidate> candidates = new ArrayList<>();
-        double chance = chances.isEmpty() ? Double.NaN : Candidates.chanceOf(policy, sight, first, chances);
-        candidates.add(new Search.Candidate(first, chance));
-        for (Cards move : chances.keySet()) {
-            // Take one more move than was asked for, since inOrder may leave one out.
-            if (count > 1 && candidates.size() <= count && !move.equals(first) && view.host.accepts(move)) {
-                candidates.add(new Search.Candidate(move, chances.get(move)));
-            }
-        }
+        int beam = (int) Math.min(Candidates.BEAM, (long) BEAM_PER_HINT * count);
+        Map<Cards, Double> chances = Candidates.likeliest(playouts.policy, sight, beam, deadline.half());
+        List<Cards> moves = movesToShow(ranking, chances, count, host);
         // The library cannot value or explain a move that only the app's rules allow.
-        boolean isLegal = Legal.isMove(sight, first);
-        WorldSampler sampler = new WorldSampler(sight, policy);
-        for (World world : sampler.draw(search.isPossible() && isLegal ? WORLDS : 0, random, deadline)) {
-            search.evaluateAll(candidates, world);
+        boolean isLegal = Legal.isMove(sight, moves.get(0));
+        List<Appraisal> shown = appraised(moves, playouts.arePossible() && isLegal ? worldsForGaps : 0, deadline);
+        if (isBeaten(shown)) { // look again before saying so, since a few worlds can mislead
+            shown = appraised(moves, worlds, deadline);
         }
-        List<Appraisal> shown = inOrder(candidates);
-        shown = shown.subList(0, Math.min(count, shown.size()));
         List<Hint> hints = new ArrayList<>();
         for (Appraisal each : shown) {
-            Cards move = each.candidate.move;
             List<Reason> reasons = new ArrayList<>();
-            if (!hints.isEmpty()) {
-                reasons.addAll(isLegal ? Comparisons.against(sight, move, first) : Collections.<Reason>emptyList());
-                if (reasons.isEmpty() && each.valueEstimate != null && each.valueEstimate[Worth.WIN]
-                        < shown.get(0).valueEstimate[Worth.WIN] - NOTABLE_WIN_CHANCE) {
-                    reasons.add(new Reason("does_worse", Double.NaN));
-                }
-                reasons.addAll(Reasons.of(sight, move, sampler, random));
-            } else if (isLegal) {
-                reasons = reasonsForFirst(sight, shown, Reasons.of(sight, move, sampler, random));
+            if (isLegal) {
+                reasons = hints.isEmpty() ? reasonsForFirst(shown) : against(each, shown.get(0));
             }
-            hints.add(new Hint(sight.order.list(move), each, reasons));
+            if (!hints.isEmpty()) {
+                reasons.addAll(Reasons.of(playouts, each.move));
+            }
+            double chance = chances.isEmpty()
+                    ? Double.NaN : Candidates.chanceOf(playouts.policy, sight, each.move, chances);
+            hints.add(new Hint(sight.order.list(each.move), chance, each, shown.get(0), reasons));
         }
         return hints;
     }
 
-    /** The first move, and then the others by worth, without those that seem better than the first. */
-    private static List<Appraisal> inOrder(List<Search.Candidate> candidates) {
+    /** The first move, and then the others by their figures. */
+    private List<Appraisal> appraised(List<Cards> moves, int wanted, Deadline deadline) {
+        int forGaps = playouts.run(moves, wanted, deadline);
+        boolean isRough = playouts.spread(moves.get(0), null, Worth.WIN, forGaps) > FINE_ERROR * Math.sqrt(forGaps);
+        int forFirst = isRough ? playouts.run(moves.subList(0, 1), worlds, deadline) : forGaps;
         List<Appraisal> shown = new ArrayList<>();
-        for (Search.Candidate candidate : candidates) {
-            Appraisal appraisal = new Appraisal(candidate, candidates.get(0));
-            if (shown.isEmpty() || !appraisal.seemsBetterThan(shown.get(0))) {
-                shown.add(appraisal);
-            }
+        for (Cards move : moves) {
+            shown.add(new Appraisal(playouts, move, moves.get(0), forFirst, forGaps));
         }
         Collections.sort(shown.subList(1, shown.size()));
         return shown;
     }
 
-    /** The first hint's reasons: comparisons with the other hints, then its merits, and then its drawbacks. */
-    private static List<Reason> reasonsForFirst(Sight sight, List<Appraisal> shown, List<Reason> ofMove) {
-        double[] first = shown.get(0).valueEstimate;
-        List<Cards> others = new ArrayList<>();
-        String tradeOff = null;
-        for (Appraisal other : shown.subList(1, shown.size())) {
-            others.add(other.candidate.move);
-            double[] rival = other.valueEstimate;
-            if (tradeOff == null && first != null && rival[Worth.WIN] > first[Worth.WIN] + NOTABLE_WIN_CHANCE) {
-                boolean isSingleDeal = sight.table.attackersLevel == null;
-                tradeOff = isSingleDeal && first[Worth.SCORE] > rival[Worth.SCORE] ? "for_levels" : "for_match";
+    private static boolean isBeaten(List<Appraisal> shown) {
+        for (Appraisal other : shown) {
+            if (other.beats(shown.get(0))) {
+                return true;
             }
         }
-        List<Reason> reasons = Comparisons.inFavour(sight, shown.get(0).candidate.move, others);
-        if (tradeOff != null) {
-            reasons.add(new Reason(tradeOff, Double.NaN));
+        return false;
+    }
+
+    /** The ranked moves, the pass beside a bid, and then the likeliest. */
+    private List<Cards> movesToShow(List<Cards> ranking, Map<Cards, Double> chances, int count, Host host) {
+        List<Cards> offered = new ArrayList<>(ranking);
+        if (sight.table.phase == View.Ask.BID) {
+            offered.add(Cards.NONE);
         }
+        offered.addAll(chances.keySet());
+        List<Cards> moves = new ArrayList<>();
+        for (Cards move : offered) {
+            if (moves.size() < count && !moves.contains(move) && (moves.isEmpty() || host.accepts(move))) {
+                moves.add(move);
+            }
+        }
+        return moves;
+    }
+
+    /** The first hint's reasons: comparisons with the other hints, then its merits, and then its drawbacks. */
+    private List<Reason> reasonsForFirst(List<Appraisal> shown) {
+        Appraisal first = shown.get(0);
+        List<Reason> reasons = inFavour(first, shown.subList(1, shown.size()));
         List<Reason> drawbacks = new ArrayList<>();
-        for (Reason reason : ofMove) {
+        for (Reason reason : Reasons.of(playouts, first.move)) {
             (Words.DRAWBACKS.contains(reason.code()) ? drawbacks : reasons).add(reason);
         }
-        if (reasons.isEmpty() && first != null) {
+        if (reasons.isEmpty() && !Double.isNaN(first.score) && !isBeaten(shown)) {
             reasons.add(new Reason("nothing_better", Double.NaN));
         }
         reasons.addAll(drawbacks);
         return reasons;
+    }
+
+    private List<Reason> inFavour(Appraisal own, List<Appraisal> others) {
+        List<Cards> moves = new ArrayList<>();
+        boolean trades = false;
+        for (Appraisal other : others) {
+            moves.add(other.move);
+            trades |= own.tradesWith(other);
+        }
+        List<Reason> reasons = Comparisons.inFavour(sight, own.move, moves);
+        if (trades) {
+            reasons.add(trade());
+        }
+        return reasons;
+    }
+
+    /** What speaks against a later hint, compared with the first, or for it if it does better. */
+    private List<Reason> against(Appraisal later, Appraisal first) {
+        boolean isBetter = later.beats(first);
+        List<Reason> reasons = isBetter
+                ? inFavour(later, Collections.singletonList(first))
+                : Comparisons.against(sight, later.move, first.move);
+        if (isBetter || later.tradesWith(first)) {
+            reasons.add(0, isBetter ? new Reason("does_better", Double.NaN) : trade());
+        }
+        return reasons;
+    }
+
+    private Reason trade() {
+        return new Reason(sight.table.attackersLevel == null ? "for_levels" : "for_match", Double.NaN);
     }
 }

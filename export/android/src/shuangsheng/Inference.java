@@ -1,6 +1,8 @@
 package shuangsheng;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * One thread's use of a {@link Network}. It owns the observation and every buffer, so a position allocates nothing. An
@@ -20,10 +22,21 @@ abstract class Inference {
     // Made when they are first needed, since most calls have no use for them.
     private Critic.Pass critic;
     private Inference playout;
+    /** The sight that was last looked at, unless it may have changed since. */
+    private Sight lookedAt;
+    /** The sight whose logits are {@link #remembered}, by the picked cards. */
+    private Sight asked;
+    private final Map<Cards, float[]> remembered = new HashMap<>();
 
     Inference(Network network) {
         this.network = network;
         observation = Observation.of(network.policyGroups());
+    }
+
+    /** Keeps the logits for a sight that never changes, since the greedy move and the beam search need the same. */
+    final void remember(Sight sight) {
+        asked = sight;
+        remembered.clear();
     }
 
     /** Writes the logit of each allowed action that the network does not rule out. */
@@ -42,7 +55,7 @@ abstract class Inference {
     /** The outcome for the seat to act in a guessed deal: by the critic, or else by the outcome head. */
     final double[] predictOutcome(Deal deal) {
         if (network.critic == null) {
-            Sight sight = deal.sight();
+            Sight sight = lookedAt = deal.sight();
             return outcome(observation.lookAt(sight).write(Cards.NONE, Legal.actions(sight, Cards.NONE)));
         }
         critic = critic == null ? network.critic.newPass() : critic;
@@ -68,7 +81,7 @@ abstract class Inference {
     final float[] logits(Sight sight, Cards picked, long allowed) {
         long open = Manners.mustPass(sight, allowed) ? Legal.MAY_END : allowed;
         if (Bits.hasSeveral(open)) {
-            return logits(observation.lookAt(sight).write(picked, open));
+            return scored(sight, picked, open);
         }
         System.arraycopy(MASKED, 0, logits, 0, logits.length);
         logits[Bits.lowest(open)] = 0;
@@ -86,21 +99,29 @@ abstract class Inference {
         if (forced != 0) {
             return move.set(sight.hand).keepOnly(forced);
         }
-        boolean hasLooked = false;
+        lookedAt = null; // a deal has one sight, which it turns from seat to seat
         for (long allowed = Legal.actions(sight, move); !Manners.mustPass(sight, allowed); ) {
-            int action = Bits.lowest(allowed);
-            if (Bits.hasSeveral(allowed)) {
-                if (!hasLooked) {
-                    observation.lookAt(sight);
-                    hasLooked = true;
-                }
-                action = Network.argmax(logits(observation.write(move, allowed)), allowed);
-            }
+            boolean hasChoice = Bits.hasSeveral(allowed);
+            int action = hasChoice ? Network.argmax(scored(sight, move, allowed), allowed) : Bits.lowest(allowed);
             if (action == Legal.DONE) {
                 break;
             }
             allowed = Legal.actions(sight, move.add(action));
         }
         return move;
+    }
+
+    private float[] scored(Sight sight, Cards picked, long open) {
+        if (sight == asked && remembered.containsKey(picked)) {
+            return remembered.get(picked);
+        }
+        if (sight != lookedAt) {
+            observation.lookAt(lookedAt = sight);
+        }
+        logits(observation.write(picked, open));
+        if (sight == asked) {
+            remembered.put(picked.copy(), logits.clone());
+        }
+        return logits;
     }
 }

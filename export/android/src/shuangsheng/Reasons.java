@@ -4,7 +4,6 @@ import static shuangsheng.Scoring.TARGET;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 
 /** Finds what can be said about one legal move. Python's reasons.py gives the same reasons, in the same order. */
 final class Reasons {
@@ -26,7 +25,8 @@ final class Reasons {
         points = order.points(move);
     }
 
-    static List<Reason> of(Sight sight, Cards move, WorldSampler sampler, Random random) {
+    static List<Reason> of(Playouts playouts, Cards move) {
+        Sight sight = playouts.sight;
         Reasons reasons = new Reasons(sight, move);
         if (sight.table.phase == View.Ask.BID) {
             reasons.bidding();
@@ -37,7 +37,7 @@ final class Reasons {
             if (sight.table.isFollowing()) {
                 reasons.following();
             } else {
-                reasons.leading(sampler, random);
+                reasons.leading(playouts);
             }
             reasons.emptied();
         }
@@ -112,7 +112,7 @@ final class Reasons {
         addIf(trumps(move) == 0 && trumps(sight.hand) > 0, "keeps_trumps");
     }
 
-    private void leading(WorldSampler sampler, Random random) {
+    private void leading(Playouts playouts) {
         int suit = order.suitOf(move);
         boolean isThrow = !table.shapes.firstPart(move).equals(move);
         String shape = isThrow ? "throw" : move.size() == 1 ? "card" : move.size() == 2 ? "pair" : "tractor";
@@ -128,7 +128,7 @@ final class Reasons {
         if (topped && isThrow) {
             double chance = 0;
             for (int world = 0; world < THROW_WORLDS; world++) {
-                chance += sampler.draw(random).stops(move) ? 1.0 / THROW_WORLDS : 0;
+                chance += playouts.guess().stops(move) ? 1.0 / THROW_WORLDS : 0;
             }
             int percent = Math.min(99, Math.max(1, (int) Math.round(100 * chance)));
             found.add(new Reason("throw_may_fail", chance, "percent", percent));

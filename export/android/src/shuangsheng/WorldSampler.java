@@ -1,6 +1,5 @@
 package shuangsheng;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -88,15 +87,6 @@ final class WorldSampler {
             Arrays.fill(ways, 0);
             countWays();
         }
-    }
-
-    /** Draws {@code count} worlds, or fewer if the deadline passes. */
-    List<World> draw(int count, Random random, Deadline deadline) {
-        List<World> worlds = new ArrayList<>();
-        while (worlds.size() < count && !deadline.hasPassed()) {
-            worlds.add(draw(random));
-        }
-        return worlds;
     }
 
     World draw(Random random) {
