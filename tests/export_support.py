@@ -85,7 +85,8 @@ def fresh_sights(count):
 def checkpoint_file():
     def save(path):
         info = {"steps": 7, "config": str(path)}
-        save_checkpoint(Checkpoint(*map(stored, models()), ["belief", "critic", "outcome"], (Rules(),), info), path)
+        trained, playout = ["belief", "critic", "outcome"], stored(playout_network())
+        save_checkpoint(Checkpoint(*map(stored, models()), trained, (Rules(),), info, playout=playout), path)
 
     return made_once("policy.safetensors", save)
 

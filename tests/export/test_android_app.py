@@ -19,8 +19,8 @@ from shuangsheng.agents.comparisons import OPPOSITES
 from shuangsheng.agents.hints import hints_of
 from shuangsheng.agents.outside.android import compile_java
 from shuangsheng.agents.reason_words import ESTIMATES
+from shuangsheng.agents.search import candidates
 from shuangsheng.agents.search.appraisal import Candidate
-from shuangsheng.agents.search.candidates import likeliest_moves
 from shuangsheng.agents.search.expert import Expert
 from shuangsheng.agents.search.playouts import Request, guess_worlds, play_out
 from shuangsheng.agents.search.worth import worth_of_bands
@@ -172,23 +172,29 @@ def test_a_screen_learns_what_may_be_picked_and_bid_and_gets_the_view_as_json():
         assert bids == (list(legal_moves(view))[1:] if view["ask"] == "bid" else [])
 
 
-def test_hints_start_with_the_move_and_have_pythons_chances_and_reasons():
+def test_hints_start_with_the_move_and_have_pythons_chances_and_reasons(monkeypatch):
+    monkeypatch.setattr(candidates, "BEAM", 9)  # Java's, for three hints
     burying = sights()[(sights()["table"]["phase"] == BURY) & (sights()["picked"][:, 0] == 0)][:2]
     positions, agent = [*fresh_sights(150)[:, None], *burying[:, None]], policy()
     answers = probe([{"probe": "hints", "view": view_of(one[0]), "count": 3} for one in positions])
     for sight, hints in zip(positions, answers, strict=True):
-        slots, chances = Slots(sight[0]["table"]), likeliest_moves(agent.scores, sight)[0]
-        assert hints[0][0] == slots.names(agent.moves(sight)[0]) and len(hints) <= min(3, len(chances))
+        slots, chances = Slots(sight[0]["table"]), candidates.likeliest_moves(agent.scores, sight)[0]
+        assert hints[0][0] == slots.names(agent.moves(sight)[0]) and len(hints) == min(3, len(chances))
+        assert sight["table"]["phase"] != BID or [] in [hint[0] for hint in hints]
+        assert [hint[2] for hint in hints[1:]] == sorted((hint[2] for hint in hints[1:]), reverse=True)
         pythons = hints_of(sight, [Candidate(slots.pack(hint[0])) for hint in hints], agent.guesses)
-        for (cards, chance, win_chance, reasons, score), python in zip(hints, pythons, strict=True):
+        for (cards, chance, win_chance, score, reasons, is_tied, is_better), python in zip(hints, pythons, strict=True):
             assert chance == pytest.approx(chances.get(slots.pack(cards), chance), rel=1e-3) and 0 <= win_chance <= 1
-            assert win_chance <= hints[0][2] or score <= hints[0][4]
-            assert win_chance > hints[0][2] - 0.0051 or reasons[0][0] in (*OPPOSITES.values(), "does_worse")
-            reasons = [each for each in reasons if each[0] not in ESTIMATES or each[0] == "throw_may_fail"]
-            assert [code for code, _, _ in reasons] == [reason.code for reason in python.reasons]
-            for reason, (_, english, chinese) in zip(python.reasons, reasons, strict=True):
-                assert reason.estimate or (english, chinese) == (reason.en, reason.zh)
+            assert not is_tied or [win_chance, score] == hints[0][2:4]
+            assert is_better == (reasons[0][0] == "does_better") and (win_chance >= hints[0][2] or not is_better)
+            assert win_chance >= hints[0][2] or reasons[0][0] in (*OPPOSITES.values(), *ESTIMATES, "does_worse")
+            if not is_better:  # else it is compared the other way round
+                reasons = [each for each in reasons if each[0] not in ESTIMATES or each[0] == "throw_may_fail"]
+                assert [code for code, _, _ in reasons] == [reason.code for reason in python.reasons]
+                for reason, (_, english, chinese) in zip(python.reasons, reasons, strict=True):
+                    assert reason.estimate or (english, chinese) == (reason.en, reason.zh)
     assert sum(len(hints) == 3 for hints in answers) > len(answers) / 3
+    assert any(hint[-1] for hints in answers for hint in hints)
 
 
 def world_fields(sight, worlds):
@@ -277,29 +283,41 @@ def test_the_critic_and_the_worth_of_a_score_in_a_match_are_pythons():
         assert np.array(answer) == pytest.approx(values, abs=2e-3 if values.ndim == 1 else 1e-5)
 
 
-@pytest.mark.xfail(reason="Java still has the earlier search, and the earlier rules for hints")
-def test_in_the_same_worlds_the_search_has_pythons_values_and_ranking():
+def searched_positions(count):
+    """Sights of every stage, each with Python's worlds for a search of so many, as a question for Java."""
     table = sights()["table"]
     fresh = sights()[(sights()["picked"][:, 0] == 0) & (table["phase"] > 0) & has_choice(sights())]
-    hooks = (fresh["table"]["worth"][:, 0] != fresh["table"]["worth"][:, 1]).any(axis=1) & (
-        fresh["table"]["plays"] > 80
-    )
-    buries = fresh["table"]["phase"] == BURY
-    positions, questions = [*fresh[::350, None], *fresh[buries][:2, None], *fresh[hooks][:2, None]], []
-    expert, network = Expert(policy(), 36), policy().network
-    guessed = [guess_worlds(sight, 36, network, 0) for sight in positions]
-    for sight, worlds in zip(positions, guessed, strict=True):
-        questions.append({"probe": "search", "view": view_of(sight[0]), "worlds": world_fields(sight, worlds)})
-    gaps, tried = [], set()
-    for sight, worlds, trials in zip(positions, guessed, probe(questions), strict=True):
-        moves = [Slots(sight[0]["table"]).pack(cards) for cards, _, _ in trials]
-        assert moves == races_of(expert, sight)[0].ranking
-        values = value_estimates(sight, moves, worlds)
-        for (_, _, found), expected in zip(trials, values, strict=True):
+    table = fresh["table"]
+    hooks = (table["worth"][:, 0] != table["worth"][:, 1]).any(axis=1) & (table["plays"] > 80)
+    assert hooks.any()
+    for sight in (*fresh[::350, None], *fresh[table["phase"] == BURY][:2, None], *fresh[hooks][:2, None]):
+        worlds = guess_worlds(sight, count, policy().network, 0)
+        yield sight, worlds, {"view": view_of(sight[0]), "worlds": world_fields(sight, worlds), "count": count}
+
+
+def test_in_the_same_worlds_the_search_has_pythons_values_and_ranking():
+    positions, guessed, questions = zip(*searched_positions(36), strict=True)
+    answers, gaps, tried = probe([{"probe": "search", **each} for each in questions]), [], set()
+    for sight, worlds, trials in zip(positions, guessed, answers, strict=True):
+        moves = [Slots(sight[0]["table"]).pack(cards) for cards, _ in trials]
+        assert moves == races_of(Expert(policy(), 36), sight)[0].ranking
+        for (_, found), expected in zip(trials, value_estimates(sight, moves, worlds), strict=True):
             gaps += np.abs(np.reshape(found, (-1, 3)) - expected[: len(found)]).max(axis=1).tolist()
             tried.add(len(found))
-    # Rounding can turn a playout at a tie.
-    assert hooks.any() and tried >= {12, 24, 32, 36} and np.mean(np.array(gaps) < 2e-3) > 0.995
+    assert tried >= {16, 32} and np.mean(np.array(gaps) < 2e-3) > 0.995  # rounding can turn a playout at a tie
+
+
+@pytest.mark.filterwarnings("ignore:.*was trained under")
+def test_in_the_same_worlds_experts_hints_have_pythons_moves_figures_and_marks():
+    positions, _, questions = zip(*searched_positions(20), strict=True)
+    marks = set()
+    for sight, hints in zip(positions, probe([{"probe": "appraisals", **each} for each in questions]), strict=True):
+        pythons = Expert(policy(), 20).hints(view_of(sight[0]))
+        for (cards, _, win_chance, score, _, *flags), python in zip(hints, pythons, strict=True):
+            assert (cards, flags) == (python.cards, [python.about_equal, python.is_better])
+            assert (win_chance, score) == pytest.approx((python.win_chance, python.score), abs=2e-3)
+            marks.add(tuple(flags))
+    assert marks >= {(False, False), (True, False)}
 
 
 def test_expert_is_legal_repeatable_and_not_hard_and_keeps_a_deadline():

@@ -202,7 +202,7 @@ public final class Bot {
         boolean searches = difficulty == Difficulty.EXPERT && view.ask() != View.Ask.BID;
         Playouts playouts = new Playouts(network.inference(), view.sight, searches, random);
         List<Cards> ranking = ranking(playouts, view.host, skill, random, worldsOf(difficulty), deadline.half());
-        int worlds = searches ? playouts.budget.shareOf(Search.WORLDS) : TIMED_HINT_WORLDS;
+        int worlds = searches ? Search.WORLDS : TIMED_HINT_WORLDS;
         Hints hints = difficulty == Difficulty.EXPERT || deadline != Deadline.INTERRUPT
                 ? new Hints(playouts, worlds, worlds)
                 : new Hints(playouts, Hints.QUICK_WORLDS, Hints.QUICK_WORLDS_FOR_GAPS);

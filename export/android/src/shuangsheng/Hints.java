@@ -128,12 +128,18 @@ final class Hints {
 
     /** What speaks against a later hint, compared with the first, or for it if it does better. */
     private List<Reason> against(Appraisal later, Appraisal first) {
-        boolean isBetter = later.beats(first);
-        List<Reason> reasons = isBetter
-                ? inFavour(later, Collections.singletonList(first))
-                : Comparisons.against(sight, later.move, first.move);
-        if (isBetter || later.tradesWith(first)) {
-            reasons.add(0, isBetter ? new Reason("does_better", Double.NaN) : trade());
+        List<Reason> reasons = new ArrayList<>();
+        if (later.beats(first)) {
+            reasons.add(new Reason("does_better", Double.NaN));
+            reasons.addAll(inFavour(later, Collections.singletonList(first)));
+            return reasons;
+        }
+        if (later.tradesWith(first)) {
+            reasons.add(trade());
+        }
+        reasons.addAll(Comparisons.against(sight, later.move, first.move));
+        if (reasons.isEmpty() && later.winChance < first.winChance) {
+            reasons.add(new Reason("does_worse", Double.NaN));
         }
         return reasons;
     }

@@ -21,9 +21,9 @@ final class Search {
     static final int WORLDS = 64;
     /** The logits that one unit of mean worth makes up for, for each world. */
     private static final double LOGITS_PER_WORTH = 6;
-    /** The worlds of the first round. Each later round doubles the total. */
-    private static final int FIRST_ROUND = 8;
-    /** A move is dropped after a round if it trails the leader by this many standard errors. */
+    /** The worlds of the first round, or an eighth of all if that is more. Each later round doubles the total. */
+    private static final int FIRST_ROUND = 16;
+    /** How many standard errors the worlds to come are thought to make up for. */
     private static final double DROP_ERRORS = 1.5;
 
     private final Playouts playouts;
@@ -43,7 +43,7 @@ final class Search {
     static List<Cards> ranking(Playouts playouts, Cards greedyMove, int worlds, Deadline deadline) {
         Search search = new Search(playouts, deadline);
         search.findCandidates(greedyMove);
-        return search.race(playouts.budget.shareOf(worlds));
+        return search.race(worlds);
     }
 
     /** The moves to try are the policy's greedy move, and then its likeliest others. */
@@ -61,7 +61,7 @@ final class Search {
     private List<Cards> race(int total) {
         List<Cards> remaining = new ArrayList<>(chances.keySet());
         List<Cards> dropped = new ArrayList<>();
-        for (int round = FIRST_ROUND; remaining.size() > 1; round *= 2) {
+        for (int round = Math.max(FIRST_ROUND, total / 8); remaining.size() > 1; round *= 2) {
             int used = playouts.run(remaining, Math.min(round, total), deadline);
             boolean isLast = used < round || used == total;
             if (used > 0) {
@@ -91,9 +91,9 @@ final class Search {
         });
     }
 
-    /** Whether a move is unlikely to catch up with the leader by the time that all worlds are tried. */
+    /** Whether a move is unlikely to pass the leader by a margin. Telling near equals apart would gain little. */
     private boolean trails(Cards move, Cards leader, int used, int total) {
         double error = playouts.spread(leader, move, WORTH, used) * Math.sqrt(1.0 / used - 1.0 / total);
-        return merits.get(leader) - merits.get(move) >= DROP_ERRORS * error;
+        return merits.get(leader) - merits.get(move) + 1.0 / total >= DROP_ERRORS * error;
     }
 }
