@@ -120,7 +120,7 @@ class MoveAgent(Agent):
     The package seats only this kind. Callers read the attributes below, and never test an agent's class.
     """
 
-    batches = True  # many sights at once cost less than one by one
+    batch = 500  # how many decks it takes to play at full speed
     outside = False  # it runs in a process of its own, which may fail
     remembers = False  # it may keep what it is shown, so each seat needs a twin of it
     follows_deals = False  # it holds a process for each deal until `close`, so it is best given one at a time

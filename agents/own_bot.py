@@ -33,7 +33,7 @@ CURE = "make that part at its first move, or write a __deepcopy__ that makes a n
 class OwnBot(MoveAgent):
     """A user's bot as a `MoveAgent`. Only its public names are touched, so all others are free for its own use."""
 
-    batches, remembers = False, True
+    batch, remembers = 1, True
 
     def __init__(self, bot: Agent | Choose) -> None:
         self._agent = bot if isinstance(bot, Agent) else Agent(getattr(bot, "__name__", type(bot).__name__))

@@ -17,7 +17,7 @@ class BySeat(MoveAgent):
 
     def __init__(self, agent: MoveAgent) -> None:
         super().__init__(agent.name, agent.version, agent.trained_rules)
-        self.batches, self.outside, self.follows_deals = agent.batches, agent.outside, agent.follows_deals
+        self.batch, self.outside, self.follows_deals = agent.batch, agent.outside, agent.follows_deals
         self._agent, self._twins = agent, [agent.twin() for _ in range(4)]
 
     def twin(self) -> MoveAgent:

@@ -41,14 +41,14 @@ def decks(seed: int, span: range) -> np.ndarray:
     return setups[span.start % BLOCK :][: len(span)]
 
 
-def spans(units: int, largest: int, growing: bool = False) -> Iterator[range]:
+def spans(units: int, largest: int, smallest: int = BLOCK) -> Iterator[range]:
     """The batches that `units` decks, or pairs of matches, are played in.
 
-    Growing batches start small, so that an early stop still has results.
+    They grow from the smallest size to the largest, so that an early stop still has results.
     """
     start = 0
     while start < units:
-        size = min(largest, max(1, start // 4)) if growing else largest
+        size = min(largest, max(smallest, start // 4))
         yield range(start, min(units, start + size))
         start += size
 

@@ -1,13 +1,11 @@
-"""The parts of a search on one core: worlds, the network against torch, and a whole move at one table."""
+"""The parts of a search on one core: drawing worlds, and the network against torch."""
 
 import argparse
-import time
 
 import numpy as np
 import torch
 from random_play import race, self_play
 
-from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.checkpoints.tensors import restored
 from shuangsheng.agents.evaluators.torch_model import TorchEvaluator
@@ -30,7 +28,6 @@ def passes(network, observations: np.ndarray, masks: np.ndarray):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("agent", nargs="?", default="best@expert")
     parser.add_argument("--deals", type=int, default=10, help="of each preset")
     parser.add_argument("--seconds", type=float, default=1, help="CPU time for each rate")
     args = parser.parse_args()
@@ -46,14 +43,6 @@ def main() -> None:
         }
         graph, peer = race(players, args.seconds, 20).values()
         print(f"ONNX Runtime takes {peer / graph:.2f} of torch's time")
-    agent, times = load_agent(args.agent), []
-    agent.choose(middle[0])
-    for view in views:
-        started = time.perf_counter()
-        agent.choose(view)
-        times.append(1000 * (time.perf_counter() - started))
-    slow = np.percentile(times, 99)
-    print(f"{args.agent}: {np.mean(times):.0f} ms a move, and 99% of {len(times):,} within {slow:.0f} ms")
 
 
 if __name__ == "__main__":

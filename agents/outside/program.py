@@ -41,7 +41,7 @@ class Patience:
 class ProgramAgent(MoveAgent):
     """A bot that a command starts. Its copies share no process with it."""
 
-    batches, outside, remembers = False, True, True
+    batch, outside, remembers = 1, True, True
     show_stderr = False
 
     def __init__(self, name: str, version: str, command: Sequence[str]) -> None:

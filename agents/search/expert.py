@@ -1,6 +1,7 @@
 """A policy that tries its likeliest moves in guessed worlds before it makes one. `Search.java` is a port."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import log
 
 import numpy as np
 
@@ -11,11 +12,13 @@ from ..policy import PolicyAgent
 from .appraisal import Candidate, appraised, by_figures
 from .candidates import likeliest_moves
 from .playouts import WORLDS, Position, Request, play_out, positions_at
-from .worth import WORTH
+from .worth import WORTH, may_hook, stakes
 
 MAX_WORLDS = 65536
 BATCH_WORLDS = 8192  # of all the positions that are searched side by side
 LOGITS_PER_WORTH = 6.0  # the merit of one unit of mean worth, for each world
+MIN_CHANCE = 1e-7  # a lower chance counts as this one
+MIN_STAKES = 0.6  # deals with less at stake would take a third of the time, for a tenth of the gain
 FIRST_ROUND = 16  # worlds, or an eighth of all if that is more. Each later round doubles the total
 DROP_ERRORS = 1.5  # how many standard errors the worlds to come are thought to make up for
 
@@ -28,7 +31,7 @@ class Expert(MoveAgent):
     since the other seats will not see all hands.
     """
 
-    batches = False
+    batch = 50
 
     def __init__(self, policy: PolicyAgent, worlds: int = WORLDS) -> None:
         if not policy.network.can_search:
@@ -45,7 +48,7 @@ class Expert(MoveAgent):
         size = max(1, BATCH_WORLDS // self.worlds)
         for batch in np.split(sights, range(size, len(sights), size)):
             positions = positions_at(batch, self.policy.network, self.worlds, self._seed)
-            races = list(map(Race, positions, _candidates(self.policy, batch, positions)))
+            races = list(map(Race, positions, self._candidates(batch, positions)))
             while going := [race for race in races if len(race.remaining) > 1]:
                 results = play_out(self.policy.network, [race.next_round() for race in going])
                 for race, found in zip(going, results, strict=True):
@@ -74,12 +77,35 @@ class Expert(MoveAgent):
     def guesses(self, sight: np.ndarray, count: int) -> np.ndarray:
         return self.policy.guesses(sight, count)
 
+    def _candidates(self, sights: np.ndarray, positions: Sequence[Position]) -> Iterator[dict[Move, float]]:
+        """Each sight's moves to try, with their chances: the policy's greedy move, and then its likeliest others."""
+        policy, limits = self.policy, np.array([position.budget.min_chance for position in positions], float)
+        limits[self._is_decided(sights)] = np.inf
+        found = likeliest_moves(policy.scores, sights, (limits / 4).tolist(), is_decent=True)
+        for position, limit, greedy, chances in zip(positions, limits, policy.next_moves(sights), found, strict=True):
+            first = chances.pop(greedy, None)
+            likely = [each for each in chances.items() if each[1] >= limit][: position.budget.max_candidates - 1]
+            if likely and first is None:
+                first = policy.chances_of(position.sight, [greedy])[greedy]
+            yield {greedy: first or 0} | dict(likely)
+
+    def _is_decided(self, sights: np.ndarray) -> np.ndarray:
+        """Where the policy sees too little at stake for a search. With more worlds, less will do."""
+        network, tables = self.policy.network, sights["table"]
+        if "outcome" not in network.heads:
+            return np.zeros(len(sights), bool)
+        at_stake = stakes(tables, network("outcome", *network.encoding.observe(sights)), sights["seat"])
+        # The outcome tells of neither a jack hook nor forgotten tricks.
+        is_plain = ~may_hook(tables) & ~tables["forgotten"].any(axis=1)
+        return is_plain & (at_stake < MIN_STAKES * min(1, WORLDS / self.worlds))
+
 
 class Race:
     """The search of one position. Each round tries the remaining moves in more worlds, and drops those that trail."""
 
     def __init__(self, position: Position, chances: dict[Move, float]) -> None:
-        self.position, self._chances, self._used = position, chances, 0
+        self.position, self._used = position, 0
+        self._priors = {move: log(max(chance, MIN_CHANCE)) / LOGITS_PER_WORTH for move, chance in chances.items()}
         self.remaining = list(chances)  # the leader first
         self._dropped: list[Move] = []  # the latest first
 
@@ -95,20 +121,10 @@ class Race:
     def drop_trailing(self, worths: np.ndarray) -> None:
         """Judge the remaining moves by their worths in all worlds so far. After the last round, the leader remains."""
         moves, used, total = self.remaining, self._used, self.position.worlds
-        merits = worths + np.log([[self._chances[move]] for move in moves]) / (LOGITS_PER_WORTH * total)
+        merits = worths + [[self._priors[move] / total] for move in moves]
         leader, *others = np.argsort(-merits.mean(axis=1), kind="stable").tolist()
         gaps = merits[leader] - merits
         # A move must be able to win by a margin, since little is gained by telling apart two that are nearly equal.
         stays = gaps.mean(axis=1) + 1 / total < DROP_ERRORS * gaps.std(axis=1) * np.sqrt(1 / used - 1 / total)
         self.remaining = [moves[leader], *(moves[row] for row in others if stays[row])]
         self._dropped[:0] = [moves[row] for row in others if not stays[row]]
-
-
-def _candidates(policy: PolicyAgent, sights: np.ndarray, positions: Sequence[Position]) -> Iterator[dict[Move, float]]:
-    """Each sight's moves to try, with their chances: the policy's greedy move, and then its likeliest others."""
-    budgets = [position.budget for position in positions]
-    found = likeliest_moves(policy.scores, sights, [budget.min_chance / 4 for budget in budgets], is_decent=True)
-    for sight, budget, greedy, chances in zip(sights[:, None], budgets, policy.next_moves(sights), found, strict=True):
-        first = chances.pop(greedy, 0) or policy.chances_of(sight, [greedy])[greedy]
-        likely = [each for each in chances.items() if each[1] > budget.min_chance]
-        yield {greedy: first} | dict(likely[: budget.max_candidates - 1])

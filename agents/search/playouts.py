@@ -15,7 +15,7 @@ from ...env.terms import DRAWN, PLAY
 from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
 from ..evaluators.base import MASKED, SHOWN_TRUST, Evaluator
 from .budgets import Budget, budgets_for
-from .worth import WORTH, at_end, expected, side_of
+from .worth import WORTH, at_end, expected, may_hook, side_of
 
 WORLDS = 128
 LAST_CARDS = 2  # a hand this small is played to the end, which costs about as much as an estimate
@@ -53,7 +53,7 @@ class Position:
     """An array of one sight, its guessed worlds, and what each move has led to in them so far."""
 
     def __init__(self, sight: np.ndarray, budget: Budget, network: Evaluator, worlds: int, *seed: int) -> None:
-        self.sight, self.budget, self.worlds = sight, budget, worlds
+        self.sight, self.budget, self.worlds = sight, budget, (worlds + 1) // 2 if budget.by_policy else worlds
         self.results: dict[Move, np.ndarray] = defaultdict(lambda: np.empty((0, 6)))
         self._network, self._seed = network, seed
 
@@ -64,7 +64,8 @@ class Position:
 
 
 def positions_at(sights: np.ndarray, network: Evaluator, worlds: int = WORLDS, *seed: int) -> list[Position]:
-    return [Position(*each, network, worlds, *seed) for each in zip(sights[:, None], budgets_for(sights), strict=True)]
+    budgets = budgets_for(sights, worlds)
+    return [Position(*each, network, worlds, *seed) for each in zip(sights[:, None], budgets, strict=True)]
 
 
 class Request(NamedTuple):
@@ -113,20 +114,21 @@ def _missing(requests: Sequence[Request]) -> Iterator[tuple[Budget, list[tuple[P
 
 
 def _results(network: Evaluator, budget: Budget, deals: Deals, moves: np.ndarray) -> np.ndarray:
-    table, rows, player = deals.table, np.arange(len(deals)), network.playout or network
+    table, rows = deals.table, np.arange(len(deals))
+    player = network if budget.by_policy else network.playout or network
     seats, tricks = deals.now["seat"].copy(), table["plays"].astype(int) // 4
     # No network predicts a jack hook, so an endgame in which one matters is played to its end. Earlier in the deal,
     # that would add too much noise.
-    may_hook = budget.is_endgame & (table["worth"][:, 0] != table["worth"][:, 1]).any(axis=1)
+    hooks = budget.is_endgame & may_hook(table)
     deals.force(rows, moves)
     estimates = np.zeros((len(deals), 3))
     for horizon in budget.horizons:
         play_on(player, deals, 4 * (tricks + horizon))
         estimates += valued(network, deals.records, seats) / len(budget.horizons)
     net_points = -side_of(table, seats) * table["points"]
-    if may_hook.any():
-        play_on(player, deals, DRAWN * may_hook)
-        estimates[:, WORTH] += may_hook * (at_end(table, seats, with_hook=True) - at_end(table, seats))[:, WORTH]
+    if hooks.any():
+        play_on(player, deals, DRAWN * hooks)
+        estimates[:, WORTH] += hooks * (at_end(table, seats, with_hook=True) - at_end(table, seats))[:, WORTH]
 
     after = 4 * tricks + 4  # the number of the play that leads the next trick
     taker = np.where(table["plays"] > after, table["play_seats"][rows, after % DRAWN], table["winner"])

@@ -31,6 +31,11 @@ def worth_of_bands(tables: np.ndarray) -> np.ndarray:
     return np.where(is_single, SINGLE_DEAL[tables["score_step"], None], tables["worth"])
 
 
+def may_hook(tables: np.ndarray) -> np.ndarray:
+    """Whether a jack hook would change what a deal is worth."""
+    return (tables["worth"][:, 0] != tables["worth"][:, 1]).any(axis=1)
+
+
 def side_of(tables: np.ndarray, seats: np.ndarray | int) -> np.ndarray:
     """1 where the seat defends or there is no dealer yet, and -1 where it attacks."""
     return np.where((tables["dealer"] != NONE) & ((seats - tables["dealer"]) % 2 == 1), -1, 1)
@@ -49,6 +54,12 @@ def expected(tables: np.ndarray, outcomes: np.ndarray, seats: np.ndarray | int) 
         for by_band in (BAND_SCORES[tables["score_step"]], worth_of_bands(tables)[:, 0])
     )
     return np.column_stack([outcomes @ (SCORES > 0), score, worth])
+
+
+def stakes(tables: np.ndarray, outcomes: np.ndarray, seats: np.ndarray) -> np.ndarray:
+    """The standard deviation of each seat's worth, from its chances of `SCORES`. It is about 1.3 in an even deal."""
+    worths = by_outcome(worth_of_bands(tables)[:, 0], side_of(tables, seats), band_of(tables["points"]))
+    return np.sqrt((outcomes * (worths - (outcomes * worths).sum(axis=1, keepdims=True)) ** 2).sum(axis=1))
 
 
 def at_end(tables: np.ndarray, seats: np.ndarray | int, with_hook: bool = False) -> np.ndarray:

@@ -12,7 +12,7 @@ from ..referee import Conditions, Team, team_of
 from .entrants import Entrant
 
 MOST_RUNNING = 4  # pairs whose outside bots stay alive between batches, in one worker
-UNBATCHED_DIVISOR = 10  # where an agent gains nothing from a large batch, batches are this many times smaller
+GROWN = 50  # the decks that a batch grows to, where an agent gains nothing from a large one
 
 Pair = tuple[int, int]  # of indices into the entrants
 Task = tuple[Pair, range]  # its result does not depend on which process plays it, or when
@@ -52,9 +52,11 @@ class Players:
 
     def tasks(self) -> Iterator[Task]:
         """Round after round: each pair plays a span of units before any pair plays the next span."""
-        schedule, unbatched = self.schedule, not all(agent.batches for agent in self.agents.values())
-        largest = (MATCH_PAIRS if schedule.matches else BLOCK) // (UNBATCHED_DIVISOR if unbatched else 1)
-        return ((pair, span) for span in spans(schedule.units, largest, unbatched) for pair in schedule.pairs)
+        schedule, batch = self.schedule, min(agent.batch for agent in self.agents.values())
+        smallest, largest = (
+            max(1, decks * MATCH_PAIRS // BLOCK) if schedule.matches else decks for decks in (batch, max(batch, GROWN))
+        )
+        return ((pair, span) for span in spans(schedule.units, largest, smallest) for pair in schedule.pairs)
 
     def __call__(self, task: Task) -> Played:
         pair, span = task

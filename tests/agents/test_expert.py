@@ -188,3 +188,16 @@ def test_best_plays_and_searches_without_torch():
     script = f"from shuangsheng.agents import *; load_agent('best@expert:2').hints({view})\n"
     script += "import sys; print('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_a_deal_that_is_as_good_as_decided_is_searched_only_with_many_worlds():
+    sights = joined([sight_of(view) for seed in range(6) for view in views_of_a_deal("app", seed, "best")[-24::3]])
+    network = load_agent("best").network
+    wins = network("outcome", *network.encoding.observe(sights))[:, 5:].sum(axis=1)
+    usual, thorough = (
+        np.array([len(each) > 1 for each in agent._candidates(sights, positions_at(sights, network))])
+        for agent in (load_agent("best@expert"), load_agent("best@expert:65536"))
+    )
+    is_open, is_decided = abs(wins - 0.5) < 0.3, abs(wins - 0.5) > 0.495
+    assert (usual == thorough)[is_open].all() and usual[is_open].any()
+    assert thorough[is_decided].any() and not usual[is_decided].any()
