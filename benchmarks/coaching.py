@@ -35,14 +35,14 @@ def main() -> None:
             if game.phase == "play" and rng.random() < args.positions / 75:
                 first, *later = advisor.hints(view)
                 said.append((game.seat, first.win_chance))
-                beaten.append(any(each.win_chance > first.win_chance and each.score > first.score for each in later))
+                beaten.append(any(each.is_better for each in later))
                 if later and abs(first.win_chance - later[0].win_chance) >= 0.02:
                     differ.append({*map(str, first.reasons)} != {*map(str, later[0].reasons)})
                 if first.chance < 1 or later:
                     same_move.append([player.choose(remembered(view, game.points, gone)) == move for gone in (0, 1)])
             game.play(move)
         forecasts += [(chance, game.scores[seat] > 0) for seat, chance in said]
-    print(f"a later hint beats the first in both figures: {sum(beaten)} of {len(beaten)}")
+    print(f"a later hint is marked as better than the first: {sum(beaten)} of {len(beaten)}")
     print(f"two hints two points apart have other reasons: {sum(differ)} of {len(differ)}")
     for part in np.array_split(np.array(sorted(forecasts, key=lambda each: each[0])), 3):
         print(f"a third of the first hints says {part[:, 0].mean():.0%}, and wins {part[:, 1].mean():.0%}")

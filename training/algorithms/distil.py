@@ -14,6 +14,7 @@ from ...agents.evaluators.torch_model import to_device
 from ...agents.networks.belief import belief_from
 from ...agents.networks.model import Policy
 from ...env.observation import ObservationLike
+from ...errors import InputError
 from ..config import Config
 from ..rollout import Rollout
 from ..settings import DistilSettings
@@ -30,6 +31,9 @@ class Distil(Algorithm):
     def __init__(self, policy: Policy, config: Config) -> None:
         super().__init__(policy, config)
         self.teacher = Teacher(config.teacher)
+        if config.network == "playout" and not (self.teacher.checkpoint and self.teacher.policy.network.can_search):
+            cure = "give best, or a run or checkpoint from ppo"
+            raise InputError(f"a playout policy is of no use to {config.teacher}, which cannot search with one; {cure}")
 
     def state_groups(self) -> dict[str, ObservationLike]:
         teacher = self.teacher.policy.network

@@ -45,7 +45,7 @@ class Teacher:
             cure = "give a policy, with no @ part or with @expert; to copy any other agent's moves, use --imitate"
             raise InputError(f"teacher is {quoted(name)}, which has no distributions to teach; {cure}")
         self.policy, self.expert = agent.policy, agent if isinstance(agent, Expert) else None
-        self._movable = source if kind == "checkpoint" else None
+        self.checkpoint = self._movable = source if kind == "checkpoint" else None
 
     def state_dict(self) -> dict[str, Any]:
         """A saved run needs nothing of it."""
