@@ -227,7 +227,9 @@ def test_in_the_same_worlds_every_bid_and_pass_has_pythons_values():
     for view in views:
         sight, moves = sight_of(view), list(legal_moves(view))
         worlds = policy().guesses(sight, 6)
-        questions.append({"probe": "estimates", "view": view, "moves": moves, "worlds": world_fields(sight, worlds)})
+        questions.append(
+            {"probe": "estimates", "view": view, "moves": moves, "worlds": world_fields(sight, worlds), "count": 6}
+        )
         expected.append(value_estimates(sight, list(map(Slots(sight[0]["table"]).pack, moves)), worlds))
     assert all(kind.any() for kind in kinds)
     for view, answer, values in zip(views, probe(questions), expected, strict=True):

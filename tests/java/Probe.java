@@ -116,7 +116,7 @@ public final class Probe {
 
     /** Playouts in the question's worlds. */
     private static Playouts playouts(Bot bot, Sight sight, Map<?, ?> json) {
-        Playouts playouts = new Playouts(bot.network.inference(), sight, true, new Random(0));
+        Playouts playouts = new Playouts(bot.network.inference(), sight, JsonViews.number(json, "count"), new Random(0));
         JsonViews.list(json, "worlds").forEach(each -> playouts.worlds.add(world(sight, (Map<?, ?>) each)));
         return playouts;
     }
@@ -135,7 +135,7 @@ public final class Probe {
 
     /** EXPERT's three hints. */
     private static Object appraised(Playouts playouts, View view, int worlds) {
-        int count = playouts.worlds.size();
+        int count = playouts.budget.shareOf(worlds);
         return new Hints(playouts, count, count).startingWith(ranking(playouts, worlds), 3, view.host, Deadline.NEVER)
                 .stream().map(Probe::described).collect(Collectors.toList());
     }

@@ -20,8 +20,6 @@ import java.util.Random;
  */
 public final class Bot {
     private static final int MAX_WORLDS = 2000;
-    /** A search with a deadline stops here. More worlds brought no measurable gain. */
-    private static final int MAX_TIMED_WORLDS = 128;
     /** Hints with a deadline stop here. */
     private static final int TIMED_HINT_WORLDS = 32;
 
@@ -134,7 +132,7 @@ public final class Bot {
      * @param view the position of a seat that may move
      * @param seed for the random choices. The same view and seed give the same result, and one seed can serve a whole
      *     match
-     * @param worlds the most guesses at the hidden hands to try, from 1 to 2,000. EXPERT takes 64
+     * @param worlds the most guesses at the hidden hands to try, from 1 to 2,000. EXPERT takes 128
      * @return a whole move, as {@link #choose(View)} gives
      */
     public List<Card> search(View view, long seed, int worlds) {
@@ -152,7 +150,7 @@ public final class Bot {
      * @return a whole move, as {@link #choose(View)} gives
      */
     public List<Card> searchFor(View view, long seed, long millis) {
-        return choose(view, Skill.FULL, seed, MAX_TIMED_WORLDS, new Deadline(millis));
+        return choose(view, Skill.FULL, seed, Search.WORLDS, new Deadline(millis));
     }
 
     /**
@@ -199,10 +197,10 @@ public final class Bot {
         Require.that(count >= 0, "the count of hints must not be negative, and is %d", count);
         int skill = skillOf(difficulty);
         Random random = randomFor(view, seed);
-        boolean searches = difficulty == Difficulty.EXPERT && view.ask() != View.Ask.BID;
-        Playouts playouts = new Playouts(network.inference(), view.sight, searches, random);
-        List<Cards> ranking = ranking(playouts, view.host, skill, random, worldsOf(difficulty), deadline.half());
-        int worlds = searches ? Search.WORLDS : TIMED_HINT_WORLDS;
+        int searched = view.ask() == View.Ask.BID ? 0 : worldsOf(difficulty);
+        Playouts playouts = new Playouts(network.inference(), view.sight, searched, random);
+        List<Cards> ranking = ranking(playouts, view.host, skill, random, searched, deadline.half());
+        int worlds = searched > 0 ? playouts.budget.shareOf(searched) : TIMED_HINT_WORLDS;
         Hints hints = difficulty == Difficulty.EXPERT || deadline != Deadline.INTERRUPT
                 ? new Hints(playouts, worlds, worlds)
                 : new Hints(playouts, Hints.QUICK_WORLDS, Hints.QUICK_WORLDS_FOR_GAPS);
@@ -219,7 +217,7 @@ public final class Bot {
 
     private List<Card> choose(View view, int skill, long seed, int worlds, Deadline deadline) {
         Random random = randomFor(view, seed);
-        Playouts playouts = new Playouts(network.inference(), view.sight, true, random);
+        Playouts playouts = new Playouts(network.inference(), view.sight, worlds, random);
         return view.sight.order.list(ranking(playouts, view.host, skill, random, worlds, deadline).get(0));
     }
 

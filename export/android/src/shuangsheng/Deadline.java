@@ -19,6 +19,11 @@ final class Deadline {
         return new Deadline(Math.max(0, millis - spent()) / 2);
     }
 
+    /** Whether the time that is left is at least so many times what has been spent. */
+    boolean leaves(int times) {
+        return (times + 1) * ((System.nanoTime() - start) / 1e6) <= millis;
+    }
+
     private long spent() {
         return (System.nanoTime() - start) / 1000000;
     }

@@ -52,11 +52,14 @@ abstract class Inference {
         throw new UnsupportedOperationException("this network has no outcome");
     }
 
+    final double[] outcome(Sight sight) {
+        return outcome(observation.lookAt(lookedAt = sight).write(Cards.NONE, Legal.actions(sight, Cards.NONE)));
+    }
+
     /** The outcome for the seat to act in a guessed deal: by the critic, or else by the outcome head. */
     final double[] predictOutcome(Deal deal) {
         if (network.critic == null) {
-            Sight sight = lookedAt = deal.sight();
-            return outcome(observation.lookAt(sight).write(Cards.NONE, Legal.actions(sight, Cards.NONE)));
+            return outcome(deal.sight());
         }
         critic = critic == null ? network.critic.newPass() : critic;
         return critic.predictOutcome(deal);

@@ -3,7 +3,6 @@ package shuangsheng;
 import static shuangsheng.Worth.WORTH;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +22,8 @@ final class Playouts {
     final Budget budget;
     /** The worlds so far. More are drawn as they are needed. */
     final List<World> worlds = new ArrayList<>();
+    /** Whether the policy itself plays on, and not its playout policy. Change it only before the first playout. */
+    boolean isByPolicy;
 
     private final Random random;
     private final int[] horizons;
@@ -32,15 +33,16 @@ final class Playouts {
     private WorldSampler sampler;
     private Deal deal;
 
-    /** If {@code playsOn} is false, a position is valued right after the move. */
-    Playouts(Inference policy, Sight sight, boolean playsOn, Random random) {
+    /** {@code searched} is the number of worlds of a search. With none, a position is valued right after the move. */
+    Playouts(Inference policy, Sight sight, int searched, Random random) {
         this.policy = policy;
         this.sight = sight;
         this.random = random;
         policy.remember(sight);
-        budget = Budget.of(sight);
+        budget = Budget.of(sight, searched);
+        isByPolicy = budget == Budget.LAST_TRICKS;
         boolean predicts = policy.network.predictsOutcome();
-        horizons = !predicts ? new int[] {Table.HAND} : playsOn ? budget.horizons : new int[] {0};
+        horizons = !predicts ? new int[] {Table.HAND} : searched > 0 ? budget.horizons : new int[] {0};
     }
 
     /**
@@ -116,7 +118,7 @@ final class Playouts {
         }
         // The network does not predict a jack hook, so an endgame in which one matters is played to its end.
         // Earlier in the deal, that would add too much noise.
-        if (budget.isEndgame() && !Arrays.equals(sight.table.worth()[0], sight.table.worth()[1])) {
+        if (budget.isEndgame() && Worth.hookMatters(sight.table)) {
             if (!playOn(Table.DRAWN, deadline)) {
                 return false;
             }
@@ -128,11 +130,12 @@ final class Playouts {
 
     /** Plays greedy moves until the deal has had so many plays, or is over. False if the deadline passes first. */
     private boolean playOn(int plays, Deadline deadline) {
+        Inference player = isByPolicy ? policy : policy.playout();
         while (!deal.isOver && (deal.table.plays < plays || isEnding())) {
             if (deadline.hasPassed()) {
                 return false;
             }
-            deal.move(policy.playout().completeGreedily(deal.sight(), move.set(Cards.NONE)));
+            deal.move(player.completeGreedily(deal.sight(), move.set(Cards.NONE)));
         }
         return true;
     }

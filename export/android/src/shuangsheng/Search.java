@@ -18,9 +18,15 @@ import java.util.Map;
  * weight falls with the number of worlds.
  */
 final class Search {
-    static final int WORLDS = 64;
+    static final int WORLDS = 128;
     /** The logits that one unit of mean worth makes up for, for each world. */
     private static final double LOGITS_PER_WORTH = 6;
+    /** A lower chance counts as this one. */
+    private static final double MIN_CHANCE = 1e-7;
+    /** Deals with less at stake would take a third of the time, for a tenth of the gain. */
+    private static final double MIN_STAKES = 0.6;
+    /** The policy itself plays on only if the time left is so many times what finding the candidates took. */
+    private static final int TIME_FOR_POLICY = 200;
     /** The worlds of the first round, or an eighth of all if that is more. Each later round doubles the total. */
     private static final int FIRST_ROUND = 16;
     /** How many standard errors the worlds to come are thought to make up for. */
@@ -42,8 +48,22 @@ final class Search {
      */
     static List<Cards> ranking(Playouts playouts, Cards greedyMove, int worlds, Deadline deadline) {
         Search search = new Search(playouts, deadline);
+        if (search.isDecided(worlds)) {
+            return new ArrayList<>(Collections.singletonList(greedyMove));
+        }
         search.findCandidates(greedyMove);
-        return search.race(worlds);
+        playouts.isByPolicy &= deadline.leaves(TIME_FOR_POLICY);
+        return search.race(playouts.budget.shareOf(worlds));
+    }
+
+    /** Whether the policy sees too little at stake for a search. With more worlds, less will do. */
+    private boolean isDecided(int worlds) {
+        Sight sight = playouts.sight;
+        if (!playouts.policy.network.hasOutcome || Worth.hookMatters(sight.table)) { // the outcome knows of no hook
+            return false;
+        }
+        double stakes = Worth.stakes(sight.table, playouts.policy.outcome(sight), sight.seat);
+        return stakes < MIN_STAKES * Math.min(1, (double) WORLDS / worlds);
     }
 
     /** The moves to try are the policy's greedy move, and then its likeliest others. */
@@ -52,7 +72,7 @@ final class Search {
         Map<Cards, Double> found = Candidates.decent(playouts.policy, playouts.sight, budget.minChance / 4, deadline);
         chances.put(greedyMove, Candidates.chanceOf(playouts.policy, playouts.sight, greedyMove, found));
         for (Cards move : found.keySet()) {
-            if (chances.size() < budget.maxCandidates && found.get(move) > budget.minChance) {
+            if (chances.size() < budget.maxCandidates && found.get(move) >= budget.minChance) {
                 chances.put(move, found.get(move));
             }
         }
@@ -80,7 +100,7 @@ final class Search {
     /** Sorts by the merit in the worlds that were {@code used}, with the weight that {@code total} worlds give. */
     private void sort(List<Cards> moves, int used, int total) {
         for (Cards move : moves) {
-            double prior = StrictMath.log(chances.get(move)) / (LOGITS_PER_WORTH * total);
+            double prior = StrictMath.log(Math.max(chances.get(move), MIN_CHANCE)) / (LOGITS_PER_WORTH * total);
             merits.put(move, playouts.mean(move, WORTH, used) + prior);
         }
         Collections.sort(moves, new Comparator<Cards>() {

@@ -151,6 +151,26 @@ final strictfp class Worth {
         }
     }
 
+    /** Whether a jack hook would change what the deal is worth. */
+    static boolean hookMatters(Table table) {
+        return !Arrays.equals(table.worth()[0], table.worth()[1]);
+    }
+
+    /** The standard deviation of a seat's worth, from its own outcome. It is about 1.3 in an even deal. */
+    static double stakes(Table table, double[] outcome, int seat) {
+        double mean = 0;
+        double squares = 0;
+        for (int index = 0; index < outcome.length; index++) {
+            double[] certain = new double[outcome.length];
+            double[] estimate = new double[3];
+            certain[index] = 1;
+            addExpected(table, certain, seat, seat, 1, estimate);
+            mean += outcome[index] * estimate[WORTH];
+            squares += outcome[index] * estimate[WORTH] * estimate[WORTH];
+        }
+        return Math.sqrt(Math.max(0, squares - mean * mean));
+    }
+
     /** As {@link #addExpected}, for a finished deal. A hook is not counted. */
     static void addResult(Table table, int seat, double weight, double[] sum) {
         sum[WIN] += table.score(seat) > 0 ? weight : 0;
