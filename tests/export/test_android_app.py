@@ -6,6 +6,7 @@ import random
 import re
 import zlib
 
+import java_parity
 import java_words
 import numpy as np
 import pytest
@@ -15,8 +16,10 @@ from paths import ROOT
 from positions import position_in, races_of, walk
 
 from shuangsheng.agents import check_move, legal_moves, load_agent
+from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.comparisons import OPPOSITES
 from shuangsheng.agents.hints import hints_of
+from shuangsheng.agents.naming import checkpoint_path
 from shuangsheng.agents.outside.android import compile_java
 from shuangsheng.agents.reason_words import ESTIMATES
 from shuangsheng.agents.search import candidates
@@ -33,6 +36,7 @@ from shuangsheng.env.terms import BID, BURY, CARD_NAMES, PLAY, RANK_NAMES
 from shuangsheng.env.views.reader import sight_of
 from shuangsheng.env.views.writer import view_of
 from shuangsheng.export.bundle import JAVA, WEIGHTS_FILE
+from shuangsheng.export.weights import weights_asset
 
 # A match's first deal. Seat 3 drew first and bid at once, and seat 2 can counter with H2 H2.
 COUNTER_BID = {
@@ -285,38 +289,46 @@ def test_the_critic_and_the_worth_of_a_score_in_a_match_are_pythons():
         assert np.array(answer) == pytest.approx(values, abs=2e-3 if values.ndim == 1 else 1e-5)
 
 
-def searched_positions(count):
+def searched_positions(count, stride=350):
     """Sights of every stage, each with Python's worlds for a search of so many, as a question for Java."""
     table = sights()["table"]
     fresh = sights()[(sights()["picked"][:, 0] == 0) & (table["phase"] > 0) & has_choice(sights())]
     table = fresh["table"]
     hooks = (table["worth"][:, 0] != table["worth"][:, 1]).any(axis=1) & (table["plays"] > 80)
     assert hooks.any()
-    for sight in (*fresh[::350, None], *fresh[table["phase"] == BURY][:2, None], *fresh[hooks][:2, None]):
-        worlds = guess_worlds(sight, count, policy().network, 0)
-        yield sight, worlds, {"view": view_of(sight[0]), "worlds": world_fields(sight, worlds), "count": count}
+    for sight in (*fresh[::stride, None], *fresh[table["phase"] == BURY][:2, None], *fresh[hooks][:2, None]):
+        (race,) = races_of(Expert(policy(), count), sight)
+        worlds = guess_worlds(sight, race.position.worlds, policy().network, 0)
+        yield race, {"view": view_of(sight[0]), "worlds": world_fields(sight, worlds), "count": count}
 
 
-@pytest.mark.xfail(reason="Java has not yet got the retuned budgets, and searches decided deals")
-def test_in_the_same_worlds_the_search_has_pythons_values_and_ranking():
-    positions, guessed, questions = zip(*searched_positions(36), strict=True)
-    answers, gaps, tried = probe([{"probe": "search", **each} for each in questions]), [], set()
-    for sight, worlds, trials in zip(positions, guessed, answers, strict=True):
-        moves = [Slots(sight[0]["table"]).pack(cards) for cards, _ in trials]
-        assert moves == races_of(Expert(policy(), 36), sight)[0].ranking
-        for (_, found), expected in zip(trials, value_estimates(sight, moves, worlds), strict=True):
-            gaps += np.abs(np.reshape(found, (-1, 3)) - expected[: len(found)]).max(axis=1).tolist()
+@pytest.mark.parametrize(("count", "stride", "rounds"), [(36, 350, {0, 16, 32}), (256, 2100, {32, 64})])
+def test_in_the_same_worlds_the_search_has_pythons_values_and_ranking(count, stride, rounds):
+    races, questions = zip(*searched_positions(count, stride), strict=True)
+    gaps, tried = [], set()
+    for race, trials in zip(races, probe([{"probe": "search", **each} for each in questions]), strict=True):
+        assert [Slots(race.position.sight[0]["table"]).pack(cards) for cards, _ in trials] == race.ranking
+        for move, (_, found) in zip(race.ranking, trials, strict=True):
+            gaps += np.abs(np.reshape(found, (-1, 3)) - race.position.results[move][:, :3]).max(axis=1).tolist()
             tried.add(len(found))
-    assert tried >= {16, 32} and np.mean(np.array(gaps) < 2e-3) > 0.995  # rounding can turn a playout at a tie
+    assert tried >= rounds and np.mean(np.array(gaps) < 2e-3) > 0.995  # rounding can turn a playout at a tie
+
+
+def test_java_leaves_the_same_decided_deals_unsearched(tmp_path):
+    best, path = load_agent("best"), tmp_path / "weights"
+    path.write_bytes(weights_asset(load_checkpoint(checkpoint_path("best")), int8=False))
+    late = fresh_sights(400)
+    late = late[(late["table"]["plays"] > 84) & has_choice(late)]
+    questions = [{"probe": "search", "view": view_of(sight), "worlds": [], "count": 2} for sight in late]
+    tried = [len(trials) for trials in java_parity.probe(classes(), path, questions)]
+    assert tried == [len(race.ranking) for race in races_of(Expert(best, 2), late)] and min(tried) == 1 < max(tried)
 
 
 @pytest.mark.filterwarnings("ignore:.*was trained under")
-@pytest.mark.xfail(reason="Java has not yet got the retuned budgets, and searches decided deals")
 def test_in_the_same_worlds_experts_hints_have_pythons_moves_figures_and_marks():
-    positions, _, questions = zip(*searched_positions(20), strict=True)
-    marks = set()
-    for sight, hints in zip(positions, probe([{"probe": "appraisals", **each} for each in questions]), strict=True):
-        pythons = Expert(policy(), 20).hints(view_of(sight[0]))
+    questions, marks = [{"probe": "appraisals", **each} for _, each in searched_positions(20, 700)], set()
+    for question, hints in zip(questions, probe(questions), strict=True):
+        pythons = Expert(policy(), 20).hints(question["view"])
         for (cards, _, win_chance, score, _, *flags), python in zip(hints, pythons, strict=True):
             assert (cards, flags) == (python.cards, [python.about_equal, python.is_better])
             assert (win_chance, score) == pytest.approx((python.win_chance, python.score), abs=2e-3)
