@@ -86,8 +86,9 @@ def _outline(line: Line) -> Json:
     """Replaying is slow, so a deal that states its dealer and its result is believed until it is shown."""
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         fields = json.loads(line[1])
-        if "first" in fields and sum(len(play["cards"]) for play in fields["plays"]) == DRAWN:
-            return _result([*map(str, fields["players"])], fields["dealer"], fields["points"], True)
+        if "first" in fields:  # without it, "dealer" names the seat that drew first
+            is_over = sum(len(play["cards"]) for play in fields["plays"]) == DRAWN
+            return _result([*map(str, fields["players"])], fields["dealer"], fields["points"], is_over)
     return _row(line)
 
 
