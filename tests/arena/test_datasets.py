@@ -5,8 +5,11 @@ import re
 import numpy as np
 import pytest
 
+from shuangsheng.agents import load_agent
+from shuangsheng.agents.evaluators.base import action_scores, softmax
 from shuangsheng.arena import dataset, datasets, duel, read_records
-from shuangsheng.env import BatchEnv
+from shuangsheng.env import BatchEnv, observation_parts
+from shuangsheng.env.observation import state_encoding
 
 
 def test_a_datasets_actions_play_its_deals_again(tmp_path):
@@ -24,6 +27,24 @@ def test_a_datasets_actions_play_its_deals_again(tmp_path):
     assert own["observation"].shape[1] == 864 and ((own["seat"] + own["deal"]) % 2 == 0).all()
     with pytest.raises(ValueError, match="exists"):
         duel("heuristic", "random", record=path)
+
+
+def test_it_can_have_the_hidden_groups_and_a_policys_probabilities(tmp_path):
+    duel("best", "best", "chaodipi", deals=2, record=(path := tmp_path / "deals.jsonl"))
+    groups, record = ["places", "hands", "open_suits"], next(read_records(path))
+    data, plain = dataset([record], 1, hidden=groups, policy="best"), dataset([record], 1)
+    assert data.keys() - plain.keys() == {"hidden", "probabilities"}
+    assert all(np.array_equal(data[name], plain[name]) for name in plain)
+    batch, network = BatchEnv(1, "chaodipi"), load_agent("best").network
+    batch.reset(setups=[record.setup])
+    for action, hidden, chances in zip(data["action"], data["hidden"], data["probabilities"], strict=True):
+        assert np.array_equal(hidden, state_encoding(groups).states(batch.deals.records)[0])
+        assert chances == pytest.approx(softmax(action_scores(network, batch.deals.now))[0], abs=1e-4)
+        batch.step(np.array([action]))
+    assert observation_parts(data["hidden"], groups)["places"].any()
+    for wrong in ({"hidden": "places"}, {"hidden": ["cards"]}, {"policy": "heuristic"}, {"policy": "best@easy"}):
+        with pytest.raises(ValueError, match=r"give a list of groups|no probabilities"):
+            dataset(path, **wrong)
 
 
 def test_the_two_plays_of_a_deck_share_its_number_in_every_piece_of_a_file(tmp_path):
