@@ -140,7 +140,7 @@ def as_text(summary: Summary) -> str:
 
 
 def as_csv(summary: Summary) -> bytes:
-    """One row a pair: its own fields, and then each of its teams'. The BOM makes Excel read it as UTF-8."""
+    """One row a pair: its own fields, and then each of its teams'."""
     agents = {agent["name"]: agent for agent in summary["agents"]}
     settings = {name: summary[name] for name in ("seed", "until_decided", "stopped", "version")}
     rows = []
@@ -148,8 +148,13 @@ def as_csv(summary: Summary) -> bytes:
         teams = {f"{side}_{name}": value for side in ("first", "second") for name, value in agents[pair[side]].items()}
         teams = {name: value for name, value in teams.items() if name not in pair and not name.endswith("_name")}
         rows.append(pair | teams | {"rules": str(Rules(**summary["rules"]))} | settings)
+    return csv_of(rows)
+
+
+def csv_of(rows: list[Summary]) -> bytes:
+    """The BOM makes Excel read it as UTF-8."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]))
+    writer = csv.DictWriter(text, dict.fromkeys(name for row in rows for name in row))
     writer.writeheader()
     writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
     return text.getvalue().encode("utf-8-sig")

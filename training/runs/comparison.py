@@ -1,6 +1,7 @@
 """Runs side by side. Those that differ only in their seed are one group, with an interval over the seeds."""
 
 import json
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,10 +16,10 @@ from ...errors import InputError, NewerFormat
 from ..config import SIZE_FIELDS, Config
 from . import earlier
 from .folder import RunFolder
+from .group_names import group_names, telling
 from .method import Method
 
 VERSION = 1
-PLOT_MARK = {"Software": "shuangsheng compare"}
 CURVE_POINTS = 50
 
 Json = dict[str, Any]
@@ -31,7 +32,7 @@ class Result(NamedTuple):
     summary: Json
 
 
-def compared(folders: Sequence[Path]) -> list[Json]:
+def compared(folders: Sequence[Path], names: Sequence[str] = ()) -> list[Json]:
     """The groups, in the order given. A `_ci` is half of a 95% interval over seeds, and None for a single run."""
     groups: dict[str, list[Result]] = {}
     usual = Method.of(Config()).settings
@@ -42,8 +43,27 @@ def compared(folders: Sequence[Path]) -> list[Json]:
             warnings.warn(f"{folder} repeats the seed and settings of {twin.folder}, so it is left out", stacklevel=1)
         else:
             groups.setdefault(key, []).append(run)
-    methods = [runs[0].method for runs in groups.values()]
-    return [_group(runs, methods) for runs in groups.values()]
+    methods, (first, *_) = [runs[0].method for runs in groups.values()], groups.values()
+    usual_names = group_names(methods, [[run.folder for run in runs] for runs in groups.values()])
+    if names and not len(names) == len(set(names)) == len(groups):
+        raise InputError(f"give a different name to each of these {len(groups)} groups: {'; '.join(usual_names)}")
+    return [
+        {"name": name} | _group(runs, methods, () if runs is first else first)
+        for name, runs in zip(names or usual_names, groups.values(), strict=True)
+    ]
+
+
+def as_rows(groups: Sequence[Json]) -> list[Json]:
+    """A row for each closing result and for each point of a curve, which `kind` tells apart."""
+    rows = []
+    for group in groups:
+        shared = {"group": group["name"], "seeds": len(group["seeds"])}
+        for opponent, figures in group["results"].items():
+            cost = {name: group[name] for name in ("steps", "seconds")}
+            rows.append({"kind": "result", **shared, "opponent": opponent, **cost, **figures})
+        for kind in ("curve", "curve_by_time"):
+            rows += [{"kind": kind, **shared, "opponent": group["curve_against"], **point} for point in group[kind]]
+    return rows
 
 
 def _runs_in(folder: Path) -> list[Path]:
@@ -70,7 +90,7 @@ def _read(folder: RunFolder) -> Result:
         if settings["network"] not in NETWORKS:  # it has no such sizes
             settings = {f"critic_{name}" if name in SIZE_FIELDS else name: each for name, each in settings.items()}
         run = Result(folder.path, settings.pop("seed"), replace(method, settings=settings), summary)
-        _group([run], [run.method])  # reads every field that is used
+        _group([run], [run.method], [run])  # reads every field that is used
     except InputError:
         raise
     except (ValueError, KeyError, TypeError, IndexError, AttributeError, RecursionError):
@@ -78,36 +98,17 @@ def _read(folder: RunFolder) -> Result:
     return run
 
 
-def _telling(method: Method, others: Sequence[Method]) -> tuple[Json, str]:
-    """The settings that tell a method from others that have them too, and its name."""
-    settings, words = {}, []
-    for name, value in method.settings.items():
-        version, rivals = method.versions.get(name), [each for each in others if name in each.settings]
-        is_edited = any(each.settings[name] == value and each.versions.get(name) != version for each in rivals)
-        differs = any(each.settings[name] != value for each in rivals)
-        if value if name.endswith("_args") else is_edited or differs:
-            settings[name] = value
-            words.append(f"{name}={_short(value)}" + (f" {version}" if is_edited and version else ""))
-    for stage in method.earlier:
-        before = " ".join(f"{name}={_short(value)}" for name, value in stage["settings"].items())
-        words.append(f"resumed after {stage['until']:.0%} of {before}")
-    return settings, ", ".join(words) or ("all runs" if len(others) == 1 else "as given")
-
-
-def _group(runs: Sequence[Result], methods: Sequence[Method]) -> Json:
-    (settings, label), summaries = _telling(runs[0].method, methods), [run.summary for run in runs]
-    results = {
-        opponent: {
-            key: value
-            for name in ("win_rate", "score")
-            for key, value in _over_seeds(name, [each["results"][opponent] for each in summaries]).items()
-        }
-        for opponent in summaries[0]["results"]
-        if all(opponent in each["results"] for each in summaries)
-    }
+def _group(runs: Sequence[Result], methods: Sequence[Method], base: Sequence[Result]) -> Json:
+    """A group's figures, and their differences from those of the base's runs."""
+    method, summaries, results = runs[0].method, [run.summary for run in runs], {}
+    for opponent in summaries[0]["results"]:
+        own, theirs = ([run.summary["results"].get(opponent) for run in each] for each in (runs, base))
+        if all(own):
+            results[opponent] = _over_seeds("win_rate", own) | _over_seeds("score", own)
+            if theirs and all(theirs):
+                results[opponent] |= _difference("win_rate", own, theirs) | _difference("score", own, theirs)
     return {
-        "name": label,
-        "settings": settings,
+        "settings": {name: method.settings[name] for name in telling(method, methods) if name != "earlier"},
         "versions": runs[0].method.versions,
         "earlier": runs[0].method.earlier,
         "runs": [str(run.folder) for run in runs],
@@ -121,19 +122,24 @@ def _group(runs: Sequence[Result], methods: Sequence[Method]) -> Json:
     }
 
 
-def _short(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"({', '.join(f'{name}={each}' for name, each in value.items())})"
-    if isinstance(value, list):
-        return "+".join(map(str, value))
-    return value.rpartition(":")[2] if isinstance(value, str) and value.startswith("py:") else str(value)
-
-
 def _over_seeds(name: str, results: Sequence[Json]) -> Json:
     count, values = len(results), [each[name] for each in results]
     margin = float(stats.t.ppf(0.975, count - 1) * np.std(values, ddof=1) / count**0.5) if count > 1 else None
     # Seeds that happen to tie still share the luck of the deals.
     return {name: float(np.mean(values)), f"{name}_ci": results[0].get(f"{name}_ci", 0.0) if margin == 0 else margin}
+
+
+def _difference(name: str, own: Sequence[Json], theirs: Sequence[Json]) -> Json:
+    """The difference of two means over seeds, with Welch's interval if both have several."""
+    samples, margin = [np.array([each[name] for each in side]) for side in (own, theirs)], None
+    if min(counts := np.array([len(own), len(theirs)])) > 1:
+        variances = np.array([each.var(ddof=1) for each in samples]) / counts
+        if any(map(np.ptp, samples)):
+            freedom = variances.sum() ** 2 / (variances**2 / (counts - 1)).sum()
+            margin = float(stats.t.ppf(0.975, freedom) * variances.sum() ** 0.5)
+        else:
+            margin = math.hypot(*(side[0].get(f"{name}_ci", 0.0) for side in (own, theirs)))
+    return {f"{name}_difference": float(samples[0].mean() - samples[1].mean()), f"{name}_difference_ci": margin}
 
 
 def _mean_curve(curves: Sequence[Sequence[Json]], axis: str) -> list[Json]:
@@ -147,8 +153,3 @@ def _mean_curve(curves: Sequence[Sequence[Json]], axis: str) -> list[Json]:
         | _over_seeds("win_rate", [{"win_rate": each} for each in readings("win_rate", at)])
         for at in np.linspace(0, min(curve[-1][axis] for curve in curves), CURVE_POINTS)
     ]
-
-
-def is_our_plot(path: Path) -> bool:
-    with path.open("rb") as file:
-        return PLOT_MARK["Software"].encode() in file.read(1024)

@@ -18,10 +18,11 @@ from ..ranks import Ranks
 from ..trainer import Trainer
 from ..warm_start import START
 from . import earlier
+from .curves import curves_picture
 from .folder import RunFolder
 from .monitor import Monitor
 from .state import snapshot
-from .strength import CLOSING_SEED, curves_picture, in_words, measure
+from .strength import CLOSING_SEED, in_words, measure
 
 SUMMARY_VERSION = 1
 
