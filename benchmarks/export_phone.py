@@ -42,6 +42,8 @@ def measured(build: Path, mode: str, heap: str, calls: list[str], views: list[di
     for line in subprocess.check_output(command, input=b"".join(map(json_line, views))).decode().splitlines():
         kind, *figures = line.split(";")
         rows[kind].append(list(map(float, figures)))
+    if "hints" in calls:
+        rows["hints, all"] = [row for kind, each in rows.items() if kind.startswith("hints ") for row in each]
     return {kind: np.array(each) for kind, each in sorted(rows.items())}
 
 
@@ -54,7 +56,7 @@ def report(own: dict[str, np.ndarray], other: dict[str, np.ndarray]) -> None:
         line += f" {mb.mean():9.2f} {mb.max():5.1f}"
         if kind in other:
             their_millis, their_mb = other[kind].mean(axis=0)
-            line += f" {their_millis:17.2f} {their_mb:6.1f}   time × {millis.mean() / their_millis:.2f}"
+            line += f" {their_millis:17.2f} {their_mb:6.1f}   time × {millis.mean() / their_millis:.3f}"
         print(line, flush=True)
 
 
