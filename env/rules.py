@@ -14,6 +14,7 @@ from .engine.options import OPTIONS, RANK_NAMES, Option, Options, code_of
 from .engine.options import TOPICS as TOPICS
 
 FILE_VERSION = 1
+RANDOM = "random"  # among a run's rules, a mix of all options that is drawn anew for each deal or match
 ALWAYS_STORED = tuple(OPTIONS)[:9]
 
 
@@ -153,15 +154,21 @@ def _from_options(options: Mapping[str, Any]) -> Rules:
     return Rules(**{**asdict(preset), **changes})
 
 
-def drawn_rules(count: int, seed: int = 0) -> list[Rules]:
-    """Rules with every option drawn at random, for checks."""
+def rules_or_random(rules: RulesLike) -> Rules | None:
+    """As `Rules.load`, where the word "random" is allowed too. That gives None."""
+    return None if isinstance(rules, str) and _plain(rules) == RANDOM else Rules.load(rules)
+
+
+def drawn_rules(count: int, seed: int | np.random.Generator = 0) -> list[Rules]:
+    """Rules with every option drawn at random."""
     rng = np.random.default_rng(seed)
 
     def drawn(option: Option) -> Any:
         if isinstance(option.default, tuple):
             chance = rng.choice([0, 0.3, 0.6])
             return [each for each in option.choices if rng.random() < chance]
-        return str(rng.choice(list(option.choices) or ["false", "true"]))
+        choices = list(option.choices) or ["false", "true"]
+        return choices[rng.integers(len(choices))]
 
     return [Rules(**{name: drawn(option) for name, option in OPTIONS.items()}) for _ in range(count)]
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -120,7 +120,7 @@ def unpack(row: Any) -> Setup:
     )
 
 
-@cache
+@lru_cache(maxsize=256)
 def blank_deal(rules: Rules) -> np.ndarray:
     """One deal under the rules, before its setup is known. Callers copy it."""
     deals = np.zeros(1, DEAL)

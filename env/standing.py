@@ -45,7 +45,7 @@ def write_worth(tables: np.ndarray, rows: np.ndarray) -> None:
             worth[row] = _match_worth(*codes)[level, other]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _match_worth(*codes: int) -> np.ndarray:
     """`match_chances` under the codes of `SCORING_OPTIONS`, with a mean of 0 and the spread of a single deal's worth.
 

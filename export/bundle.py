@@ -125,13 +125,15 @@ def about_policy(checkpoint: Checkpoint, int8: bool = False) -> dict[str, Any]:
 def policy_page(checkpoint: Checkpoint) -> str:
     """What an app's developer should know of the weights beside it."""
     lines = ["# This policy", "", f"The weights are those of the checkpoint `{checkpoint.checksum}`."]
+    lines += ["Its network is not built into the library, so give `Bot.load` an evaluator."] * (
+        checkpoint.policy.model == OWN
+    )
+    if not checkpoint.rules:
+        return "\n".join([*lines, "It was trained under random mixes of all rule options.", ""])
     lines += [
         f"It was trained under {in_short(checkpoint.rules)}.",
         "It plays under other rules too, but perhaps less well.",
     ]
-    lines += ["Its network is not built into the library, so give `Bot.load` an evaluator."] * (
-        checkpoint.policy.model == OWN
-    )
     lines += ["", "| option | values in training |", "| --- | --- |"]
     for name in OPTIONS:
         values = dict.fromkeys(json.dumps(rules.to_dict()[name]) for rules in checkpoint.rules)

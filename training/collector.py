@@ -21,7 +21,7 @@ from .demonstrators import Demonstrator
 from .memory import check_memory
 from .rewards import Rewards
 from .rollout import Rollout
-from .standings import next_setups
+from .standings import filled, next_deals
 from .threads import Threads
 
 NOBODY, LEARNER, GREEDY, PAST, STRANGER, FIXED = range(-1, 5)  # further opponents follow the last
@@ -43,12 +43,14 @@ class Collector:
     """The deals that go on from one rollout to the next."""
 
     def __init__(
-        self, algorithm: Algorithm, rules: Sequence[Rules], rng: np.random.Generator, threads: Threads
+        self, algorithm: Algorithm, rules: Sequence[Rules | None], rng: np.random.Generator, threads: Threads
     ) -> None:
         self.algorithm, self.config, self._threads = algorithm, algorithm.config, threads
         config, self._encoding = self.config, algorithm.policy.encoding
         self._rules, self._rewards = rules, Rewards(config, algorithm.shapes_points)
-        self.deals = Deals(list(rules), shuffled(rng, config.tables))
+        self.deals = Deals(
+            filled([rules[row % len(rules)] for row in range(config.tables)], rng), shuffled(rng, config.tables)
+        )
         self._length = MAX_DECISIONS if algorithm.whole_deals else config.rollout
         self._states = {name: state_encoding(groups) for name, groups in algorithm.state_groups().items()}
         sizes = {name: each.size for name, each in self._states.items()}
@@ -148,7 +150,7 @@ class Collector:
         if demonstrator and len(rows):
             demonstrator.restart(self.deals, rows, rng)
         elif len(rows):
-            self.deals.restart(rows, next_setups(self.deals.table, rows, self._rules, self.config.match_share, rng))
+            self.deals.restart(rows, *next_deals(self.deals.table, rows, self._rules, self.config.match_share, rng))
             self.opponents[rows] = self._drawn_opponents(len(rows), rng)
 
     def _drawn_opponents(self, count: int, rng: np.random.Generator) -> np.ndarray:

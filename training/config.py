@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..env.rules import Rules
+from ..env.rules import Rules, rules_or_random
 from ..errors import InputError, quoted, shell_word, unknown
 from ..toml_file import plain_word, read_toml
 from . import settings as declared
@@ -51,6 +51,10 @@ class Config(
             raise InputError(f"tables times rollout is over the limit of {MAX_ROLLOUT:,} decisions; lower one")
         if self.optimizer not in OPTIMIZERS:
             raise unknown("optimizer", self.optimizer, OPTIMIZERS)
+
+    def loaded_rules(self) -> tuple[Rules | None, ...]:
+        """The rules that get a table, with None for "random"."""
+        return tuple(map(rules_or_random, self.rules[: self.tables]))
 
     def to_toml(self, idle: Collection[str] = ()) -> str:
         """The `idle` settings become comments, so that the file can be a config again."""

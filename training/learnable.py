@@ -13,13 +13,13 @@ USUAL_MATCH_SHARE = 0.5
 
 
 def _in_use(config: Config, options: Collection[str]) -> list[str]:
-    rules, usual = [Rules.load(each) for each in config.rules], Rules()
-    return [name for name in options if any(getattr(each, name) != getattr(usual, name) for each in rules)]
+    rules, usual = config.loaded_rules(), Rules()
+    return [name for name in options if any(not each or getattr(each, name) != getattr(usual, name) for each in rules)]
 
 
 def needed_groups(config: Config) -> dict[str, str]:
     """The observation groups that alone show some of the run's settings, each with such a setting."""
-    by_lead = any(Rules.load(each).kitty_multiplier == "lead" for each in config.rules)
+    by_lead = any(each and each.kitty_multiplier == "lead" for each in config.loaded_rules())
     reasons = {
         "worth": _in_use(config, ["score_step"]) + ["match_share"] * (config.match_share > 0),
         "house": _in_use(config, HOUSE_OPTIONS) + ["kitty_multiplier"] * by_lead,

@@ -44,7 +44,9 @@ def names_records(name: str) -> bool:
 class RunSettings:
     """The run"""
 
-    rules: tuple[Any, ...] = setting(("app", "common"), "presets or rules files, shared evenly among the deals")
+    rules: tuple[Any, ...] = setting(
+        ("app", "common"), "presets, rules files or `random`, shared evenly among the deals"
+    )
     seed: int = setting(0, "decides the first weights, the deals and every choice")
     minutes: float = setting(60.0, "how long to train; 0 for no limit", 0, 1e6)
     steps: int = setting(0, "decisions to play; if set, the schedules follow it and the run is repeatable")

@@ -11,7 +11,6 @@ import torch
 from ..agents.base import MoveAgent
 from ..agents.networks.model import Policy
 from ..agents.policy import PolicyAgent
-from ..env.rules import Rules
 from .algorithms.base import SET_BY_TRAINER
 from .building import Builder, saved_policy
 from .collector import FIXED, PAST, STRANGER, Collector
@@ -50,7 +49,7 @@ class Trainer:
     def __init__(self, plan: Plan, ranks: Ranks, stack: ExitStack) -> None:
         self.config = config = plan.config
         self.ranks, self.progress = ranks, Progress()
-        self.rules = tuple(Rules.load(each) for each in config.rules[: config.tables])  # the rest get no table
+        self.rules = config.loaded_rules()
         device, builder = device_named(config.device), Builder(plan)
         stack.enter_context(computing_on(device))
         ranks.connect(device)

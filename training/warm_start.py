@@ -6,6 +6,7 @@ from typing import Any
 
 from ..agents.checkpoints.file import Checkpoint
 from ..agents.naming import RULE_BOTS, SHIPPED_NAMES
+from ..env.rules import RANDOM, Rules, rules_or_random
 from .config import Config
 from .settings import TABLE_SHARES
 
@@ -27,7 +28,13 @@ GENTLE_STEPS = {
 
 def objective_of(config: Config) -> dict[str, Any]:
     """The settings that say what a policy is trained for, as its checkpoints keep them."""
-    return {name: getattr(config, name) for name in REWARDS + SEATING}
+    return {name: getattr(config, name) for name in ("rules", *REWARDS, *SEATING)}
+
+
+def rules_of(checkpoint: Checkpoint) -> tuple[Rules | None, ...]:
+    """Those of the checkpoint's run. Its own `rules` are empty if some were random, since any will then do."""
+    stored = checkpoint.info.get("objective", {}).get("rules", [RANDOM])
+    return checkpoint.rules or tuple(map(rules_or_random, stored))
 
 
 def inherited(init: Checkpoint, objective: Mapping[str, Any], given: Collection[str]) -> dict[str, Any]:
@@ -43,4 +50,4 @@ def inherited(init: Checkpoint, objective: Mapping[str, Any], given: Collection[
         cure = "to seat them again, name them with --opponent or --strangers, and give their shares"
         warnings.warn(f"init trained beside agents from outside the package, which are left out; {cure}", stacklevel=1)
         settings = {name: settings[name] for name in REWARDS if name in settings}
-    return settings | {"rules": init.rules, "eval_opponent": START}
+    return settings | {"rules": [each or RANDOM for each in rules_of(init)], "eval_opponent": START}

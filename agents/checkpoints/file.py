@@ -34,7 +34,7 @@ class Checkpoint:
     policy: Stored
     critic: Stored | None
     trained: list[str]  # of "belief", "outcome" and "critic", those that have kept up with the policy
-    rules: tuple[Rules, ...]  # those that it was trained under
+    rules: tuple[Rules, ...]  # those that it was trained under; none after random mixes, which stand for all
     info: dict[str, Any] = field(default_factory=dict)  # JSON values: steps, seconds and the like
     extras: Blobs = field(default_factory=dict)  # the trainer's own tensors
     checksum: str = ""  # names the policy, and stays the same when the file is saved again

@@ -20,7 +20,7 @@ from shuangsheng.training import train
 from shuangsheng.training.algorithms.teacher import _steps, read_searches
 from shuangsheng.training.config import Config
 from shuangsheng.training.rewards import Rewards
-from shuangsheng.training.standings import next_setups
+from shuangsheng.training.standings import next_deals
 
 SAMPLES = ROOT / "tests" / "samples"
 
@@ -145,7 +145,7 @@ def test_match_tables_go_from_standing_to_standing_and_are_rewarded_for_the_matc
         reward, score, outcome, explained = rewards.of_results(deals.table)
         assert (np.sign(score) == np.sign(outcome)).all() and np.median(np.abs(reward - explained)) < 2
         assert (np.diff(rewards.of_outcomes(deals.table, deals.now["seat"])) >= -1e-5).all()
-        setups = next_setups(deals.table, rows, rules, 1, rng)
+        setups, _ = next_deals(deals.table, rows, rules, 1, rng)
         for deal, setup in zip(deals.records, map(unpack, setups), strict=True):
             (match := Match.starting_with(rules[0], setup_of(deal))).record_table(deal["now"]["table"])
             assert (

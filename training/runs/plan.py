@@ -10,7 +10,7 @@ from ...agents.checkpoints.file import Checkpoint, is_whole, load_checkpoint
 from ...agents.checkpoints.stored import OWN, Stored, without
 from ...agents.naming import checkpoint_path, parse_name
 from ...agents.networks.named import NETWORKS
-from ...env.rules import PRESETS, Rules
+from ...env.rules import PRESETS, RANDOM, rules_or_random
 from ...errors import InputError, NewerFormat, quoted, shell_word
 from ..config import CODE_FIELDS, DEFAULTS, SHIPPED_CONFIGS, SIZE_FIELDS, Config, layered, located, read_settings
 from ..growing import GROWING
@@ -185,5 +185,6 @@ def _refuse_changes(config: Config, fixed: dict[str, Any], owner: str) -> None:
 
 def _with_rules_read(config: Config) -> Config:
     """Rules files are copied into the config, so that the run folder stands without them."""
-    rules = [Rules.load(each) for each in config.rules]
-    return replace(config, rules=tuple(str(each) if each in PRESETS.values() else each.stored() for each in rules))
+    rules = [rules_or_random(each) for each in config.rules]
+    named = (each.stored() if each and each not in PRESETS.values() else str(each or RANDOM) for each in rules)
+    return replace(config, rules=tuple(named))

@@ -11,12 +11,13 @@ from ...agents.checkpoints.saving import save_checkpoint
 from ...agents.loading import load_agent
 from ...agents.naming import checkpoint_path, parse_name
 from ...arena.intervals import RATE_RANGE, ends
+from ...env.rules import RANDOM
 from ...export.bundle import about_policy
 from ...export.onnx_file import onnx_bytes
 from ...files import write_whole
 from ..ranks import Ranks
 from ..trainer import Trainer
-from ..warm_start import START
+from ..warm_start import START, rules_of
 from . import earlier
 from .curves import curves_picture
 from .folder import RunFolder
@@ -34,7 +35,7 @@ def resumed_best(trainer: Trainer, folder: RunFolder) -> float:
         best = load_checkpoint(folder.best)
         # A win rate against another opponent or under other rules is no bar for the new ones.
         against = best.info.get("against"), best.info.get("against_version", rival.version)
-        if against == (rival.name, rival.version) and best.rules == trainer.rules:
+        if against == (rival.name, rival.version) and rules_of(best) == trainer.rules:
             return best.info["highest_win_rate"]
         trainer.progress.curve.clear()
     elif folder.best.exists():
@@ -94,7 +95,7 @@ def summarise(trainer: Trainer, folder: RunFolder) -> dict[str, Any]:
         "version": SUMMARY_VERSION,
         "steps": progress.steps,
         "seconds": progress.seconds,
-        "rules": [str(rules) for rules in trainer.rules],
+        "rules": [str(rules or RANDOM) for rules in trainer.rules],
         "best": {"steps": best.info["steps"], "checksum": best.checksum},
         "method": asdict(trainer.method),
         "results": results,

@@ -16,7 +16,7 @@ from ..own.attributes import unpack
 from ..own.classes import blamed
 from ..own.network import packed
 from ..trainer import Progress, Trainer
-from ..warm_start import objective_of
+from ..warm_start import objective_of, rules_of
 from .plan import LEARNER, STATE_VERSION
 
 # The algorithm's own tensors lie beside these, under their names in it.
@@ -32,7 +32,8 @@ def snapshot(trainer: Trainer, **info: Any) -> Checkpoint:
     if attributes := trainer.policys_attributes.packed():
         others[f"{ATTRIBUTES}policy"] = Blob.of(attributes)
     policy, critic = packed(trainer.average), packed(trainer.average.critic)
-    return Checkpoint(policy, critic, sorted(trainer.trained), trainer.rules, info, others, playout=trainer.playout)
+    rules = () if None in trainer.rules else tuple(filter(None, trainer.rules))
+    return Checkpoint(policy, critic, sorted(trainer.trained), rules, info, others, playout=trainer.playout)
 
 
 def start_from(trainer: Trainer, checkpoint: Checkpoint) -> None:
@@ -80,7 +81,7 @@ def resume(trainer: Trainer, state: Checkpoint) -> None:
         }
     # With other rules, tables or processes, the half-played deals are dropped for new ones.
     decks = extras[f"{TABLES}deals.deck"]
-    if state.rules == trainer.rules and decks.shape[:2] == (trainer.ranks.size, trainer.config.tables):
+    if rules_of(state) == trainer.rules and decks.shape[:2] == (trainer.ranks.size, trainer.config.tables):
         trainer.collector.deals.records.view(np.uint8).fill(0)  # for a field that came later, or has grown
         for name, array in _tables(trainer).items():
             if name in extras:

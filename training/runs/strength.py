@@ -8,15 +8,18 @@ from ...arena.duplicate import duel
 from ...arena.intervals import RATE_RANGE, written
 from ...env.rules import Rules
 from ..ranks import Ranks
+from ..standings import filled
 
 # The arena's decks are apart from training's. These two sets are apart from each other and from any small seed.
 CHOOSING_SEED, CLOSING_SEED = 1_000_000_000, 2_000_000_000
+MIXES = 8  # that stand for each "random" in a measurement
 
 
 def measure(
-    agent: Agent, opponent: Agent, rules: Sequence[Rules], deals: int, seed: int, ranks: Ranks
+    agent: Agent, opponent: Agent, run_rules: Sequence[Rules | None], deals: int, seed: int, ranks: Ranks
 ) -> dict[str, float]:
     """The result on duplicate deals, shared evenly among the rules. Each `_ci` is half of a 95% interval."""
+    rules = filled([*run_rules] * (MIXES if None in run_rules else 1), np.random.default_rng(seed))
     each = max(4, deals // len(rules) // 2 * 2)
     own = [
         duel(agent, opponent, rules[index], each, seed + index) for index in range(ranks.rank, len(rules), ranks.size)
