@@ -23,7 +23,9 @@ def must_pass(sights: np.ndarray) -> np.ndarray:
 def decent_actions(sights: np.ndarray) -> np.ndarray:
     """`bool[n, 55]`: the actions that bury no trump, split no pair in burying, and waste no high card in following.
 
-    A high card is wasted if it does not take the lead, and a low card was allowed.
+    A high card is wasted if a low card was allowed, unless it takes the lead. The last player to a one-card trick
+    knows who wins it. It gives no points to the other team while it has a spare side card. If its partner wins, it
+    does not overtake with a high card, and gives points if it has an unpaired 10 or K of a side suit.
     """
     return decent_among(*READS.observe(sights), READS)
 
@@ -34,7 +36,17 @@ def decent_among(observations: np.ndarray, masks: np.ndarray, reads: Encoding) -
     ends_pair, is_last = parts["action_ends_pair"] > 0, parts["picked_size"][:, None] == KITTY - 1
     is_spare = allowed & (parts["action_is_trump"] == 0) & ~(is_last & (parts["action_paired"] > 0))
     buried = np.where(ends_pair.any(axis=1, keepdims=True), ends_pair, is_spare)
-    played = _narrowed(allowed, (parts["lead_size"][:, None] == 0) | (parts["action_takes_lead"] > 0) | ~IS_HIGH)
+    wins, points, size = parts["action_takes_lead"] > 0, parts["action_points"], parts["lead_size"][:, None]
+    closes = (parts["position"][:, 3:] > 0) & (size == 1)
+    is_ours = closes & (parts["winner"][:, 2:3] > 0)
+    loose = allowed & (parts["action_is_trump"] == 0) & (parts["action_paired"] == 0)
+    has_ten = (loose & (points == 2)).any(axis=1, keepdims=True)
+    has_spare = (loose & (points == 0) & (parts["action_is_master"] == 0)).any(axis=1, keepdims=True)
+    wishes = (
+        (size == 0) | ~IS_HIGH | (wins & ~is_ours),
+        np.where(is_ours, ~(IS_HIGH & wins) & ((points > 0) | ~has_ten), wins | (points == 0) | ~(closes & has_spare)),
+    )
+    played = reduce(_narrowed, wishes, allowed)
     return np.where(parts["phase"][:, BURY, None], buried, played)
 
 

@@ -6,10 +6,11 @@ A *high card* is a joker or a level card. An agent *wastes* one if it follows wi
 could play a low card. That may save points or a pair, so the next row counts only one-card tricks where a low card was
 *spare*: unpaired, with no points.
 
-The last two habits are those of the last player to a one-card trick. It *gives points* if it puts a scoring card on a
+The last four habits are those of the last player to a one-card trick. It *gives points* if it puts a scoring card on a
 lost trick though it could play a spare side card that is not a master. It *overspends* if it wins with a trump though
-a lower unpaired one with as many points would win, and the two are not equal in effect. Either can be right, to empty
-a suit or to keep a card for later.
+a lower unpaired one with as many points would win, and the two are not equal in effect. If its partner
+wins, it *keeps back* an unpaired side 10 or K if it plays a card with no points instead, and it *overtakes* if it wins
+with a high card though it could leave the trick. Each can be right, to empty a suit, keep a card or get the lead.
 """
 
 import argparse
@@ -50,7 +51,8 @@ def of_cards(sights: np.ndarray, actions: np.ndarray) -> Habits:
     def chosen(name: str) -> np.ndarray:
         return np.take_along_axis(parts[name], actions[:, None], axis=1)
 
-    last = (parts["position"][:, 3] == 1) & (parts["lead_size"] == 1) & (parts["winner"][:, 2] == 0)
+    closes = (parts["position"][:, 3] == 1) & (parts["lead_size"] == 1)
+    last, ours = closes & (parts["winner"][:, 2] == 0), closes & (parts["winner"][:, 2] == 1)
     wins, trump, points = parts["action_takes_lead"] == 1, parts["action_is_trump"] == 1, parts["action_points"]
     loses = chosen("action_takes_lead")[:, 0] == 0
     could_waste = (parts["lead_size"] > 0) & (allowed & HIGH & ~wins).any(1) & (allowed & ~HIGH).any(1)
@@ -67,6 +69,8 @@ def of_cards(sights: np.ndarray, actions: np.ndarray) -> Habits:
         "wastes one on a single, with a spare low card": (had_spare, HIGH[actions] & loses),
         "gives points": (lost, chosen("action_points")[:, 0] > 0),
         "overspends": (trumped, cheaper.any(1)),
+        "keeps back a 10 or K": (ours & (loose & ~trump & (points == 2)).any(1), chosen("action_points")[:, 0] == 0),
+        "overtakes its partner": (ours & (allowed & ~wins).any(1), HIGH[actions] & ~loses),
     }
 
 

@@ -69,6 +69,23 @@ def test_the_cards_that_come_to_mind_and_those_that_never_do(trick, obvious, ind
     assert cards(encoding(0).observe(sight)[1][0] & ~decent_actions(sight)[0]) == {*indecent.split()}
 
 
+@pytest.mark.parametrize(
+    ("trick", "indecent"),
+    [
+        ("SA S4 S6", "SK"),  # points for the other team, with S9 to spare
+        ("S4 SA S6", "S3 S9"),  # the king is kept from the partner
+        ("S4 S8 SQ", ""),  # the king takes the trick
+        ("H3 H10 H6", "D7 LJ BJ"),  # a high card overtakes the partner
+        ("H3 H6 H10", ""),
+    ],
+)
+def test_the_last_player_to_a_trick_minds_who_wins_it(trick, indecent):
+    plays = [{"seat": seat, "cards": [card]} for seat, card in enumerate(trick.split())]
+    sight = sight_of(VIEW | {"seat": 3, "plays": plays})
+    slots = np.flatnonzero(encoding(0).observe(sight)[1][0] & ~decent_actions(sight)[0])
+    assert {*Slots(sight[0]["table"]).names((sum(1 << int(slot) for slot in slots), 0))} == {*indecent.split()}
+
+
 def test_the_search_tries_no_foolish_burial_that_the_policy_would_not_make():
     view = VIEW | {"ask": "bury", "seat": 0, "hand": [*HAND.split(), *["H7", "S4", "S5", "S6", "C3", "C3", "D2", "DA"]]}
     sight, expert = sight_of(view), load_agent("best@expert:2")

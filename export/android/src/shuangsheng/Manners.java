@@ -24,7 +24,9 @@ final class Manners {
 
     /**
      * The allowed actions that do not look foolish. They bury no trump and no half of a pair, and follow with a level
-     * card or a joker only to win the trick, or if nothing else is allowed.
+     * card or a joker only to win the trick, or if nothing else is allowed. The last player to a one-card trick gives
+     * the other team no points while it has a spare side card. If its partner wins, it does not overtake with a high
+     * card, and gives points if it has an unpaired 10 or K of a side suit.
      */
     static long decentActions(Sight sight, Cards picked, long allowed) {
         if (sight.table.phase == View.Ask.BURY) {
@@ -32,10 +34,23 @@ final class Manners {
             long spare = allowed & ~sight.order.slots(Order.TRUMPS);
             return twins != 0 ? twins : picked.size() == Table.KITTY - 1 ? spare & ~sight.hand.two : spare;
         }
-        if (!sight.table.isFollowing() || (allowed & HIGH) == 0) {
+        if (!sight.table.isFollowing()) {
             return allowed;
         }
-        return narrowed(allowed, Outlook.winningActions(sight, picked, allowed) | ~HIGH);
+        boolean closes = sight.table.plays % 4 == 3 && sight.table.leadSize == 1;
+        if (!closes) {
+            return narrowed(allowed, Outlook.winningActions(sight, picked, allowed) | ~HIGH);
+        }
+        Observation observation = Observation.of(Part.groupsOf(0)).lookAt(sight).write(picked, allowed);
+        long wins = actionsWith(observation, ACTION_TAKES_LEAD);
+        long scores = actionsWith(observation, ACTION_POINTS);
+        long loose = allowed & ~sight.order.slots(Order.TRUMPS) & ~sight.hand.two;
+        if (sight.turnOf(sight.table.winner) == 2) {
+            boolean hasTen = (loose & actionsAbove(observation, ACTION_POINTS, 1)) != 0;
+            return narrowed(narrowed(allowed, ~HIGH), ~(HIGH & wins) & (hasTen ? scores : allowed));
+        }
+        boolean hasSpare = (loose & ~scores & ~actionsWith(observation, ACTION_IS_MASTER)) != 0;
+        return narrowed(narrowed(allowed, wins | ~HIGH), hasSpare ? wins | ~scores : allowed);
     }
 
     /** The cards with which somebody who has no plan might begin a play. */
@@ -57,9 +72,13 @@ final class Manners {
 
     /** The allowed actions whose value in a part of the observation is above 0. */
     private static long actionsWith(Observation observation, Part part) {
+        return actionsAbove(observation, part, 0);
+    }
+
+    private static long actionsAbove(Observation observation, Part part, int limit) {
         long actions = 0;
         for (long left = observation.allowed; left != 0; left &= left - 1) {
-            actions |= observation.get(part, Bits.lowest(left)) > 0 ? Long.lowestOneBit(left) : 0;
+            actions |= observation.get(part, Bits.lowest(left)) > limit ? Long.lowestOneBit(left) : 0;
         }
         return actions;
     }
