@@ -20,6 +20,7 @@ COMMANDS = {
     "train": "train a policy by self-play, then measure and export it",
     "compare": "compare training runs, with intervals over seeds",
     "evaluate": "measure agents against each other on duplicate deals",
+    "calibration": "measure how far a policy's belief and chance of winning can be trusted",
     "review": "judge each move of a record, and say where a player loses",
     "ask": "say what to play, bury or bid in a position from a real table",
     "export": "write a policy as ONNX, TorchScript and an Android library",
