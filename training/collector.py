@@ -57,6 +57,8 @@ class Collector:
         self._rollout = Rollout.empty(self._length, config.tables, self._encoding.size, sizes)
         check_memory(self._rollout, algorithm.ranks.here)
         self._rows = np.arange(config.tables, dtype=np.int64)
+        if algorithm.needs_deals:
+            self._rollout.deals = self.deals.copy(np.tile(self._rows, self._length + 1))
         self._seats = seating(config, algorithm.greedy_share)
         self.opponents = self._drawn_opponents(config.tables, rng)  # by table, for the present deal
         self._act_takes = inspect.signature(algorithm.act).parameters
@@ -96,6 +98,8 @@ class Collector:
                 encoding.states(deals.records[rows], rollout.states[name][time, rows])
 
         self._threads.share(observe, len(deals))
+        if rollout.deals:
+            rollout.deals.replace(time * len(deals) + self._rows, deals)
         rollout.team[time] = 1 - 2 * (deals.now["seat"] % 2)
         rollout.learner[time] = (players == LEARNER) & (demonstrator.is_model(deals) if demonstrator else True)
         rollout.greedy[time] = players == GREEDY

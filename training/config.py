@@ -35,6 +35,7 @@ class Config(
     declared.LearningSettings,
     declared.PPOSettings,
     declared.DMCSettings,
+    declared.LookaheadSettings,
     declared.DistilSettings,
     declared.MeasuringSettings,
 ):

@@ -42,6 +42,7 @@ class Rollout:
     opponent: np.ndarray = _array(np.int64)  # the other team's place in `config.opponent`, or -1
 
     decisions: int = 0  # by any player
+    deals: Any = None  # see `Algorithm.needs_deals`: a `Deals`, with a row for each time and table
     last_sights: Any = None  # of each table's seat to act, as the rollout ends
 
     @staticmethod

@@ -169,7 +169,7 @@ FALLING = Need(
 class LearningSettings:
     """Learning, with any algorithm"""
 
-    algorithm: str = setting("ppo", "ppo, dmc, belief, distil, or py:FILE:CLASS for your own")
+    algorithm: str = setting("ppo", "ppo, lookahead, dmc, belief, distil, or py:FILE:CLASS for your own")
     algorithm_args: dict[str, Any] = setting({}, "keyword arguments for that class, after the policy and the config")
     rollout: int = setting(32, "decisions at each table between updates", 2, 1024)
     minibatch: int = setting(2048, "decisions in one gradient step, in each process", 2, 2**20)
@@ -193,7 +193,7 @@ class PPOSettings:
     critic_draws: int = setting(2, "decisions that the critic learns from, for each drawn one", 1, 16)
     belief_weight: float = setting(1.0, "weight of the belief head's loss, in `distil` too", 0, 100)
     outcome_weight: float = setting(0.25, "weight of the outcome head's loss, in `distil` too", 0, 100)
-    manners_weight: float = setting(0.0, "cost of wasting a high card, or burying a trump or half a pair", 0, 100)
+    manners_weight: float = setting(0.0, "cost of a card that looks foolish, such as points for a lost trick", 0, 100)
 
 
 @dataclass(frozen=True)
@@ -204,10 +204,22 @@ class DMCSettings:
 
 
 SEARCHING = Need(
-    lambda config: "expert" in (parse_name(config.teacher).style or "").lower(),
+    lambda config: config.algorithm != "distil" or "expert" in (parse_name(config.teacher).style or "").lower(),
     ("teacher", "algorithm"),
     "no teacher searches; add --teacher best@expert:16",
 )
+
+
+@dataclass(frozen=True)
+class LookaheadSettings:
+    """The lookahead, also of a teacher that searches"""
+
+    searches: int = setting(4096, "decisions at which several actions are tried, for each update", 0, 2**20, SEARCHING)
+    search_cards: int = setting(14, "only plays from a hand of so many cards, or fewer, are searched", 1, 25, SEARCHING)
+    search_tricks: int = setting(1, "tricks that are played to their end before the critic is asked", 1, 25, SEARCHING)
+    search_trust: float = setting(150.0, "logits that one unit of worth adds to an action's target", 1, 1e5, SEARCHING)
+    search_temperature: float = setting(8.0, "a higher one gives unlikely actions more attention", 0.1, 1e3, SEARCHING)
+    search_weight: float = setting(1.0, "weight of the lookahead's loss", 0, 1e4, SEARCHING)
 
 
 @dataclass(frozen=True)
@@ -215,12 +227,7 @@ class DistilSettings:
     """Distilling"""
 
     teacher: str = setting("", "the policy to learn from, perhaps with a search, as in best@expert:16")
-    searches: int = setting(
-        256, "positions that such a teacher searches for each update; 0 only reads", 0, 65536, SEARCHING
-    )
-    search_folder: str = needing(
-        "", "where the searches are kept, perhaps by many runs; searches/ in the run's folder", SEARCHING
-    )
+    search_folder: str = needing("", "a folder of searches to learn from and add to, perhaps shared by runs", SEARCHING)
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,7 @@ class Trainer:
         self.average = copy.deepcopy(self.saved).eval()
         self.pool: list[tuple[Policy, bytes]] = []  # each with its attributes, for a save
         self.players = Players(plan, config.imitation_steps > steps_done, self._rng(), stack)
+        algorithm.init_policy = self.players.start.network if self.players.start else None
         # It may have to compile the game, so a wrong name is refused first.
         self.collector = Collector(
             algorithm, self.rules, self._rng(), stack.enter_context(Threads(torch.get_num_threads()))

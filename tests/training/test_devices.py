@@ -9,12 +9,13 @@ from unittest.mock import Mock
 import pytest
 import torch
 from pretend_device import DEVICE, PretendDevice
-from training_support import UPDATE, on_update, same_state, saved_steps
+from training_support import UPDATE, logged, on_update, same_state, saved_steps
 
 from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.evaluators import torch_model
 from shuangsheng.errors import InputError
 from shuangsheng.training import devices, threads, train, trainer
+from shuangsheng.training.algorithms import lookahead
 from shuangsheng.training.config import SHIPPED_CONFIGS, Config
 from shuangsheng.training.runs import launching, loop, recording
 
@@ -70,6 +71,18 @@ def test_every_shipped_config_trains_on_a_device(name, device, tmp_path, monkeyp
     small |= {} if name == "dmc" else {"rollout": 2}
     small |= {"distil": {"teacher": "best"}, "grow": {"revive_every": 1}, "longer": {"revive_every": 1}}.get(name, {})
     assert train(name, tmp_path, **small).summary["steps"] >= 16 and device.operations > 500
+
+
+@pytest.mark.filterwarnings("ignore:.*to a meta parameter")
+def test_a_lookahead_waits_for_the_device_no_more_often_for_more_searches(tiny, device, monkeypatch):
+    monkeypatch.setattr(lookahead, "CPU_CHUNK", 1)
+    settings = {"algorithm": "lookahead", "search_cards": 25, "imitation_steps": 0, "tables": 64, "rollout": 24}
+    settings["eval_every"] = 10**6
+    counts = []
+    for number in (2, 3):
+        on_update(monkeypatch, number, lambda _: counts.append(device.waits.total()))
+    run = train(tiny, tiny.parent / "run", steps=3 * 64 * 24, minibatch=2048, **ALONE | settings | {"rules": "app"})
+    assert counts[1] - counts[0] < 24 + 40 and logged(run, "loss/search")[1] > 0
 
 
 def test_only_cuda_gets_copies_that_nobody_waits_for():

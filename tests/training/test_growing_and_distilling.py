@@ -1,12 +1,9 @@
 """A larger network from a small one, a student from a teacher, and training for the match."""
 
-import shutil
-
 import numpy as np
 import pytest
-from paths import ROOT
 from torch import nn
-from training_support import UPDATE, logged, on_update
+from training_support import UPDATE, logged
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
@@ -17,12 +14,9 @@ from shuangsheng.env.match import Match
 from shuangsheng.env.setups import setup_of, shuffled, unpack
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
-from shuangsheng.training.algorithms.teacher import _steps, read_searches
 from shuangsheng.training.config import Config
 from shuangsheng.training.rewards import Rewards
 from shuangsheng.training.standings import next_deals
-
-SAMPLES = ROOT / "tests" / "samples"
 
 
 def some_deals():
@@ -95,40 +89,6 @@ def test_a_student_comes_closer_to_every_head_of_its_teacher(tiny):
 def test_what_cannot_teach_is_refused(tiny, teacher, cause):
     with pytest.raises(InputError, match=cause):
         train(tiny, tiny.parent / "run", algorithm="distil", teacher=teacher)
-
-
-def test_runs_share_a_folder_of_searches_and_refuse_a_file_that_is_none(tiny, monkeypatch):
-    folder, logged = tiny.parent / "shared", []
-    settings = {
-        "algorithm": "distil",
-        "teacher": "best@expert:1",
-        "imitation_steps": 0,
-        "search_folder": folder,
-        "steps": 2 * UPDATE,
-    }
-    train(tiny, tiny.parent / "writer", searches=3, **settings)
-    assert len(list(folder.iterdir())) == 2
-    shutil.copy(SAMPLES / "searches-v1.jsonl", folder)
-    on_update(
-        monkeypatch,
-        1,
-        lambda run: monkeypatch.setattr(type(run.algorithm), "log", lambda _, name, __: logged.append(name)),
-    )
-    train(tiny, tiny.parent / "reader", searches=0, **settings)
-    assert "loss/search" in logged and len(list(folder.iterdir())) == 3
-    (folder / "other.jsonl").write_text("{}")
-    with pytest.raises(InputError, match="other.jsonl, line 1 is not a search's result"):
-        train(tiny, tiny.parent / "third", searches=0, **settings)
-
-
-def test_a_searched_moves_chance_is_shared_among_its_cards():
-    for sight, moves, chances in read_searches(SAMPLES / "searches-v1.jsonl"):
-        (_, first), *_ = _steps(sight, moves, chances, np.random.default_rng(0))
-        likeliest = moves[chances.argmax(), 0]
-        assert (
-            first.sum() == pytest.approx(1)
-            and sum(first[n] for n in range(54) if likeliest >> n & 1) >= chances.max() - 1e-9
-        )
 
 
 def test_match_tables_go_from_standing_to_standing_and_are_rewarded_for_the_match():

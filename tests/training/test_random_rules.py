@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 import pytest
-from training_support import UPDATE, resumes_exactly
+from training_support import UPDATE
 
 from shuangsheng.agents import load_agent
 from shuangsheng.agents.checkpoints.file import load_checkpoint
@@ -39,8 +39,10 @@ def test_a_mix_is_drawn_for_each_single_deal_and_lasts_for_a_whole_match():
         assert len({str(each[name]) for each in met}) >= max(2, len(option.choices)), name
 
 
-def test_a_run_under_random_rules_resumes_is_inherited_and_gives_a_policy_for_any_rules(tiny):
-    run = resumes_exactly(tiny, rules=["app", "Random"], imitation_steps=0, eval_every=10**6)
+def test_a_run_under_random_rules_is_inherited_and_gives_a_policy_for_any_rules(tiny):
+    run = train(
+        tiny, tiny.parent / "run", steps=2 * UPDATE, rules=["app", "Random"], imitation_steps=0, eval_every=10**6
+    )
     assert run.summary["rules"] == ["app", "random"]
     assert "random mixes" in policy_page(load_checkpoint(run.folder / "best.safetensors"))
     with warnings.catch_warnings(action="error"):

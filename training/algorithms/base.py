@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...agents.evaluators.base import MASKED
+from ...agents.evaluators.base import MASKED, Evaluator
 from ...agents.evaluators.torch_model import to_device
 from ...agents.networks.model import Policy
 from ...env.observation import ObservationLike
@@ -20,7 +20,7 @@ from ..rollout import Rollout
 
 MAX_GRADIENT_NORM = 1.0  # for each of an algorithm's networks
 GRADIENT_NORM = "loss/gradient_norm"
-SET_BY_TRAINER = ("config", "optimizer", "ranks", "rng", "progress", "run_folder", "_logged", "_learned")
+SET_BY_TRAINER = ("config", "optimizer", "ranks", "rng", "progress", "run_folder", "init_policy", "_logged", "_learned")
 
 Batch = dict[str, Tensor]  # by name, the rollout's arrays and the targets, for some of the learner's decisions
 
@@ -40,6 +40,7 @@ class Algorithm(nn.Module):
     settings_read: tuple[str, ...]
     whole_deals = False  # a rollout is one whole deal at each table, not `config.rollout` decisions
     needs_state = False  # `batch["state"]` is the environment's `state()`, hidden cards included
+    needs_deals = False  # `rollout.deals` has the engine's deal at each decision, for a lookahead
     shapes_points = True  # the rollout's reward has `config.point_shaping`
     keeps_play = False  # it changes none of the policy's moves, so the heads and the critic stay as good as they are
     greedy_share = 0.0  # of the self-play tables: the policy plays its likeliest cards there, and is not the learner
@@ -50,6 +51,7 @@ class Algorithm(nn.Module):
     rng: np.random.Generator  # follows from the seed and the update's number
     progress: float  # from 0 to 1 over the run
     run_folder: Path
+    init_policy: Evaluator | None  # the policy of `init`, as it was when the run began
 
     def __init__(self, policy: Policy, config: Config) -> None:
         super().__init__()

@@ -1,32 +1,29 @@
 """Teaches a network of any size all that a teacher's heads and critic say, in the student's own games."""
 
 from collections.abc import Mapping
-from itertools import islice
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
 from torch import Tensor
 
 from ...agents.evaluators.base import MASKED, SHAPES, softmax
-from ...agents.evaluators.torch_model import to_device
 from ...agents.networks.belief import belief_from
 from ...agents.networks.model import Policy
 from ...env.observation import ObservationLike
 from ...errors import InputError
 from ..config import Config
 from ..rollout import Rollout
-from ..settings import DistilSettings
+from ..settings import DistilSettings, LookaheadSettings
 from .base import Algorithm, Batch
-from .teacher import Teacher, searched_targets
+from .lookahead import looked_ahead, merit_loss
+from .searches import stored_searches, write_searches
+from .teacher import Teacher
 
 LEAST_CHANCE = 1e-6
 FOR_HEADS = ("drawn_share", "critic", "critic_args", "belief_weight", "outcome_weight")
 
 
 class Distil(Algorithm):
-    settings_read = (*DistilSettings.__annotations__, *FOR_HEADS)
+    settings_read = (*DistilSettings.__annotations__, *LookaheadSettings.__annotations__, *FOR_HEADS)
 
     def __init__(self, policy: Policy, config: Config) -> None:
         super().__init__(policy, config)
@@ -34,6 +31,7 @@ class Distil(Algorithm):
         if config.network == "playout" and not (self.teacher.checkpoint and self.teacher.policy.network.can_search):
             cure = "give best, or a run or checkpoint from ppo"
             raise InputError(f"a playout policy is of no use to {config.teacher}, which cannot search with one; {cure}")
+        self.needs_deals = self.teacher.searches
 
     def state_groups(self) -> dict[str, ObservationLike]:
         teacher = self.teacher.policy.network
@@ -45,6 +43,10 @@ class Distil(Algorithm):
     def targets(self, rollout: Rollout) -> Mapping[str, np.ndarray]:
         teacher, size = self.teacher.policy.network, self.teacher.policy.network.encoding.size
         drawn = rollout.learner[:-1] & (self.rng.random(rollout.action.shape) < self.config.drawn_share)
+        if searched := looked_ahead(self, rollout, teacher, teacher) if self.needs_deals else {}:
+            drawn |= searched["attention"].any(axis=2)
+            if self.config.search_folder:
+                write_searches(self.config.search_folder, self.teacher.policy.version, rollout, **searched)
         heads, sights = (
             [head for head in teacher.heads if head in self.policy.heads],
             rollout.states["teachers_sight"][:-1],
@@ -62,7 +64,7 @@ class Distil(Algorithm):
         }
         for target, each in zip(targets.values(), said.values(), strict=True):
             target[drawn] = each
-        return {"drawn": drawn, **targets}
+        return {"drawn": drawn, **targets, **searched}
 
     def tensors(self, arrays: Mapping[str, np.ndarray]) -> Batch:
         return super().tensors(
@@ -70,31 +72,22 @@ class Distil(Algorithm):
         )
 
     def update(self, rollout: Rollout) -> None:
-        """A searching teacher's targets are few, so its network's choices hold the student where there are none."""
         self.teacher.move_to(self.policy.device)
-        searched = {}
-        if self.teacher.expert:
-            folder = Path(self.config.search_folder or self.run_folder / "searches").expanduser()
-            self.teacher.search(self._open_positions(rollout), folder, self.rng)
-            searched = searched_targets(folder, self.policy.encoding, self.rng)
-        data = self.tensors({name: each[None] for name, each in searched.items()})
+        folder = self.needs_deals and self.config.search_folder
+        stored = self.tensors(stored_searches(folder, self.policy.encoding, self.rng) if folder else {})
         for batch in self.batches(rollout):
             loss = self.loss(batch) if batch else None
-            if loss is not None and data:
-                rows = torch.from_numpy(self.rng.integers(len(data["mask"]), size=1 + len(batch["mask"]) // 4))
-                some = self.gathered(data, to_device(rows, data["mask"].device))
-                loss = loss + self._surprise("search", self.logits(some), some["wanted"])
+            if loss is not None and stored:
+                self.log("loss/stored_search", search := merit_loss(self.logits(stored), stored, self.config))
+                loss = loss + search
             self.descend(loss)
-
-    def _open_positions(self, rollout: Rollout) -> list[dict[str, Any]]:
-        """Views of up to `searches` tables at which a burial or a play is about to be chosen."""
-        tables = np.flatnonzero(rollout.fresh_move[-1] & (rollout.mask[-1].sum(axis=1) > 1))
-        views = (view for view in map(rollout.view, self.rng.permutation(tables)) if view["ask"] != "bid")
-        return list(islice(views, self.config.searches))
 
     def loss(self, batch: Batch) -> Tensor:
         config, outputs = self.config, self.policy.outputs(batch["observation"], batch["mask"])
-        loss = self._surprise("imitation", outputs.of("logits"), batch["teachers_logits"])
+        loss = self._surprise("imitation", logits := outputs.of("logits"), batch["teachers_logits"])
+        if "merits" in batch:
+            self.log("loss/search", search := merit_loss(logits, batch, config))
+            loss = loss + search
         if "teachers_belief" in batch and config.belief_weight:
             belief = belief_from(outputs.of("belief"), batch["observation"], self.policy.encoding)
             wanted = batch["teachers_belief"]

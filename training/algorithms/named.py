@@ -3,6 +3,7 @@
 from .belief import Belief
 from .distil import Distil
 from .dmc import DeepMonteCarlo
+from .lookahead import Lookahead
 from .ppo import PPO
 
-ALGORITHMS = {"ppo": PPO, "dmc": DeepMonteCarlo, "belief": Belief, "distil": Distil}
+ALGORITHMS = {"ppo": PPO, "lookahead": Lookahead, "dmc": DeepMonteCarlo, "belief": Belief, "distil": Distil}
