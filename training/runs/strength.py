@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from ...agents import Agent
 from ...arena.duplicate import duel
 from ...arena.intervals import RATE_RANGE, written
