@@ -30,8 +30,12 @@ def decent_actions(sights: np.ndarray) -> np.ndarray:
     return decent_among(*READS.observe(sights), READS)
 
 
-def decent_among(observations: np.ndarray, masks: np.ndarray, reads: Encoding) -> np.ndarray:
-    """`decent_actions`, from observations that have the groups of `READS`."""
+def decent_among(observations: np.ndarray, masks: np.ndarray, reads: Encoding, to_learn: bool = False) -> np.ndarray:
+    """`decent_actions`, from observations that have the groups of `READS`.
+
+    The manners `to_learn` differ in two ways. A high card may be given up to save points or a pair, since that often
+    pays. And a seat that can bid does not let a match's first deal go by with no bid.
+    """
     parts, allowed = reads.parts(observations), masks > 0
     ends_pair, is_last = parts["action_ends_pair"] > 0, parts["picked_size"][:, None] == KITTY - 1
     is_spare = allowed & (parts["action_is_trump"] == 0) & ~(is_last & (parts["action_paired"] > 0))
@@ -42,8 +46,11 @@ def decent_among(observations: np.ndarray, masks: np.ndarray, reads: Encoding) -
     loose = allowed & (parts["action_is_trump"] == 0) & (parts["action_paired"] == 0)
     has_ten = (loose & (points == 2)).any(axis=1, keepdims=True)
     has_spare = (loose & (points == 0) & (parts["action_is_master"] == 0)).any(axis=1, keepdims=True)
+    has_low = (allowed & ~IS_HIGH & (points == 0) & (parts["action_paired"] == 0)).any(axis=1, keepdims=True)
+    is_last_call = (parts["to_draw"][:, None] == 0) & ~parts["dealer"].any(axis=1, keepdims=True)
     wishes = (
-        (size == 0) | ~IS_HIGH | (wins & ~is_ours),
+        ~(to_learn & is_last_call & (np.arange(ACTIONS) == DONE)),
+        (size == 0) | ~IS_HIGH | (wins & ~is_ours) | (to_learn & ~((size == 1) & has_low)),
         np.where(is_ours, ~(IS_HIGH & wins) & ((points > 0) | ~has_ten), wins | (points == 0) | ~(closes & has_spare)),
     )
     played = reduce(_narrowed, wishes, allowed)

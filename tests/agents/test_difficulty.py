@@ -7,7 +7,7 @@ from positions import fixed_policy, races_of
 
 from shuangsheng.agents import is_trump, load_agent
 from shuangsheng.agents.difficulty import LEVELS, SkillAgent, forgetting
-from shuangsheng.agents.manners import decent_actions, obvious_cards
+from shuangsheng.agents.manners import READS, decent_actions, decent_among, obvious_cards
 from shuangsheng.arena import duel
 from shuangsheng.env.moves import are_legal
 from shuangsheng.env.names import Slots
@@ -84,6 +84,24 @@ def test_the_last_player_to_a_trick_minds_who_wins_it(trick, indecent):
     sight = sight_of(VIEW | {"seat": 3, "plays": plays})
     slots = np.flatnonzero(encoding(0).observe(sight)[1][0] & ~decent_actions(sight)[0])
     assert {*Slots(sight[0]["table"]).names((sum(1 << int(slot) for slot in slots), 0))} == {*indecent.split()}
+
+
+def costly_in_training(view):
+    sight = sight_of(view)
+    observations, masks = READS.observe(sight)
+    actions = np.flatnonzero(masks[0] & ~decent_among(observations, masks, READS, to_learn=True)[0])
+    return {"DONE" if each == 54 else Slots(sight[0]["table"]).names((1 << int(each), 0))[0] for each in actions}
+
+
+@pytest.mark.parametrize(("lead", "costly"), [(["BJ"], {"D7", "LJ", "BJ"}), (["H7", "H7"], set())])
+def test_training_charges_for_a_wasted_high_card_only_on_a_single(lead, costly):
+    assert costly_in_training(VIEW | {"seat": 1, "plays": [{"seat": 0, "cards": lead}]}) == costly
+
+
+@pytest.mark.parametrize(("dealer", "dealt", "costly"), [(None, 100, {"DONE"}), (None, 97, set()), (0, 100, set())])
+def test_training_charges_for_the_last_pass_of_a_first_deal(dealer, dealt, costly):
+    view = VIEW | {"ask": "bid", "seat": 0, "dealer": dealer, "dealt": dealt, "trump": None, "bids": []}
+    assert costly_in_training(view) == costly
 
 
 def test_the_search_tries_no_foolish_burial_that_the_policy_would_not_make():

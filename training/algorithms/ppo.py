@@ -86,7 +86,7 @@ class PPO(Algorithm):
         if READS.groups.keys() - self.policy.encoding.groups:
             raise InputError(f"manners_weight needs a network that reads the groups {READS.name}; leave it out")
         seen, masks = (each[:-1].reshape(-1, each.shape[2]) for each in (rollout.observation, rollout.mask))
-        return ~decent_among(seen, masks, self.policy.encoding).reshape(*rollout.action.shape, -1)
+        return ~decent_among(seen, masks, self.policy.encoding, to_learn=True).reshape(*rollout.action.shape, -1)
 
     def gathered(self, data: Batch, rows: Tensor) -> Batch:
         batch = super().gathered({name: each for name, each in data.items() if name not in FOR_CRITIC}, rows)
