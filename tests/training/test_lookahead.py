@@ -61,6 +61,23 @@ def test_an_actions_merit_is_its_first_logit_and_what_its_own_seat_gets_by_it_in
     assert len(checked) > 50
 
 
+def test_a_decision_that_is_not_searched_is_held_to_the_starting_policy(tiny, monkeypatch):
+    targets, errors = lookahead.Lookahead.targets, []
+
+    def checking(algorithm, rollout):
+        found = targets(algorithm, rollout)
+        drawn = found["drawn"]
+        logits = algorithm.init_policy("logits", rollout.observation[:-1][drawn], rollout.mask[:-1][drawn])
+        assert ((found["attention"][drawn] > 0) == (logits > MASKED)).all()
+        errors.extend((found["merits"][drawn] - logits)[logits > MASKED])
+        return found
+
+    monkeypatch.setattr(lookahead.Lookahead, "targets", checking)
+    start = train(tiny, tiny.parent / "start", steps=UPDATE, **QUICK)
+    train(tiny, tiny.parent / "run", steps=3 * UPDATE, algorithm="lookahead", searches=0, init=start, **QUICK)
+    assert len(errors) > 100 and np.abs(errors).max() < 1e-4
+
+
 def test_a_lookahead_trains_every_head_and_resumes_on_two_processes_under_random_rules(tiny):
     settings = {"algorithm": "lookahead", "search_cards": 25, "manners_weight": 0.1, "eval_every": 10**6}
     run = resumes_exactly(tiny, 12 * UPDATE, processes=2, rules="random", **settings)

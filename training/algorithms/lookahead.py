@@ -21,9 +21,14 @@ from .base import Algorithm, Batch
 from .ppo import PPO
 
 LEAST_ATTENTION = 0.015
-TRIES = 6  # an action with a sixth of the attention, or more, is always tried
+TRIES = 12  # an action with a twelfth of the attention, or more, is always tried
 CPU_CHUNK = 1024  # deals that are played on at a time, so that they stay in the processor's cache
 WORTH_PER_ADVANTAGE = 0.3  # about the spread of PPO's advantages, which is the unit of `manners_weight`
+
+
+def attention_of(scores: np.ndarray, config: Config) -> np.ndarray:
+    """How much each action's logit matters. Every allowed action gets some, however sure the policy is."""
+    return (softmax(scores / config.search_temperature) + LEAST_ATTENTION) * np.isfinite(scores)
 
 
 def looked_ahead(
@@ -46,7 +51,7 @@ def looked_ahead(
     cards = np.bitwise_count(deals.now["hand"][rows]).sum(axis=1)
     rows = rng.permutation(rows[(deals.table["phase"][rows] == PLAY) & (cards <= config.search_cards)])
     scores = action_scores(judge, sights := deals.sights(rows := rows[: config.searches]))
-    wanted = (softmax(scores / config.search_temperature) + LEAST_ATTENTION) * np.isfinite(scores)
+    wanted = attention_of(scores, config)
     if prior:
         scores = scores if prior is judge else action_scores(prior, sights)
     tried = (rng.random(wanted.shape) < TRIES * wanted) & np.isfinite(scores)
@@ -96,11 +101,17 @@ class Lookahead(PPO):
         judge = self.policy.evaluator()
         judge.critic = self.policy.critic.evaluator()
         found = looked_ahead(self, rollout, judge, self.init_policy)
+        drawn, searched = rollout.learner[:-1] & targets.get("drawn", True), found["attention"].any(axis=2)
+        if self.init_policy:
+            # All decisions share the weights, so those that are not searched must be held where they were.
+            held = drawn & ~searched
+            scores = action_scores(self.init_policy, rollout.deals.sights(np.flatnonzero(held)))
+            found["merits"][held] = np.nan_to_num(scores, neginf=0)
+            found["attention"][held] = attention_of(scores, self.config)
         cost = self.config.manners_weight * WORTH_PER_ADVANTAGE * self.config.search_trust
         found["merits"] -= cost * targets.get("indecent", 0)
         # The searched decisions join the batches, where they count for PPO only if it drew them too.
-        drawn = rollout.learner[:-1] & targets.get("drawn", True)
-        either = drawn | found["attention"].any(axis=2)
+        either = drawn | searched
         for name in ("weight", "sight_weight"):
             targets[name] = targets[name] * drawn * (either.sum() / max(1, drawn.sum()))
         return targets | found | {"drawn": either}
