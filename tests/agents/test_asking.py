@@ -236,7 +236,8 @@ def test_only_the_opening_bid_of_a_first_deal_makes_the_dealer(changes, deals):
 def test_with_an_unknown_dealer_a_hints_figures_are_the_mean_over_the_seats():
     agent, asked = load_agent("best"), question(trick="♣J / ♣A / ♣4", points="60")
     first, apart = hints_for(asked, agent)[0], [agent.hints(view)[0] for view in asked.views]
-    assert [first.cards] * 2 == [hint.cards for hint in apart] and apart[0].win_chance != apart[1].win_chance
+    assert [first.cards] * 2 == [hint.cards for hint in apart] and apart[0].score != apart[1].score
+    assert first.score == pytest.approx(np.mean([hint.score for hint in apart]))
     assert first.win_chance == pytest.approx(np.mean([hint.win_chance for hint in apart]))
     hints = hints_for(asked, fixed_policy(-np.arange(55.0)))
     assert hints[0].cards == ["S6"] and hints[0].win_chance is None and hints[0].chance > hints[1].chance

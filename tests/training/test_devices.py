@@ -69,7 +69,8 @@ def test_every_shipped_config_trains_on_a_device(name, device, tmp_path, monkeyp
         )
     small = {"tables": 4, "steps": 16, "export": False, "device": "cpu", "threads": 1}
     small |= {} if name == "dmc" else {"rollout": 2}
-    small |= {"distil": {"teacher": "best"}, "grow": {"revive_every": 1}, "longer": {"revive_every": 1}}.get(name, {})
+    small |= {"teacher": "best"} if name in ("distil", "playout") else {}
+    small |= {"revive_every": 1} if name in ("grow", "longer") else {}
     assert train(name, tmp_path, **small).summary["steps"] >= 16 and device.operations > 500
 
 

@@ -107,10 +107,12 @@ def test_a_setting_that_would_do_nothing_is_refused_in_a_file_and_as_a_keyword(t
     "path", [*sorted(SHIPPED_CONFIGS.glob("*.toml")), SAMPLES / "run-v2" / "config.toml"], ids=lambda p: p.stem
 )
 def test_a_shipped_or_stored_config_asks_for_nothing_idle(path, tmp_path):
-    flags = {"distil": {"teacher": "best"}, "gpu": {"device": "cpu", "tables": 64}}.get(path.stem, {})
+    taught = {"teacher": "best"}
+    flags = {"distil": taught, "playout": taught, "gpu": {"device": "cpu", "tables": 64}}.get(path.stem, {})
     with ExitStack() as stack:
         trainer = Trainer(make_plan(RunFolder(tmp_path), path, flags, False), Ranks(), stack)
-    assert name_of(type(trainer.algorithm.policy.network)) == ("recall" if path.parent == SHIPPED_CONFIGS else "suits")
+    expected = {"playout": "playout", "config": "suits"}.get(path.stem, "recall")
+    assert name_of(type(trainer.algorithm.policy.network)) == expected
 
 
 def test_an_algorithm_that_declares_no_settings_takes_any_and_reads_them_from_its_config(tiny):
