@@ -19,11 +19,12 @@ class Hint:
 
     Attributes:
         cards: The whole move. It is empty for a pass.
-        chance: How often the policy would make the move if it sampled.
+        chance: How often the policy would make the move if it sampled. Only its 32 likeliest beginnings are counted,
+            so the figure is too low for a move of many cards.
         win_chance: The team's chance of winning the deal after this move.
         score: The score that the team can expect after this move.
         reasons: Why to make the move or not, the weightiest first.
-        about_equal: Whether the move cannot be told from the first hint. It then has that hint's two figures.
+        about_equal: Whether the move is too close to the first hint to call. It then shows that hint's figures.
         is_better: Whether the move does clearly better than the first hint, which is the agent's own move.
     """
 

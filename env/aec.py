@@ -54,7 +54,9 @@ def _checked_options(options: Any) -> Mapping[str, Any]:
 
 
 class ShuangshengEnv(AECEnv):
-    """The game for four agents. It checks its own actions and call order, so it needs none of PettingZoo's wrappers.
+    """The PettingZoo environment, which `shuangsheng_v1.env()` and `shuangsheng.env.env()` make.
+
+    It checks its own actions and call order, so it needs none of PettingZoo's wrappers.
 
     Args:
         rules: A preset's name, a `Rules` or a TOML file. The default is "app".

@@ -27,20 +27,12 @@ _AS_ARRAY = [np.array([action], np.int64) for action in range(ACTIONS)]
 
 
 class Game:
-    """A deal in progress, hidden cards included. It asks for every card, and for a bid whenever a seat has one.
-
-    Args:
-        rules: A preset's name, a `Rules` or a TOML file.
-        setup: The deck, the level and the first seat.
-
-    Attributes:
-        table: Internal: the engine's record of all that is public.
-        record: Internal: the engine's record of the whole deal.
-    """
+    """A deal in progress, hidden cards included. `env.game` and `Record.replay` give one."""
 
     _setup: Setup | None
 
     def __init__(self, rules: RulesLike, setup: Setup) -> None:
+        """The game asks for every card, and for a bid whenever a seat has one."""
         self.rules, self._setup = Rules.load(rules), setup
         self._hold(Deals([self.rules], pack([setup]), skip_forced=False))
 

@@ -49,14 +49,12 @@ class RunSettings:
     )
     seed: int = setting(0, "decides the first weights, the deals and every choice")
     minutes: float = setting(60.0, "how long to train; 0 for no limit", 0, 1e6)
-    steps: int = setting(0, "decisions to play; if set, the schedules follow it and the run is repeatable")
-    init: str = setting("", "start from this checkpoint, run folder or `best`, with its sizes or larger ones")
+    steps: int = setting(0, "how many decisions to play; 0 to go by `minutes`")
+    init: str = setting("", "start from this checkpoint, run folder or `best`")
     checkpoint_seconds: float = setting(60.0, "time between saves of the state that `--resume` reads", 0, 1e6)
     export: bool = setting(True, "export the best policy at the end")
-    processes: int = setting(
-        0, "each plays its own tables; 0 for one a core, unless threads or a GPU is given", 0, 1024
-    )
-    threads: int = setting(0, "CPU threads in each process; 0 for one, or for all cores beside a GPU", 0, 1024)
+    processes: int = setting(0, "how many processes play and learn; 0 for one on each core", 0, 1024)
+    threads: int = setting(0, "CPU threads in each process; 0 means one, or all cores with a GPU", 0, 1024)
     device: str = setting("cpu", "cpu, cuda, cuda:N or mps")
 
 
@@ -76,9 +74,9 @@ RECORDS = Need(
 class ImitationSettings:
     """Imitation, before self-play"""
 
-    imitate: str = needing("heuristic", "an agent, `opponent`, or a .jsonl file of recorded deals", IMITATING)
-    imitate_player: str = needing("", "of recorded deals, learn only from the seats with this name", IMITATING, RECORDS)
-    imitation_steps: int = setting(500_000, "decisions of imitation; `init` makes it 0 unless it is given too")
+    imitate: str = needing("heuristic", "whom to imitate: an agent, a .jsonl record, or the word `opponent`", IMITATING)
+    imitate_player: str = needing("", "in a record, imitate only the seats with this name", IMITATING, RECORDS)
+    imitation_steps: int = setting(500_000, "how many decisions to imitate for; 0 by default in a warm start")
 
 
 @dataclass(frozen=True)
@@ -91,13 +89,13 @@ class NetworkSettings:
     depth: int = setting(1, "residual layers in the trunk", 0, 16)
     suit_width: int = setting(48, "units that describe one suit", 4, 1024)
     card_width: int = setting(64, "units in the scorer of one action", 4, 1024)
-    observation: int = setting(1, "what `recall` and the critic read; 2 is chosen if the rules need it", 1, 2)
-    revive_every: int = setting(0, "decisions between new starts for the `recall` network's dead units; 0 for none")
+    observation: int = setting(1, "the observation that `recall` and the critic read: 1 or 2", 1, 2)
+    revive_every: int = setting(0, "restart the network's dead units after this many decisions; 0 for never")
     critic: str = setting("outcome", "outcome, or py:FILE:CLASS for your own")
     critic_args: dict[str, Any] = setting(
-        {}, "its keyword arguments; `outcome` has the sizes above unless they are given"
+        {}, "keyword arguments for the critic; the built-in one takes the sizes above"
     )
-    critic_sees_all: bool = setting(True, "show the `outcome` critic every hand")
+    critic_sees_all: bool = setting(True, "show the built-in critic all four hands")
 
 
 TABLE_SHARES = ("opponent_share", "partner_share", "past_share", "stranger_share")
@@ -125,20 +123,18 @@ class SeatingSettings:
 
     tables: int = setting(512, "deals played side by side, in each process", 2, 65536)
     opponent: tuple[str, ...] = needing(("heuristic",), "fixed agents, of which one is drawn for each deal", OPPOSED)
-    opponent_weights: tuple[float, ...] = needing((), "how often each is drawn; evenly unless given", OPPOSED, LEAGUE)
-    opponent_share: float = _table_share(
-        "opponent_share", "share of tables where it is the other team; 0.5 if only it is given"
-    )
-    partner_share: float = _table_share("partner_share", "share of tables where it is one seat of each team")
+    opponent_weights: tuple[float, ...] = needing((), "how often each is drawn; equally by default", OPPOSED, LEAGUE)
+    opponent_share: float = _table_share("opponent_share", "share of tables where an opponent is the other team")
+    partner_share: float = _table_share("partner_share", "share of tables where an opponent is one seat of each team")
     past_share: float = _table_share("past_share", "share of tables where an earlier policy is the other team")
     stranger_share: float = _table_share(
         "stranger_share", "share of tables where each team has an earlier policy or a stranger"
     )
     strangers: tuple[str, ...] = needing(
-        (), "agents that take turns with the earlier policies there", _seated("stranger_share")
+        (), "further agents to draw at the tables of `stranger_share`", _seated("stranger_share")
     )
-    pool_size: int = setting(8, "earlier policies kept", 1, 100, POOLED)
-    pool_every: int = setting(2_000_000, "decisions between additions to that pool", 1, UNLIMITED, POOLED)
+    pool_size: int = setting(8, "how many earlier policies are kept", 1, 100, POOLED)
+    pool_every: int = setting(2_000_000, "keep a copy of the policy after this many decisions", 1, UNLIMITED, POOLED)
 
     def tables_by_share(self) -> dict[str, int]:
         """How many tables each of `TABLE_SHARES` comes to."""
@@ -155,7 +151,7 @@ class RewardSettings:
     match_share: float = setting(
         0.0, "share of tables that play matches, rewarded for the chance of winning those", 0, 1
     )
-    point_shaping: float = setting(1.0, "reward at once for 40 points, taken back at the end; not in PPO", 0, 100)
+    point_shaping: float = setting(1.0, "early reward for 40 points, taken back at the end; PPO has none", 0, 100)
 
 
 FALLING = Need(
@@ -174,11 +170,11 @@ class LearningSettings:
     rollout: int = setting(32, "decisions at each table between updates", 2, 1024)
     minibatch: int = setting(2048, "decisions in one gradient step, in each process", 2, 2**20)
     epochs: int = setting(1, "passes over each rollout", 1, 100)
-    drawn_share: float = setting(1.0, "share of decisions learned from; PPO draws them by what they teach", 0.01, 1)
+    drawn_share: float = setting(1.0, "share of a rollout's decisions that are learned from", 0.01, 1)
     optimizer: str = setting("soap", "soap or adam")
     learning_rate: float = setting(2e-3, "at the start; it falls in a line to `final_learning_rate`", 1e-8, 1)
     final_learning_rate: float = setting(1e-4, "at the end, or `learning_rate` if that is lower", 0, 1, FALLING)
-    averaging: float = setting(0.9, "the saved policy keeps this share of itself at each update", 0, 0.9999)
+    averaging: float = setting(0.9, "decay of the moving average of weights that is saved", 0, 0.9999)
 
 
 @dataclass(frozen=True)
@@ -188,9 +184,9 @@ class PPOSettings:
     entropy: float = setting(0.05, "weight of the entropy bonus at the start; it falls in a line", 0, 10)
     final_entropy: float = setting(0.01, "that weight at the end", 0, 10)
     clip: float = setting(0.2, "the clipping range", 1e-3, 10)
-    gae_lambda: float = setting(0.8, "how far advantages trust later moves over the critic, for each move", 0, 1)
-    critic_lambda: float = setting(0.9, "as `gae_lambda`, for the critic's own targets", 0, 1)
-    critic_draws: int = setting(2, "decisions that the critic learns from, for each drawn one", 1, 16)
+    gae_lambda: float = setting(0.8, "lambda of the advantage estimate, for each whole move", 0, 1)
+    critic_lambda: float = setting(0.9, "lambda of the critic's own targets", 0, 1)
+    critic_draws: int = setting(2, "the critic learns from so many times as many decisions as the policy", 1, 16)
     belief_weight: float = setting(1.0, "weight of the belief head's loss, in `distil` too", 0, 100)
     outcome_weight: float = setting(0.25, "weight of the outcome head's loss, in `distil` too", 0, 100)
     manners_weight: float = setting(0.0, "cost of a card that looks foolish, such as points for a lost trick", 0, 100)
@@ -212,13 +208,13 @@ SEARCHING = Need(
 
 @dataclass(frozen=True)
 class LookaheadSettings:
-    """The lookahead, also of a teacher that searches"""
+    """The lookahead"""
 
-    searches: int = setting(4096, "decisions at which several actions are tried, for each update", 0, 2**20, SEARCHING)
+    searches: int = setting(4096, "positions in which several actions are tried, in each update", 0, 2**20, SEARCHING)
     search_cards: int = setting(14, "only plays from a hand of so many cards, or fewer, are searched", 1, 25, SEARCHING)
     search_tricks: int = setting(1, "tricks that are played to their end before the critic is asked", 1, 25, SEARCHING)
     search_trust: float = setting(150.0, "logits that one unit of worth adds to an action's target", 1, 1e5, SEARCHING)
-    search_temperature: float = setting(8.0, "a higher one gives unlikely actions more attention", 0.1, 1e3, SEARCHING)
+    search_temperature: float = setting(8.0, "raise it to try unlikely actions more often", 0.1, 1e3, SEARCHING)
     search_weight: float = setting(1.0, "weight of the lookahead's loss", 0, 1e4, SEARCHING)
 
 
@@ -226,7 +222,7 @@ class LookaheadSettings:
 class DistilSettings:
     """Distilling"""
 
-    teacher: str = setting("", "the policy to learn from, perhaps with a search, as in best@expert:16")
+    teacher: str = setting("", "the policy to learn from; end its name in @expert to add a lookahead")
     search_folder: str = needing("", "a folder of searches to learn from and add to, perhaps shared by runs", SEARCHING)
 
 
@@ -235,7 +231,7 @@ class MeasuringSettings:
     """Measuring"""
 
     eval_opponent: str = setting(
-        "heuristic", "the agent to measure progress against, or `opponent`, `teacher` or `start`"
+        "heuristic", "the agent to measure against, or the word `opponent`, `teacher` or `start`"
     )
     eval_every: int = setting(2_000_000, "decisions between measurements", 1)
-    eval_deals: int = setting(2000, "deals in one measurement; the closing ones have twice as many", 4, 10**7)
+    eval_deals: int = setting(2000, "deals in one measurement; the final one has twice as many", 4, 10**7)

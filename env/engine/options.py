@@ -48,7 +48,7 @@ class Options:
         "bidding",
         "Any bid may open or reinforce",
         "可直接亮对、可加固",
-        "any bid may open, and a seat whose single card stands may reinforce it to that pair",
+        "any bid may open, and the latest bidder may raise its single card to a pair of that card",
     )
     first_dealer: str = _option(
         "first",
@@ -67,7 +67,7 @@ class Options:
         "play",
         "A shorter tractor must follow",
         "较短的拖拉机也必须跟",
-        "a shorter tractor is owed to a led one; if false, only one of the same length is",
+        "a follower with only a shorter tractor than was led must play it",
     )
     kitty_multiplier: str = _option(
         "shape",

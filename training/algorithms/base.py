@@ -26,32 +26,44 @@ Batch = dict[str, Tensor]  # by name, the rollout's arrays and the targets, for 
 
 
 class Algorithm(nn.Module):
-    """The base of all algorithms. Subclass it and write `loss`; docs/reference/hooks.md has the other hooks.
+    """The base of all algorithms. Subclass it and write `loss`. docs/reference/hooks.md shows how an update runs.
 
-    Any module, parameter or buffer that it holds is moved to the device, trained, saved and restored. Its plain
-    attributes are saved and restored too.
+    Any module that it holds is moved to the device, trained, saved and restored. Your class may set the attributes
+    from `settings_read` to `opponent_weights`. The trainer sets the others.
 
     Args:
         policy: The network to train, which has its critic as `policy.critic`.
         config: The run's settings, as attributes.
+
+    Attributes:
+        settings_read: The names of the settings that it reads. If your class lists none, all settings are accepted.
+        whole_deals: If true, a rollout is one whole deal at each table, and not `config.rollout` decisions.
+        needs_state: If true, `batch["state"]` is the environment's `state()`, hidden cards included.
+        needs_deals: If true, `rollout.deals` keeps the engine's deal at each decision, for a lookahead.
+        shapes_points: If true (the default), the reward includes the shaping of the setting `point_shaping`.
+        keeps_play: Set it if training changes no move. The checkpoint then keeps its critic and heads for searching.
+        greedy_share: At this share of the self-play tables, the policy does not sample, and is not the learner.
+        opponent_weights: How often each of the setting `opponent` is drawn. A change counts from the next deal on.
+        rng: A NumPy generator, which follows from the seed and the update's number.
+        progress: How far the run has come, from 0 to 1.
+        run_folder: The run's folder.
+        init_policy: After a warm start, an `Evaluator` of the policy that the run began with. Otherwise it is None.
     """
 
-    # The settings that it reads, beyond those that the trainer does. If its own class names none, any may be given.
     settings_read: tuple[str, ...]
-    whole_deals = False  # a rollout is one whole deal at each table, not `config.rollout` decisions
-    needs_state = False  # `batch["state"]` is the environment's `state()`, hidden cards included
-    needs_deals = False  # `rollout.deals` has the engine's deal at each decision, for a lookahead
-    shapes_points = True  # the rollout's reward has `config.point_shaping`
-    keeps_play = False  # it changes none of the policy's moves, so the heads and the critic stay as good as they are
-    greedy_share = 0.0  # of the self-play tables: the policy plays its likeliest cards there, and is not the learner
+    whole_deals = False
+    needs_state = False
+    needs_deals = False
+    shapes_points = True
+    keeps_play = False
+    greedy_share = 0.0
 
-    # Set by the trainer.
     optimizer: torch.optim.Optimizer
     ranks: Ranks
-    rng: np.random.Generator  # follows from the seed and the update's number
-    progress: float  # from 0 to 1 over the run
+    rng: np.random.Generator
+    progress: float
     run_folder: Path
-    init_policy: Evaluator | None  # the policy of `init`, as it was when the run began
+    init_policy: Evaluator | None
 
     def __init__(self, policy: Policy, config: Config) -> None:
         super().__init__()
@@ -61,7 +73,7 @@ class Algorithm(nn.Module):
         self._learned: set[str] = set()
 
     def saved_agent(self) -> nn.Module:
-        """Which of its modules is measured and saved: the policy, a copy of it, or another network."""
+        """Returns the module to measure and save. The default is `self.policy`; any other network of yours will do."""
         return self.policy
 
     def act(self, logits: np.ndarray, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -79,13 +91,17 @@ class Algorithm(nn.Module):
         return sample(logits, mask, self.rng)
 
     def state_groups(self) -> dict[str, ObservationLike]:
-        """Further arrays for the rollout and the batches, each with its groups, which may be hidden ones."""
+        """Returns further inputs to record at each decision, as in `{"truth": ["places"]}`.
+
+        Each value is a list of groups, which may be hidden ones. Each key becomes an entry of `rollout.states` and of
+        the batches.
+        """
         return {"state": self.policy.encoding.name} if self.needs_state else {}
 
     def targets(self, rollout: Rollout) -> Mapping[str, np.ndarray]:
         """Returns further arrays of `[time, table, ...]` for the batches (default: none).
 
-        If one is named `drawn`, the batches hold only the decisions that it selects.
+        If you return a boolean array named `drawn`, the batches hold only the decisions that it selects.
         """
         return {}
 
@@ -94,23 +110,23 @@ class Algorithm(nn.Module):
         raise InputError(f"the algorithm {type(self).__name__} has no loss(self, batch); write one")
 
     def update(self, rollout: Rollout) -> None:
-        """Learn from a rollout of the policy's own play."""
+        """Learns from a rollout of the policy's own play. The default descends the `loss` of each of `batches`."""
         for batch in self.batches(rollout):
             self.descend(self.loss(batch) if batch else None)
 
     def imitate(self, rollout: Rollout) -> None:
-        """Learn from a rollout of the teacher's play."""
+        """Learns from a rollout of the imitated agent's play. The default descends `imitation_loss`."""
         for batch in self.batches(rollout):
             self.descend(self.imitation_loss(batch) if batch else None)
 
     def imitation_loss(self, batch: Batch) -> Tensor:
-        """Returns the loss for a batch of the teacher's play, whose `wanted` marks the right actions."""
+        """Returns the loss for a batch of the imitated agent's play. `batch["wanted"]` marks that agent's actions."""
         return self.teacher_loss(self.logits(batch).log_softmax(dim=1), batch)
 
     def teacher_loss(self, log_probabilities: Tensor, batch: Batch) -> Tensor:
-        """Any action that leads on to the teacher's move is right. A move that the model rules out teaches nothing."""
+        """Returns the usual loss of imitation, in which any action that leads to the imitated move counts as right."""
         right = log_probabilities.masked_fill(~batch["wanted"], MASKED).logsumexp(dim=1)
-        loss = -(right * (right > MASKED / 2)).mean()
+        loss = -(right * (right > MASKED / 2)).mean()  # a move that the network rules out teaches nothing
         self.log("loss/imitation", loss)
         return loss
 
@@ -170,7 +186,7 @@ class Algorithm(nn.Module):
     def learned(self, part: str, loss: Tensor) -> Tensor:
         """Marks `part` ("belief", "outcome" or "critic") as trained, and returns `loss` unchanged.
 
-        A search relies only on the parts that were marked in the latest update.
+        Wrap that part's loss in this call. A search ignores the parts that the latest update did not mark.
         """
         self._learned.add(part)
         return loss

@@ -96,7 +96,12 @@ class PPO(Algorithm):
         return batch | super().gathered({name: data[name] for name in FOR_CRITIC}, batch["critic_row"].flatten())
 
     def loss(self, batch: Batch) -> Tensor:
-        """Returns the sum of all losses, and leaves the policy's masked logits in `batch["logits"]`."""
+        """Returns the sum of all losses. A subclass may add a term to `super().loss(batch)`.
+
+        That call leaves the policy's masked logits in `batch["logits"]`. The batch also has each decision's
+        `advantage`, and a `weight` that undoes the bias of `drawn_share`. PPO calls `loss` while it imitates too, with
+        `self.imitating` set.
+        """
         config, heads, weight = self.config, self.policy.heads, batch["sight_weight"]
         outputs = self.policy.outputs(batch["observation"], batch["mask"])
         batch["logits"] = outputs.of("logits")
