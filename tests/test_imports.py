@@ -59,7 +59,8 @@ def test_only_the_list_of_names_knows_the_built_in_networks_classes():
 
 
 def test_the_built_in_algorithms_use_only_the_hooks_that_the_manual_offers():
-    manual = (ROOT / "docs" / "reference" / "hooks.md").read_text(encoding="utf-8")
+    hooks, api = ((ROOT / "docs" / "reference" / name).read_text("utf-8") for name in ("hooks.md", "api.md"))
+    manual = re.sub("```.*?```", "", hooks + api.partition("## shuangsheng.training")[2], flags=re.DOTALL)
     offered = set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", manual))))
     lent = {*vars(Algorithm), *Algorithm.__annotations__, *Rollout.__annotations__, *vars(Rollout), *vars(Model)}
     lent |= {*vars(Policy), "gives", "heads", "encoding", "network"}

@@ -1,6 +1,7 @@
 """An `Agent` subclass or a plain function, wherever Python takes an agent."""
 
 import random
+import re
 import runpy
 import subprocess
 import sys
@@ -9,12 +10,13 @@ from pathlib import Path
 
 import gymnasium
 import pytest
+import torch
 from paths import ROOT
 from training_support import UPDATE
 
 from shuangsheng.agents import Agent, BotError, check_move, legal_moves, load_agent
 from shuangsheng.arena import duel
-from shuangsheng.env import shuangsheng_v0
+from shuangsheng.env import BatchEnv, shuangsheng_v0
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
 
@@ -126,7 +128,11 @@ def test_the_very_file_named_is_loaded(name, tmp_path, monkeypatch):
         load_agent(f"py:nowhere/{name}:choose")
 
 
-def test_the_pages_example_runs(capsys):
+def test_the_pages_examples_run(capsys):
     page = (EXAMPLE.parents[1] / "docs" / "bring-your-own.md").read_text("utf-8")
-    exec(page.partition("```python\n")[2].partition("```")[0], {})
+    network, bot = re.findall("```python\n(.*?)```", page, re.DOTALL)
+    exec(network, names := {})
+    seen = BatchEnv(2, observation=names["Tiny"].observation).reset()
+    assert names["Tiny"]()(torch.from_numpy(seen.observation), None).shape == (2, 55)
+    exec(bot, {})
     assert "win_rate" in capsys.readouterr().out

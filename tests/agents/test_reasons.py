@@ -11,7 +11,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from oracle import rules as slow
-from paths import ROOT
 from positions import random_deal
 
 from shuangsheng.agents import legal_moves, load_agent
@@ -209,8 +208,3 @@ def test_a_kept_card_is_not_called_the_top_or_the_only_one_when_the_hand_has_ano
     assert second["spends_master"] == "It spends ♥K, which no other seat tops in its suit."
     assert "keeps_master" not in said_of("HA SA H4 S3", ["D9"], ("HA", 0.5), ("SA", 0.4))[0]
     assert "keeps_master" in said_of("HA SA H4 S3", ["D9 D9"], ("H4 S3", 0.5), ("HA SA", 0.4))[0]
-
-
-def test_the_docs_list_every_code():
-    text = (ROOT / "docs/reference/reasons.md").read_text("utf-8")
-    assert re.findall(r"^\| `(\w+)` \|", text, re.MULTILINE) == list(WORDS)

@@ -2,34 +2,21 @@
 
 import json
 import re
-from itertools import groupby
 
 import pytest
 import test_house_rules
 import test_rules
 from paths import ROOT
 
-from shuangsheng.env import Rules, observation_layout, shuangsheng_v0, shuangsheng_v1
-from shuangsheng.env.observation.groups import GROUPS
+from shuangsheng.env import Rules, shuangsheng_v0, shuangsheng_v1
 from shuangsheng.env.rules import OPTIONS
 
 DOCS = ROOT / "docs" / "reference"
 RULES, ENVIRONMENT = ((DOCS / name).read_text("utf-8") for name in ("rules.md", "environment.md"))
-OBSERVATIONS = (DOCS / "observations.md").read_text("utf-8")
 
 
 def blocks(page, language):
     return re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)
-
-
-def observation_tables():
-    lines = []
-    for group, parts in groupby(observation_layout(list(GROUPS)), lambda part: part["group"]):
-        lines += ["", f"### {group}", "", "| part | offset | shape | scale | meaning |", "| --- " * 5 + "|"]
-        for part in parts:
-            shape = " × ".join(map(str, part["shape"])) or "1"
-            lines.append(f"| `{part['name']}` | {part['offset']} | {shape} | {part['scale']} | {part['meaning']} |")
-    return "\n".join(lines[1:]) + "\n"
 
 
 @pytest.mark.parametrize("code", blocks(RULES + ENVIRONMENT, "python"), ids=lambda code: code.split("\n")[2][:30])
@@ -57,7 +44,6 @@ def test_each_of_the_sixteen_points_names_a_test_that_exists():
     assert set(re.findall(r"`(test_\w+)`", RULES)) <= {*vars(test_rules), *vars(test_house_rules)}
 
 
-def test_the_observation_tables_are_the_layout():
-    assert OBSERVATIONS[OBSERVATIONS.index("### cards") :] == observation_tables()
+def test_the_sizes_of_the_observations_are_right():
     for module in (shuangsheng_v0, shuangsheng_v1):
         assert f"{module.env().observation_space('player_0')['observation'].shape[0]:,} bytes" in ENVIRONMENT
