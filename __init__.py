@@ -5,7 +5,7 @@ import os
 
 import gymnasium
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["__version__"]
 
 # ONNX Runtime reports its use to its maker unless this is set before it loads.
