@@ -7,7 +7,7 @@ from ..evaluators.onnx_graph import OnnxEvaluator
 from ..policy import PolicyAgent
 from .earlier import graphs_of
 from .file import Checkpoint
-from .stored import Stored
+from .stored import Stored, digest
 
 
 def checkpoint_agent(name: str, checkpoint: Checkpoint) -> PolicyAgent:
@@ -18,6 +18,7 @@ def checkpoint_agent(name: str, checkpoint: Checkpoint) -> PolicyAgent:
         network.critic = evaluator_of(checkpoint.critic, f"the critic of {name}", state_encoding)
     if checkpoint.playout:
         network.playout = evaluator_of(checkpoint.playout, f"the playout policy of {name}")
+        network.playout.checksum = digest(checkpoint.playout.weights)
     return PolicyAgent(name, checkpoint.checksum, network, checkpoint.rules)
 
 

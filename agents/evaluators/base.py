@@ -33,6 +33,7 @@ class Evaluator:
     heads: Sequence[str]  # those that can be relied on
     critic: Evaluator | None = None
     playout: Evaluator | None = None  # a small copy of the policy, for a search to play on with
+    checksum = ""  # of a playout policy's weights
 
     def run(self, heads: Sequence[str], *inputs: np.ndarray) -> list[np.ndarray]:
         """Run the network once.

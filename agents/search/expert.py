@@ -37,7 +37,9 @@ class Expert(MoveAgent):
         if not policy.network.can_search:
             lacks = "has no trained critic or outcome, which a search needs"
             raise InputError(f"{policy.name}: the policy {lacks}; use best, or train it with ppo")
-        super().__init__(policy.name, policy.version, policy.trained_rules)
+        playout = policy.network.playout  # it changes the search's moves, so results must name it
+        version = f"{policy.version}+{playout.checksum[:4]}" if playout else policy.version
+        super().__init__(policy.name, version, policy.trained_rules)
         self.policy, self.worlds, self._seed = policy, worlds, 0
 
     def seed(self, seed: int | Sequence[int] | None) -> None:

@@ -22,6 +22,9 @@ def test_the_run_is_its_teacher_with_a_playout_policy(tmp_path, sample):
     assert agent.version == teacher.version and agent.network.heads == teacher.network.heads
     assert agent.network.playout and not teacher.network.playout and agent.trained_rules == teacher.trained_rules
     expert = load_agent(f"{tmp_path}@expert:2")
+    assert expert.version.startswith(f"{teacher.version}+")
+    assert load_agent(f"{SAMPLES / sample}@expert").version == teacher.version
+    assert load_checkpoint(tmp_path / "last.safetensors").rules == teacher.trained_rules
     for view in views_of_a_deal("chaodipi", 0)[::12]:
         assert agent.choose(view) == teacher.choose(view)
         check_move(view, expert.choose(view))

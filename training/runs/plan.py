@@ -16,7 +16,7 @@ from ..config import CODE_FIELDS, DEFAULTS, SHIPPED_CONFIGS, SIZE_FIELDS, Config
 from ..growing import GROWING
 from ..learnable import fitted_to_rules, needed_groups
 from ..settings import names_records
-from ..warm_start import GENTLE_STEPS, inherited
+from ..warm_start import GENTLE_STEPS, inherited, rules_of
 from . import earlier
 from .folder import RunFolder
 from .method import short_name
@@ -92,6 +92,9 @@ def _starting(file_settings: dict[str, Any], asked: Collection[str], flags: dict
         # A shipped config with no `init` of its own has steps for a network that knows nothing.
         layers.insert(shipped and "init" not in file_settings, GENTLE_STEPS)
         layers.insert(0, inherited(init, earlier.objective(init, path), {*asked, *flags}))
+    if config.network == "playout" and config.teacher and parse_name(config.teacher).kind == "checkpoint":
+        teacher = load_checkpoint(checkpoint_path(parse_name(config.teacher).source))
+        layers.insert(0, {"rules": [each or RANDOM for each in rules_of(teacher)]})
     given = {*flags, *(() if "init" in flags else asked)}  # under --init, the checkpoint's sizes replace the file's
     config = fitted_to_rules(_with_rules_read(layered(*layers)), flags, {*asked, *flags})
     if init:

@@ -80,7 +80,7 @@ def summarise(trainer: Trainer, folder: RunFolder) -> dict[str, Any]:
         warnings.warn(f"{paused}; go on with --resume --minutes 0", stacklevel=1)
     elif progress.steps <= config.imitation_steps:
         warnings.warn("the run ended while still imitating; lower --imitation-steps to reach self-play", stacklevel=1)
-    agent = checkpoint_agent("best", best)
+    agent = checkpoint_agent(str(folder.path), best)
     rivals = [load_agent("random"), load_agent("heuristic"), *players.opponents, players.start, players.rival]
     results: dict[str, dict[str, Any]] = {
         name: {"version": rival.version}
