@@ -2,7 +2,7 @@
 # whole checkout is the docs folder.
 site_name: Shuangsheng 双升
 docs_dir: .
-site_dir: site
+site_dir: build/site
 exclude_docs: |
   /*
   !/*.md

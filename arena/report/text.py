@@ -17,13 +17,13 @@ from .summary import Summary
 DETAILS = (  # a heading, a field of an agent, and how it is written
     ("wins defending", "defending_win_rate", ".1%"),
     ("wins attacking", "attacking_win_rate", ".1%"),
-    ("points an attack", "points_per_attack", ".1f"),
+    ("points per attack", "points_per_attack", ".1f"),
     ("takes the kitty", "kitty_capture_rate", ".1%"),
-    ("kitty points an attack", "kitty_points_per_attack", ".1f"),
-    ("bids a deal", "bids_per_deal", ".2f"),
+    ("kitty points per attack", "kitty_points_per_attack", ".1f"),
+    ("bids per deal", "bids_per_deal", ".2f"),
     ("names the trump", "trump_named_rate", ".1%"),
-    ("failed throws a deal", "failed_throws_per_deal", ".2f"),
-    ("ms a move", "ms_per_move", ".3f"),
+    ("failed throws per deal", "failed_throws_per_deal", ".2f"),
+    ("ms per move", "ms_per_move", ".3f"),
 )
 SIDE_BY_SIDE = 5  # with more teams than this, each gets a row of details rather than a column
 
@@ -104,9 +104,7 @@ def grids(summary: Summary) -> Iterator[Grid]:
         title: _column(agents, *how) for title, *how in DETAILS
     }
     header, *rows = ([title, *cells] for title, cells in columns.items())
-    yield (
-        Grid("Why, deal by deal", header, rows) if len(agents) <= SIDE_BY_SIDE else _grid("Why, deal by deal", columns)
-    )
+    yield (Grid("Breakdown", header, rows) if len(agents) <= SIDE_BY_SIDE else _grid("Breakdown", columns))
 
 
 def _grid(title: str, columns: dict[str, list[str]]) -> Grid:

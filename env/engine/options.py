@@ -94,7 +94,7 @@ class Options:
         "score",
         "A failed throw costs",
         "甩牌失败罚分",
-        "what a failed throw costs the thrower's team: `none`, 10 points (`flat`), or 10 a card taken back (`cards`)",
+        "the points that a failed throw costs: `none`, 10 (`flat`), or 10 for each card that is taken back (`cards`)",
         none=("Nothing", "不罚分"),
         flat=("10 points", "罚 10 分"),
         cards=("10 points a card taken back", "每收回一张罚 10 分"),
@@ -111,7 +111,7 @@ class Options:
         "bidding",
         "Pairs outbid by suit: ♠ ♥ ♣ ♦",
         "对子按黑红梅方互反",
-        "a pair of level cards outbids one of a later suit in the order S, H, C, D",
+        "a pair of level cards outbids a pair of a later suit in the order S, H, C, D",
     )
     no_bid: str = _option(
         "flip",

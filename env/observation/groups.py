@@ -99,7 +99,7 @@ GROUPS = {
         Part("suit_is_trumps", 1, 1, "the trumps"),
         Part("suit_is_led", 1, 1, "the suit led to this trick, or picked for the lead"),
         Part("suit_length", 1, 6, "own cards that are not picked"),
-        Part("suit_is_empty", 1, 1, "a suit of this deal with no such card"),
+        Part("suit_is_empty", 1, 1, "the observer has no unpicked card of this suit"),
         Part("suit_pairs", 1, 2, "pairs among those cards"),
         Part("suit_points", 1, 4, "points among them"),
         Part("suit_masters", 1, 2, "those of them that no unseen card beats"),
@@ -112,7 +112,9 @@ GROUPS = {
         Part("suit_discards", 4, 3, "each seat's cards of the suit that went to tricks of other suits"),
         Part("suit_void_chance", 3, 255, "chance that seats 1 to 3 have none"),
         Part("suit_expected", 3, 48, "expected cards of seats 1 to 3, in eighths"),
-        Part("suit_top_own", TOP_CARDS, 2, "own unpicked copies of the highest cards still in play, highest first"),
+        Part(
+            "suit_top_own", TOP_CARDS, 2, "for the suit's 8 highest cards still in play, the observer's unpicked copies"
+        ),
         Part("suit_top_unseen", TOP_CARDS, 2, "unseen copies of the same cards"),
     ),
     "actions": Group(
@@ -131,33 +133,36 @@ GROUPS = {
         Part("action_unseen_pairs_above", 1, 4, "higher unseen pairs of the suit"),
         Part("action_own_above", 1, 4, "higher own unpicked cards of the suit"),
         Part("action_own_below", 1, 4, "lower own unpicked cards of the suit"),
-        Part("action_takes_lead", 1, 1, "following: the move can go on to be the best play so far"),
-        Part("action_cheaper_winners", 1, 2, "following: lower allowed cards of which that is true too"),
+        Part("action_takes_lead", 1, 1, "following: some move with this card beats all plays so far"),
+        Part("action_cheaper_winners", 1, 2, "following: how many lower allowed cards could also beat them"),
         Part("action_threats", 3, 255, "chance that seats 1 to 3 can beat the best play after the move"),
         Part("action_win_chance", 1, 255, "chance that the team takes the trick after the move"),
         Part("action_win_gain", 1, 128, "how far that is above the lowest among the allowed actions"),
-        Part("action_stake", 1, 64, "that gain times the trick's points with the card, plus 5, in sixteenths of five"),
+        Part(
+            "action_stake",
+            1,
+            64,
+            "`action_win_gain` × (1 + the points of the trick, the picked cards and this card) / 16",
+        ),
         Part("action_fail_chance", 1, 255, "leading: chance that the move fails as a throw"),
         Part(
             "action_long_win_chance",
             1,
             255,
-            "leading: the chance of the trick if the card's whole pair or tractor goes in",
+            "leading: chance to win the trick if the card's whole pair or tractor is led",
         ),
         Part("action_long_fail_chance", 1, 255, "leading: the chance that this longer move fails as a throw"),
-        Part(
-            "action_bid_trumps", 1, 8, "bidding: own trumps under the card's trump; for a pass, under the standing one"
-        ),
+        Part("action_bid_trumps", 1, 8, "bidding: own trumps if this bid stood; for a pass, if the present bid stood"),
         Part("action_bid_pairs", 1, 2, "bidding: pairs among those trumps"),
         Part("action_bid_surplus", 1, 16, "bidding: how far those trumps exceed an average hand's, in quarters"),
     ),
     "more_cards": Group(
         SLOTS,
+        Part("passed_cheaper", 3, 1, "the seat lost a more valuable card of the suit, when this one would have done"),
         Part(
-            "passed_cheaper", 3, 1, "seats 1 to 3 gave up a dearer card of the suit to a trick that they did not take"
+            "passed_points", 3, 1, "its partner was winning, and it played a card without points, not this point card"
         ),
-        Part("passed_points", 3, 1, "they gave their partner's trick a card of the suit with no points, not this one"),
-        Part("passed_winners", 3, 1, "they left a one-card trick to the other team, and this card would have taken it"),
+        Part("passed_winners", 3, 1, "it left a one-card trick to the other team, which this card would have won"),
     ),
     "more_table": Group(
         1,
@@ -167,8 +172,8 @@ GROUPS = {
         Part(
             "trick_reaches", 1, 1, "by how many steps of 40 the score changes if the attackers take this trick's points"
         ),
-        Part("points_step", 4, 1, "the attackers have more than 0 points, and at least 40, 80 and 120"),
-        Part("ending", 1, 4, "8 less the cards in the own hand, while playing, and at least 0"),
+        Part("points_step", 4, 1, "four flags for the attackers' points: > 0, ≥ 40, ≥ 80 and ≥ 120"),
+        Part("ending", 1, 4, "max(0, 8 − own cards), while playing"),
         Part("bid_dealt", 1, 50, "cards drawn when the standing bid was made"),
         Part("bid_count", 1, 2, "bids so far"),
         Part("kitty_flipped", 1, 1, "nobody bid, and a card was flipped"),
@@ -178,9 +183,9 @@ GROUPS = {
         Part("suit_share", 4, 128, "chance that a card that nobody has shown is with seats 1 to 3, or with no seat"),
         Part("suit_buried", 1, 3, "buried cards, for the seat that buried last"),
         Part("suit_played", 4, 5, "each seat's played cards"),
-        Part("suit_bid", 4, 1, "the cards in each seat's latest bid of the suit"),
+        Part("suit_bid", 4, 1, "how many cards each seat's latest bid of the suit had"),
         Part("suit_last_led", 4, RECENT, "how recently each seat led the suit"),
-        Part("suit_last_discarded", 4, RECENT, "how recently each played it to a trick of another"),
+        Part("suit_last_discarded", 4, RECENT, "how recently each seat played the suit when another suit was led"),
         Part("suit_last_step", 4, 10, "1 + the step of the highest card in each seat's latest play of the suit"),
         Part("suit_passed_cheaper", 3, 4, "unseen cards among `passed_cheaper`"),
         Part("suit_passed_points", 3, 2, "unseen cards among `passed_points`"),
@@ -192,7 +197,7 @@ GROUPS = {
             "action_is_rash",
             1,
             1,
-            "leading: it heads for a throw whose risk is over 40%, or in a suit where one failed",
+            "leading: the card builds a throw that is over 40% likely to fail, or is in a suit where one has failed",
         ),
     ),
     "start": Group(
@@ -216,7 +221,10 @@ GROUPS = {
     "throws": Group(
         THROW_BYTES,
         Part(
-            "failed_throws", HAND, 255, "by trick, a failed throw's slots as bits, low first: 7 bytes, and 7 for pairs"
+            "failed_throws",
+            HAND,
+            255,
+            "for each trick, two 7-byte masks of slots, lowest bit first: the cards of a failed throw, and its pairs",
         ),
     ),
     "worth": Group(
@@ -224,8 +232,8 @@ GROUPS = {
         Part("worth_steps", BANDS - 1, 96, "what the attackers gain by reaching 5, 20, 40 and each further 20 points"),
         Part("worth_ahead", AHEAD, 96, "what they gain by 5, 10, 15 and so on more points than they have"),
         Part("worth_of_trick", 1, 96, "what they gain by the points in this trick"),
-        Part("worth_in_play", 1, 96, "what they gain by all points that no finished trick has had"),
-        Part("worth_of_hook", 1, 96, "a quarter of what they gain by a hook, with the points that they have"),
+        Part("worth_in_play", 1, 96, "what they gain by taking all the remaining points"),
+        Part("worth_of_hook", 1, 96, "what a jack hook gains them at their present points, divided by 4"),
         Part("in_match", 1, 1, "the deal is part of a match"),
     ),
     "house": Group(
@@ -244,7 +252,7 @@ GROUPS = {
     ),
     "tricks": Group(
         1,
-        Part("trick_leader", 4 * LATEST_TRICKS, 1, "the seat that led the last finished trick, and so on back"),
+        Part("trick_leader", 4 * LATEST_TRICKS, 1, "3 × 4: the leader of each of the last three tricks, latest first"),
         Part("trick_size", LATEST_TRICKS, 2, "the cards in those leads"),
         Part("trick_of_trumps", LATEST_TRICKS, 1, "they were trumps"),
         Part("trick_given", 4 * LATEST_TRICKS, 2, "the points that each seat played to those tricks"),
@@ -254,10 +262,25 @@ GROUPS = {
         Part("ladder_own", LADDER - TOP_CARDS, 2, "`suit_top_own` for the lower cards"),
         Part("ladder_unseen", LADDER - TOP_CARDS, 2, "`suit_top_unseen` for the lower cards"),
         Part("ladder_points", LADDER, 2, "the points of each card still in play, highest first"),
-        Part("ladder_known", 3 * CLOSE_CARDS, 2, "`known` of seats 1 to 3 for the highest of them, and so on down"),
-        Part("ladder_passed", 3 * CLOSE_CARDS, 1, "the same for any `passed_` part, if a copy is unseen"),
-        Part("led_by", 4 * LATEST_LEADS, 1, "the seat that led the suit last, and so on back"),
-        Part("led_steps", 4 * LATEST_LEADS, 10, "1 + the step of each seat's highest card of the suit in those tricks"),
+        Part(
+            "ladder_known",
+            3 * CLOSE_CARDS,
+            2,
+            "6 × 3: for the suit's six highest cards still in play, `known` of seats 1 to 3",
+        ),
+        Part(
+            "ladder_passed",
+            3 * CLOSE_CARDS,
+            1,
+            "6 × 3: for the same cards and seats, a `passed_` part is set and a copy is unseen",
+        ),
+        Part("led_by", 4 * LATEST_LEADS, 1, "3 × 4: the leader of each of the suit's last three tricks, latest first"),
+        Part(
+            "led_steps",
+            4 * LATEST_LEADS,
+            10,
+            "3 × 4: in each of those tricks, 1 + the step of each seat's highest card of the suit",
+        ),
         Part("suit_handed_on", 1, 3, "cards in `handed_on`"),
     ),
     "neighbours": Group(

@@ -39,7 +39,7 @@ def test_the_examples_run(name, shuangsheng, tmp_path, monkeypatch):
 
 def test_the_first_output_shown_is_what_the_command_prints(shuangsheng):
     def untimed(text):
-        return [line.split() for line in text.splitlines() if "ms a move" not in line]
+        return [line.split() for line in text.splitlines() if "ms per move" not in line]
 
     assert untimed(shuangsheng("evaluate", "heuristic", "random")[1]) == untimed(dict(blocks("benchmarking"))["text"])
 
