@@ -8,7 +8,7 @@ import sys
 import threading
 import weakref
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import psutil
@@ -19,8 +19,7 @@ GRACE_SECONDS = 1.0  # to exit by itself, once its input has ended
 # A bot that uses this package compiles it on its first run ever, and says so. That is not thinking time.
 COMPILE_NOTICE = b"shuangsheng: compiling"
 COMPILE_SECONDS = 180.0
-# In a group of its own, Ctrl-C does not reach a process, and all that it starts can be ended together.
-OWN_GROUP: Any = {"start_new_session": True, "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)}
+NEW_WINDOWS_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 Messages = queue.SimpleQueue[Any]  # of bytes; None asks the thread that serves the pipes to end
 Child = subprocess.Popen[bytes]
 
@@ -54,18 +53,15 @@ class LineProcess:
     ) -> None:
         """An answer stops at `end`, or where the output does. The variables are added to the environment."""
         self._end, self._limit = end, limit
-        self._child = child = subprocess.Popen(
-            command,
-            bufsize=0,
-            env={**os.environ, **variables},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            **OWN_GROUP,
-        )
+        # The guard comes first, and the child starts in its group, so the child is at no moment unguarded.
+        with ExitStack() as on_failure:
+            guard: Any = on_failure.enter_context(_guard())
+            self._child = child = _start(command, guard.pid, subprocess.PIPE, env={**os.environ, **variables})
+            guard.stdin.write(b"%d\n" % child.pid)
+            on_failure.pop_all()
         self._questions, self._answers = Messages(), Messages()
         self._stderr = _Stderr(child.stderr)
-        self.kill = weakref.finalize(self, _kill, child, _guard(child.pid), self._questions)  # also if nobody closes it
+        self.kill = weakref.finalize(self, _kill, child, guard, self._questions)  # also if nobody closes it
         threading.Thread(
             target=_converse, args=(child, self._questions, self._answers, end, limit), daemon=True
         ).start()
@@ -113,18 +109,26 @@ class LineProcess:
             kill_all(started)
 
 
-def _guard(pid: int) -> Child:
-    """A shell that ends a process and its children once this one has gone, even by `kill -9`: its input closes then."""
-    script = f"set /p _= & taskkill /f /t /pid {pid}" if os.name == "nt" else f"read _; kill -s KILL -- -{pid}"
-    silent = subprocess.DEVNULL
-    return subprocess.Popen(script, shell=True, stdin=subprocess.PIPE, stdout=silent, stderr=silent, **OWN_GROUP)
+def _start(command: Sequence[str], group: int, output: int, **more: Any) -> Child:
+    """Outside our process group, Ctrl-C does not reach a process, and all that it starts can be ended together."""
+    pipes: Any = {"stdin": subprocess.PIPE, "stdout": output, "stderr": output}
+    return subprocess.Popen(command, 0, process_group=group, creationflags=NEW_WINDOWS_GROUP, **pipes | more)
+
+
+def _guard() -> Child:
+    """A shell that reads a child's id. Its input closes when we have gone, even by `kill -9`, and it ends the child."""
+    on_windows = 'cmd /v:on /c "set /p child= & set /p _= & taskkill /f /t /pid !child!"'
+    # A child such as `timeout` leaves the guard's group for one of its own.
+    elsewhere = "read child; read _; kill -s KILL -- -$child; kill -s KILL -- -$$"
+    return _start(on_windows if os.name == "nt" else elsewhere, 0, subprocess.DEVNULL, shell=True)
 
 
 def _kill(child: Child, guard: Child, questions: Messages) -> None:
     started = descendants(child.pid) if child.returncode is None else []
     if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(child.pid, signal.SIGKILL)
+        for group in (child.pid, guard.pid):
+            with suppress(OSError):
+                os.killpg(group, signal.SIGKILL)
     child.kill()
     kill_all(started)
     with guard:

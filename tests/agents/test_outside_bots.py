@@ -221,3 +221,24 @@ def test_after_kill_9_no_worker_or_hung_bot_stays(pen, shuangsheng, tmp_path, co
         finally:
             run.kill()
     wait_for(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in started))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+def test_a_bot_is_guarded_from_the_moment_that_it_starts():
+    script = """
+import os, subprocess, sys
+from shuangsheng.agents.outside import process
+
+class Fatal(subprocess.Popen):
+    def __init__(self, command, *args, **more):
+        super().__init__(command, *args, **more)
+        if command == ["sleep", "600"]:
+            print(self.pid, flush=True)
+            os.kill(os.getpid(), 9)
+
+subprocess.Popen = Fatal
+process.LineProcess(["sleep", "600"])
+"""
+    pid = int(subprocess.run([sys.executable, "-c", script], capture_output=True).stdout)
+    with suppress(psutil.NoSuchProcess):
+        wait_for(lambda: psutil.Process(pid).status() == psutil.STATUS_ZOMBIE)

@@ -49,7 +49,7 @@ def test_a_run_leaves_its_summary_curve_logs_and_checkpoints(finished):
     logged = [event.value for event in events.Scalars("strength/win_rate")]
     assert logged == pytest.approx([point["win_rate"] for point in summary["curve"]])
     manual = (ROOT / "docs" / "reference" / "metrics.md").read_text(encoding="utf-8")
-    tags = [tag.replace("0 random", "N NAME") for tag in events.Tags()["scalars"]]
+    tags = [tag.replace("0 random", "0 heuristic") for tag in events.Tags()["scalars"]]
     assert [tag for tag in tags if f"`{tag}`" not in manual] == []
 
 
