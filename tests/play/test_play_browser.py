@@ -492,7 +492,10 @@ def test_autoplay_lasts_through_a_reload_until_the_seat_is_taken_back(visit, sit
     page = visit()
     page.click("#autoplay")
     expect(page.locator("#last-trick li")).to_have_count(4)
-    page.click("#take-back")
+    with page.expect_response("**/api/take-back") as taken_back:
+        page.click("#take-back")
+    # Autoplay stops before the move is taken back, and a click between the two would be for the old position.
+    expect(page.locator("#hand .card")).to_have_count(taken_back.value.json()["scene"]["counts"][0])
     expect(page.locator(".your-turn #autoplay")).to_have_attribute("aria-pressed", "false")
     click_a_move(page)
     page.keyboard.press("a")
