@@ -66,7 +66,7 @@ GROUPS = {
         Part("hand_size", 1, 12, "own cards that are not picked"),
         Part("points", 1, 12, "the attackers' points"),
         Part("points_short", 1, 8, "what the attackers lack to 80"),
-        Part("points_to_step", 1, 8, "what the attackers lack to the next change of score, in steps of 40"),
+        Part("points_to_step", 1, 8, "points that the attackers need for the next score, as if `score_step` were 40"),
         Part("points_unseen", 1, 16, "points in the unseen cards"),
         Part("points_buried", 1, 4, "points in the buried cards, for the seat that buried last"),
         Part("position", 4, 1, "how many seats have played to this trick, while playing"),
@@ -100,7 +100,7 @@ GROUPS = {
         Part("suit_is_led", 1, 1, "the suit led to this trick, or picked for the lead"),
         Part("suit_length", 1, 6, "own cards that are not picked"),
         Part("suit_is_empty", 1, 1, "the observer has no unpicked card of this suit"),
-        Part("suit_pairs", 1, 2, "pairs among those cards"),
+        Part("suit_pairs", 1, 2, "pairs among the own unpicked cards"),
         Part("suit_points", 1, 4, "points among them"),
         Part("suit_masters", 1, 2, "those of them that no unseen card beats"),
         Part("suit_unseen", 1, 12, "unseen cards"),
@@ -158,11 +158,11 @@ GROUPS = {
     ),
     "more_cards": Group(
         SLOTS,
-        Part("passed_cheaper", 3, 1, "the seat lost a more valuable card of the suit, when this one would have done"),
         Part(
-            "passed_points", 3, 1, "its partner was winning, and it played a card without points, not this point card"
+            "passed_cheaper", 3, 1, "the seat played a more valuable card of this suit to a trick that it did not win"
         ),
-        Part("passed_winners", 3, 1, "it left a one-card trick to the other team, which this card would have won"),
+        Part("passed_points", 3, 1, "the seat gave its partner's trick no points, though this card has some"),
+        Part("passed_winners", 3, 1, "the seat let the other team win a one-card trick that this card would have won"),
     ),
     "more_table": Group(
         1,
@@ -170,7 +170,10 @@ GROUPS = {
         Part("self_counter", 1, 1, "the option"),
         Part("points_below_zero", 1, 8, "how far the attackers' points are below 0"),
         Part(
-            "trick_reaches", 1, 1, "by how many steps of 40 the score changes if the attackers take this trick's points"
+            "trick_reaches",
+            1,
+            1,
+            "how many thresholds of the score, 40 points apart, the attackers cross by winning this trick",
         ),
         Part("points_step", 4, 1, "four flags for the attackers' points: > 0, ≥ 40, ≥ 80 and ≥ 120"),
         Part("ending", 1, 4, "max(0, 8 − own cards), while playing"),
@@ -209,7 +212,7 @@ GROUPS = {
         SHOWN_BIDS,
         Part("bid_seat", 1, 4, "1 + the seat of each bid, in order; of more than four, the last four"),
         Part("bid_card", 1, SLOTS, "1 + the slot of its card"),
-        Part("bid_size", 1, 2, "its cards"),
+        Part("bid_size", 1, 2, "the number of cards in the bid"),
         Part("bid_after", 1, DRAWN, "cards drawn when it was made"),
     ),
     "plays": Group(
@@ -224,13 +227,14 @@ GROUPS = {
             "failed_throws",
             HAND,
             255,
-            "for each trick, two 7-byte masks of slots, lowest bit first: the cards of a failed throw, and its pairs",
+            "two 7-byte masks for each trick, with a bit for each slot, lowest first. "
+            "The first marks a failed throw's cards, and the second its pairs",
         ),
     ),
     "worth": Group(
         1,
         Part("worth_steps", BANDS - 1, 96, "what the attackers gain by reaching 5, 20, 40 and each further 20 points"),
-        Part("worth_ahead", AHEAD, 96, "what they gain by 5, 10, 15 and so on more points than they have"),
+        Part("worth_ahead", AHEAD, 96, "what another 5, 10, … 60 points would gain them"),
         Part("worth_of_trick", 1, 96, "what they gain by the points in this trick"),
         Part("worth_in_play", 1, 96, "what they gain by taking all the remaining points"),
         Part("worth_of_hook", 1, 96, "what a jack hook gains them at their present points, divided by 4"),
@@ -246,9 +250,9 @@ GROUPS = {
         Part("burier", 4, 1, "the seat that took the kitty last"),
         Part("took_kitty", 4, 1, "how often each seat has taken it"),
         Part("burier_attacks", 1, 1, "an attacker took it last"),
-        Part("points_handed_on", 1, 4, "points in `handed_on`"),
-        Part("stronger_own", 1, 1, "before the play: own pairs that are stronger than the standing bid"),
-        Part("stronger_unseen", 1, 2, "before the play: unseen ones"),
+        Part("points_handed_on", 1, 4, "points in the cards that the observer buried and another seat then took"),
+        Part("stronger_own", 1, 1, "before the first trick: own pairs that could outbid the standing bid"),
+        Part("stronger_unseen", 1, 2, "before the first trick: unseen pairs that could outbid it"),
     ),
     "tricks": Group(
         1,
@@ -259,20 +263,20 @@ GROUPS = {
     ),
     "ladders": Group(
         SUITS,
-        Part("ladder_own", LADDER - TOP_CARDS, 2, "`suit_top_own` for the lower cards"),
-        Part("ladder_unseen", LADDER - TOP_CARDS, 2, "`suit_top_unseen` for the lower cards"),
+        Part("ladder_own", LADDER - TOP_CARDS, 2, "`suit_top_own` for the 9th to 18th highest cards"),
+        Part("ladder_unseen", LADDER - TOP_CARDS, 2, "`suit_top_unseen` for the 9th to 18th highest cards"),
         Part("ladder_points", LADDER, 2, "the points of each card still in play, highest first"),
         Part(
             "ladder_known",
             3 * CLOSE_CARDS,
             2,
-            "6 × 3: for the suit's six highest cards still in play, `known` of seats 1 to 3",
+            "6 cards × 3 seats: copies of the suit's highest cards in play that seats 1 to 3 are known to hold",
         ),
         Part(
             "ladder_passed",
             3 * CLOSE_CARDS,
             1,
-            "6 × 3: for the same cards and seats, a `passed_` part is set and a copy is unseen",
+            "for the same cards and seats, 1 if a copy is unseen and a `passed_` part marks it",
         ),
         Part("led_by", 4 * LATEST_LEADS, 1, "3 × 4: the leader of each of the suit's last three tricks, latest first"),
         Part(
@@ -286,7 +290,12 @@ GROUPS = {
     "neighbours": Group(
         ACTIONS,
         Part("action_rank", 1, 6, "different cards of the suit that are higher and still in play"),
-        Part("action_gap_above", 1, 3, "unseen cards between it and the next higher own one"),
+        Part(
+            "action_gap_above",
+            1,
+            3,
+            "unseen cards that rank between this card and the next higher card in the own hand",
+        ),
         Part("action_gap_below", 1, 3, "the same for the next lower"),
         Part("action_outbid_by", 1, 2, "bidding: unseen pairs that are stronger than the card's pair"),
     ),
