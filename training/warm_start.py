@@ -37,6 +37,11 @@ def rules_of(checkpoint: Checkpoint) -> tuple[Rules | None, ...]:
     return checkpoint.rules or tuple(map(rules_or_random, stored))
 
 
+def inherited_rules(checkpoint: Checkpoint) -> dict[str, Any]:
+    """The setting `rules`, for a run that goes on under those of the checkpoint."""
+    return {"rules": [each or RANDOM for each in rules_of(checkpoint)]}
+
+
 def inherited(init: Checkpoint, objective: Mapping[str, Any], given: Collection[str]) -> dict[str, Any]:
     """The defaults of a warm start: the checkpoint's rules and objective, and itself as the opponent to beat.
 
@@ -50,4 +55,4 @@ def inherited(init: Checkpoint, objective: Mapping[str, Any], given: Collection[
         cure = "to seat them again, name them with --opponent or --strangers, and give their shares"
         warnings.warn(f"init trained beside agents from outside the package, which are left out; {cure}", stacklevel=1)
         settings = {name: settings[name] for name in REWARDS if name in settings}
-    return settings | {"rules": [each or RANDOM for each in rules_of(init)], "eval_opponent": START}
+    return settings | inherited_rules(init) | {"eval_opponent": START}

@@ -16,7 +16,7 @@ from ..config import CODE_FIELDS, DEFAULTS, SHIPPED_CONFIGS, SIZE_FIELDS, Config
 from ..growing import GROWING
 from ..learnable import fitted_to_rules, needed_groups
 from ..settings import names_records
-from ..warm_start import GENTLE_STEPS, inherited, rules_of
+from ..warm_start import GENTLE_STEPS, inherited, inherited_rules
 from . import earlier
 from .folder import RunFolder
 from .method import short_name
@@ -94,7 +94,7 @@ def _starting(file_settings: dict[str, Any], asked: Collection[str], flags: dict
         layers.insert(0, inherited(init, earlier.objective(init, path), {*asked, *flags}))
     if config.network == "playout" and config.teacher and parse_name(config.teacher).kind == "checkpoint":
         teacher = load_checkpoint(checkpoint_path(parse_name(config.teacher).source))
-        layers.insert(0, {"rules": [each or RANDOM for each in rules_of(teacher)]})
+        layers.insert(0, inherited_rules(teacher))
     given = {*flags, *(() if "init" in flags else asked)}  # under --init, the checkpoint's sizes replace the file's
     config = fitted_to_rules(_with_rules_read(layered(*layers)), flags, {*asked, *flags})
     if init:
