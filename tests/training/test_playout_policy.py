@@ -37,8 +37,8 @@ def test_a_teacher_that_has_no_use_for_one_is_refused(tmp_path, teacher, cause):
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.parametrize(("config", "is_kept"), [("belief", True), ("finetune", False)])
-def test_it_is_kept_only_while_the_policys_moves_stay_the_same(tmp_path, config, is_kept):
+@pytest.mark.parametrize(("config", "is_kept"), [("belief", True), ("lookahead", True), ("finetune", False)])
+def test_it_is_kept_only_while_the_policys_moves_stay_nearly_the_same(tmp_path, config, is_kept):
     run = train(config, tmp_path, init="best", **SHORT)
     playout = load_checkpoint(run.folder / "last.safetensors").playout
     assert playout == (load_checkpoint(SHIPPED).playout if is_kept else None)
