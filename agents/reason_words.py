@@ -52,7 +52,7 @@ WORDS = {
         "This buries {points} points, which are yours if you take the last trick.",
         "扣下了 {points} 分，抠底就归你方。",
     ),
-    "buries_points": ("This buries {points} points, so keep the last trick.", "扣下了 {points} 分，要保住最后一墩。"),
+    "buries_points": ("This buries {points} points, so win the last trick.", "扣下了 {points} 分，要保住最后一墩。"),
     "buries_no_points": ("No points are buried.", "底牌里没有分。"),
     "keeps_trumps": ("You keep all your trumps.", "主牌全部留在手里。"),
     # Leading
@@ -67,7 +67,7 @@ WORDS = {
     "draws_pairs": ("Whoever holds a pair of {suit} must play one.", "有{suit}对子的人必须跟对子。"),
     "risks_no_points": ("It puts no points of yours at risk.", "这手牌不带分，不怕丢分。"),
     "risks_points": ("It puts {points} points at risk.", "这手牌带 {points} 分，有丢分的风险。"),
-    "cashes_points": ("If it holds, your {points} points are safe.", "只要不被压，这 {points} 分就归你方。"),
+    "cashes_points": ("If nobody beats it, your {points} points are safe.", "只要不被压，这 {points} 分就归你方。"),
     # Following
     "reaches_80": ("This brings your team to {points} points or more.", "这一墩让你方得到 {points} 分以上。"),
     "takes_trick": ("This takes the trick, with {points} points.", "拿下这一墩，共 {points} 分。"),
@@ -125,7 +125,7 @@ WORDS = {
         "模拟中，接下来几墩约少赚 {points} 分。",
     ),
     "does_worse": (
-        "In the playouts it wins less often, for no one clear cause.",
+        "In the playouts it wins less often, with no single clear cause.",
         "模拟中胜率较低，但没有明显的单一原因。",
     ),
     # For either
