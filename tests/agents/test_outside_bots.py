@@ -128,7 +128,8 @@ def test_a_fault_stops_with_the_name_the_reason_the_view_and_the_results_so_far(
     pen, shuangsheng, tmp_path, how, reason
 ):
     bot, record = pen.bot(how, 70), tmp_path / "r"
-    status, out, err = shuangsheng("evaluate", "random", bot, "--move-timeout", 2, "--json", "--record", record)
+    flags = "--move-timeout", 2, "--workers", 1  # on a busy machine, more workers would start, each with its own bots
+    status, out, err = shuangsheng("evaluate", "random", bot, *flags, "--json", "--record", record)
     line = err.splitlines()[-1]
     assert status == 2 and line.startswith(f"error: {bot} ") and reason in line and len(err) < 9000
     assert json.loads(line.partition("given the view ")[2]) == max(pen.views(), key=len)[-1]
