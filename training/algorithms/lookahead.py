@@ -89,7 +89,7 @@ class Lookahead(PPO):
 
     settings_read = (*PPO.settings_read, *LookaheadSettings.__annotations__)
     needs_deals = True
-    keeps_playout = True  # without it, a further run of this algorithm would take twice as long
+    keeps_playout = True  # without it, a further run of this algorithm would be much slower
 
     def __init__(self, policy: Policy, config: Config) -> None:
         policy.use_guesser(False)  # it would take tables and time; `train belief` makes a new one at the end
