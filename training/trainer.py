@@ -58,7 +58,7 @@ class Trainer:
         algorithm.run_folder = plan.folder
         self.saved, self.trained = saved_policy(algorithm), builder.trained  # see `Checkpoint.trained`
         self.trained &= {"critic", *(self.saved.heads if self.saved is algorithm.policy else ())}
-        self.playout = plan.start.playout if plan.start and algorithm.keeps_playout else None
+        self.playout = plan.start.playout if plan.start and (algorithm.keeps_play or algorithm.keeps_playout) else None
         steps_done = plan.resumed.info["steps"] if plan.resumed else 0
         refuse_idle(idle_settings(algorithm, steps_done), plan.in_file, plan.flags)
         if not plan.resumed or {"rules", "match_share"} & {*plan.in_file, *plan.flags}:

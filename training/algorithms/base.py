@@ -42,7 +42,7 @@ class Algorithm(nn.Module):
         needs_deals: If true, `rollout.deals` keeps the engine's deal at each decision, for a lookahead.
         shapes_points: If true (the default), the reward includes the shaping of the setting `point_shaping`.
         keeps_play: Set it if training changes no move. The checkpoint then keeps its critic and heads for searching.
-        keeps_playout: Set it if training changes so few moves that the playout policy of `--init` still fits.
+        keeps_playout: Set it if few moves change, so that the playout policy still fits. `keeps_play` implies it.
         greedy_share: At this share of the self-play tables, the policy does not sample, and is not the learner.
         opponent_weights: How often each of the setting `opponent` is drawn. A change counts from the next deal on.
         rng: A NumPy generator, which follows from the seed and the update's number.

@@ -22,7 +22,7 @@ def belief_loss(logits: Tensor, places: Tensor) -> Tensor:
 
 class Belief(Algorithm):
     settings_read = ("drawn_share",)
-    keeps_play = keeps_playout = True
+    keeps_play = True
 
     def __init__(self, policy: Policy, config: Config) -> None:
         super().__init__(policy.requires_grad_(False), config)
