@@ -210,7 +210,7 @@ SEARCHING = Need(
 class LookaheadSettings:
     """The lookahead"""
 
-    searches: int = setting(4096, "the most positions that are searched in each update", 0, 2**20, SEARCHING)
+    searches: int = setting(4096, "positions in which several actions are tried, in each update", 0, 2**20, SEARCHING)
     search_cards: int = setting(14, "only plays from a hand of so many cards, or fewer, are searched", 1, 25, SEARCHING)
     search_tricks: int = setting(1, "tricks that are played to their end before the critic is asked", 1, 25, SEARCHING)
     search_trust: float = setting(150.0, "logits that one unit of worth adds to an action's target", 1, 1e5, SEARCHING)

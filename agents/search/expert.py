@@ -11,13 +11,14 @@ from ..base import MoveAgent
 from ..policy import PolicyAgent
 from .appraisal import Candidate, appraised, by_figures
 from .candidates import likeliest_moves
-from .playouts import WORLDS, Position, Request, is_decided, play_out, positions_at
-from .worth import WORTH
+from .playouts import WORLDS, Position, Request, play_out, positions_at
+from .worth import WORTH, may_hook, stakes
 
 MAX_WORLDS = 65536
 BATCH_WORLDS = 8192  # of all the positions that are searched side by side
 LOGITS_PER_WORTH = 6.0  # the merit of one unit of mean worth, for each world
 MIN_CHANCE = 1e-7  # a lower chance counts as this one
+MIN_STAKES = 0.6  # deals with less at stake would take a third of the time, for a tenth of the gain
 FIRST_ROUND = 16  # worlds, or an eighth of all if that is more. Each later round doubles the total
 DROP_ERRORS = 1.5  # how many standard errors the worlds to come are thought to make up for
 
@@ -81,7 +82,7 @@ class Expert(MoveAgent):
     def _candidates(self, sights: np.ndarray, positions: Sequence[Position]) -> Iterator[dict[Move, float]]:
         """Each sight's moves to try, with their chances: the policy's greedy move, and then its likeliest others."""
         policy, limits = self.policy, np.array([position.budget.min_chance for position in positions], float)
-        limits[is_decided(policy.network, sights, self.worlds)] = np.inf
+        limits[self._is_decided(sights)] = np.inf
         found = likeliest_moves(policy.scores, sights, (limits / 4).tolist(), is_decent=True)
         for position, limit, greedy, chances in zip(positions, limits, policy.next_moves(sights), found, strict=True):
             first = chances.pop(greedy, None)
@@ -89,6 +90,16 @@ class Expert(MoveAgent):
             if likely and first is None:
                 first = policy.chances_of(position.sight, [greedy])[greedy]
             yield {greedy: first or 0} | dict(likely)
+
+    def _is_decided(self, sights: np.ndarray) -> np.ndarray:
+        """Where the policy sees too little at stake for a search. With more worlds, less will do."""
+        network, tables = self.policy.network, sights["table"]
+        if "outcome" not in network.heads:
+            return np.zeros(len(sights), bool)
+        at_stake = stakes(tables, network("outcome", *network.encoding.observe(sights)), sights["seat"])
+        # The outcome tells of neither a jack hook nor forgotten tricks.
+        is_plain = ~may_hook(tables) & ~tables["forgotten"].any(axis=1)
+        return is_plain & (at_stake < MIN_STAKES * min(1, WORLDS / self.worlds))
 
 
 class Race:

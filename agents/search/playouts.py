@@ -15,25 +15,13 @@ from ...env.terms import DRAWN, PLAY
 from ...env.worlds.sampling import Basis, NoWorld, card_counts, draw_worlds, limits_of
 from ..evaluators.base import MASKED, SHOWN_TRUST, Evaluator
 from .budgets import Budget, budgets_for
-from .worth import WORTH, at_end, expected, may_hook, side_of, stakes
+from .worth import WORTH, at_end, expected, may_hook, side_of
 
 WORLDS = 128
 LAST_CARDS = 2  # a hand this small is played to the end, which costs about as much as an estimate
-MIN_STAKES = 0.6  # deals with less at stake would take a third of the time, for a tenth of the gain
 MIN_BELIEF = 1e-3  # so that no possible world is ruled out
 PATIENCE = 2000  # tries for a first world that fits the history, before less of the history is asked for
 CHUNK = 2048  # playouts at a time, so that their deals stay in the processor's cache
-
-
-def is_decided(network: Evaluator, sights: np.ndarray, worlds: int = WORLDS) -> np.ndarray:
-    """Where the policy sees too little at stake for a search. With more worlds, less will do."""
-    if "outcome" not in network.heads:
-        return np.zeros(len(sights), bool)
-    tables = sights["table"]
-    at_stake = stakes(tables, network("outcome", *network.encoding.observe(sights)), sights["seat"])
-    # The outcome tells of neither a jack hook nor forgotten tricks.
-    is_plain = ~may_hook(tables) & ~tables["forgotten"].any(axis=1)
-    return is_plain & (at_stake < MIN_STAKES * min(1, WORLDS / worlds))
 
 
 def guess_worlds(sight: np.ndarray, count: int, network: Evaluator | None = None, *seed: int) -> np.ndarray:

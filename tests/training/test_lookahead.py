@@ -11,12 +11,12 @@ from training_support import UPDATE, logged, resumes_exactly
 
 from shuangsheng.agents.checkpoints.file import load_checkpoint
 from shuangsheng.agents.evaluators.base import MASKED
-from shuangsheng.agents.search.playouts import is_decided, play_on
+from shuangsheng.agents.search.playouts import play_on
 from shuangsheng.agents.search.worth import WORTH, at_end
 from shuangsheng.env.names import Slots
 from shuangsheng.errors import InputError
 from shuangsheng.training import train
-from shuangsheng.training.algorithms import distil, lookahead
+from shuangsheng.training.algorithms import lookahead
 from shuangsheng.training.algorithms.searches import read_searches
 from shuangsheng.training.config import Config
 
@@ -59,22 +59,6 @@ def test_an_actions_merit_is_its_first_logit_and_what_its_own_seat_gets_by_it_in
     settings["init"] = train(tiny, tiny.parent / "start", steps=UPDATE, **QUICK)
     train(tiny, tiny.parent / "run", steps=8 * UPDATE, **settings, **QUICK)
     assert len(checked) > 50
-
-
-def test_no_search_is_spent_on_a_deal_that_is_decided(tiny, monkeypatch):
-    decided, searched = [], []
-
-    def checking(algorithm, rollout, judge, prior):
-        found, rows = lookahead.looked_ahead(algorithm, rollout, judge, prior), np.flatnonzero(rollout.learner[:-1])
-        decided.extend(is_decided(judge, rollout.deals.sights(rows)))
-        searched.extend(found["attention"].any(axis=2).flat[rows])
-        return found
-
-    monkeypatch.setattr(distil, "looked_ahead", checking)
-    settings = {"algorithm": "distil", "teacher": "best@expert:1", "search_cards": 25}
-    train(tiny, tiny.parent / "run", steps=8 * UPDATE, **settings, **QUICK)
-    assert sum(decided) > 20 and sum(searched) > 20
-    assert not np.logical_and(decided, searched).any()
 
 
 def test_a_decision_that_is_not_searched_is_held_to_the_starting_policy(tiny, monkeypatch):

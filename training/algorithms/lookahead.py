@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ...agents.evaluators.base import MASKED, Evaluator, action_scores, softmax
 from ...agents.networks.model import Policy
-from ...agents.search.playouts import is_decided, play_on, valued
+from ...agents.search.playouts import play_on, valued
 from ...agents.search.worth import WORTH
 from ...env.terms import ACTIONS, PLAY
 from ..config import Config
@@ -50,9 +50,7 @@ def looked_ahead(
     rows = np.flatnonzero(rollout.learner[:-1])
     cards = np.bitwise_count(deals.now["hand"][rows]).sum(axis=1)
     rows = rng.permutation(rows[(deals.table["phase"][rows] == PLAY) & (cards <= config.search_cards)])
-    rows = rows[: config.searches]
-    rows = rows[~is_decided(judge, deals.sights(rows))]
-    scores = action_scores(judge, sights := deals.sights(rows))
+    scores = action_scores(judge, sights := deals.sights(rows := rows[: config.searches]))
     wanted = attention_of(scores, config)
     if prior:
         scores = scores if prior is judge else action_scores(prior, sights)
