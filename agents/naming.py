@@ -8,7 +8,7 @@ from ..errors import InputError, quoted, unknown
 
 BEST_FILE = "best.safetensors"
 SHIPPED = Path(__file__).parent.parent / "checkpoints" / BEST_FILE
-SHIPPED_NAMES = ("best", "best-1", "best-2")
+SHIPPED_NAMES = ("best", "best-1", "best-2", "best-3")
 RULE_BOTS = ("random", "heuristic")
 NAMES = (
     *RULE_BOTS,

@@ -26,9 +26,9 @@ BIDDING = Budget(1, np.inf, (0,))
 BURYING = Budget(4, 0, (2,))  # there are so many burials that each one's chance is small
 # By the most cards in hand. Most of the gain lies in the endgame, often in a move that the policy all but rules out.
 # In the last tricks, the playout policy would find only two thirds of it.
-LAST_TRICKS = Budget(9, 0, (TO_END,), is_endgame=True, by_policy=True)
-QUICK = {8: LAST_TRICKS, 14: Budget(9, 0, (3,), is_endgame=True), 25: Budget(6, 1e-3, (2,))}
-THOROUGH = {8: LAST_TRICKS, 14: Budget(12, 0, (2, 4, 6), is_endgame=True), 25: Budget(6, 1e-4, (2, 4))}
+LAST_TRICKS = Budget(6, 0, (TO_END,), is_endgame=True, by_policy=True)
+QUICK = {8: LAST_TRICKS, 14: Budget(9, 0, (2,), is_endgame=True), 25: Budget(6, 1e-6, (2,))}
+THOROUGH = {8: LAST_TRICKS, 14: Budget(12, 0, (2, 4, 6), is_endgame=True), 25: Budget(6, 1e-6, (2, 4))}
 THOROUGH_WORLDS = 256  # from here on, looking further ahead gains more than worlds do
 
 

@@ -8,11 +8,11 @@ enum Budget {
     BURYING(4, 0, 2),
     // Most of the gain lies in the endgame, often in a move that the policy all but rules out.
     /** The policy itself plays on, in half of the worlds. The playout policy would find two thirds of the gain. */
-    LAST_TRICKS(9, 0, Table.HAND),
-    ENDGAME(9, 0, 3),
-    EARLY(6, 1e-3, 2),
+    LAST_TRICKS(6, 0, Table.HAND),
+    ENDGAME(9, 0, 2),
+    EARLY(6, 1e-6, 2),
     THOROUGH_ENDGAME(12, 0, 2, 4, 6),
-    THOROUGH_EARLY(6, 1e-4, 2, 4);
+    THOROUGH_EARLY(6, 1e-6, 2, 4);
 
     private static final int LAST_TRICKS_CARDS = 8;
     private static final int ENDGAME_CARDS = 14;
