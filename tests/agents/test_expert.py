@@ -112,7 +112,7 @@ def test_in_the_real_world_a_playout_to_the_end_gives_the_real_result():
 
 def test_it_prefers_the_move_that_wins_in_its_worlds():
     agent, policy, gains = load_agent("best@expert:48"), load_agent("best"), []
-    for view in (view for seed in range(4) for view in views_of_a_deal("app", seed, "best")[-24:]):
+    for view in (view for seed in range(8) for view in views_of_a_deal("app", seed, "best")[-24:]):
         sight = sight_of(view)
         moves = np.concatenate([agent.moves(sight), policy.moves(sight)])
         if (moves[0] != moves[1]).any():

@@ -175,7 +175,7 @@ def test_wrong_calls_name_the_cause():
 
 def test_a_policy_trained_under_other_rules_warns_once_and_plays():
     with pytest.warns(RulesWarning) as warned:
-        env = make("best", "best", rules=Rules(kitty_multiplier="flat", must_play=["3"]))
+        env = make("best-3", "best-3", rules=Rules(kitty_multiplier="flat", must_play=["3"]))
         env.reset(seed=0)
         assert play_out(env)[1]
     assert [each.category for each in warned].count(RulesWarning) == 1
