@@ -40,7 +40,7 @@ def test_a_users_own_steps_and_those_of_a_config_made_for_a_warm_start_stay(plan
 def test_finetuning_keeps_the_objective_of_best_unless_it_is_told_otherwise(planned):
     config = planned("finetune")
     assert (config.match_share, config.win_bonus, config.point_bonus, config.manners_weight) == (0.5, 3.33, 0.2, 0.8)
-    assert (config.partner_share, config.eval_opponent) == (0.25, "start")
+    assert (config.partner_share, config.eval_opponent) == (0.2, "start")
     config = planned("finetune", win_bonus=1, opponent=["random"])
     assert (config.win_bonus, config.point_bonus, config.opponent_share, config.partner_share) == (1, 0.2, 0.5, 0)
 
