@@ -50,7 +50,9 @@ def looked_ahead(
     rows = np.flatnonzero(rollout.learner[:-1])
     cards = np.bitwise_count(deals.now["hand"][rows]).sum(axis=1)
     rows = rng.permutation(rows[(deals.table["phase"][rows] == PLAY) & (cards <= config.search_cards)])
-    scores = action_scores(judge, sights := deals.sights(rows := rows[: config.searches]))
+    rows = rows[: config.searches]
+    sights = deals.sights(rows)
+    scores = action_scores(judge, sights)
     wanted = attention_of(scores, config)
     if prior:
         scores = scores if prior is judge else action_scores(prior, sights)
